@@ -1,0 +1,1 @@
+"""Engines turn words into probabilities. See `protocol` for what they have in common."""

@@ -1,0 +1,91 @@
+"""The small thinc network that both heads use, and the functions that go with it."""
+
+from collections.abc import Callable, Sequence
+
+import numpy
+from thinc.api import Linear, Model, NumpyOps, use_ops
+
+from spacy_stwr.german.words import Floats, Ints
+
+# An input of a head: an array, and which of its rows each case takes (None: its own row).
+Input = tuple[Floats, Ints | None]
+
+
+def sigmoid(logits: Floats) -> Floats:
+    return 0.5 + 0.5 * numpy.tanh(0.5 * logits)
+
+
+def softmax(logits: Floats) -> Floats:
+    powers = numpy.exp(logits - logits.max(axis=-1, keepdims=True))
+    return powers / powers.sum(axis=-1, keepdims=True)
+
+
+def logit(probabilities: Floats) -> Floats:
+    clipped = numpy.clip(probabilities, 1e-4, 1 - 1e-4)
+    return numpy.log(clipped / (1 - clipped))
+
+
+def add_rows(target: Floats, rows: Ints, values: Floats) -> None:
+    """target[rows] += values, where a row may be named more than once."""
+    NumpyOps().scatter_add(
+        target, rows.astype(numpy.int32), numpy.ascontiguousarray(values, dtype=numpy.float32)
+    )
+
+
+def _forward(model: Model, inputs: Sequence[Input], is_train: bool) -> tuple[Floats, Callable]:
+    *projections, output = model.layers
+    passes = [
+        layer(numpy.ascontiguousarray(array, dtype=numpy.float32), is_train)
+        for layer, (array, _) in zip(projections, inputs, strict=True)
+    ]
+    hidden, *others = (
+        projected if rows is None else projected[rows]
+        for (projected, _), (_, rows) in zip(passes, inputs, strict=True)
+    )
+    for other in others:
+        hidden += other
+    numpy.maximum(hidden, 0, out=hidden)
+    logits, backprop_output = output(hidden, is_train)
+
+    def backprop(gradient: Floats) -> list[Floats]:
+        d_hidden = backprop_output(gradient.astype(numpy.float32)) * (hidden > 0)
+        d_inputs = []
+        for (projected, callback), (_, rows) in zip(passes, inputs, strict=True):
+            d_projected = d_hidden
+            if rows is not None:
+                d_projected = numpy.zeros_like(projected)
+                add_rows(d_projected, rows, d_hidden)
+            d_inputs.append(callback(d_projected))
+        return d_inputs
+
+    return logits, backprop
+
+
+def make_head(widths: Sequence[int], *, hidden: int, outputs: int) -> Model:
+    """One hidden layer over several inputs.
+
+    Each input is projected before its rows are picked, so that a stretch or a mention is
+    computed once, however many pairs it is in.
+    """
+    with use_ops("numpy"):
+        layers = [*(Linear(hidden, width) for width in widths), Linear(outputs, hidden)]
+        return Model("head", _forward, layers=layers)
+
+
+def initialize_head(head: Model) -> None:
+    for layer in head.layers:
+        layer.initialize()
+
+
+def get_parameters(head: Model, prefix: str) -> dict[str, Floats]:
+    return {
+        f"{prefix}.{number}.{name}": layer.get_param(name)
+        for number, layer in enumerate(head.layers)
+        for name in layer.param_names
+    }
+
+
+def set_parameters(head: Model, prefix: str, arrays: dict[str, Floats]) -> None:
+    for number, layer in enumerate(head.layers):
+        for name in layer.param_names:
+            layer.set_param(name, arrays[f"{prefix}.{number}.{name}"].copy())

@@ -1,0 +1,40 @@
+"""What turns words into vectors for the tagger. It is all that tells the neural engines apart."""
+
+from collections.abc import Callable, Sequence
+from typing import Any, NamedTuple, Protocol, runtime_checkable
+
+from thinc.api import Optimizer
+
+from spacy_stwr.engines.protocol import Files
+from spacy_stwr.german.words import Floats
+
+
+class Excerpt(NamedTuple):
+    """The words of one window, and whether a quotation is open where it begins."""
+
+    forms: list[str]
+    in_quotation: bool
+
+
+@runtime_checkable
+class Embedder(Protocol):
+    config: dict[str, Any]
+    width: int
+    # How many windows of a document to embed and tag at a time.
+    batch_size: int
+
+    def initialize(self) -> None: ...
+
+    def predict(self, excerpts: Sequence[Excerpt]) -> list[Floats]:
+        """An array of words × width for each excerpt. All are of one document."""
+
+    def begin_update(
+        self, excerpts: Sequence[Excerpt], *, drop: float
+    ) -> tuple[list[Floats], Callable[[list[Floats]], None]]:
+        """Like `predict`, with a callback that takes the gradients."""
+
+    def finish_update(self, optimizer: Optimizer) -> None: ...
+
+    def to_files(self) -> dict[str, bytes]: ...
+
+    def from_files(self, files: Files) -> None: ...

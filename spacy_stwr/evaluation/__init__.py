@@ -1,0 +1,1 @@
+"""Scores of predicted stretches against gold ones."""

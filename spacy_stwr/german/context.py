@@ -1,0 +1,110 @@
+"""What the whole document says about each word, for models that see only a window of it."""
+
+import numpy
+
+from spacy_stwr.german.words import Bools, Floats, Ints, Words
+
+CONTEXT_NAMES = (
+    "after_opening",
+    "after_closing",
+    "near_previous_mark",
+    "before_opening",
+    "before_closing",
+    "near_next_mark",
+    "in_pair",
+    "in_inner_pair",
+    "pair_length",
+    "pair_ends_in_punctuation",
+    "after_stray_opening",
+    "before_stray_closing",
+    "quoted_share",
+    "has_marks",
+    "first_person_share",
+    "second_person_share",
+)
+# In words. It is about the length of a corpus sample, so models have seen no more than this.
+REACH = 600
+
+_FIRST = ("ich", "mir", "mich", "mein", "meine", "meiner", "meinem", "meinen", "meines")
+_SECOND = ("du", "dir", "dich", "dein", "deine", "deiner", "deinem", "deinen", "euch")
+_FIRST_PERSON = frozenset(_FIRST + tuple(word.title() for word in _FIRST))
+_SECOND_PERSON = frozenset(_SECOND + tuple(word.title() for word in _SECOND) + ("Ihnen",))
+
+
+def _previous(flags: Bools) -> Ints:
+    """For each word, the index of the last flagged word before it, or -1."""
+    latest = numpy.maximum.accumulate(numpy.where(flags, numpy.arange(len(flags)), -1))
+    return numpy.concatenate([[-1], latest[:-1]])
+
+
+def _following(flags: Bools) -> Ints:
+    """For each word, the index of the first flagged word after it, or the number of words."""
+    return len(flags) - 1 - _previous(flags[::-1])[::-1]
+
+
+def _nearby(flags: Bools) -> Ints:
+    """For each word, how many flagged words are within reach."""
+    total = numpy.concatenate([[0], flags.cumsum()])
+    index = numpy.arange(len(flags))
+    return total[numpy.minimum(index + REACH, len(flags))] - total[numpy.maximum(index - REACH, 0)]
+
+
+def _closeness(distance: Ints) -> Floats:
+    return numpy.maximum(1 - numpy.log(distance, dtype=numpy.float32) / numpy.log(REACH), 0)
+
+
+def by_quotation_rule(words: Words) -> Bools:
+    """The baseline for direct: the next mark closes, or the word follows a last mark that opens."""
+    if not len(words):
+        return numpy.zeros(0, dtype=bool)
+    marks = words.opens | words.closes
+    following = _following(marks)
+    after_last = (following == len(words)) & numpy.append(words.opens, False)[_previous(marks)]
+    return marks | numpy.append(words.closes, False)[following] | after_last
+
+
+def _beside_strays(words: Words) -> tuple[Bools, Bools]:
+    """The words after an opening mark without a partner, and those before such a closing mark."""
+    outer = (words.opens | words.closes) & (words.depth <= 1)
+    stray = words.depth == 0
+    index = numpy.arange(len(words))
+    previous, following = _previous(outer), _following(outer)
+    after = numpy.append(words.opens & stray, False)[previous] & (index - previous < REACH)
+    before = numpy.append(words.closes & stray, False)[following] & (following - index < REACH)
+    return stray & (after | words.opens), stray & (before | words.closes)
+
+
+def find_quoted(words: Words) -> Bools:
+    """The words that quotation marks set off, with or without a partner."""
+    after, before = _beside_strays(words)
+    return (words.depth > 0) | after | before
+
+
+def describe_context(words: Words) -> Floats:
+    """An array of words × CONTEXT_NAMES, with values of about 0 to 1."""
+    context = numpy.zeros((len(CONTEXT_NAMES), len(words)), dtype=numpy.float32)
+    if not len(words):
+        return context.T
+    row = dict(zip(CONTEXT_NAMES, context, strict=True))
+    index = numpy.arange(len(words))
+    marks = words.opens | words.closes
+    opens, closes = numpy.append(words.opens, False), numpy.append(words.closes, False)
+    previous, following = _previous(marks), _following(marks)
+    row["after_opening"][:], row["after_closing"][:] = opens[previous], closes[previous]
+    row["before_opening"][:], row["before_closing"][:] = opens[following], closes[following]
+    row["near_previous_mark"][:] = _closeness(index - previous) * (previous >= 0)
+    row["near_next_mark"][:] = _closeness(following - index) * (following < len(words))
+    row["in_pair"][:], row["in_inner_pair"][:] = words.depth > 0, words.depth > 1
+    for start, end in words.quotations:
+        row["pair_length"][start:end] = min((end - start) ** 0.25 / 4, 1)
+        row["pair_ends_in_punctuation"][start:end] = not words.is_word[end - 2]
+    after, before = _beside_strays(words)
+    row["after_stray_opening"][:], row["before_stray_closing"][:] = after, before
+    unquoted = ~((words.depth > 0) | after | before)
+    narration = _nearby(unquoted)
+    row["quoted_share"][:] = 1 - narration / _nearby(index >= 0)
+    row["has_marks"][:] = numpy.minimum(numpy.log1p(_nearby(marks)) / 3, 1)
+    for name, forms in [("first", _FIRST_PERSON), ("second", _SECOND_PERSON)]:
+        share = _nearby(words.among(forms) & unquoted) / (narration + 50)
+        row[f"{name}_person_share"][:] = numpy.minimum(numpy.sqrt(share * 25), 1.5)
+    return context.T

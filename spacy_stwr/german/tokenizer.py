@@ -1,0 +1,44 @@
+"""spaCy's German tokenizer, taught to split glued quotation marks and dashes."""
+
+from collections.abc import Callable
+
+from spacy.language import Language
+from spacy.tokenizer import Tokenizer
+from spacy.util import compile_infix_regex, compile_prefix_regex, compile_suffix_regex, registry
+
+_TYPED_MARK = r">>|<<|,,|''|``"
+_MARK = r'[»«›‹„“”‟‚"]'
+_DASH = r"[–—―]|--+"
+_STOP = r"[.,:;!?…]"
+_INFIXES = [
+    _TYPED_MARK,
+    _MARK,
+    _DASH,
+    "\ufeff",
+    rf"(?:\.\.+|{_STOP})(?={_STOP}{{0,3}}(?:{_MARK}|{_DASH}|{_TYPED_MARK}|['‘’]))",
+    rf"(?<=[»«›‹“”\"<]){_STOP}",
+    rf"(?<={_STOP})['‘’]",
+]
+
+
+@registry.tokenizers("spacy_stwr.Tokenizer.v1")
+def build_tokenizer() -> Callable[[Language], Tokenizer]:
+    return make_tokenizer
+
+
+def make_tokenizer(nlp: Language) -> Tokenizer:
+    """A tokenizer that parts `sagte:»Nein` and keeps typed marks such as `>>` whole."""
+    defaults = nlp.Defaults
+    edges = [_TYPED_MARK, _MARK, _DASH, "\ufeff"]
+    return Tokenizer(
+        nlp.vocab,
+        rules=defaults.tokenizer_exceptions,
+        prefix_search=compile_prefix_regex(
+            [f"(?:{edge})" for edge in edges] + list(defaults.prefixes or ())
+        ).search,
+        suffix_search=compile_suffix_regex(
+            [f"(?:{edge})" for edge in edges] + list(defaults.suffixes or ())
+        ).search,
+        infix_finditer=compile_infix_regex(_INFIXES + list(defaults.infixes or ())).finditer,
+        url_match=defaults.url_match,
+    )

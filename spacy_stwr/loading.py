@@ -1,0 +1,47 @@
+"""Complete pipelines, ready for a whole novel."""
+
+from collections.abc import Mapping
+from pathlib import Path
+
+import spacy
+from spacy.language import Language
+
+from spacy_stwr.engines.storage import find_weights, shipped_names
+from spacy_stwr.errors import PipelineError
+from spacy_stwr.pipeline.classifier import FACTORY, Classifier, check_thresholds
+
+# In characters: fifty long novels. spaCy's own limit guards its parser, which we do not use.
+MAX_LENGTH = 100_000_000
+TOKENIZER = {"nlp": {"tokenizer": {"@tokenizers": "spacy_stwr.Tokenizer.v1"}}}
+
+
+def _load_trained(path: Path, thresholds: dict[str, float]) -> Language:
+    try:
+        nlp = spacy.load(path)
+    except (OSError, ValueError) as error:
+        cause = str(error).strip().partition("\n")[0]
+        raise PipelineError(f"{path}: cannot load this pipeline: {cause}") from error
+    classifiers = [pipe for _, pipe in nlp.pipeline if isinstance(pipe, Classifier)]
+    if thresholds and not classifiers:
+        raise PipelineError(f"{path}: thresholds need a pipeline with '{FACTORY}'.")
+    for classifier in classifiers:
+        classifier.thresholds |= check_thresholds(thresholds)
+    return nlp
+
+
+def load(
+    engine: str | Path = "compact", *, thresholds: Mapping[str, float] | None = None
+) -> Language:
+    """Return a pipeline for a shipped engine, or the one that was trained and saved at a path.
+
+    `thresholds` replaces the probability from which a word counts towards a type.
+    """
+    name, chosen = str(engine), dict(thresholds or {})
+    if name not in shipped_names() and Path(name, "config.cfg").is_file():
+        nlp = _load_trained(Path(name), chosen)
+    else:
+        find_weights(name)
+        nlp = spacy.blank("de", config=TOKENIZER)
+        nlp.add_pipe(FACTORY, config={"engine": name, "thresholds": chosen})
+    nlp.max_length = MAX_LENGTH
+    return nlp

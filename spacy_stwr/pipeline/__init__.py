@@ -1,0 +1,1 @@
+"""The spaCy components, and the steps between a Doc and an engine."""

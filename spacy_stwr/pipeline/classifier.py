@@ -1,0 +1,198 @@
+"""The `stwr_classifier` component."""
+
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import replace
+from functools import partial
+from pathlib import Path
+from typing import Any
+
+import srsly
+from spacy.language import Language
+from spacy.pipeline import TrainablePipe
+from spacy.tokens import Doc
+from spacy.training import Example
+from spacy.vocab import Vocab
+from thinc.api import Optimizer, noop
+
+from spacy_stwr.engines import storage
+from spacy_stwr.engines.protocol import Engine, Lesson
+from spacy_stwr.errors import PipelineError
+from spacy_stwr.german.words import split_words
+from spacy_stwr.pipeline.decoding import propose
+from spacy_stwr.pipeline.stretches import Decoding, find_stretches
+from spacy_stwr.pipeline.targets import make_lesson
+from spacy_stwr.records import set_stretches
+from spacy_stwr.schema import TYPES, VERSION, Stretch
+
+FACTORY = "stwr_classifier"
+
+
+@Language.factory(
+    FACTORY,
+    assigns=["doc.spans"],
+    default_config={
+        "engine": "compact",
+        "thresholds": {},
+        "scorer": {"@scorers": "spacy_stwr.Scorer.v1"},
+    },
+    default_score_weights={
+        **{f"stwr_{name}_f": 0.15 for name in TYPES},
+        "stwr_span_f": 0.2,
+        "stwr_medium_acc": 0.1,
+        "stwr_speakers_f": 0.1,
+    },
+)
+def make_classifier(
+    nlp: Language,
+    name: str,
+    engine: str | Engine,
+    thresholds: dict[str, float],
+    scorer: Callable | None,
+) -> "Classifier":
+    return Classifier(nlp.vocab, name, engine, thresholds, scorer)
+
+
+def check_thresholds(thresholds: dict[str, float]) -> dict[str, float]:
+    for name, value in thresholds.items():
+        if name not in TYPES or not 0 < value <= 1:
+            raise PipelineError(
+                f"A threshold is a type ({', '.join(TYPES)}) with a probability above 0 and up "
+                f"to 1, not {name!r} with {value!r}."
+            )
+    return dict(thresholds)
+
+
+class Classifier(TrainablePipe):
+    """Writes doc.spans["stwr"] and the extensions on its spans.
+
+    `engine` is the name or folder of trained weights, which load on first use and which training
+    continues from, or an untrained engine.
+    """
+
+    def __init__(
+        self,
+        vocab: Vocab,
+        name: str,
+        engine: str | Engine,
+        thresholds: dict[str, float],
+        scorer: Callable | None,
+    ) -> None:
+        self.vocab, self.name, self.scorer, self.cfg = vocab, name, scorer, {}
+        # spaCy trains only components that have a model. The engine holds the real ones.
+        self.model = noop()
+        self._engine = engine
+        self.thresholds = check_thresholds(thresholds)
+        self._weights: storage.Weights | None = None
+
+    @property
+    def labels(self) -> tuple[str, ...]:
+        return TYPES
+
+    @property
+    def weights(self) -> storage.Weights:
+        if self._weights is None:
+            if not isinstance(self._engine, str):
+                raise PipelineError(f"'{self.name}' is untrained. Call nlp.initialize() first.")
+            self.from_disk(storage.find_weights(self._engine))
+        assert self._weights is not None
+        return self._weights
+
+    @property
+    def decoding(self) -> Decoding:
+        tuned = Decoding(**self.weights.decoding)
+        return replace(tuned, thresholds=tuned.thresholds | self.thresholds)
+
+    @property
+    def provenance(self) -> dict[str, Any]:
+        """What outputs record of how they were made."""
+        thresholds = self.decoding.thresholds
+        return {"package": VERSION, "weights": self.weights.name, "thresholds": thresholds}
+
+    def __call__(self, doc: Doc) -> Doc:
+        return next(self.pipe([doc]))
+
+    def pipe(self, stream: Iterable[Doc], *, batch_size: int = 1) -> Iterator[Doc]:
+        """One document at a time, so that none can affect another's result."""
+        for doc in stream:
+            try:
+                self.set_annotations([doc], self.predict([doc]))
+            except Exception as error:
+                self.get_error_handler()(self.name, self, [doc], error)
+            else:
+                yield doc
+
+    def predict(self, docs: Iterable[Doc]) -> list[list[Stretch]]:
+        engine, decoding = self.weights.engine, self.decoding
+        return [
+            find_stretches(words, engine.predict(doc, words), decoding)
+            if (words := split_words(doc.text))
+            else []
+            for doc in docs
+        ]
+
+    def set_annotations(self, docs: Iterable[Doc], stretches: list[list[Stretch]]) -> None:
+        for doc, found in zip(docs, stretches, strict=True):
+            set_stretches(doc, found, provenance=self.provenance)
+
+    def initialize(
+        self, get_examples: Callable[[], Iterable[Example]], *, nlp: Language | None = None
+    ) -> None:
+        if isinstance(self._engine, str):
+            self.from_disk(storage.find_weights(self._engine))
+        else:
+            self._weights = storage.Weights(self._engine)
+            self._engine.initialize(lambda: _make_lessons(get_examples()), nlp)
+
+    def update(
+        self,
+        examples: Iterable[Example],
+        *,
+        drop: float = 0.0,
+        sgd: Optimizer | None = None,
+        losses: dict[str, float] | None = None,
+    ) -> dict[str, float]:
+        losses = {} if losses is None else losses
+        losses.setdefault(self.name, 0.0)
+        if lessons := list(_make_lessons(examples)):
+            # The heads learn to reject, so they must see more than the decoder would keep.
+            eager = partial(propose, thresholds=dict.fromkeys(TYPES, 0.3))
+            learned = self.weights.engine.update(lessons, propose=eager, drop=drop)
+            losses[self.name] += sum(learned.values())
+            if sgd:
+                self.finish_update(sgd)
+        return losses
+
+    def finish_update(self, sgd: Optimizer) -> None:
+        self.weights.engine.finish_update(sgd)
+        self.weights.name = storage.Weights.name
+        self.weights.steps += 1
+
+    def to_bytes(self, *, exclude: Iterable[str] = ()) -> bytes:
+        return srsly.msgpack_dumps(self.weights.to_files())
+
+    def from_bytes(self, data: bytes, *, exclude: Iterable[str] = ()) -> "Classifier":
+        self._weights = storage.load_weights(srsly.msgpack_loads(data), origin=self.name)
+        return self
+
+    def to_disk(self, path: str | Path, *, exclude: Iterable[str] = ()) -> None:
+        storage.write_files(Path(path), self.weights.to_files())
+
+    def from_disk(self, path: str | Path, *, exclude: Iterable[str] = ()) -> "Classifier":
+        self._weights = storage.load_weights(storage.read_files(Path(path)), origin=path)
+        return self
+
+    def __reduce__(self) -> tuple:
+        """Sessions and torch hooks cannot be pickled, so a new process gets the files."""
+        engine = self._engine if isinstance(self._engine, str) else self.weights.name
+        arguments = (self.vocab, self.name, engine, self.thresholds, self.scorer)
+        return Classifier, arguments, self.to_bytes() if self._weights else None
+
+    def __setstate__(self, data: bytes) -> None:
+        self.from_bytes(data)
+
+
+def _make_lessons(examples: Iterable[Example]) -> Iterator[Lesson]:
+    for example in examples:
+        lesson = make_lesson(example.predicted, example.reference)
+        if len(lesson.targets):
+            yield lesson

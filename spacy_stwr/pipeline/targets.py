@@ -1,0 +1,134 @@
+"""Turn a gold Doc into what an engine learns from."""
+
+from collections.abc import Sequence
+
+import numpy
+from spacy.tokens import Doc
+
+from spacy_stwr.engines.protocol import CHANNELS, COLUMN, CONTINUES, TIERS, Candidate, Gold, Lesson
+from spacy_stwr.errors import PipelineError
+from spacy_stwr.german.words import Floats, Words, split_words
+from spacy_stwr.records import get_stretches
+from spacy_stwr.schema import (
+    FREE_INDIRECT,
+    INDIRECT,
+    LAYERS,
+    MEDIA,
+    MEDIUM,
+    NONFACTUAL,
+    ROLES,
+    SPANS_KEY,
+    Extent,
+    Stretch,
+)
+
+# Keys of `user_data` that a training reader may set on a gold Doc.
+# The text before and after a passage, which the engine reads as context only:
+SURROUNDINGS = "stwr_surroundings"
+# A teacher's probabilities: (the first character of each word, words × CHANNELS):
+SOFT_LABELS = "stwr_soft_labels"
+
+
+def _columns(type_name: str) -> list[int]:
+    tiers = [tier for tier in TIERS if TIERS[tier] == type_name]
+    return [COLUMN[tier + suffix] for tier in tiers for suffix in ("", "_start", "_end")]
+
+
+def _known_channels(annotated: Sequence[str]) -> Floats:
+    known = numpy.zeros(len(CHANNELS), dtype=numpy.float32)
+    for layer in annotated:
+        known[_columns(layer)] = 1
+        if layer in ROLES:
+            known[COLUMN[layer]] = 1
+    return known
+
+
+def _is_ambiguous(stretch: Stretch) -> bool:
+    """A subjunctive report that runs on has two types in the corpus. We teach it as indirect."""
+    return bool(stretch.other_types) and stretch.types != (INDIRECT, FREE_INDIRECT)
+
+
+def _add_stretch(lesson: Lesson, stretch: Stretch, gold: Gold, *, continues: bool) -> None:
+    start, end, name = gold.candidate
+    targets, known = lesson.targets, lesson.known
+    tier = f"nested_{name}" if targets[start, COLUMN[name]] else name
+    if not targets[start, COLUMN[tier]]:
+        targets[start:end, COLUMN[tier]] = 1
+        targets[start, COLUMN[f"{tier}_start"]] = targets[end - 1, COLUMN[f"{tier}_end"]] = 1
+    if stretch.utterance is not None:
+        targets[start, COLUMN[CONTINUES]], known[start, COLUMN[CONTINUES]] = continues, 1
+    if gold.media:
+        for medium in MEDIA:
+            targets[start:end, COLUMN[medium]] = (medium in gold.media) / len(gold.media)
+            known[start:end, COLUMN[medium]] = 1
+    if gold.nonfactual is not None:
+        targets[start:end, COLUMN[NONFACTUAL]] = gold.nonfactual
+        known[start:end, COLUMN[NONFACTUAL]] = 1
+
+
+def _locate(words: Words, focus: Extent, origin: int, extent: Extent) -> Extent:
+    start, end = words.find(origin + extent[0], origin + extent[1])
+    return max(start, focus[0]) - focus[0], min(end, focus[1]) - focus[0]
+
+
+def _add_gold(lesson: Lesson, stretches: list[Stretch], origin: int) -> None:
+    utterances = set()
+    for stretch in stretches:
+        place = (lesson.words, lesson.focus, origin)
+        start, end = _locate(*place, (stretch.start_char, stretch.end_char))
+        links = {
+            role: [_locate(*place, extent) for extent in stretch.links(role)]
+            for role in ROLES
+            if role in lesson.annotated
+        }
+        for role, extents in links.items():
+            for extent in extents:
+                lesson.targets[slice(*extent), COLUMN[role]] = 1
+        if start >= end:
+            continue
+        if _is_ambiguous(stretch):
+            for name in stretch.types:
+                uncovered = start + (lesson.targets[start:end, COLUMN[name]] == 0).nonzero()[0]
+                lesson.known[uncovered[:, None], _columns(name)] = 0
+            continue
+        gold = Gold(
+            Candidate(start, end, stretch.type),
+            media=stretch.media if MEDIUM in lesson.annotated else (),
+            nonfactual=stretch.nonfactual if NONFACTUAL in lesson.annotated else None,
+            links=links,
+        )
+        _add_stretch(lesson, stretch, gold, continues=stretch.utterance in utterances)
+        utterances.add(stretch.utterance)
+        lesson.gold.append(gold)
+
+
+def _add_soft_labels(lesson: Lesson, starts: numpy.ndarray, labels: Floats, origin: int) -> None:
+    own = lesson.words.starts[slice(*lesson.focus)] - origin
+    rows = numpy.minimum(starts.searchsorted(own), len(starts) - 1)
+    lesson.targets[:] = labels[rows]
+    lesson.known[:] *= (starts[rows] == own)[:, None]
+
+
+def make_lesson(doc: Doc, reference: Doc) -> Lesson:
+    """The targets for `doc`, from the stretches of `reference`, which has the same text."""
+    stretches = get_stretches(reference)
+    if stretches is None:
+        raise PipelineError(
+            f"A training document has no doc.spans[{SPANS_KEY!r}]: {reference.text[:40]!r}. "
+            "Give a text without stretches an empty list."
+        )
+    before, after = reference.user_data.get(SURROUNDINGS, ("", ""))
+    text = reference.text
+    words = split_words(before + text + after)
+    focus = words.find(len(before), len(before) + len(text))
+    annotated = tuple(reference.spans[SPANS_KEY].attrs.get("annotated", LAYERS))
+    targets = numpy.zeros((focus[1] - focus[0], len(CHANNELS)), dtype=numpy.float32)
+    lesson = Lesson(doc, words, focus, targets, targets + _known_channels(annotated), [], annotated)
+    _add_gold(lesson, stretches, len(before))
+    if len(targets) and SOFT_LABELS in reference.user_data:
+        _add_soft_labels(lesson, *reference.user_data[SOFT_LABELS], len(before))
+    # Where a passage was cut out of a stretch, its edge is not the stretch's.
+    for row, suffix, cut in [(0, "_start", before), (-1, "_end", after)]:
+        if cut and len(targets):
+            lesson.known[row, [COLUMN[tier + suffix] for tier in TIERS]] = 0
+    return lesson

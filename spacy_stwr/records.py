@@ -1,0 +1,136 @@
+"""Move annotations between a Record, which counts characters, and a Doc, which has tokens."""
+
+from bisect import bisect_left, bisect_right
+from collections.abc import Iterable
+from typing import Any
+
+from spacy.attrs import IDX, IS_SPACE, LENGTH
+from spacy.language import Language
+from spacy.tokens import Doc, Span, SpanGroup
+
+from spacy_stwr.errors import PipelineError
+from spacy_stwr.extensions import clear_values, store_values, stored_values
+from spacy_stwr.schema import (
+    LAYERS,
+    ROLES,
+    SECTIONS_KEY,
+    SPANS_KEY,
+    TYPES,
+    Extent,
+    Record,
+    Section,
+    Stretch,
+    in_text_order,
+)
+
+_SOURCE = "stwr_source"
+_META = ("._.", "stwr_meta", None, None)
+_VALUES = ("medium", "score", "utterance", "nonfactual")
+_READINGS = ("other_types", "other_media")
+
+
+class _Tokens:
+    """Finds the tokens that a range of characters touches, without white space at its ends."""
+
+    def __init__(self, doc: Doc) -> None:
+        table = doc.to_array([IDX, LENGTH, IS_SPACE])
+        (indices,) = (table[:, 2] == 0).nonzero()
+        self.indices: list[int] = indices.tolist()
+        self.starts: list[int] = table[indices, 0].tolist()
+        self.ends: list[int] = (table[indices, 0] + table[indices, 1]).tolist()
+
+    def find(self, start_char: int, end_char: int) -> tuple[Extent, Extent] | None:
+        """The extent in tokens and in characters, or None if no token is touched."""
+        first, last = bisect_right(self.ends, start_char), bisect_left(self.starts, end_char) - 1
+        if first > last:
+            return None
+        return (self.indices[first], self.indices[last] + 1), (self.starts[first], self.ends[last])
+
+
+def set_stretches(doc: Doc, stretches: Iterable[Stretch], **attrs: Any) -> None:
+    """Replace doc.spans["stwr"] and its extensions. Stretches grow to whole tokens.
+
+    `attrs` (`annotated`, `provenance`) go into the span group's attributes.
+    """
+    clear_values(doc, TYPES)
+    tokens = _Tokens(doc)
+    spans: dict[tuple[int, int, int], Span] = {}
+    for stretch in stretches:
+        if (found := tokens.find(stretch.start_char, stretch.end_char)) is None:
+            continue
+        (start, end), (origin, end_char) = found
+        if (key := (start, -end, TYPES.index(stretch.type))) in spans:
+            continue
+        spans[key] = Span(doc, start, end, label=stretch.type)
+        values = {name: getattr(stretch, name) for name in _VALUES}
+        values |= {name: list(more) for name in _READINGS if (more := getattr(stretch, name))}
+        for role in ROLES:
+            mentions = {m[1] for extent in stretch.links(role) if (m := tokens.find(*extent))}
+            values[role] = [[first - origin, last - origin] for first, last in sorted(mentions)]
+        store_values(doc, origin, end_char, stretch.type, values)
+    ordered = [spans[key] for key in sorted(spans)]
+    doc.spans[SPANS_KEY] = SpanGroup(doc, name=SPANS_KEY, spans=ordered, attrs=attrs)
+
+
+def get_stretches(doc: Doc) -> list[Stretch] | None:
+    """The stretches of doc.spans["stwr"] in text order, or None if the Doc is not annotated."""
+    if SPANS_KEY not in doc.spans:
+        return None
+    stretches = []
+    for span in doc.spans[SPANS_KEY]:
+        if span.label_ not in TYPES:
+            raise PipelineError(
+                f"doc.spans[{SPANS_KEY!r}] has a span labelled {span.label_!r}. Use one of {TYPES}."
+            )
+        stored, origin = stored_values(span), span.start_char
+        values: dict[str, Any] = {name: stored.get(name) for name in _VALUES}
+        values |= {name: tuple(stored.get(name, ())) for name in _READINGS}
+        for role in ROLES:
+            values[role] = [(origin + start, origin + end) for start, end in stored.get(role, ())]
+        stretches.append(Stretch(origin, span.end_char, span.label_, **values))
+    return in_text_order(stretches)
+
+
+def _set_sections(doc: Doc, sections: list[Section]) -> None:
+    tokens = _Tokens(doc)
+    spans = []
+    for section in sections:
+        if found := tokens.find(section.start_char, section.end_char):
+            spans.append(Span(doc, *found[0], label=section.kind))
+            values = {"title": section.title, "level": section.level}
+            store_values(doc, *found[1], section.kind, values)
+    doc.spans[SECTIONS_KEY] = spans
+
+
+def to_doc(record: Record, nlp: Language) -> Doc:
+    """Tokenize a record, however long, and carry everything that it holds over to the Doc."""
+    doc = nlp.tokenizer(record.text)
+    doc._.stwr_meta = {**record.meta, "id": record.id}
+    _set_sections(doc, record.sections)
+    if record.source:
+        doc.user_data[_SOURCE] = record.source
+    if record.stretches is not None:
+        set_stretches(
+            doc, record.stretches, annotated=list(record.annotated), provenance=record.provenance
+        )
+    return doc
+
+
+def to_record(doc: Doc, *, default_id: str = "document") -> Record:
+    """Everything that the package knows about a Doc, as plain data."""
+    meta = dict(doc.user_data.get(_META) or {})  # type: ignore[call-overload]
+    attrs = doc.spans[SPANS_KEY].attrs if SPANS_KEY in doc.spans else {}
+    sections = [
+        Section(s.start_char, s.end_char, s.label_, s._.stwr_level or 1, s._.stwr_title)
+        for s in doc.spans.get(SECTIONS_KEY, ())
+    ]
+    return Record(
+        id=str(meta.pop("id", default_id)),
+        text=doc.text,
+        stretches=get_stretches(doc),
+        meta=meta,
+        sections=sections,
+        annotated=tuple(attrs.get("annotated", LAYERS)),
+        provenance=dict(attrs.get("provenance", {})),
+        source=doc.user_data.get(_SOURCE, {}),
+    )

@@ -1,0 +1,1 @@
+"""Getting the corpus, feeding it to `spacy train`, and finishing the weights."""

@@ -1,0 +1,83 @@
+"""Vary a text's typography and spelling. Its length stays, so that every offset stays right."""
+
+import re
+from random import Random
+
+from spacy_stwr.german.words import Words, split_words
+
+_CONVENTIONS = [
+    ("»«", "›‹"),
+    ("«»", "‹›"),
+    ("„“", "‚‘"),
+    ('„"', "‚'"),
+    ("“”", "‘’"),
+    ('""', "''"),
+]
+_RESPELLINGS = [
+    ("ei", "ey"),
+    ("k", "c"),
+    ("z", "c"),
+    ("I", "J"),
+    ("ß", "s"),
+    ("n", "u"),
+    ("ä", "e"),
+]
+
+
+def _marks(words: Words) -> list[int]:
+    return (words.opens | words.closes).nonzero()[0].tolist()
+
+
+def _rewrite(words: Words, glyphs: dict[int, str]) -> str:
+    characters = list(words.text)
+    for index, glyph in glyphs.items():
+        start, end = words.characters(index, index + 1)
+        characters[start:end] = glyph.ljust(end - start)
+    return "".join(characters)
+
+
+def swap_marks(text: str, random: Random) -> str:
+    """Another convention: Swiss, English, straight."""
+    words = split_words(text)
+    convention = random.choice(_CONVENTIONS)
+    glyphs = {i: convention[int(words.depth[i] > 1)][int(words.closes[i])] for i in _marks(words)}
+    return _rewrite(words, glyphs)
+
+
+def drop_marks(text: str, random: Random) -> str:
+    """No marks at all, or a dash before each speech that begins a sentence."""
+    words = split_words(text)
+    glyphs = dict.fromkeys(_marks(words), " ")
+    if random.random() < 0.2:
+        for index in glyphs:
+            if words.opens[index] and words.forms[index - 1] in ".!?“":
+                glyphs[index] = "–"
+    return _rewrite(words, glyphs)
+
+
+def unbalance_marks(text: str, random: Random) -> str:
+    """Marks that the printer or the scanner lost."""
+    words = split_words(text)
+    return _rewrite(words, {index: " " for index in _marks(words) if random.random() < 0.12})
+
+
+def respell(text: str, random: Random) -> str:
+    """Old spellings and scanning errors, in a few of the places where they could be."""
+    old, new = random.choice(_RESPELLINGS)
+    return re.sub(old, lambda match: new if random.random() < 0.15 else old, text)
+
+
+VARIATIONS = {
+    "swap_marks": swap_marks,
+    "drop_marks": drop_marks,
+    "unbalance_marks": unbalance_marks,
+    "respell": respell,
+}
+
+
+def vary(text: str, chances: dict[str, float], random: Random) -> str:
+    """Apply each of VARIATIONS with the probability that `chances` gives it."""
+    for name, chance in chances.items():
+        if random.random() < chance:
+            text = VARIATIONS[name](text, random)
+    return text
