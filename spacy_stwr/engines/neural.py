@@ -17,6 +17,7 @@ from spacy_stwr.engines.tagger import Tagger
 from spacy_stwr.engines.windows import Window, plan_windows
 from spacy_stwr.german.context import CONTEXT_NAMES, describe_context
 from spacy_stwr.german.words import Floats, Words
+from spacy_stwr.progress import report
 from spacy_stwr.schema import CUES, MEDIA, NONFACTUAL, SPEAKERS
 
 # A type is a target at every word of a stretch, an edge or a speaker at one word. These weights
@@ -63,6 +64,7 @@ class NeuralEngine:
             inputs = numpy.concatenate([vectors, [context[w.start : w.end] for w in batch]], axis=2)
             for window, rows in zip(batch, self._tagger.predict(inputs), strict=True):
                 outputs[window.keep_start : window.keep_end] = rows[window.kept]
+            report(batch[-1].keep_end, len(words))
         tagged = Tagged(outputs, words, (0, len(words)))
         return Prediction(CHANNELS, tagged.scores, partial(self._heads.judge, tagged))
 
