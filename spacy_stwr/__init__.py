@@ -7,3 +7,4 @@ from spacy_stwr.german import tokenizer as _tokenizer  # noqa: F401
 from spacy_stwr.pipeline import classifier as _classifier  # noqa: F401
 from spacy_stwr.training import readers as _readers  # noqa: F401
 from spacy_stwr.loading import load  # noqa: F401
+from spacy_stwr.documents import read, to_rows, write  # noqa: F401

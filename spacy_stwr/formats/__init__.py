@@ -1,6 +1,22 @@
 """Readers and writers. They work on records, so none of them needs a pipeline."""
 
-from spacy_stwr.formats.jsonl import read_jsonl as read_records
-from spacy_stwr.formats.jsonl import write_jsonl as write_records
+from spacy_stwr.formats.inputs import ReadOptions
+from spacy_stwr.formats.reading import find_files, read_bytes, read_records
+from spacy_stwr.formats.spreadsheet import write_table
+from spacy_stwr.formats.table import INPUT_FORMATS, OUTPUT_FORMATS, output_format, suffix_of
+from spacy_stwr.formats.writing import atomic_file, write_records, write_stream
 
-__all__ = ["read_records", "write_records"]
+__all__ = [
+    "INPUT_FORMATS",
+    "OUTPUT_FORMATS",
+    "ReadOptions",
+    "atomic_file",
+    "find_files",
+    "output_format",
+    "read_bytes",
+    "read_records",
+    "suffix_of",
+    "write_records",
+    "write_stream",
+    "write_table",
+]

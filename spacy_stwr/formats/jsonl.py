@@ -1,69 +1,57 @@
-"""JSON Lines."""
+"""JSON Lines: a document a line."""
 
 import json
+import re
 from collections.abc import Iterable, Iterator
-from pathlib import Path
+from typing import Any, BinaryIO
 
-from spacy_stwr.schema import LAYERS, ROLES, Record, Stretch
+from spacy_stwr.formats.inputs import InputFile
+from spacy_stwr.formats.json_records import from_json, to_json
+from spacy_stwr.schema import Record
 
-
-def read_jsonl(path: Path) -> Iterator[Record]:
-    for line in path.read_text("utf-8").split("\n")[:-1]:
-        d = json.loads(line)
-        yield Record(
-            d["id"],
-            d["text"],
-            [
-                Stretch(
-                    s["start_char"],
-                    s["end_char"],
-                    s["type"][0],
-                    (s["medium"] or [None])[0],
-                    None,
-                    s["utterance"],
-                    s["nonfactual"],
-                    *[[(e["start_char"], e["end_char"]) for e in s[r]] for r in ROLES],
-                    tuple(s["type"][1:]),
-                    tuple((s["medium"] or [])[1:]),
-                )
-                for s in d["spans"]
-            ],
-            d["meta"],
-            [],
-            tuple(d.get("annotated", LAYERS)),
-        )
+_CONTENT = re.compile(r"[^\s\ufeff]")
+_SURROGATE = re.compile(r"\\u[dD][89a-fA-F]")
+# JSON allows these unescaped, but `str.splitlines` and some editors break a line at them.
+_LINE_BREAKS = re.compile("[\x85\u2028\u2029]")
+# pandas writes NaN for an empty cell.
+_DECODER = json.JSONDecoder(parse_constant=lambda _: None)
 
 
-def write_jsonl(records: Iterable[Record], path: Path) -> None:
-    path.write_text(
-        "".join(
-            json.dumps(
-                {
-                    "format_version": 1,
-                    "id": r.id,
-                    "text": r.text,
-                    "meta": r.meta,
-                    "annotated": r.annotated,
-                    "spans": [
-                        {
-                            "start_char": s.start_char,
-                            "end_char": s.end_char,
-                            "type": s.types,
-                            "medium": s.media or None,
-                            "utterance": s.utterance,
-                            "nonfactual": s.nonfactual,
-                            **{
-                                role: [{"start_char": a, "end_char": b} for a, b in s.links(role)]
-                                for role in ROLES
-                            },
-                        }
-                        for s in r.stretches
-                    ],
-                },
-                ensure_ascii=False,
-            )
-            + "\n"
-            for r in records
-        ),
-        "utf-8",
-    )
+def _values(file: InputFile) -> Iterator[tuple[int, Any]]:
+    """Each JSON value with the line on which it starts. A value may run over several lines."""
+    text = file.decode()
+    line, counted, end = 1, 0, 0
+    while found := _CONTENT.search(text, end):
+        start = found.start()
+        line, counted = line + text.count("\n", counted, start), start
+        try:
+            value, end = _DECODER.raw_decode(text, start)
+            if _SURROGATE.search(text, start, end):
+                json.dumps(value, ensure_ascii=False).encode()
+        except UnicodeEncodeError:
+            raise file.error("a \\u escape gives only half of a character.", line) from None
+        except RecursionError:
+            raise file.error("the JSON is nested too deeply.", line) from None
+        except ValueError as error:
+            raise file.error(f"not valid JSON: {error}.", line) from None
+        for item in value if isinstance(value, list) else [value]:
+            yield line, item
+
+
+def read_jsonl(file: InputFile) -> Iterator[Record]:
+    """Yield each object as a record. One without an id is named by the file and its number."""
+    text_key = file.options.text_column or "text"
+    for number, (line, value) in enumerate(_values(file), 1):
+        key = text_key if isinstance(value, dict) and text_key in value else "text"
+        try:
+            record = from_json(value, default_id=f"{file.stem}-{number}", text_key=key)
+        except ValueError as error:
+            raise file.error(str(error), line) from None
+        yield record
+
+
+def write_jsonl(records: Iterable[Record], stream: BinaryIO) -> None:
+    for record in records:
+        line = json.dumps(to_json(record), ensure_ascii=False, default=str)
+        line = _LINE_BREAKS.sub(lambda match: f"\\u{ord(match[0]):04x}", line)
+        stream.write(line.encode() + b"\n")

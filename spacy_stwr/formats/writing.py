@@ -1,0 +1,53 @@
+"""Hand records to a format's writer, and write files whole or not at all."""
+
+import shutil
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager, suppress
+from pathlib import Path
+from secrets import token_hex
+from typing import BinaryIO
+
+from spacy_stwr.errors import OutputError
+from spacy_stwr.formats.table import OUTPUT_FORMATS, output_format
+from spacy_stwr.schema import Record
+
+
+@contextmanager
+def _replacing(target: Path) -> Iterator[BinaryIO]:
+    target.parent.mkdir(parents=True, exist_ok=True)
+    draft = target.with_name(f".stwr-{token_hex(8)}.tmp")
+    try:
+        with draft.open("xb") as stream:
+            yield stream
+        if target.exists():
+            shutil.copymode(target, draft)
+        draft.replace(target)
+    finally:
+        with suppress(OSError):
+            draft.unlink()
+
+
+@contextmanager
+def atomic_file(path: Path) -> Iterator[BinaryIO]:
+    """Open a file that appears at `path` only if the block ends without an exception.
+
+    Missing folders are made. A device or named pipe is written to directly.
+    """
+    try:
+        is_special = path.exists() and not path.is_file()
+        with path.open("wb") if is_special else _replacing(path.resolve()) as stream:
+            yield stream
+    except OSError as error:
+        raise OutputError(f"{path}: cannot be written: {error.strerror or error}.") from error
+
+
+def write_stream(records: Iterable[Record], stream: BinaryIO, format: str) -> None:
+    """Write records to an open stream, which stays open. An OSError is left to the caller."""
+    OUTPUT_FORMATS[format].load_writer()(records, stream)
+
+
+def write_records(records: Iterable[Record], path: Path, *, format: str | None = None) -> None:
+    """Write records to one file, in the format that is named or that its suffix stands for."""
+    format = output_format(path, format)
+    with atomic_file(path) as stream:
+        write_stream(records, stream, format)
