@@ -1,0 +1,19 @@
+"""The command line, `spacy-stwr`."""
+
+from collections.abc import Sequence
+
+from spacy_stwr.cli.app import build_app
+
+# A command's name, and its function as "module:function" in this package. All of these modules
+# are imported at every start, so they import heavy libraries inside their functions.
+COMMANDS: dict[str, str] = {
+}
+
+
+def main(arguments: Sequence[str] | None = None) -> int:
+    """Run a command, by default that of sys.argv, and return its exit status."""
+    try:
+        build_app(COMMANDS).main(arguments, prog_name="spacy-stwr")
+    except SystemExit as end:
+        return int(end.code or 0)
+    return 0

@@ -1,0 +1,74 @@
+"""Puts the commands together, and turns whatever stops one into a message and an exit status."""
+
+import os
+import sys
+from collections.abc import Mapping
+from contextlib import suppress
+from importlib import import_module
+from typing import Annotated, Any
+
+import typer
+from typer.core import TyperGroup
+
+from spacy_stwr.cli.console import describe, print_error
+from spacy_stwr.cli.options import UsageError
+from spacy_stwr.errors import StwrError
+from spacy_stwr.schema import VERSION
+
+FAILED, WRONG_CALL, INTERRUPTED = 1, 2, 130
+
+
+def _flush_or_drop_output() -> None:
+    """Python flushes standard output when it exits, and would complain of it a second time."""
+    try:
+        sys.stdout.flush()
+    except OSError:
+        with suppress(OSError):
+            os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+
+
+class _Commands(TyperGroup):
+    def invoke(self, ctx: Any) -> None:
+        try:
+            super().invoke(ctx)
+            sys.stdout.flush()
+        except BrokenPipeError:
+            pass  # A reader such as `head` has all that it wants.
+        except KeyboardInterrupt:
+            raise typer.Exit(INTERRUPTED) from None
+        except (StwrError, OSError) as error:
+            print_error(describe(error))
+            raise typer.Exit(WRONG_CALL if isinstance(error, UsageError) else FAILED) from None
+        finally:
+            _flush_or_drop_output()
+
+
+def _print_version(wanted: bool) -> None:
+    if wanted:
+        print(f"spacy-stwr {VERSION}")
+        raise typer.Exit
+
+
+def _overview(
+    version: Annotated[
+        bool,
+        typer.Option("--version", help="Show the version.", callback=_print_version, is_eager=True),
+    ] = False,
+) -> None:
+    """Find speech, thought and writing representation in German text."""
+
+
+def build_app(commands: Mapping[str, str]) -> Any:
+    """The program, from a table of command names and their "module:function"."""
+    app = typer.Typer(
+        cls=_Commands,
+        add_completion=False,
+        no_args_is_help=True,
+        rich_markup_mode=None,
+        context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},
+    )
+    app.callback()(_overview)
+    for name, place in commands.items():
+        module, _, function = place.partition(":")
+        app.command(name)(getattr(import_module(f"{__package__}.{module}"), function))
+    return typer.main.get_command(app)

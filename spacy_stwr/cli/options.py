@@ -1,0 +1,87 @@
+"""The options that several commands share, and their checks."""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from spacy_stwr.engines.storage import find_weights
+from spacy_stwr.errors import PipelineError, StwrError
+from spacy_stwr.pipeline.classifier import check_thresholds
+
+
+class UsageError(StwrError):
+    """The call itself is wrong. It ends with exit status 2."""
+
+
+def check_engine(engine: str | None) -> str | None:
+    if engine is not None and not Path(engine, "config.cfg").is_file():
+        try:
+            find_weights(engine)
+        except PipelineError as error:
+            raise UsageError(str(error)) from None
+    return engine
+
+
+def check_encoding(encoding: str | None) -> str | None:
+    try:
+        "".encode(encoding or "utf-8")
+    except (LookupError, ValueError):
+        raise UsageError(
+            f"Unknown encoding {encoding!r}. Use a name such as utf-8, cp1252 or mac-roman."
+        ) from None
+    return encoding
+
+
+def parse_thresholds(settings: list[str] | None) -> dict[str, float]:
+    """Turn the values of --threshold into the `thresholds` of `spacy_stwr.load`."""
+    thresholds = {}
+    for setting in settings or ():
+        name, _, value = setting.partition("=")
+        try:
+            thresholds |= check_thresholds({name: float(value)})
+        except ValueError:
+            raise UsageError(
+                f"--threshold takes TYPE=P, such as free_indirect=0.7, not {setting!r}."
+            ) from None
+        except PipelineError as error:
+            raise UsageError(str(error)) from None
+    return thresholds
+
+
+DEFAULT_ENGINE = "compact"
+
+EngineOption = Annotated[
+    str,
+    typer.Option(
+        "--engine",
+        metavar="NAME|PATH",
+        help="A shipped engine, or the folder of a trained pipeline.",
+        callback=check_engine,
+    ),
+]
+ThresholdOption = Annotated[
+    list[str] | None,
+    typer.Option(
+        "--threshold",
+        metavar="TYPE=P",
+        help="The probability from which a word counts towards a type. Repeat it for each type.",
+    ),
+]
+EncodingOption = Annotated[
+    str | None,
+    typer.Option(
+        "--encoding",
+        metavar="NAME",
+        help="The encoding of text files, where it is not UTF-8, UTF-16 or Windows-1252.",
+        callback=check_encoding,
+    ),
+]
+TextColumnOption = Annotated[
+    str | None,
+    typer.Option("--text-column", metavar="NAME", help="The column of a CSV that holds the text."),
+]
+FromOption = Annotated[
+    str | None,
+    typer.Option("--from", metavar="FORMAT", help="The input format, where no suffix tells it."),
+]
