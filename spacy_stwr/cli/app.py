@@ -70,5 +70,6 @@ def build_app(commands: Mapping[str, str]) -> Any:
     app.callback()(_overview)
     for name, place in commands.items():
         module, _, function = place.partition(":")
-        app.command(name)(getattr(import_module(f"{__package__}.{module}"), function))
+        command = getattr(import_module(f"{__package__}.{module}"), function)
+        app.command(name, context_settings=getattr(command, "context_settings", None))(command)
     return typer.main.get_command(app)

@@ -1,7 +1,7 @@
 """Precision, recall and F1 by token, stretch and link. docs/scores.md defines each."""
 
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -112,6 +112,17 @@ def tally(documents: Iterable[tuple[Comparison, Sequence[Stretch]]]) -> dict[str
             if len(gold.types) == len(TYPES) or not has_complete:
                 _tally_stretches(tallies, gold, own, name)
     return dict(tallies)
+
+
+def judge_stretches(
+    documents: Iterable[tuple[Comparison, Sequence[Stretch]]],
+) -> Iterator[tuple[Stretch, bool]]:
+    """Each predicted stretch of a labelled type, and whether the span score counts it as right."""
+    for gold, predicted in documents:
+        for name in gold.types:
+            own = gold.scored(predicted, name)
+            pairs = gold.pair(own, name)
+            yield from ((stretch, index in pairs) for index, stretch in enumerate(own))
 
 
 def score_examples(examples: Iterable[Example], **settings: Any) -> dict[str, float | None]:

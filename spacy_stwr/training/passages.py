@@ -6,10 +6,21 @@ from collections.abc import Iterator
 from dataclasses import replace
 from random import Random
 
-from spacy_stwr.german.words import Ints, split_words
+from spacy_stwr.german.context import find_quoted
+from spacy_stwr.german.words import Ints, Words, split_words
 from spacy_stwr.schema import DIRECT, ROLES, Extent, Record, Stretch
 
 _SENTENCE_END = re.compile(r"""[.!?…][»«“”"'‹›‘’)]*(?=\s+[^\sa-zäöü])""")
+
+
+def is_one_speech(record: Record, words: Words) -> bool:
+    """Whether a sample is the inside of one long speech, which its own words cannot show."""
+    return len(words) > 200 and any(
+        s.type == DIRECT
+        and s.end_char - s.start_char > 0.9 * len(record.text.strip())
+        and find_quoted(words).mean() < 0.5
+        for s in record.stretches or ()
+    )
 
 
 class Cutter:
@@ -24,11 +35,7 @@ class Cutter:
         self._stretches = record.stretches or []
         self._starts = [stretch.start_char for stretch in self._stretches]
         self._longest = max((s.end_char - s.start_char for s in self._stretches), default=0)
-        # Such a text is the inside of one long speech, which its own words cannot show.
-        self.is_one_speech = not words.quotations and any(
-            s.type == DIRECT and s.end_char - s.start_char > 0.9 * len(record.text.strip()) > 1000
-            for s in self._stretches
-        )
+        self.is_one_speech = is_one_speech(record, words)
 
     def _characters(self, start: int, end: int) -> Extent:
         last = len(self.record.text) if end == len(self.word_starts) else self.word_starts[end]

@@ -11,7 +11,7 @@ from spacy.training import Example
 from spacy.util import registry
 
 from spacy_stwr.errors import InputError
-from spacy_stwr.formats import read_records
+from spacy_stwr.formats import ReadOptions, find_files, read_records
 from spacy_stwr.german.context import REACH
 from spacy_stwr.pipeline.targets import SOFT_LABELS, SURROUNDINGS
 from spacy_stwr.records import to_doc
@@ -28,17 +28,20 @@ _EMPTY_PASSAGES = 0.07
 _ONE_SPEECH = 0.4
 
 
-def find_parts(path: Path) -> dict[str, Path]:
-    """A file is one part. A folder has a part for each of its JSON Lines files."""
-    files = sorted(path.glob("*.jsonl")) if path.is_dir() else [path]
-    if not files:
-        raise InputError(f"{path}: this folder has no .jsonl files.")
-    return {file.stem: file for file in files}
+def _find_parts(path: Path) -> dict[str, list[Path]]:
+    """A file is one part. In a folder, each file and each subfolder is one."""
+    parts: dict[str, list[Path]] = {}
+    for file in find_files(path) if path.is_dir() else [path]:
+        top = file.relative_to(path).parts[0] if file != path else file.name
+        parts.setdefault(Path(top).stem, []).append(file)
+    if not parts:
+        raise InputError(f"{path}: this folder has no labelled files.")
+    return parts
 
 
-def read_gold(path: Path) -> Iterator[Record]:
+def read_gold(path: Path, options: ReadOptions | None = None) -> Iterator[Record]:
     """The records of a file, which must all have been labelled."""
-    for record in read_records(path):
+    for record in read_records(path, options or ReadOptions()):
         if record.stretches is None:
             raise InputError(f"{path}: document {record.id!r} has no spans, so it is no gold.")
         yield record
@@ -53,8 +56,8 @@ def build_document_reader(path: Path, limits: dict[str, int]) -> Reader:
     """Whole documents. `limits` gives a part's most documents, taken evenly from all of it."""
 
     def read(nlp: Language) -> Iterator[Example]:
-        for part, file in find_parts(Path(path)).items():
-            records = list(read_gold(file))
+        for part, files in _find_parts(Path(path)).items():
+            records = [record for file in files for record in read_gold(file)]
             limit = limits.get(part, len(records))
             for record in islice(records[:: max(len(records) // max(limit, 1), 1)], limit):
                 yield _to_example(record, nlp)
@@ -82,11 +85,11 @@ def _cycle(part: _Part, size: int, random: Random) -> Iterator[tuple[Cutter, Ext
         yield from passages
 
 
-def _read_part(file: Path) -> _Part:
-    cutters = [cutter for record in read_gold(file) if len((cutter := Cutter(record)).word_starts)]
-    if not cutters:
-        raise InputError(f"{file}: there is no text to train on.")
-    return _Part(cutters, read_soft_labels(file))
+def _read_part(files: list[Path]) -> _Part:
+    cutters = [Cutter(record) for file in files for record in read_gold(file)]
+    if not any(len(cutter.word_starts) for cutter in cutters):
+        raise InputError(f"{files[0]}: there is no text to train on.")
+    return _Part(cutters, {k: v for file in files for k, v in read_soft_labels(file).items()})
 
 
 @registry.readers("spacy_stwr.Passages.v1")
@@ -133,7 +136,7 @@ def build_passage_reader(
 
     def read(nlp: Language) -> Iterator[Example]:
         if not parts:
-            files = find_parts(Path(path))
+            files = _find_parts(Path(path))
             wanted = [name for name in files if shares.get(name) or late_shares.get(name)]
             parts.update({name: _read_part(files[name]) for name in wanted or files})
         sizes = [sum(len(c.word_starts) for c in part.cutters) for part in parts.values()]

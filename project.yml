@@ -1,0 +1,95 @@
+title: "spacy-stwr"
+description: "Train, evaluate and package an engine. docs/training.md explains the workflows."
+
+vars:
+  # A file of configs/, without its suffix.
+  config: "compact"
+  # A git URL, or the folder of a local copy.
+  corpus_source: "https://github.com/redewiedergabe/corpus.git"
+  corpus_commit: "45abfcf5f9c2a3d9a903f5c68f8f5b36bbce5563"
+  split: "corpus/split.tsv"
+  # "--resume" goes on from the last checkpoint. Overrides such as "--run.steps 500" go here too.
+  options: "--restart"
+  gpu: -1
+  # The split that `evaluate` scores. Choose everything on dev, and keep test for the end.
+  evaluate_on: "dev"
+  # For `finetune`: your corrected JSON Lines, and the engine to continue from.
+  corrections: "corrections.jsonl"
+  engine: "compact"
+  # For `distil`: the teacher, and how many words it labels.
+  teacher: "transformer"
+  teacher_words: 2400000
+  version: "0.1.0"
+
+directories: ["assets", "training", "packages"]
+
+workflows:
+  train: [download, convert, fit, tune, evaluate]
+  package: [build-package]
+  finetune: [fit-corrections]
+  distil: [download, convert, label, fit-student]
+  smoke: [smoke-data, smoke-fit, smoke-evaluate]
+
+commands:
+  - name: download
+    help: "Fetch the corpus files of the split list, and verify their checksums"
+    script:
+      - "python -m spacy_stwr download '${vars.split}' assets/source --source '${vars.corpus_source}' --commit ${vars.corpus_commit}"
+
+  - name: convert
+    help: "Convert the corpus into gold JSON Lines"
+    script:
+      - "python -m spacy_stwr convert '${vars.split}' assets/source assets/corpus"
+
+  - name: fit
+    help: "Train the config"
+    script:
+      - "python -m spacy_stwr train configs/${vars.config}.cfg -o training/${vars.config} --gpu-id ${vars.gpu} ${vars.options}"
+
+  - name: tune
+    help: "Choose thresholds and calibrate the score on dev"
+    script:
+      - "python -m spacy_stwr tune training/${vars.config}/model-last assets/corpus/dev"
+
+  - name: evaluate
+    help: "Score the trained pipeline"
+    script:
+      - "python -m spacy_stwr evaluate assets/corpus/${vars.evaluate_on} --engine training/${vars.config}/model-last"
+
+  - name: build-package
+    help: "Make an installable package of the trained pipeline"
+    script:
+      - "python -m spacy package training/${vars.config}/model-last packages --name stwr_${vars.config} --version ${vars.version} --build wheel --force"
+
+  - name: fit-corrections
+    help: "Continue from shipped weights on your own corrections"
+    script:
+      - "python -m spacy_stwr train configs/finetune.cfg -o training/finetune --paths.train '${vars.corrections}' --components.stwr_classifier.engine '${vars.engine}' --gpu-id ${vars.gpu} ${vars.options}"
+
+  - name: label
+    help: "Have the teacher label the train split's texts that lack most labels"
+    script:
+      - "python -m spacy_stwr label assets/corpus/train/free_indirect.jsonl assets/corpus/train/teacher --engine '${vars.teacher}' --words ${vars.teacher_words}"
+
+  - name: fit-student
+    help: "Train the compact engine on the teacher's labels and on gold, then tune and score it"
+    script:
+      - "python -m spacy_stwr train configs/student.cfg -o training/student --gpu-id ${vars.gpu} ${vars.options}"
+      - "python -m spacy_stwr tune training/student/model-last assets/corpus/dev"
+      - "python -m spacy_stwr evaluate assets/corpus/${vars.evaluate_on} --engine training/student/model-last"
+
+  - name: smoke-data
+    help: "Verify and convert the project's own small sample"
+    script:
+      - "python -m spacy_stwr convert corpus/sample/split.tsv corpus/sample assets/smoke"
+
+  - name: smoke-fit
+    help: "Train and tune the compact engine on the sample"
+    script:
+      - "python -m spacy_stwr train configs/compact.cfg -o training/smoke --paths.train assets/smoke/train --paths.dev assets/smoke/dev --run.steps 120 --run.batch_size 2 --training.eval_frequency 60 --training.optimizer.learn_rate.warmup 10"
+      - "python -m spacy_stwr tune training/smoke/model-last assets/smoke/dev"
+
+  - name: smoke-evaluate
+    help: "Score it on the sample"
+    script:
+      - "python -m spacy_stwr evaluate assets/smoke/test --engine training/smoke/model-last"

@@ -1,0 +1,91 @@
+"""The `evaluate` command."""
+
+import json
+from collections.abc import Iterator, Sequence
+from dataclasses import asdict, replace
+from pathlib import Path
+from typing import Annotated, Any
+
+import typer
+from spacy.language import Language
+from spacy.tokens import Doc
+
+from spacy_stwr.cli.console import progress_bar
+from spacy_stwr.cli.options import (
+    DEFAULT_ENGINE,
+    EncodingOption,
+    EngineOption,
+    FromOption,
+    ThresholdOption,
+    parse_thresholds,
+)
+from spacy_stwr.errors import InputError
+from spacy_stwr.evaluation.comparison import Comparison
+from spacy_stwr.evaluation.mistakes import KINDS, Mistake, find_mistakes
+from spacy_stwr.evaluation.report import format_report, make_report
+from spacy_stwr.formats import ReadOptions, find_files
+from spacy_stwr.loading import load
+from spacy_stwr.records import get_stretches, to_doc
+from spacy_stwr.schema import Record
+from spacy_stwr.training.readers import read_gold
+
+GoldArgument = Annotated[
+    list[Path], typer.Argument(metavar="GOLD...", help="Labelled files, or folders of them.")
+]
+
+
+def read_all_gold(paths: Sequence[Path], options: ReadOptions) -> list[Record]:
+    files = [file for path in paths for file in (find_files(path) if path.is_dir() else [path])]
+    records = [record for file in files for record in read_gold(file, options)]
+    if not records:
+        raise InputError(f"{', '.join(map(str, paths))}: there are no documents to score.")
+    return records
+
+
+def with_progress(records: Sequence[Record], description: str) -> Iterator[Record]:
+    done, total = 0, sum(len(record.text) for record in records)
+    with progress_bar(description) as show:
+        for record in records:
+            yield record
+            show(done := done + len(record.text), total)
+
+
+def _annotate(record: Record, nlp: Language) -> Doc:
+    return nlp(to_doc(replace(record, stretches=None), nlp))
+
+
+def _format_mistakes(mistakes: Sequence[Mistake]) -> str:
+    lines = ["Errors. ⟦…⟧ is gold, ⟨…⟩ is predicted."]
+    for kind in KINDS:
+        own = [mistake for mistake in mistakes if mistake.kind == kind]
+        lines += ["", f"{kind} ({len(own)})"]
+        lines += [f"{m.document}:{m.start_char}\t{m.type}\t{m.passage}" for m in own]
+    return "\n".join(lines)
+
+
+def evaluate(
+    gold: GoldArgument,
+    engine: EngineOption = DEFAULT_ENGINE,
+    threshold: ThresholdOption = None,
+    as_json: Annotated[bool, typer.Option("--json", help="Print JSON, not tables.")] = False,
+    errors: Annotated[
+        bool, typer.Option("--errors", help="Also list every error in its context.")
+    ] = False,
+    from_format: FromOption = None,
+    encoding: EncodingOption = None,
+) -> None:
+    """Score an engine against labelled texts."""
+    thresholds = parse_thresholds(threshold)
+    records = read_all_gold(gold, ReadOptions(format=from_format, encoding=encoding))
+    nlp = load(engine, thresholds=thresholds)
+    documents = []
+    for record in with_progress(records, "Evaluating"):
+        doc = _annotate(record, nlp)
+        documents.append((Comparison(record), get_stretches(doc) or []))
+    report: dict[str, Any] = {"engine": engine, **make_report(documents)}
+    mistakes = [m for pair in documents for m in find_mistakes(*pair)] if errors else []
+    if as_json:
+        listed = {"errors": [asdict(mistake) for mistake in mistakes]} if errors else {}
+        print(json.dumps(report | listed, ensure_ascii=False, indent=2))
+    else:
+        print(format_report(report), *[_format_mistakes(mistakes)] * errors, sep="\n\n")

@@ -1,0 +1,93 @@
+"""All scores of one evaluation, with their breakdowns, as plain data."""
+
+from collections.abc import Sequence
+from dataclasses import asdict
+from typing import Any
+
+from spacy_stwr.evaluation.calibration import measure_calibration
+from spacy_stwr.evaluation.comparison import Comparison
+from spacy_stwr.evaluation.scores import EXACT_SPAN, RULE, SPAN, Tally, judge_stretches, tally
+from spacy_stwr.schema import (
+    DIRECT,
+    FREE_INDIRECT,
+    INDIRECT,
+    MEDIUM,
+    NONFACTUAL,
+    REPORTED,
+    ROLES,
+    SPEAKERS,
+    TYPES,
+    Stretch,
+)
+
+# Keys of a document's metadata, as the corpus names them.
+BREAKDOWNS = ("perspective", "fictional", "quotes")
+HEADLINES = (DIRECT, RULE, INDIRECT, REPORTED, SPAN, MEDIUM, SPEAKERS)
+_ORDER = (
+    *(DIRECT, RULE, INDIRECT, REPORTED, FREE_INDIRECT, f"{FREE_INDIRECT}_elsewhere"),
+    *(SPAN, EXACT_SPAN, *(f"{SPAN}_{name}" for name in TYPES), MEDIUM, NONFACTUAL),
+    *(*ROLES, *(f"{SPEAKERS}_{name}" for name in TYPES)),
+)
+
+
+def describe(found: Tally) -> dict[str, float]:
+    scores = {"precision": found.precision, "recall": found.recall, "f1": found.f1}
+    return {name: round(value, 4) for name, value in scores.items()} | asdict(found)
+
+
+def _describe_all(tallies: dict[str, Tally], names: Sequence[str]) -> dict[str, Any]:
+    return {name: describe(tallies[name]) for name in names if name in tallies}
+
+
+def make_report(documents: Sequence[tuple[Comparison, Sequence[Stretch]]]) -> dict[str, Any]:
+    """Breakdowns and calibration cover the documents in which all four types were labelled."""
+    complete = [pair for pair in documents if len(pair[0].types) == len(TYPES)]
+    breakdowns: dict[str, Any] = {}
+    for key in BREAKDOWNS:
+        groups: dict[str, list] = {}
+        for pair in complete:
+            # A document with two kinds of marks counts under both.
+            for value in str(pair[0].gold.meta.get(key) or "").split():
+                groups.setdefault(value, []).append(pair)
+        if groups:
+            breakdowns[key] = {
+                value: {"documents": len(group), **_describe_all(tally(group), HEADLINES)}
+                for value, group in sorted(groups.items())
+            }
+    return {
+        "documents": len(documents),
+        "scores": _describe_all(tally(documents), _ORDER),
+        "calibration": measure_calibration(judge_stretches(complete)),
+        "breakdowns": breakdowns,
+    }
+
+
+def _format_table(rows: Sequence[Sequence[object]]) -> str:
+    cells = [[f"{v:.3f}" if isinstance(v, float) else str(v) for v in row] for row in rows]
+    first, *widths = (max(map(len, column)) for column in zip(*cells, strict=True))
+    return "\n".join(
+        "  ".join([name.ljust(first), *map(str.rjust, values, widths)]) for name, *values in cells
+    )
+
+
+def _f1(scores: dict[str, Any], name: str) -> float | str:
+    return scores[name]["f1"] if name in scores and scores[name]["gold"] else "-"
+
+
+def format_report(report: dict[str, Any]) -> str:
+    """The report as plain tables. For the medium, all three figures are its accuracy."""
+    columns = ("precision", "recall", "f1", "gold")
+    scores = [[name, *(found[c] for c in columns)] for name, found in report["scores"].items()]
+    tables: list[list] = [[["score", "precision", "recall", "F1", "gold"], *scores]]
+    for key, groups in report["breakdowns"].items():
+        rows = [[v, g["documents"], *(_f1(g, n) for n in HEADLINES)] for v, g in groups.items()]
+        tables.append([[f"F1 by {key}", "documents", *HEADLINES], *rows])
+    if calibration := report["calibration"]:
+        rows = [
+            [f"{t['from']:.1f}", t["stretches"], t["score"], t["right"]]
+            for t in calibration["tenths"]
+        ]
+        gaps = [["gap, by stretch", "", "", calibration["error"]]]
+        gaps += [["gap, by tenth", "", "", calibration["error_by_tenth"]]]
+        tables.append([["stwr_score from", "stretches", "mean score", "right"], *rows, *gaps])
+    return "\n\n".join(map(_format_table, tables))

@@ -1,0 +1,53 @@
+"""Have a teacher label texts, with its stretches and with its probabilities for every word."""
+
+import hashlib
+from dataclasses import replace
+from pathlib import Path
+from random import Random
+
+from spacy.language import Language
+
+from spacy_stwr.engines.protocol import CHANNELS
+from spacy_stwr.errors import PipelineError
+from spacy_stwr.formats import read_records, write_records
+from spacy_stwr.german.words import split_words
+from spacy_stwr.pipeline.classifier import Classifier
+from spacy_stwr.pipeline.stretches import find_stretches
+from spacy_stwr.schema import Record
+from spacy_stwr.training.passages import Cutter
+from spacy_stwr.training.soft_labels import write_soft_labels
+
+# In words: long enough that its two cut ends hardly matter, short enough that a stop costs little.
+_PIECE = 4000
+
+
+def plan_pieces(path: Path, *, words: int | None) -> list[Record]:
+    """The texts in pieces, in a fixed random order, so that any first part is a fair sample."""
+    random = Random(0)
+    pieces = [
+        Record(f"{record.id}:{start}", record.text[start:end])
+        for record in read_records(path)
+        for start, end in Cutter(record).cut(_PIECE, random)
+    ]
+    random.shuffle(pieces)
+    total = 0
+    for count, piece in enumerate(pieces):
+        if words is not None and total >= words:
+            return pieces[:count]
+        total += len(split_words(piece.text))
+    return pieces
+
+
+def label_piece(piece: Record, nlp: Language, teacher: Classifier, folder: Path) -> None:
+    """Write the piece's two files into the folder, unless this teacher has done so before."""
+    path = folder / f"{hashlib.sha256(piece.text.encode()).hexdigest()[:16]}.jsonl"
+    if path.exists() and next(read_records(path)).provenance == teacher.provenance:
+        return
+    words = split_words(piece.text)
+    prediction = teacher.weights.engine.predict(nlp.tokenizer(piece.text), words)
+    if tuple(prediction.channels) != CHANNELS:
+        raise PipelineError(f"'{teacher.weights.name}' cannot teach: it lacks some channels.")
+    stretches = find_stretches(words, prediction, teacher.decoding)
+    folder.mkdir(parents=True, exist_ok=True)
+    write_soft_labels(path, {piece.id: prediction.scores})
+    write_records([replace(piece, stretches=stretches, provenance=teacher.provenance)], path)

@@ -1,0 +1,88 @@
+"""Choose the decoder's settings on dev: thresholds, calibration of the score, and the veto."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, replace
+
+import numpy
+from spacy.language import Language
+
+from spacy_stwr.engines.dense import logit, sigmoid
+from spacy_stwr.engines.protocol import Engine, Prediction
+from spacy_stwr.evaluation.comparison import Comparison
+from spacy_stwr.evaluation.scores import SPAN, Tally, judge_stretches, tally
+from spacy_stwr.german.words import Words, split_words
+from spacy_stwr.pipeline.stretches import Decoding, find_stretches
+from spacy_stwr.schema import TYPES, Record, Stretch
+from spacy_stwr.training.passages import is_one_speech
+
+_THRESHOLDS = (0.2, 0.3, 0.35, 0.4, 0.45, 0.5, 0.6, 0.7, 0.8)
+_VETOES = (0.0, 0.2, 0.4, 0.6)
+
+
+@dataclass
+class Sample:
+    """A gold document with the engine's prediction, which is made once and decoded often."""
+
+    gold: Comparison
+    words: Words
+    prediction: Prediction
+
+
+def predict_samples(records: Iterable[Record], nlp: Language, engine: Engine) -> list[Sample]:
+    return [
+        Sample(Comparison(record), words, engine.predict(nlp.tokenizer(record.text), words))
+        for record in records
+        if (words := split_words(record.text))
+    ]
+
+
+def _decode(
+    samples: Sequence[Sample], decoding: Decoding
+) -> list[tuple[Comparison, list[Stretch]]]:
+    return [(s.gold, find_stretches(s.words, s.prediction, decoding)) for s in samples]
+
+
+def _choose_thresholds(samples: Sequence[Sample], decoding: Decoding) -> dict[str, float]:
+    """The best token F1, smoothed over neighbouring thresholds, as a few long stretches sway it."""
+    runs = [
+        tally(_decode(samples, replace(decoding, thresholds=dict.fromkeys(TYPES, threshold))))
+        for threshold in _THRESHOLDS
+    ]
+    thresholds = dict(decoding.thresholds)
+    for name in (name for name in TYPES if runs[0].get(name, Tally()).gold):
+        curve = numpy.pad([run[name].f1 for run in runs], 1, mode="edge")
+        thresholds[name] = _THRESHOLDS[numpy.convolve(curve, [1, 2, 1], mode="valid").argmax()]
+    return thresholds
+
+
+def fit_calibration(scores: Sequence[float], right: Sequence[bool]) -> tuple[float, float]:
+    """Platt's (slope, offset), by Newton's method, drawn towards (1, 0) where data is scarce."""
+    inputs = numpy.stack([logit(numpy.array(scores)), numpy.ones(len(scores))], axis=1)
+    neutral = numpy.array([1.0, 0.0])
+    fitted = numpy.zeros(2)
+    for _ in range(25):
+        found = sigmoid(inputs @ fitted)
+        gradient = inputs.T @ (found - right) + fitted - neutral
+        fitted -= numpy.linalg.solve(
+            (inputs.T * found * (1 - found)) @ inputs + numpy.eye(2), gradient
+        )
+    return round(float(fitted[0]), 3), round(float(fitted[1]), 3)
+
+
+def tune(samples: Sequence[Sample]) -> Decoding:
+    """Samples that are the inside of one unmarked speech are left out: they mislead on direct."""
+    samples = [s for s in samples if not is_one_speech(s.gold.gold, s.words)]
+    decoding = Decoding(_choose_thresholds(samples, Decoding()))
+    judged = list(judge_stretches(_decode(samples, decoding)))
+    calibration: dict[str, Sequence[float]] = {}
+    for name in TYPES:
+        own = [(s.score or 0.0, right) for s, right in judged if s.type == name]
+        if own:
+            calibration[name] = fit_calibration([score for score, _ in own], [r for _, r in own])
+    options = [replace(decoding, calibration=calibration, veto=veto) for veto in _VETOES]
+
+    def merit(option: Decoding) -> float:
+        tallies = tally(_decode(samples, option))
+        return sum(tallies[name].f1 for name in (*TYPES, SPAN) if name in tallies)
+
+    return max(options, key=merit)
