@@ -7,6 +7,7 @@ from spacy_stwr.cli.app import build_app
 # A command's name, and its function as "module:function" in this package. All of these modules
 # are imported at every start, so they import heavy libraries inside their functions.
 COMMANDS: dict[str, str] = {
+    "annotate": "annotate:annotate",
     "evaluate": "evaluate:evaluate",
     "download": "training:download",
     "convert": "training:convert",

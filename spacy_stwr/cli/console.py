@@ -31,28 +31,57 @@ def print_error(message: str) -> None:
     print_note(f"error: {message}")
 
 
-@contextmanager
-def progress_bar(
-    description: str, *, show: bool = True
-) -> Iterator[Callable[[float, float], None]]:
-    """Yield a function that takes (done, total). The bar shows only in a terminal.
+class ProgressBar:
+    """Call it with (done, total). It shows nothing unless standard error is a terminal."""
 
-    It is gone when the block ends, so print results after the block.
-    """
-    if not (show and sys.stderr.isatty()):
-        yield lambda done, total: None
-        return
-    bar = Progress(
-        TextColumn("{task.description}", markup=False),
-        BarColumn(),
-        TaskProgressColumn(),
-        TimeElapsedColumn(),
-        TimeRemainingColumn(),
-        console=Console(stderr=True, soft_wrap=True),
-        transient=True,
-        redirect_stdout=False,
-        refresh_per_second=4,
-    )
-    with bar:
-        task = bar.add_task(description, total=None)
-        yield lambda done, total: bar.update(task, completed=done, total=total)
+    def __init__(self, description: str) -> None:
+        self._display = Progress(
+            TextColumn("{task.description}", markup=False),
+            BarColumn(),
+            TaskProgressColumn(),
+            TimeElapsedColumn(),
+            TimeRemainingColumn(),
+            console=Console(file=sys.stderr, soft_wrap=True),
+            transient=True,
+            redirect_stdout=False,
+            refresh_per_second=4,
+            speed_estimate_period=600,
+        )
+        self._task = self._display.add_task(description, total=1)
+
+    def __call__(self, done: float, total: float) -> None:
+        self._display.update(self._task, completed=done, total=total)
+
+    def part(self, weight: float) -> Callable[[float], None]:
+        """For work that fills `weight` of the bar: a function that takes the share that is done."""
+        reached = 0.0
+
+        def report(share: float) -> None:
+            nonlocal reached
+            if share > reached:
+                self._display.advance(self._task, weight * (share - reached))
+                reached = share
+
+        return report
+
+    def show(self, visible: bool) -> None:
+        if sys.stderr.isatty():
+            (self._display.start if visible else self._display.stop)()
+
+    @contextmanager
+    def out_of_the_way(self) -> Iterator[None]:
+        """Clear the line for results, which may reach the same terminal directly or by a pipe."""
+        self.show(False)
+        yield
+        self.show(True)
+
+
+@contextmanager
+def progress_bar(description: str) -> Iterator[ProgressBar]:
+    """The bar is gone when the block ends, so print results after the block."""
+    bar = ProgressBar(description)
+    bar.show(True)
+    try:
+        yield bar
+    finally:
+        bar.show(False)

@@ -1,5 +1,6 @@
 """The options that several commands share, and their checks."""
 
+from collections.abc import Collection
 from pathlib import Path
 from typing import Annotated
 
@@ -7,6 +8,7 @@ import typer
 
 from spacy_stwr.engines.storage import find_weights
 from spacy_stwr.errors import PipelineError, StwrError
+from spacy_stwr.formats import INPUT_FORMATS, OUTPUT_FORMATS
 from spacy_stwr.pipeline.classifier import check_thresholds
 
 
@@ -31,6 +33,27 @@ def check_encoding(encoding: str | None) -> str | None:
             f"Unknown encoding {encoding!r}. Use a name such as utf-8, cp1252 or mac-roman."
         ) from None
     return encoding
+
+
+def _check_format(name: str | None, kind: str, known: Collection[str]) -> str | None:
+    if name is not None and name not in known:
+        raise UsageError(f"Unknown {kind} format {name!r}. Use one of {', '.join(known)}.")
+    return name
+
+
+def check_input_format(name: str | None) -> str | None:
+    return _check_format(name, "input", INPUT_FORMATS)
+
+
+def check_output_format(name: str | None) -> str | None:
+    return _check_format(name, "output", OUTPUT_FORMATS)
+
+
+def output_path(output: str) -> Path | None:
+    """The path that -o names, or None for standard output."""
+    if not output:
+        raise UsageError("The path after -o is empty.")
+    return None if output in ("-", "/dev/stdout") else Path(output)
 
 
 def parse_thresholds(settings: list[str] | None) -> dict[str, float]:
@@ -83,5 +106,25 @@ TextColumnOption = Annotated[
 ]
 FromOption = Annotated[
     str | None,
-    typer.Option("--from", metavar="FORMAT", help="The input format, where no suffix tells it."),
+    typer.Option(
+        "--from",
+        metavar="FORMAT",
+        help=f"The input format, where no suffix tells it: {', '.join(INPUT_FORMATS)}.",
+        callback=check_input_format,
+    ),
+]
+InputsArgument = Annotated[
+    list[str], typer.Argument(metavar="INPUT...", help="Files, folders, or - for standard input.")
+]
+JobsOption = Annotated[
+    int,
+    typer.Option(
+        "-j", "--jobs", metavar="N", min=0, help="The number of processes; 0 for one on each core."
+    ),
+]
+SchedulerOption = Annotated[
+    str | None,
+    typer.Option(
+        "--scheduler", metavar="ADDRESS", help="Work on the Dask cluster at this address."
+    ),
 ]

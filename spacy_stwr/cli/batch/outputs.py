@@ -1,0 +1,119 @@
+"""Where results go: into a folder with a file for each input, or all into one file or stream."""
+
+import errno
+import hashlib
+import io
+import sys
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import closing, contextmanager, suppress
+from functools import partial
+from itertools import chain
+from pathlib import Path
+from typing import BinaryIO
+
+from spacy_stwr.cli.batch.journal import Journal, find_checksum
+from spacy_stwr.cli.batch.runner import Runner
+from spacy_stwr.cli.batch.sources import Source, distinct_names, find_sources, protect_inputs
+from spacy_stwr.cli.console import describe, print_note
+from spacy_stwr.errors import OutputError
+from spacy_stwr.formats import atomic_file, suffix_of, write_stream
+from spacy_stwr.schema import Record
+
+# After one of these, no further result could be written either.
+_NO_ROOM = (errno.ENOSPC, errno.EDQUOT, errno.EROFS)
+
+
+@contextmanager
+def open_output(path: Path | None) -> Iterator[BinaryIO]:
+    """A file that is written whole or not at all, or standard output."""
+    if path:
+        with atomic_file(path) as stream:
+            yield stream
+        return
+    try:
+        yield sys.stdout.buffer
+        sys.stdout.buffer.flush()
+    except BrokenPipeError:
+        raise
+    except OSError as error:
+        raise OutputError(f"standard output: cannot be written: {describe(error)}.") from error
+
+
+class _NoResultsError(Exception):
+    """Every input failed, so an earlier file of the output's name must stay as it is."""
+
+
+def write_together(runner: Runner, inputs: Iterable[str], path: Path | None, format: str) -> None:
+    """Annotate the inputs into one file, or to standard output."""
+    sources = find_sources(inputs)
+    protect_inputs(sources, [path] if path else [])
+
+    def records(stream: BinaryIO) -> Iterator[Record]:
+        for result in results:
+            yield from result.value
+            stream.flush()
+
+    results = runner.run(sources, list, distinct_ids=True)
+    # The file is opened first, so that a wrong path shows before the work and not after it.
+    with suppress(_NoResultsError), closing(results), open_output(path) as stream:
+        if (first := next(rest := records(stream), None)) is None:
+            raise _NoResultsError
+        write_stream(chain([first], rest), stream, format)
+
+
+def render(format: str, records: list[Record]) -> bytes:
+    write_stream(records, buffer := io.BytesIO(), format)
+    return buffer.getvalue()
+
+
+def _find_sources(
+    inputs: Sequence[str], folder: Path, journal: Journal, suffix: str
+) -> list[Source]:
+    """Where the output folder lies in an input folder, earlier results are not taken as input."""
+    root = folder.resolve()
+    is_input = any(Path(given).resolve() == root for given in inputs)
+
+    def is_result(path: Path) -> bool:
+        if not (path := path.parent.resolve() / path.name).is_relative_to(root):
+            return False
+        name = path.relative_to(root).as_posix()
+        return name in journal and (name.endswith(suffix) or not is_input)
+
+    return find_sources(inputs, is_result=is_result)
+
+
+def write_apart(
+    runner: Runner, inputs: Sequence[str], folder: Path, format: str, *, resume: bool
+) -> None:
+    """Annotate each input into a file of its own. `resume` skips those that are up to date."""
+    journal, suffix = Journal(folder), suffix_of(format)
+    sources = _find_sources(inputs, folder, journal, suffix)
+    names = {s: name + suffix for s, name in zip(sources, distinct_names(sources), strict=True)}
+    protect_inputs(sources, (folder / name for name in names.values()))
+    folder.mkdir(parents=True, exist_ok=True)
+    annotator = runner.annotator.pinned()
+    settings = (annotator.fingerprint, annotator.thresholds, annotator.keep, runner.options, format)
+
+    def recipe(source: Source, checksum: str | None) -> str:
+        return hashlib.sha256(ascii((settings, source.place.name, checksum)).encode()).hexdigest()
+
+    if resume:
+        for draft in folder.rglob(".stwr-*.tmp"):  # What `atomic_file` leaves when it is killed.
+            draft.unlink(missing_ok=True)
+        sources = [
+            source
+            for source in sources
+            if not journal.is_current(names[source], recipe(source, find_checksum(source.path)))
+        ]
+        print_note(f"{len(names) - len(sources)} of {len(names)} results are up to date.")
+    with closing(runner.run(sources, partial(render, format))) as results:
+        for source, checksum, content in results:
+            try:
+                with atomic_file(folder / names[source]) as stream:
+                    stream.write(content)
+            except OutputError as error:
+                if getattr(error.__cause__, "errno", None) in _NO_ROOM:
+                    raise
+                runner.fail(error)
+            else:
+                journal.add(names[source], recipe(source, checksum), content)

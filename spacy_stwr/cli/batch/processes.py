@@ -1,0 +1,128 @@
+"""A pool of local processes.
+
+Each worker has pipes of its own, so its death touches only the task in its hands. In the pools of
+the standard library, one death fails every task or blocks the queue that all share.
+"""
+
+import os
+import pickle
+import subprocess
+import sys
+import threading
+from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
+from typing import Any, BinaryIO
+
+from spacy_stwr.cli.batch.tasks import Report, Task
+
+ATTEMPTS = 3
+_THREAD_LIMITS = (
+    "OMP_NUM_THREADS",
+    "OPENBLAS_NUM_THREADS",
+    "MKL_NUM_THREADS",
+    "BLIS_NUM_THREADS",
+    "VECLIB_MAXIMUM_THREADS",
+    "RAYON_NUM_THREADS",
+)
+# Standard output is set aside for the answers before any library can print to it.
+_START = f"import os; out = os.dup(1); os.dup2(2, 1); from {__name__} import serve; serve(out)"
+
+
+def count_cores() -> int:
+    """The cores that this process may use."""
+    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+
+
+def worker_environment(jobs: int) -> dict[str, str]:
+    """Each worker gets its share of the cores, or fewer threads where the user has set fewer."""
+    environment = dict(os.environ, PYTHONPATH=os.pathsep.join(sys.path))
+    share = max(count_cores() // jobs, 1)
+    for name in _THREAD_LIMITS:
+        chosen = os.getenv(name) or os.getenv("OMP_NUM_THREADS") or ""
+        is_fewer = chosen.isdecimal() and 0 < int(chosen) < share
+        environment[name] = chosen if is_fewer else str(share)
+    return environment
+
+
+def _send(stream: Any, message: object) -> None:
+    stream.write(pickle.dumps(message, pickle.HIGHEST_PROTOCOL))
+    stream.flush()
+
+
+def serve(descriptor: int) -> None:
+    """A worker's life: answer each task with (False, share done) and at last (True, result)."""
+    answers: BinaryIO = os.fdopen(descriptor, "wb")
+
+    def answer(is_result: bool, value: Any) -> None:
+        try:
+            _send(answers, (is_result, value))
+        except OSError:
+            os._exit(0)  # The command was killed.
+
+    while True:
+        try:
+            task = pickle.load(sys.stdin.buffer)
+        except (EOFError, pickle.UnpicklingError):
+            return
+        answer(True, task.run(lambda share: answer(False, share)))
+
+
+def _end(worker: subprocess.Popen) -> None:
+    worker.kill()
+    with suppress(OSError), worker:
+        pass  # Leaving the block closes the pipes and waits for the process.
+
+
+class Processes:
+    """Up to `jobs` workers, started when there is work for them. A thread tends each."""
+
+    def __init__(self, jobs: int) -> None:
+        self._jobs = jobs
+        self._threads = ThreadPoolExecutor(jobs)
+        self._workers: dict[int, subprocess.Popen] = {}
+        self._lock = threading.Lock()
+        self._closed = False
+
+    def size(self) -> int:
+        return self._jobs
+
+    def submit(self, task: Task, report: Report) -> Callable[[], Any]:
+        return self._threads.submit(self._run, task, report).result
+
+    def _run(self, task: Task, report: Report) -> Any:
+        thread = threading.get_ident()
+        for _ in range(ATTEMPTS):
+            with self._lock:
+                if self._closed:
+                    break
+                if thread not in self._workers:
+                    self._workers[thread] = self._start()
+                worker: Any = self._workers[thread]
+            try:
+                _send(worker.stdin, task)
+                while not (answer := pickle.load(worker.stdout))[0]:
+                    report(answer[1])
+                return answer[1]
+            except (OSError, EOFError, pickle.UnpicklingError):
+                with self._lock:
+                    _end(self._workers.pop(thread))
+        return task.lost()
+
+    def _start(self) -> subprocess.Popen:
+        return subprocess.Popen(
+            [sys.executable, "-P", "-c", _START],
+            stdin=subprocess.PIPE,
+            stdout=subprocess.PIPE,
+            env=worker_environment(self._jobs),
+            start_new_session=True,  # Ctrl-C reaches only the command, which ends its workers.
+        )
+
+    def close(self) -> None:
+        with self._lock:
+            self._closed = True
+            for worker in self._workers.values():
+                worker.kill()
+        self._threads.shutdown(cancel_futures=True)
+        for worker in self._workers.values():
+            _end(worker)

@@ -1,0 +1,167 @@
+"""Hands the inputs to a pool, and yields their results in the order of the inputs."""
+
+import hashlib
+from collections import deque
+from collections.abc import Callable, Generator, Iterator, Sequence
+from contextlib import closing
+from dataclasses import dataclass, field, replace
+from functools import partial
+from typing import Any, Generic, NamedTuple, TypeVar
+
+from spacy_stwr.cli.batch.annotator import Annotator
+from spacy_stwr.cli.batch.cluster import Cluster
+from spacy_stwr.cli.batch.processes import Processes, count_cores
+from spacy_stwr.cli.batch.sources import Source, find_aliases
+from spacy_stwr.cli.batch.tasks import File, Pool, Task, ThisProcess, as_failure
+from spacy_stwr.cli.console import ProgressBar, print_error, progress_bar
+from spacy_stwr.cli.options import UsageError
+from spacy_stwr.errors import PipelineError, StwrError
+from spacy_stwr.formats import ReadOptions
+from spacy_stwr.schema import Record
+
+T = TypeVar("T")
+
+# Tasks that are under way for each worker: enough to keep it busy while an earlier, longer one is
+# awaited, and all that is ever held in memory.
+TASKS_AHEAD = 4
+# A larger file may hold many documents, which are then shared out among the workers.
+MAX_TASK_BYTES = 10_000_000
+MAX_TASK_CHARACTERS = 200_000
+
+
+class Result(NamedTuple, Generic[T]):
+    source: Source
+    checksum: str  # Of the input's bytes.
+    value: T
+
+
+@dataclass(eq=False)
+class _Input:
+    """An input on its way. `parts` collects the results of its tasks."""
+
+    source: Source
+    checksum: str = ""
+    is_split: bool = False
+    expected: int = 1
+    parts: list[Any] = field(default_factory=list)
+
+
+def _group(records: list[Record], workers: int) -> list[list[Record]]:
+    total = sum(len(record.text) for record in records)
+    limit = min(total / (workers * TASKS_AHEAD), MAX_TASK_CHARACTERS)
+    groups: list[list[Record]] = []
+    filled = limit
+    for record in records:
+        if filled >= limit:
+            groups.append([])
+            filled = 0
+        groups[-1].append(record)
+        filled += len(record.text)
+    return groups
+
+
+@dataclass
+class Runner:
+    """Reads and annotates inputs. One that fails is named on standard error, and counted."""
+
+    annotator: Annotator
+    options: ReadOptions
+    jobs: int = 1
+    scheduler: str | None = None
+    failures: int = 0
+
+    def __post_init__(self) -> None:
+        if self.scheduler and self.jobs != 1:
+            raise UsageError("Give --jobs or --scheduler, not both.")
+        if self.scheduler:
+            self.annotator = self.annotator.pinned()
+
+    def fail(self, error: StwrError) -> None:
+        print_error(str(error))
+        self.failures += 1
+
+    def run(
+        self,
+        sources: Sequence[Source],
+        finish: Callable[[list[Record]], T],
+        *,
+        distinct_ids: bool = False,
+    ) -> Generator[Result[T], None, None]:
+        """Yield what `finish` makes of each input's annotated records. Close it after use.
+
+        `finish` runs in the workers, so it must be a function that pickle can find.
+        `distinct_ids` keeps files of the same name apart in an output that they share.
+        """
+        if not sources:
+            return
+        aliases = find_aliases(sources) if distinct_ids else {}
+        with closing(self._open_pool()) as pool, progress_bar("Annotating") as bar:
+            for item in self._complete(sources, aliases, finish, pool, bar):
+                value = self._join(item, finish)
+                if isinstance(value, StwrError):
+                    self.fail(value)
+                else:
+                    with bar.out_of_the_way():
+                        yield Result(item.source, item.checksum, value)
+
+    def _open_pool(self) -> Pool:
+        if self.scheduler:
+            return Cluster(self.scheduler)
+        jobs = self.jobs or count_cores()
+        return Processes(jobs) if jobs > 1 else ThisProcess()
+
+    def _complete(
+        self,
+        sources: Sequence[Source],
+        aliases: dict[Source, str],
+        finish: Callable,
+        pool: Pool,
+        bar: ProgressBar,
+    ) -> Iterator[_Input]:
+        """Yield each input when all of its tasks are done."""
+        total = sum(source.size for source in sources)
+        waiting: deque[tuple[_Input, Callable[[], Any], Callable[[float], None]]] = deque()
+
+        def collect(leave: int) -> Iterator[_Input]:
+            while len(waiting) > leave:
+                item, wait, report = waiting.popleft()
+                item.parts.append(wait())
+                if isinstance(item.parts[-1], PipelineError):
+                    raise item.parts[-1]
+                report(1)
+                if len(item.parts) == item.expected:
+                    yield item
+
+        for source in sources:
+            item, workers, size = _Input(source), pool.size(), source.size
+            # A worker reads and writes a whole file, unless that would leave others without work.
+            item.is_split = workers > 0 and size > min(total / (2 * workers), MAX_TASK_BYTES)
+            try:
+                tasks = self._plan(item, aliases.get(source), finish, workers)
+            except Exception as error:
+                failure = as_failure(source.name, error)
+                waiting.append((item, partial(lambda f: f, failure), bar.part(size / total)))
+                continue
+            item.expected = len(tasks)
+            while tasks:
+                report = bar.part(size / total / item.expected)
+                waiting.append((item, pool.submit(tasks.popleft(), report), report))
+                yield from collect(pool.size() * TASKS_AHEAD)
+        yield from collect(0)
+
+    def _plan(self, item: _Input, alias: str | None, finish: Callable, workers: int) -> deque[Task]:
+        file = File(item.source.name, item.source.read(), self.options, alias)
+        item.checksum = hashlib.sha256(file.data).hexdigest()
+        whole = Task(file.name, file, self.annotator, finish)
+        if not item.is_split:
+            return deque([whole])
+        return deque(replace(whole, content=g, finish=list) for g in _group(file.read(), workers))
+
+    def _join(self, item: _Input, finish: Callable[[list[Record]], T]) -> T | StwrError:
+        parts, item.parts = item.parts, []
+        if failures := [part for part in parts if isinstance(part, StwrError)]:
+            return failures[0]
+        try:
+            return finish([r for part in parts for r in part]) if item.is_split else parts[0]
+        except Exception as error:
+            return as_failure(item.source.name, error)

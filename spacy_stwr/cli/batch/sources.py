@@ -1,0 +1,137 @@
+"""The inputs of a call, and a name for each that no other has."""
+
+import os
+import sys
+import unicodedata
+from collections import Counter
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass
+from pathlib import Path, PurePath
+
+from spacy_stwr.cli.options import UsageError
+from spacy_stwr.errors import InputError
+from spacy_stwr.formats import find_files
+from spacy_stwr.formats.inputs import MAX_BYTES
+
+STDIN = "stdin"
+
+
+@dataclass(frozen=True, slots=True)
+class Source:
+    """A file, or standard input if `path` is None.
+
+    `place` is the path below the folder that the user gave, or else the file's name.
+    """
+
+    path: Path | None
+    place: PurePath
+
+    @property
+    def name(self) -> str:
+        return str(self.path or STDIN)
+
+    def status(self) -> os.stat_result | None:
+        try:
+            return self.path.stat() if self.path else os.fstat(sys.stdin.fileno())
+        except (OSError, ValueError):
+            return None
+
+    @property
+    def size(self) -> int:
+        """In bytes, and 1 where that is not known."""
+        return max(status.st_size, 1) if (status := self.status()) else 1
+
+    def read(self) -> bytes:
+        """The bytes, but only so many that the readers can refuse an input that is too large."""
+        try:
+            if self.path is None:
+                return sys.stdin.buffer.read(MAX_BYTES + 1)
+            if self.path.is_dir():
+                raise InputError(f"{self.name}: this folder holds no file in an input format.")
+            if self.size > MAX_BYTES:
+                limit = MAX_BYTES // 10**6
+                raise InputError(f"{self.name}: larger than the limit of {limit} MB. Split it.")
+            with self.path.open("rb") as stream:
+                return stream.read(MAX_BYTES + 1)
+        except OSError as error:
+            raise InputError(f"{self.name}: cannot be read: {error.strerror}.") from error
+
+
+def find_sources(
+    inputs: Iterable[str], *, is_result: Callable[[Path], bool] = lambda path: False
+) -> list[Source]:
+    """Each input once, in the order given. In folders, files that are results are passed over.
+
+    A missing file or an empty folder stays in the list, and fails when it is read.
+    """
+    sources: dict[str | None, Source] = {}
+    for given in inputs:
+        path = Path(given)
+        if given == "-":
+            sources[None] = Source(None, PurePath(STDIN))
+        elif not given:
+            raise UsageError("The name of an input is empty.")
+        elif path.is_dir() and (files := [f for f in find_files(path) if not is_result(f)]):
+            for file in files:
+                sources.setdefault(os.path.realpath(file), Source(file, file.relative_to(path)))
+        else:
+            sources.setdefault(os.path.realpath(path), Source(path, PurePath(path.name or "_")))
+    return list(sources.values())
+
+
+def _fold(name: str) -> str:
+    """macOS and Windows take names for the same that differ only in case or composition."""
+    return unicodedata.normalize("NFC", name).casefold()
+
+
+def _with_folders(source: Source, count: int) -> str:
+    folders = Path(os.path.realpath((source.path or Path(STDIN)).parent)).parts[1:]
+    return source.place.with_name("-".join([*folders[-count:], source.place.stem])).as_posix()
+
+
+def distinct_names(sources: Sequence[Source]) -> list[str]:
+    """Each source's place without its suffix. Equal names get what tells them apart.
+
+    That is the suffix (effi.txt, effi.xml), else the folders (a-effi, b-effi), else a number.
+    """
+    namings: list[Callable[[Source], str]] = [
+        lambda source: source.place.with_suffix("").as_posix(),
+        lambda source: source.place.as_posix(),
+        lambda source: _with_folders(source, 1),
+        lambda source: _with_folders(source, 2),
+    ]
+    names: dict[int, str] = {}
+    taken: set[str] = set()
+    for naming in namings:
+        wishes = {i: naming(source) for i, source in enumerate(sources) if i not in names}
+        counts = Counter(map(_fold, wishes.values()))
+        for index, name in wishes.items():
+            if counts[_fold(name)] == 1 and _fold(name) not in taken:
+                names[index] = name
+                taken.add(_fold(name))
+    number = 0
+    for index, source in enumerate(sources):
+        while index not in names:
+            number += 1
+            if _fold(name := f"{namings[0](source)}-{number}") not in taken:
+                names[index] = name
+    return [names[index] for index in range(len(sources))]
+
+
+def find_aliases(sources: Sequence[Source]) -> dict[Source, str]:
+    """Distinct names for those sources whose documents would get the same id."""
+    counts = Counter(source.place.stem for source in sources)
+    return {
+        source: name.encode(errors="replace").decode()
+        for source, name in zip(sources, distinct_names(sources), strict=True)
+        if counts[source.place.stem] > 1
+    }
+
+
+def protect_inputs(sources: Iterable[Source], outputs: Iterable[Path]) -> None:
+    """Raise a UsageError if an output is one of the inputs, under whatever name."""
+    statuses = filter(None, (source.status() for source in sources))
+    inputs = {(status.st_dev, status.st_ino) for status in statuses}
+    for path in outputs:
+        if path.is_file() and ((status := path.stat()).st_dev, status.st_ino) in inputs:
+            raise UsageError(f"{path}: is an input and would be overwritten. Write elsewhere.")

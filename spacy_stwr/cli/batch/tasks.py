@@ -1,0 +1,110 @@
+"""The piece of work that a worker gets, and what a pool of workers offers."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import partial
+from pathlib import PurePath
+from typing import Any, Protocol
+
+from spacy_stwr.cli.batch.annotator import Annotator
+from spacy_stwr.errors import InputError, PipelineError, StwrError
+from spacy_stwr.formats import ReadOptions, read_bytes
+from spacy_stwr.progress import reporting
+from spacy_stwr.schema import Record
+
+# Takes the share of a task that is done, from 0 to 1.
+Report = Callable[[float], None]
+
+
+def as_failure(name: str, error: Exception) -> StwrError:
+    """Whatever goes wrong with one input, even by our own fault, must not stop the others."""
+    if isinstance(error, StwrError):
+        return InputError(str(error) if str(error).startswith(name) else f"{name}: {error}")
+    if isinstance(error, MemoryError):
+        return InputError(f"{name}: not enough memory. Split it, or use fewer --jobs.")
+    return InputError(f"{name}: failed unexpectedly: {type(error).__name__}: {error}")
+
+
+@dataclass(frozen=True)
+class File:
+    """An input's bytes. `alias` stands for the file's name in the ids of its documents."""
+
+    name: str
+    data: bytes
+    options: ReadOptions
+    alias: str | None = None
+
+    def read(self) -> list[Record]:
+        records = list(read_bytes(self.data, self.name, self.options))
+        stem = PurePath(self.name).stem
+        for record in records:
+            if self.alias and (record.id == stem or record.id.startswith(f"{stem}-")):
+                record.id = self.alias + record.id.removeprefix(stem)
+        return records
+
+
+@dataclass(frozen=True)
+class Task:
+    """Annotate a whole file or some of its records, and make the result of them with `finish`."""
+
+    name: str
+    content: File | list[Record]
+    annotator: Annotator
+    finish: Callable[[list[Record]], Any]
+
+    def run(self, report: Report = lambda share: None) -> Any:
+        """The result, or an InputError, or a PipelineError that every other task would meet too.
+
+        Errors are returned, so that they reach the command alike from every kind of pool.
+        """
+        try:
+            records = self.content.read() if isinstance(self.content, File) else self.content
+            try:
+                annotated = self._annotate(records, report)
+            except PipelineError as error:
+                return error
+            return self.finish(annotated)
+        except Exception as error:
+            return as_failure(self.name, error)
+
+    def _annotate(self, records: list[Record], report: Report) -> list[Record]:
+        def watch(before: int, length: int, done: int, total: int) -> None:
+            report((before + length * done / max(total, 1)) / characters)
+
+        characters = sum(len(record.text) for record in records) or 1
+        annotated, before = [], 0
+        for record in records:
+            with reporting(partial(watch, before, len(record.text))):
+                annotated.append(self.annotator(record))
+            before += len(record.text)
+            report(before / characters)
+        return annotated
+
+    def lost(self) -> InputError:
+        return InputError(
+            f"{self.name}: every worker that took this input died, perhaps for lack of memory."
+        )
+
+
+class Pool(Protocol):
+    def size(self) -> int:
+        """How many workers there are now: 0 for none but this process."""
+
+    def submit(self, task: Task, report: Report) -> Callable[[], Any]:
+        """Start a task. The function that comes back waits for its result."""
+
+    def close(self) -> None:
+        """Drop the tasks that are left, and end what the pool has started."""
+
+
+class ThisProcess:
+    """The pool without workers."""
+
+    def size(self) -> int:
+        return 0
+
+    def submit(self, task: Task, report: Report) -> Callable[[], Any]:
+        return partial(task.run, report)
+
+    def close(self) -> None:
+        pass
