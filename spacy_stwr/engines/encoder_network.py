@@ -30,7 +30,7 @@ def load_tokenizer(folder: Path) -> Any:
     return loader.from_pretrained(folder)
 
 
-def _load_model(folder: Path) -> Any:
+def load_model(folder: Path, **options: Any) -> Any:
     loader = (
         transformers.AutoModel if "model_type" in read_config(folder) else transformers.BertModel
     )
@@ -39,7 +39,7 @@ def _load_model(folder: Path) -> Any:
     transformers.logging.set_verbosity_error()
     transformers.logging.disable_progress_bar()
     try:
-        return loader.from_pretrained(folder, attn_implementation="eager")
+        return loader.from_pretrained(folder, **options)
     finally:
         transformers.logging.set_verbosity(verbosity)
         transformers.logging.enable_progress_bar()
@@ -50,7 +50,7 @@ class EncoderNetwork(nn.Module):
 
     def __init__(self, folder: Path, *, lora_rank: int, frozen_layers: int) -> None:
         super().__init__()
-        self.encoder = _load_model(folder).requires_grad_(False)
+        self.encoder = load_model(folder, attn_implementation="eager").requires_grad_(False)
         count = self.encoder.config.num_hidden_layers
         tuned = {
             name: module

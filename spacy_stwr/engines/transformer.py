@@ -85,12 +85,11 @@ class Encoder:
         path = cache / f"encoder-{hashlib.sha256(identity).hexdigest()[:16]}.onnx"
         if path.exists():
             return path
-        network = self._load_network
         try:
             cache.mkdir(parents=True, exist_ok=True)
             with FileLock(path.with_suffix(".lock")):
                 if not path.exists():
-                    merged = network()
+                    merged = self._load_network()
                     merged.merge()
                     path.with_suffix(".part").write_bytes(merged.to_onnx())
                     path.with_suffix(".part").replace(path)

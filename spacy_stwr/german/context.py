@@ -42,11 +42,11 @@ def _following(flags: Bools) -> Ints:
     return len(flags) - 1 - _previous(flags[::-1])[::-1]
 
 
-def _nearby(flags: Bools) -> Ints:
-    """For each word, how many flagged words are within reach."""
-    total = numpy.concatenate([[0], flags.cumsum()])
-    index = numpy.arange(len(flags))
-    return total[numpy.minimum(index + REACH, len(flags))] - total[numpy.maximum(index - REACH, 0)]
+def sum_nearby(values: numpy.ndarray, reach: int = REACH) -> numpy.ndarray:
+    """For each word, the sum of the values of the words within reach."""
+    total = numpy.concatenate([[0], values.cumsum(dtype=float)])
+    index = numpy.arange(len(values))
+    return total[numpy.minimum(index + reach, len(values))] - total[numpy.maximum(index - reach, 0)]
 
 
 def _closeness(distance: Ints) -> Floats:
@@ -101,10 +101,10 @@ def describe_context(words: Words) -> Floats:
     after, before = _beside_strays(words)
     row["after_stray_opening"][:], row["before_stray_closing"][:] = after, before
     unquoted = ~((words.depth > 0) | after | before)
-    narration = _nearby(unquoted)
-    row["quoted_share"][:] = 1 - narration / _nearby(index >= 0)
-    row["has_marks"][:] = numpy.minimum(numpy.log1p(_nearby(marks)) / 3, 1)
+    narration = sum_nearby(unquoted)
+    row["quoted_share"][:] = 1 - narration / sum_nearby(index >= 0)
+    row["has_marks"][:] = numpy.minimum(numpy.log1p(sum_nearby(marks)) / 3, 1)
     for name, forms in [("first", _FIRST_PERSON), ("second", _SECOND_PERSON)]:
-        share = _nearby(words.among(forms) & unquoted) / (narration + 50)
+        share = sum_nearby(words.among(forms) & unquoted) / (narration + 50)
         row[f"{name}_person_share"][:] = numpy.minimum(numpy.sqrt(share * 25), 1.5)
     return context.T

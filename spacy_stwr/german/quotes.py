@@ -65,10 +65,14 @@ def _angle_opens(sightings: list[_Sighting]) -> dict[int, bool]:
             votes[(lean > 0) == (sighting.glyph in _POINT_RIGHT)] += 1
     german = votes[True] >= votes[False]
     mixed = min(votes[True], votes[False]) > 0.2 * votes.total()
-    return {
+    opens = {
         s.index: s.lean > 0 if mixed and s.lean else (s.glyph in _POINT_RIGHT) == german
         for s in sightings
     }
+    # Where none ever closes, one that stands free is a bullet or an arrow, as on web pages.
+    if all(opens.values()):
+        return {s.index: True for s in sightings if s.lean or s.before == ":"}
+    return opens
 
 
 def _double_opens(sightings: list[_Sighting]) -> dict[int, bool]:

@@ -25,10 +25,11 @@ _JOINT = (
 )
 _WORD = re.compile(
     rf"({_LETTERS}(?:(?:{_JOINT})[^\W_]*)*"
-    r"|[–—―‒]+|--+|…+|\.(?: ?\.)+|(?<![^\s:(]),,|''|``|‚‚|‘‘|’’|>>|<<"
+    r"|[–—―‒]+|--+|…+|\.(?:(?:[ \t]|[ \t]*\r?\n[ \t]*)?\.)+|(?<![^\s:(]),,|''|``|‚‚|‘‘|’’|>>|<<"
     r"|[^\w\s\u00ad\u200b-\u200f\u2060\ufeff])"
 )
 _AMBIGUOUS = {"-", *quotes.FAMILY}
+_WHEN_NO_MARK = {"‚": ",", **dict.fromkeys(["»", "«", "›", "‹", ">>", "<<"], "*")}
 _BLANK_LINE = re.compile(r"(?:\r\n|\n|\r(?!\n))[ \t]*[\r\n]|\u2029")
 
 
@@ -114,7 +115,7 @@ def split_words(text: str) -> Words:
     marks = quotes.find_marks(text, forms, starts.tolist(), ends.tolist())
     for index in [index for index, form in enumerate(forms) if form in _AMBIGUOUS]:
         if forms[index] != "-":
-            forms[index] = "," if forms[index] == "‚" else quotes.APOSTROPHE
+            forms[index] = _WHEN_NO_MARK.get(forms[index], quotes.APOSTROPHE)
         elif not text[max(starts[index] - 1, 0) : ends[index] + 1].strip(" \t\r\n-"):
             forms[index] = DASH
     for mark in marks:

@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 
 from spacy_stwr.engines.protocol import CONTINUES, Candidate, Prediction, Verdict
 from spacy_stwr.german.words import Words
+from spacy_stwr.pipeline.conventions import apply_conventions
 from spacy_stwr.pipeline.decoding import propose
 from spacy_stwr.pipeline.tidying import tidy
 from spacy_stwr.pipeline.utterances import number_utterances, share_within_utterances
@@ -61,7 +62,7 @@ def _outside(extents: list[Extent], stretch: Candidate) -> list[Extent]:
 
 def find_stretches(words: Words, prediction: Prediction, decoding: Decoding) -> list[Stretch]:
     """Decode, judge and link. The result is in text order, and counts characters."""
-    candidates = tidy(propose(prediction, decoding.thresholds), words)
+    candidates = tidy(propose(apply_conventions(prediction, words), decoding.thresholds), words)
     judged = []
     for candidate, verdict in zip(candidates, _judge(prediction, candidates), strict=True):
         verdict.score = decoding.calibrate(verdict.score, candidate.type)

@@ -12,6 +12,7 @@ from spacy_stwr.errors import PipelineError
 from spacy_stwr.formats import read_records, write_records
 from spacy_stwr.german.words import split_words
 from spacy_stwr.pipeline.classifier import Classifier
+from spacy_stwr.pipeline.conventions import apply_conventions
 from spacy_stwr.pipeline.stretches import find_stretches
 from spacy_stwr.schema import Record
 from spacy_stwr.training.passages import Cutter
@@ -49,5 +50,5 @@ def label_piece(piece: Record, nlp: Language, teacher: Classifier, folder: Path)
         raise PipelineError(f"'{teacher.weights.name}' cannot teach: it lacks some channels.")
     stretches = find_stretches(words, prediction, teacher.decoding)
     folder.mkdir(parents=True, exist_ok=True)
-    write_soft_labels(path, {piece.id: prediction.scores})
+    write_soft_labels(path, {piece.id: apply_conventions(prediction, words).scores})
     write_records([replace(piece, stretches=stretches, provenance=teacher.provenance)], path)

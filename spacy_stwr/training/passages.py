@@ -4,23 +4,26 @@ import re
 from bisect import bisect_left, bisect_right
 from collections.abc import Iterator
 from dataclasses import replace
+from functools import cached_property
 from random import Random
+
+import numpy
 
 from spacy_stwr.german.context import find_quoted
 from spacy_stwr.german.words import Ints, Words, split_words
 from spacy_stwr.schema import DIRECT, ROLES, Extent, Record, Stretch
+from spacy_stwr.training.first_person import in_first_person
 
 _SENTENCE_END = re.compile(r"""[.!?…][»«“”"'‹›‘’)]*(?=\s+[^\sa-zäöü])""")
 
 
 def is_one_speech(record: Record, words: Words) -> bool:
     """Whether a sample is the inside of one long speech, which its own words cannot show."""
-    return len(words) > 200 and any(
-        s.type == DIRECT
-        and s.end_char - s.start_char > 0.9 * len(record.text.strip())
-        and find_quoted(words).mean() < 0.5
-        for s in record.stretches or ()
-    )
+    direct = numpy.zeros(len(words), dtype=bool)
+    for stretch in record.stretches or ():
+        if stretch.type == DIRECT:
+            direct[slice(*words.find(stretch.start_char, stretch.end_char))] = True
+    return len(words) > 200 and direct.mean() > 0.9 and find_quoted(words).mean() < 0.7
 
 
 class Cutter:
@@ -36,6 +39,11 @@ class Cutter:
         self._starts = [stretch.start_char for stretch in self._stretches]
         self._longest = max((s.end_char - s.start_char for s in self._stretches), default=0)
         self.is_one_speech = is_one_speech(record, words)
+
+    @cached_property
+    def in_first_person(self) -> "Cutter":
+        """The retold text, if we know where its speech is."""
+        return Cutter(in_first_person(self.record)) if DIRECT in self.record.annotated else self
 
     def _characters(self, start: int, end: int) -> Extent:
         last = len(self.record.text) if end == len(self.word_starts) else self.word_starts[end]

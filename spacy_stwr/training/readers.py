@@ -71,11 +71,14 @@ class _Part:
     soft_labels: dict
 
 
-def _cycle(part: _Part, size: int, random: Random) -> Iterator[tuple[Cutter, Extent]]:
+def _cycle(
+    part: _Part, size: int, first_person: float, random: Random
+) -> Iterator[tuple[Cutter, Extent]]:
     while True:
+        told = [c.in_first_person if random.random() < first_person else c for c in part.cutters]
         passages = [
             (cutter, passage)
-            for cutter in part.cutters
+            for cutter in told
             for passage in cutter.cut(size, random)
             if cutter.record.annotated != (FREE_INDIRECT,)
             or cutter.stretches(passage)
@@ -100,6 +103,7 @@ def build_passage_reader(
     late_shares: dict[str, float],
     late_from: float,
     short: float,
+    first_person: float,
     variations: dict[str, float],
     batch_size: int,
     steps: int,
@@ -110,7 +114,8 @@ def build_passage_reader(
 
     Parts are drawn by their `shares`, and after the fraction `late_from` of the run by their
     `late_shares`. If the shares name none of the parts, all are drawn by their size. The share
-    `short` of the passages is cut down to a few sentences without surroundings.
+    `short` of the passages is cut down to a few sentences without surroundings, and the share
+    `first_person` of the texts is retold in the first person.
     """
     parts: dict[str, _Part] = {}
 
@@ -141,7 +146,7 @@ def build_passage_reader(
             parts.update({name: _read_part(files[name]) for name in wanted or files})
         sizes = [sum(len(c.word_starts) for c in part.cutters) for part in parts.values()]
         random = Random(f"{seed} {first_step}")
-        cycles = {name: _cycle(part, words, random) for name, part in parts.items()}
+        cycles = {name: _cycle(part, words, first_person, random) for name, part in parts.items()}
         for number in count(first_step * batch_size):
             current = late_shares if number >= late_from * steps * batch_size else shares
             weights = [current.get(name, 0) for name in parts]

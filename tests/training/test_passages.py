@@ -1,0 +1,29 @@
+from random import Random
+
+import pytest
+from markup import from_markup, to_markup
+
+from spacy_stwr.german.words import split_words
+from spacy_stwr.training.augmentation import VARIATIONS
+from spacy_stwr.training.passages import Cutter
+
+STORY = from_markup(
+    "Er kam spät. [direct »Ich war fort. Nun bleibe ich«], sagte er. Es schneite. " * 9
+)
+
+
+def test_passages_tile_the_text_at_sentence_ends():
+    passages = [STORY.text[start:end] for start, end in Cutter(STORY).cut(25, Random(0))]
+    assert "".join(passages) == STORY.text
+    assert all(p.endswith(". ") and len(split_words(p)) <= 25 for p in passages)
+
+
+def test_an_excerpt_keeps_its_part_of_a_stretch():
+    assert to_markup(Cutter(STORY).excerpt((28, 54))) == "[direct Nun bleibe ich«], sagte er."
+
+
+@pytest.mark.parametrize("name", VARIATIONS)
+def test_a_variation_changes_the_text_and_keeps_its_offsets(name):
+    varied = {VARIATIONS[name](STORY.text, Random(seed)) for seed in range(10)}
+    assert varied - {STORY.text}
+    assert {len(text) for text in varied} == {len(STORY.text)}
