@@ -8,12 +8,17 @@ from spacy_stwr.cli.app import build_app
 # are imported at every start, so they import heavy libraries inside their functions.
 COMMANDS: dict[str, str] = {
     "annotate": "annotate:annotate",
+    "stats": "stats:stats",
+    "explain": "explain:explain",
     "evaluate": "evaluate:evaluate",
     "download": "training:download",
     "convert": "training:convert",
     "train": "training:train",
     "tune": "training:tune",
     "label": "training:label",
+    "lexicon": "word_lists:lexicon",
+    "vectors": "word_lists:vectors",
+    "tables": "tables:tables",
 }
 
 

@@ -1,6 +1,5 @@
 """The `annotate` command."""
 
-import os
 import sys
 from pathlib import Path
 from typing import Annotated
@@ -14,17 +13,6 @@ from spacy_stwr.cli.batch.runner import Runner
 from spacy_stwr.cli.options import UsageError
 from spacy_stwr.errors import OutputError
 from spacy_stwr.formats import OUTPUT_FORMATS, ReadOptions, output_format
-
-
-def _is_folder(output: str) -> bool:
-    path = Path(output)
-    if path.is_dir():
-        return True
-    ends_in_slash = output.endswith(("/", os.sep))
-    if path.is_file() and (ends_in_slash or not path.suffix):
-        raise UsageError(f"{output}: this names a folder, but a file of that name exists.")
-    # What exists here without a suffix is a device or a named pipe.
-    return ends_in_slash or not (path.suffix or path.exists())
 
 
 def _format_of(path: Path | None) -> str:
@@ -75,7 +63,7 @@ def annotate(
     reading = ReadOptions(format=input_format, encoding=encoding, text_column=text_column)
     runner = Runner(Annotator(engine, thresholds, keep), reading, jobs, scheduler)
     path = options.output_path(output)
-    if path and _is_folder(output):
+    if path and options.is_folder(output):
         write_apart(runner, inputs, path, to or "jsonl", resume=resume)
     elif resume:
         raise UsageError("--resume needs a folder for the results, such as -o results/.")

@@ -1,5 +1,6 @@
 """The options that several commands share, and their checks."""
 
+import os
 from collections.abc import Collection
 from pathlib import Path
 from typing import Annotated
@@ -54,6 +55,18 @@ def output_path(output: str) -> Path | None:
     if not output:
         raise UsageError("The path after -o is empty.")
     return None if output in ("-", "/dev/stdout") else Path(output)
+
+
+def is_folder(output: str) -> bool:
+    """Whether -o names a folder: it exists as one, ends in a slash or has no suffix."""
+    path = Path(output)
+    if path.is_dir():
+        return True
+    ends_in_slash = output.endswith(("/", os.sep))
+    if path.is_file() and (ends_in_slash or not path.suffix):
+        raise UsageError(f"{output}: this names a folder, but a file of that name exists.")
+    # What exists here without a suffix is a device or a named pipe.
+    return ends_in_slash or not (path.suffix or path.exists())
 
 
 def parse_thresholds(settings: list[str] | None) -> dict[str, float]:
