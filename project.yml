@@ -28,6 +28,8 @@ workflows:
   package: [build-package]
   finetune: [fit-corrections]
   distil: [download, convert, label, fit-student]
+  features-lexicon: [download, convert, derive-lexicon, train-vectors]
+  features-tables: [download, convert, rerun-tables]
   smoke: [smoke-data, smoke-fit, smoke-evaluate]
 
 commands:
@@ -77,6 +79,21 @@ commands:
       - "python -m spacy_stwr train configs/student.cfg -o training/student --gpu-id ${vars.gpu} ${vars.options}"
       - "python -m spacy_stwr tune training/student/model-last assets/corpus/dev"
       - "python -m spacy_stwr evaluate assets/corpus/${vars.evaluate_on} --engine training/student/model-last"
+
+  - name: derive-lexicon
+    help: "Derive the reporting words and person nouns anew. Train the features engine after it"
+    script:
+      - "python -m spacy_stwr lexicon assets/corpus/train spacy_stwr/data/lexicon"
+
+  - name: train-vectors
+    help: "Train the historical word vectors anew. Train the features engine after it"
+    script:
+      - "python -m spacy_stwr vectors assets/corpus/train spacy_stwr/data/lexicon"
+
+  - name: rerun-tables
+    help: "Rerun the search and the three tables of Schricker et al. 2019"
+    script:
+      - "python -m spacy_stwr tables configs/search/2019.cfg assets/corpus/train/main.jsonl assets/corpus/test/main.jsonl"
 
   - name: smoke-data
     help: "Verify and convert the project's own small sample"

@@ -6,6 +6,7 @@ Frames, cues and speakers are stored as characters relative to the span, which k
 when `Doc.from_docs` moves it.
 """
 
+from collections import defaultdict
 from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import partial
@@ -60,6 +61,12 @@ def _set_medium(span: Span, medium: str | None) -> None:
         raise PipelineError(f"stwr_medium must be one of {MEDIA} or None, not {medium!r}.")
     _store("medium", span, medium)
     _store("other_media", span, ())
+
+
+def _get_features(span: Span) -> dict[str, float] | None:
+    """Only the features that are not 0 are stored, so any other name reads as 0."""
+    stored = _get_value("features", span)
+    return None if stored is None else defaultdict(float, stored)
 
 
 def _get_links(role: str, span: Span) -> list[Span]:
@@ -125,6 +132,7 @@ def _register() -> None:
     for role in ROLES:
         on_span(f"stwr_{role}", getter=partial(_get_links, role), setter=partial(_set_links, role))
     on_span("stwr_medium", getter=partial(_get_value, "medium"), setter=_set_medium)
+    on_span("stwr_features", getter=_get_features, setter=partial(_set_value, "features"))
     on_span("stwr_level", getter=_get_level)
     Token.set_extension("stwr_types", getter=_get_types, force=True)
     Doc.set_extension("stwr_meta", default={}, force=True)

@@ -8,11 +8,20 @@ from spacy.language import Language
 
 from spacy_stwr.engines.storage import find_weights, shipped_names
 from spacy_stwr.errors import PipelineError
+from spacy_stwr.pipeline import parser
+from spacy_stwr.pipeline.assembly import list_components
 from spacy_stwr.pipeline.classifier import FACTORY, Classifier, check_thresholds
 
-# In characters: fifty long novels. spaCy's own limit guards its parser, which we do not use.
+# In characters: fifty long novels. spaCy's own limit guards its parser, which we feed in pieces.
 MAX_LENGTH = 100_000_000
 TOKENIZER = {"nlp": {"tokenizer": {"@tokenizers": "spacy_stwr.Tokenizer.v1"}}}
+
+
+def load_parser() -> Language:
+    """Our tokenizer, and de_core_news_md to parse what it splits."""
+    nlp = spacy.blank("de", config=TOKENIZER)
+    nlp.add_pipe(parser.FACTORY)
+    return nlp
 
 
 def _load_trained(path: Path, thresholds: dict[str, float]) -> Language:
@@ -40,8 +49,10 @@ def load(
     if name not in shipped_names() and Path(name, "config.cfg").is_file():
         nlp = _load_trained(Path(name), chosen)
     else:
-        find_weights(name)
+        components = list_components(find_weights(name))
+        configs = {FACTORY: {"engine": name, "thresholds": chosen}}
         nlp = spacy.blank("de", config=TOKENIZER)
-        nlp.add_pipe(FACTORY, config={"engine": name, "thresholds": chosen})
+        for factory in components:
+            nlp.add_pipe(factory, config=configs.get(factory, {}))
     nlp.max_length = MAX_LENGTH
     return nlp

@@ -22,7 +22,8 @@ from spacy_stwr.cli.options import (
 from spacy_stwr.errors import InputError
 from spacy_stwr.evaluation.comparison import Comparison
 from spacy_stwr.evaluation.mistakes import KINDS, Mistake, find_mistakes
-from spacy_stwr.evaluation.report import format_report, make_report
+from spacy_stwr.evaluation.report import describe, format_report, make_report
+from spacy_stwr.evaluation.segments import SegmentScorer
 from spacy_stwr.formats import ReadOptions, find_files
 from spacy_stwr.loading import load
 from spacy_stwr.records import get_stretches, to_doc
@@ -78,11 +79,13 @@ def evaluate(
     thresholds = parse_thresholds(threshold)
     records = read_all_gold(gold, ReadOptions(format=from_format, encoding=encoding))
     nlp = load(engine, thresholds=thresholds)
-    documents = []
+    documents, by_segment = [], SegmentScorer()
     for record in with_progress(records, "Evaluating"):
         doc = _annotate(record, nlp)
         documents.append((Comparison(record), get_stretches(doc) or []))
+        by_segment.add(record, doc)
     report: dict[str, Any] = {"engine": engine, **make_report(documents)}
+    report["scores"] |= {name: describe(found) for name, found in by_segment.tallies.items()}
     mistakes = [m for pair in documents for m in find_mistakes(*pair)] if errors else []
     if as_json:
         listed = {"errors": [asdict(mistake) for mistake in mistakes]} if errors else {}

@@ -14,8 +14,9 @@ from spacy_stwr.engines.neural import NeuralEngine
 from spacy_stwr.errors import PipelineError
 from spacy_stwr.formats import ReadOptions
 from spacy_stwr.loading import load
+from spacy_stwr.pipeline import segmenter
 from spacy_stwr.pipeline.classifier import FACTORY, Classifier
-from spacy_stwr.training import conversion, distillation, runs, tuning
+from spacy_stwr.training import conversion, distillation, runs, segment_tuning, tuning
 from spacy_stwr.training import download as downloading
 
 SplitArgument = Annotated[Path, typer.Argument(help="The split list: path, part, split, sha256.")]
@@ -73,13 +74,17 @@ def tune(
         raise UsageError(f"{pipeline}: this is no trained pipeline: it has no config.cfg.")
     nlp = load(pipeline)
     classifier = dict(nlp.pipeline).get(FACTORY)
-    if not isinstance(classifier, Classifier) or not isinstance(
-        classifier.weights.engine, NeuralEngine
+    has_segments = nlp.has_pipe(segmenter.FACTORY)
+    if not isinstance(classifier, Classifier) or not (
+        has_segments or isinstance(classifier.weights.engine, NeuralEngine)
     ):
-        print_note(f"{pipeline}: nothing to tune: only the neural engines have these settings")
+        print_note(f"{pipeline}: nothing to tune: its engine has no such settings")
         return
     records = with_progress(read_all_gold(gold, ReadOptions()), "Predicting")
-    decoding = tuning.tune(tuning.predict_samples(records, nlp, classifier.weights.engine))
+    if has_segments:
+        decoding = segment_tuning.tune(records, nlp, classifier.weights.engine)
+    else:
+        decoding = tuning.tune(tuning.predict_samples(records, nlp, classifier.weights.engine))
     classifier.weights.decoding = asdict(decoding)
     classifier.weights.name = name or classifier.weights.name
     classifier.to_disk(pipeline / FACTORY)

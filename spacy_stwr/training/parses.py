@@ -2,7 +2,9 @@
 
 from collections.abc import Callable, Iterator, Mapping
 from dataclasses import replace
+from functools import lru_cache
 from hashlib import sha256
+from itertools import takewhile
 from pathlib import Path
 
 from spacy.language import Language
@@ -10,12 +12,13 @@ from spacy.tokens import Doc, DocBin
 from spacy.training import Example
 from spacy.util import registry
 
-from spacy_stwr.errors import PipelineError
+from spacy_stwr.errors import InputError, PipelineError
 from spacy_stwr.german.tokens import read_tokens
+from spacy_stwr.pipeline.classifier import Classifier
 from spacy_stwr.pipeline.parser import FACTORY, Parser, copy_parse
 from spacy_stwr.records import to_doc
 from spacy_stwr.schema import Record
-from spacy_stwr.training.readers import find_parts, read_gold
+from spacy_stwr.training.readers import read_gold
 
 
 def _labelled_share(record: Record) -> float:
@@ -23,12 +26,18 @@ def _labelled_share(record: Record) -> float:
 
 
 def choose_records(path: Path, limits: Mapping[str, int]) -> Iterator[Record]:
-    """The gold of a file or folder. A part with a limit gives its most densely labelled texts."""
-    for part, file in find_parts(path).items():
-        if part not in limits:
+    """The gold of a file, or of a folder with a JSON Lines file for each part.
+
+    A part with a limit gives that many texts, the most densely labelled ones.
+    """
+    files = sorted(path.glob("*.jsonl")) if path.is_dir() else [path]
+    if not files:
+        raise InputError(f"{path}: this folder has no .jsonl files.")
+    for file in files:
+        if (limit := limits.get(file.stem)) is None:
             yield from read_gold(file)
-        elif limits[part]:
-            yield from sorted(read_gold(file), key=_labelled_share, reverse=True)[: limits[part]]
+        elif limit:
+            yield from sorted(read_gold(file), key=_labelled_share, reverse=True)[:limit]
 
 
 def read_parsed(record: Record, nlp: Language, cache: Path) -> Doc:
@@ -48,14 +57,28 @@ def read_parsed(record: Record, nlp: Language, cache: Path) -> Doc:
     return doc
 
 
-@registry.readers("spacy_stwr.ParsedDocuments.v1")
-def build_parsed_reader(
+def prepare(doc: Doc, nlp: Language) -> Doc:
+    """Run the components before `stwr_classifier`, but parse nothing twice."""
+    for _, pipe in takewhile(lambda item: not isinstance(item[1], Classifier), nlp.pipeline):
+        if not (isinstance(pipe, Parser) and doc.has_annotation("DEP")):
+            doc = pipe(doc)
+    return doc
+
+
+@registry.readers("spacy_stwr.Segments.v1")
+def build_segment_reader(
     path: Path, limits: dict[str, int], cache: Path
 ) -> Callable[[Language], Iterator[Example]]:
-    """Whole documents that `stwr_parser` has been through."""
+    """Whole documents with their segments and features.
 
-    def read(nlp: Language) -> Iterator[Example]:
-        for record in choose_records(Path(path), limits):
-            yield Example(read_parsed(record, nlp, Path(cache)), to_doc(record, nlp))
+    The engine learns while spaCy initializes it, and then no other component runs.
+    """
 
-    return read
+    @lru_cache(maxsize=1)
+    def read_once(nlp: Language) -> list[Example]:
+        return [
+            Example(prepare(read_parsed(record, nlp, Path(cache)), nlp), to_doc(record, nlp))
+            for record in choose_records(Path(path), limits)
+        ]
+
+    return lambda nlp: iter(read_once(nlp))

@@ -1,0 +1,32 @@
+"""Find the tokens of inquit clauses, by reporting words and word order."""
+
+import numpy
+
+from spacy_stwr.features.view import View, shift
+from spacy_stwr.german.words import Bools
+
+# The least share of a verb's uses that introduce direct or indirect stretches.
+_USUAL = 0.25
+
+
+def find_introducers(view: View) -> Bools:
+    """The reporting words that often stand in a frame."""
+    return view.of_entries(lambda entry: entry.rates[0] + entry.rates[1]) >= _USUAL
+
+
+def find_inquits(view: View) -> Bools:
+    """Frames in or after a stretch ("sagte er leise"): from a reporting verb to the next mark.
+
+    "glaube ich" and "weißt du" belong to the speech, so the present tense needs the third person.
+    """
+    narrated = view.morph.contains("Tense=Past", "Person=3") & ~view.morph.contains("Mood=Sub")
+    follows = ~shift(view.is_word, 1) & view.form.map(str.islower)
+    verbs = find_introducers(view) & view.is_finite & narrated & follows
+    begun = numpy.maximum.accumulate(numpy.where(verbs, view.places, -1))
+    return begun > numpy.maximum.accumulate(numpy.where(view.is_word, -1, view.places))
+
+
+def find_openings(view: View, breaks: Bools) -> Bools:
+    """Frames before a stretch: a segment's tokens up to a break that follows a reporting word."""
+    ends = breaks & (view.so_far(find_introducers(view)) > 0)
+    return view.has(ends)[view.owners] & (view.so_far(ends) - ends == 0)
