@@ -8,8 +8,16 @@ from spacy.language import Language
 from spacy.tokens import Doc
 
 from spacy_stwr.errors import InputError
-from spacy_stwr.formats import ReadOptions, find_files, read_records, write_records
+from spacy_stwr.formats import (
+    ReadOptions,
+    atomic_file,
+    find_files,
+    output_format,
+    read_records,
+    write_records,
+)
 from spacy_stwr.formats.csv_writer import stretch_rows
+from spacy_stwr.formats.docbin import write_docs
 from spacy_stwr.records import to_doc, to_record
 
 
@@ -36,9 +44,14 @@ def read(
 
 def write(docs: Doc | Iterable[Doc], path: str | Path, *, format: str | None = None) -> None:
     """Write Docs to one file, in the format that is named or that its suffix stands for."""
-    numbered = enumerate([docs] if isinstance(docs, Doc) else docs, 1)
-    records = (to_record(doc, default_id=f"document-{number}") for number, doc in numbered)
-    write_records(records, Path(path), format=format)
+    docs, path = [docs] if isinstance(docs, Doc) else docs, Path(path)
+    if output_format(path, format) == "spacy":
+        # A record would leave behind what other components have added to the Docs.
+        with atomic_file(path) as stream:
+            write_docs(docs, stream)
+    else:
+        records = (to_record(doc, default_id=f"document-{n}") for n, doc in enumerate(docs, 1))
+        write_records(records, path, format=format)
 
 
 def to_rows(doc: Doc) -> list[dict[str, Any]]:

@@ -25,6 +25,7 @@ from spacy_stwr.schema import (
 
 _SOURCE = "stwr_source"
 _META = ("._.", "stwr_meta", None, None)
+_TOKENS = ("words", "spaces", "sent_starts")
 _VALUES = ("medium", "score", "utterance", "nonfactual")
 _READINGS = ("other_types", "other_media")
 
@@ -102,9 +103,18 @@ def _set_sections(doc: Doc, sections: list[Section]) -> None:
     doc.spans[SECTIONS_KEY] = spans
 
 
+def tokenize(record: Record, nlp: Language) -> Doc:
+    """A Doc of the record's text. Where its file came with tokens, those are kept."""
+    if record.source.get("words"):
+        tokens = {key: list(record.source[key]) for key in _TOKENS if key in record.source}
+        if (doc := Doc(nlp.vocab, **tokens)).text == record.text:  # type: ignore[arg-type]
+            return doc
+    return nlp.tokenizer(record.text)
+
+
 def to_doc(record: Record, nlp: Language) -> Doc:
     """Tokenize a record, however long, and carry everything that it holds over to the Doc."""
-    doc = nlp.tokenizer(record.text)
+    doc = tokenize(record, nlp)
     doc._.stwr_meta = {**record.meta, "id": record.id}
     _set_sections(doc, record.sections)
     if record.source:

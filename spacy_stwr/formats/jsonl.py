@@ -11,8 +11,9 @@ from spacy_stwr.schema import Record
 
 _CONTENT = re.compile(r"[^\s\ufeff]")
 _SURROGATE = re.compile(r"\\u[dD][89a-fA-F]")
-# JSON allows these unescaped, but `str.splitlines` and some editors break a line at them.
-_LINE_BREAKS = re.compile("[\x85\u2028\u2029]")
+# Other characters than those of German print are escaped. Some programs break a line at U+2028,
+# and a few foreign letters in a short file make UTF-8 look like Windows-1252.
+_UNUSUAL = re.compile("[^ -~ÄÖÜäöüßàâçéèêëîôſ»«›‹„“”‚‘’–—…]+")
 # pandas writes NaN for an empty cell.
 _DECODER = json.JSONDecoder(parse_constant=lambda _: None)
 
@@ -53,5 +54,5 @@ def read_jsonl(file: InputFile) -> Iterator[Record]:
 def write_jsonl(records: Iterable[Record], stream: BinaryIO) -> None:
     for record in records:
         line = json.dumps(to_json(record), ensure_ascii=False, default=str)
-        line = _LINE_BREAKS.sub(lambda match: f"\\u{ord(match[0]):04x}", line)
+        line = _UNUSUAL.sub(lambda match: json.dumps(match[0])[1:-1], line)
         stream.write(line.encode() + b"\n")

@@ -1,0 +1,53 @@
+"""The ZIP archives in which EPUB and DOCX come."""
+
+import io
+import posixpath
+import zipfile
+import zlib
+from urllib.parse import unquote
+
+from spacy_stwr.formats.inputs import InputFile
+from spacy_stwr.formats.xml_parsing import Element, parse_xml
+
+# Of the parts that are read; pictures do not count. Word takes about 10 MB for a long novel.
+MAX_UNPACKED_BYTES = 200_000_000
+_DAMAGED = (zipfile.BadZipFile, zlib.error, EOFError, OSError, RuntimeError, ValueError)
+
+
+class Archive:
+    """Reads parts of an archive into memory, up to a limit for all of them together."""
+
+    def __init__(self, file: InputFile, kind: str) -> None:
+        self.file, self._kind = file, kind
+        self._allowance = MAX_UNPACKED_BYTES
+        try:
+            self._zip = zipfile.ZipFile(io.BytesIO(file.data))
+        except _DAMAGED:
+            raise file.error(f"not {kind} file, or a damaged one: it is no ZIP archive.") from None
+        self._parts = {info.filename.lower(): info for info in self._zip.infolist()}
+
+    def __contains__(self, part: str) -> bool:
+        return part.lower() in self._parts
+
+    def read(self, part: str) -> bytes:
+        if part not in self:
+            raise self.file.error(f"not {self._kind} file, or a damaged one: {part} is missing.")
+        info = self._parts[part.lower()]
+        self._allowance -= info.file_size
+        if self._allowance < 0:
+            limit = MAX_UNPACKED_BYTES // 10**6
+            raise self.file.error(f"unpacks to more than the limit of {limit} MB.")
+        try:
+            with self._zip.open(info) as stream:
+                return stream.read(info.file_size)
+        except _DAMAGED as error:
+            raise self.file.error(f"{part} cannot be unpacked: {error}.") from None
+
+    def parse(self, part: str) -> Element:
+        return parse_xml(self.read(part), self.file, part=part)
+
+
+def resolve(base: str, link: str) -> str:
+    """The part that a link in the part `base` leads to."""
+    path = posixpath.join(posixpath.dirname(base), unquote(link.partition("#")[0]))
+    return posixpath.normpath(path).lstrip("/") if link.partition("#")[0] else base

@@ -1,0 +1,130 @@
+"""CSV input: a text a row, with the other columns as its metadata."""
+
+import csv
+import io
+import re
+from collections.abc import Iterator
+from contextlib import suppress
+from dataclasses import dataclass
+from itertools import islice
+
+from spacy_stwr.errors import InputError
+from spacy_stwr.formats.inputs import MAX_BYTES, InputFile
+from spacy_stwr.schema import Record
+
+# How far down the header may stand, below a title and empty rows.
+MAX_TITLE_ROWS = 20
+_DELIMITERS = ",;\t|"
+
+Row = tuple[int, list[str]]
+
+
+@dataclass(frozen=True)
+class _Dialect:
+    delimiter: str
+    quoted: bool = True
+
+    def rows(self, text: str, file: InputFile) -> Iterator[Row]:
+        """Each row that is not empty, with the line on which it starts."""
+        reader = csv.reader(
+            io.StringIO(text, newline=""),
+            delimiter=self.delimiter,
+            quoting=csv.QUOTE_MINIMAL if self.quoted else csv.QUOTE_NONE,
+            skipinitialspace=True,
+            strict=True,
+        )
+        line = 1
+        try:
+            for cells in reader:
+                if any(map(str.strip, cells)):
+                    yield line, cells
+                line = reader.line_num + 1
+        except csv.Error as error:
+            raise file.error(
+                f'a cell\'s quotation marks do not match ({error}). Inside "…", write " as "".',
+                line,
+            ) from None
+
+
+def _key(name: str) -> str:
+    return name.strip().casefold()
+
+
+def _find_header(text: str, column: str, file: InputFile) -> list[tuple[_Dialect, Row]]:
+    """The dialects in which a row names the column and is widest, each with that row."""
+    found: list[tuple[_Dialect, Row]] = []
+    widest: list[str] = []
+    # Many programs write tab-separated text with no quoting at all.
+    for dialect in [*map(_Dialect, _DELIMITERS), _Dialect("\t", quoted=False)]:
+        with suppress(InputError):
+            for index, row in enumerate(islice(dialect.rows(text, file), MAX_TITLE_ROWS)):
+                widest = max(widest, row[1] if index == 0 else [], key=len)
+                if _key(column) in map(_key, row[1]):
+                    found.append((dialect, row))
+                    break
+    if not found:
+        names = ", ".join(repr(name[:30]) for name in widest[:12]) or "nothing"
+        raise file.error(
+            f"no column is named {column!r}; the first row has {names}. "
+            "Name the column of the texts with --text-column."
+            + " A TSV file of tokens needs a column 'tok'."
+            * ("\t" in text[:1000])
+        )
+    width = max(len(cells) for _, (_, cells) in found)
+    return [(dialect, header) for dialect, header in found if len(header[1]) == width]
+
+
+def _read_rows(text: str, dialect: _Dialect, header: Row, file: InputFile) -> list[Row]:
+    width = len(header[1])
+    rows = [row for row in dialect.rows(text, file) if row[0] > header[0] and row[1] != header[1]]
+    for line, cells in rows:
+        if "".join(cells[width:]).strip() or (len(cells) < width and not dialect.quoted):
+            raise file.error(
+                f"the row has {len(cells)} cells, but the header {width}. "
+                f'Put a text that holds {dialect.delimiter!r} in "…".',
+                line,
+            )
+    return rows
+
+
+def _read_table(text: str, column: str, file: InputFile) -> tuple[Row, list[Row]]:
+    """The header and the rows below it. With one column, only the rows show the delimiter."""
+    errors = []
+    for dialect, header in _find_header(text, column, file):
+        try:
+            if dialect.quoted or len(header[1]) > 1 or not errors:
+                return header, _read_rows(text, dialect, header, file)
+        except InputError as error:
+            errors.append(error)
+    raise errors[0]
+
+
+def _names(header: list[str]) -> list[str]:
+    """A distinct name for each column."""
+    names: dict[str, None] = {}
+    for number, cell in enumerate(header, 1):
+        name = cell.strip() or "column"
+        names[f"{name} {number}" if name in names or not cell.strip() else name] = None
+    return list(names)
+
+
+def read_csv(file: InputFile) -> Iterator[Record]:
+    """Yield a record for each row. Its id is the cell `id`, else the file's name and its number."""
+    csv.field_size_limit(max(csv.field_size_limit(), MAX_BYTES))
+    column = file.options.text_column or "text"
+    # Excel's hint at the delimiter is no row.
+    text = re.sub(r'\A"?sep=."?(?=[\r\n])', "", file.decode())
+    (line, header), rows = _read_table(text, column, file)
+    keys, names = list(map(_key, header)), _names(header)
+    if keys.count(_key(column)) > 1:
+        raise file.error(f"two columns are named {column!r}. Rename one.", line)
+    for number, (_, cells) in enumerate(rows, 1):
+        row = dict(zip(names, cells + [""] * len(names), strict=False))
+        content = row.pop(names[keys.index(_key(column))])
+        id = row.pop(names[keys.index("id")], "").strip() if "id" in keys else ""
+        meta = {
+            name: row[name].strip()
+            for name, key in zip(names, keys, strict=False)
+            if name in row and (key or row[name].strip())
+        }
+        yield Record(id or f"{file.stem}-{number}", content, meta=meta)

@@ -1,0 +1,43 @@
+"""Decide whether a page break or note with no space around it stands inside a word.
+
+Some editions write both `Ge<pb/>schichte` and `aus dem Dunkel<pb/>sich erhob`. The words of the
+rest of the book tell the two apart.
+"""
+
+import re
+from collections import Counter
+
+_WORD = re.compile(r"[^\W\d_]+")
+_SUFFIX = re.compile(r"(?:heit|keit|schaft|ung|lich|isch|sam|bar|te|de|ge|ne|re|e)(?:e?[nmrs]|e)?")
+_STARTS_WORD = re.compile(r"[„»«‚›(\"]?\w")
+# For texts that are too short to show even these.
+_COMMON = re.compile(
+    r"d(?:er|ie|as|em|aß|ass)|eine[mnrs]?|und|oder|aber|sich|sie|ihm|ihn|ist|war|nicht|von|im|ob"
+)
+
+
+class Vocabulary:
+    """The words of a text, but for those that touch the given mark."""
+
+    def __init__(self, text: str, mark: str) -> None:
+        whole = re.compile(rf"(?<![\w{mark}])[^\W\d_]+(?![\w{mark}])")
+        self.counts = Counter(whole.findall(text))
+
+    def _knows(self, word: str) -> bool:
+        return word in self.counts or _COMMON.fullmatch(word) is not None
+
+    def needs_space(self, before: str, after: str) -> bool:
+        """Whether two runs of characters, neither with white space, are separate words."""
+        if not re.search(r"\w", before) or not _STARTS_WORD.match(after):
+            return False
+        if not (before[-1].isalpha() and after[0].islower()):
+            in_capitals = before[-2:].isupper() and after[:2].isupper()
+            in_number = before[-1].isdigit() and after[0].isdigit()
+            return not (in_capitals or in_number)
+        left, right = _WORD.findall(before)[-1], _WORD.findall(after)[0]
+        if self._knows(left + right):
+            return False
+        if self._knows(right):
+            return self._knows(left) or self._knows(left.lower()) or len(left) > 4
+        is_compound = left[0].isupper() and self._knows(right.capitalize())
+        return self._knows(left) and not is_compound and not _SUFFIX.fullmatch(right)

@@ -1,0 +1,1 @@
+"""TEI: read an edition's text and markup, and write stretches into the edition itself."""

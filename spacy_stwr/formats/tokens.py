@@ -1,0 +1,47 @@
+"""Tokens for the writers that need them, though a record has only characters."""
+
+import re
+from functools import cache
+from itertools import pairwise
+
+import spacy
+from spacy.language import Language
+
+from spacy_stwr.german.tokenizer import make_tokenizer
+from spacy_stwr.german.words import split_words
+from spacy_stwr.records import tokenize
+from spacy_stwr.schema import Extent, Record
+
+
+@cache
+def blank_pipeline() -> Language:
+    """A pipeline with the tokenizer of `spacy_stwr.load()`, and with no component."""
+    nlp = spacy.blank("de")
+    nlp.tokenizer = make_tokenizer(nlp)
+    return nlp
+
+
+def find_tokens(record: Record) -> list[Extent]:
+    """The tokens without white space, cut where a stretch starts or ends inside one."""
+    edges = {at for s in record.stretches or () for at in (s.start_char, s.end_char)}
+    tokens = []
+    for token in tokenize(record, blank_pipeline()):
+        for run in re.finditer(r"\S+", token.text):
+            start, end = token.idx + run.start(), token.idx + run.end()
+            cuts = [start, *(at for at in range(start + 1, end) if at in edges), end]
+            tokens += pairwise(cuts)
+    return tokens
+
+
+def find_sentence_starts(text: str) -> set[int]:
+    """The characters at which a paragraph starts, or a capital follows a sentence's end."""
+    words = split_words(text)
+    starts = {0, *words.paragraph_starts.tolist()} if len(words) else set()
+    for end in words.ends_sentence.nonzero()[0].tolist():
+        start = end + 1
+        while start < len(words) and (words.closes[start] or words.ends_sentence[start]):
+            start += 1
+        following = (form for form in words.forms[start : start + 4] if form[0].isalnum())
+        if next(following, "")[:1].isupper():
+            starts.add(start)
+    return {int(words.starts[index]) for index in starts}

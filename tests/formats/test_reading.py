@@ -1,0 +1,68 @@
+import subprocess
+import sys
+
+import pytest
+from files import read_one, tei
+
+from spacy_stwr.errors import InputError
+from spacy_stwr.formats import find_files, read_records, reading
+
+
+@pytest.mark.parametrize(
+    "content",
+    ["Er kam", '{"text": "Er kam"}', tei("<p>Er kam</p>"), "tok\nEr\nkam\n"],
+)
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-16"])
+def test_without_a_suffix_the_first_bytes_give_the_format(content, encoding):
+    assert read_one(content.encode(encoding), "stdin").text == "Er kam"
+
+
+def test_a_named_format_goes_before_the_suffix():
+    assert read_one('{"text": "Ja"}', "a.jsonl", format="text").text == '{"text": "Ja"}'
+    with pytest.raises(InputError, match="'html' is no input format"):
+        read_one("Ja", "a.txt", format="html")
+
+
+@pytest.mark.parametrize(
+    ("name", "data", "cause"),
+    [
+        ("a.txt", b"", "the file is empty"),
+        ("a.txt", bytes(range(256)) * 8, "not (a )?text"),
+        ("a.txt", b"%PDF-1.4 stream", "a PDF file"),
+        ("a.doc", b"{\\rtf1 Text}", "an RTF file"),
+        ("a.html", b"<!DOCTYPE html><p>Ja</p>", "a web page"),
+        ("a.jsonl", b"\n\n", "holds no documents"),
+        ("a.spacy", b"Text", "not a DocBin"),
+        ("a.epub", b"Text", "no ZIP archive"),
+        ("a.docx", b"Text", "no ZIP archive"),
+    ],
+)
+def test_bad_files_get_one_line_with_name_and_cause(name, data, cause):
+    with pytest.raises(InputError, match=rf"\A{name}: .*{cause}.*\Z"):
+        read_one(data, name)
+
+
+def test_a_missing_file_is_named(tmp_path):
+    with pytest.raises(InputError, match=r"fort\.txt: cannot be read: No such file"):
+        list(read_records(tmp_path / "fort.txt"))
+
+
+@pytest.mark.parametrize("limit", ["MAX_BYTES", "MAX_CHARACTERS"])
+def test_files_past_a_limit_are_refused(limit, monkeypatch, tmp_path):
+    monkeypatch.setattr(reading, limit, 5)
+    (tmp_path / "a.txt").write_text("Er kam nicht.")
+    with pytest.raises(InputError, match="the limit of"):
+        list(read_records(tmp_path / "a.txt"))
+
+
+def test_a_folder_gives_its_known_visible_files_in_order(tmp_path):
+    for name in ["b.txt", "a/c.XML", "a/~$c.docx", ".git/d.txt", "._b.txt", "e.png", "f.txt/g.csv"]:
+        (tmp_path / name).parent.mkdir(exist_ok=True)
+        (tmp_path / name).touch()
+    found = [path.relative_to(tmp_path).as_posix() for path in find_files(tmp_path)]
+    assert found == ["a/c.XML", "b.txt", "f.txt/g.csv"]
+
+
+def test_importing_the_package_loads_no_library_of_a_format():
+    code = "import spacy_stwr, sys; print({'lxml', 'matplotlib'} & set(sys.modules))"
+    assert subprocess.check_output([sys.executable, "-c", code], text=True).strip() == "set()"

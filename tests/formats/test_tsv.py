@@ -1,0 +1,102 @@
+import pytest
+from files import described, read_all, read_one, records, seeded, written
+from hypothesis import given
+from markup import from_markup, to_markup
+
+from spacy_stwr.errors import InputError
+from spacy_stwr.schema import LAYERS, Stretch
+
+OURS = "direct_pred indirect_pred freeIndirect_pred reported_pred stwr_pred"
+
+
+def tsv(*lines):
+    return "".join(line.replace(" ", "\t") + "\n" for line in lines)
+
+
+def test_output_has_the_recognizers_columns():
+    record = from_markup("[direct »Ja!«] rief er. Sie\nging.")
+    record.stretches[0].medium = "speech"
+    spoken, silent = "direct x x x direct.speech.1", "x x x x -"
+    assert written([record], "tsv").decode() == tsv(
+        f"tok sentstart {OURS}",
+        *(f"{token} {spoken}" for token in ("» yes", "Ja no", "! no", "« no")),
+        *(f"{t} {silent}" for t in ("rief no", "er no", ". no", "Sie yes", "ging no", ". no")),
+    )
+
+
+def test_the_users_tokens_columns_and_blank_lines_are_kept():
+    record = read_one(tsv("pos tok direct_pred", '$( " x', "ADV z.B. x", "", "NA NA x"), "a.tsv")
+    assert record.text == '" z.B. NA'
+    record.stretches = [Stretch(2, 4, "reported")]
+    assert written([record], "tsv").decode() == tsv(
+        *(f"pos tok {OURS}", '$( " x x x x -', "ADV z.B. x x x reported reported.-.1"),
+        *("", "NA NA x x x x -"),
+    )
+
+
+def test_test_mode_gives_gold_for_its_columns_alone():
+    header = "tok freeIndirect direct direct_pred"
+    content = tsv(header, "Wohin freeIndirect x direct", "? freeIndirect x x", "Fort x x x")
+    record = read_one(content, "a.tsv")
+    assert to_markup(record) == "[free_indirect Wohin ?] Fort"
+    assert record.annotated == ("direct", "free_indirect")
+
+
+@pytest.mark.parametrize(("label", "marked"), [("indirect", "Er [indirect sei]"), ("x", "Er sei")])
+def test_the_corpus_part_with_only_indirect(label, marked):
+    record = read_one(tsv("tok cat", "Er x", f"sei {label}"), "a.tsv")
+    assert (to_markup(record), record.annotated) == (marked, ("indirect",))
+
+
+def test_the_corpus_column_format_gives_all_layers():
+    inner = "reported.speech_writing.7.nonfact.border=state"
+    content = tsv(
+        "tok stwr frame speaker intexpr",
+        "Nun direct.speech.4 - - -",
+        "rief - frame.4 - intexpr.4",
+        "er - frame.4 speaker.4_7 -",
+        f"danke direct.speech.4|{inner} - - -",
+    )
+    record = read_one(content, "a.tsv")
+    links = [(4, 11)], [(4, 8)], [(9, 11)]
+    assert record.stretches == [
+        Stretch(0, 3, "direct", "speech", None, 1, False, *links),
+        Stretch(12, 17, "direct", "speech", None, 1, False, *links),
+        Stretch(12, 17, "reported", "speech", None, 2, True, [], [], [(9, 11)], (), ("writing",)),
+    ]
+    assert record.annotated == LAYERS
+
+
+def test_a_table_that_a_spreadsheet_has_quoted():
+    assert read_one('tok\tn\r\n""""\t1\r\nJa\t2\r\n","\t3\r\n', "a.tsv").text == '" Ja ,'
+
+
+@pytest.mark.parametrize(
+    ("lines", "message"),
+    [
+        (["tok direct", "Ja x", "gut ja"], "line 3: column 'direct' holds 'ja'"),
+        (["tok stwr", "Ja direkt.speech.1"], "line 2: 'direkt.speech.1' in column 'stwr'"),
+        (["tok", "Ja x"], "line 2: the row has 2 cells"),
+        (["tok sentstart"], "no tokens"),
+        (["wort n", "Ja 1"], "'tok'"),
+    ],
+)
+def test_bad_tables_are_named(lines, message):
+    with pytest.raises(InputError, match=message):
+        read_all(tsv(*lines), "a.tsv")
+
+
+def test_several_documents_and_adjacent_turns_come_back():
+    marked = {"a": "[direct Ja] [direct Nein]", "b": "[direct Sag [direct Ja] dazu]"}
+    data = written([from_markup(text, id) for id, text in marked.items()], "tsv")
+    assert {record.id: to_markup(record) for record in read_all(data, "c.tsv")} == marked
+
+
+@seeded
+@given(records())
+def test_round_trip_keeps_the_spans_and_the_tokens(record):
+    data = written([record], "tsv")
+    again = read_one(data, "a.tsv", encoding="utf-8")
+    assert described(again, roles=()) == described(record, roles=())
+    assert "".join(again.text.split()) == "".join(record.text.split())
+    assert len(written([again], "tsv").splitlines()) == len(data.splitlines())
