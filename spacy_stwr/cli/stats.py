@@ -21,9 +21,10 @@ from spacy_stwr.cli.batch.sources import Source, distinct_names, find_sources, p
 from spacy_stwr.cli.options import UsageError
 from spacy_stwr.formats import ReadOptions, atomic_file, write_table
 from spacy_stwr.formats.shares import CATEGORIES, COLUMNS, Count, Coverage
-from spacy_stwr.schema import Record
+from spacy_stwr.schema import MEDIA, Record
 
 _PLOT_SUFFIXES = (".png", ".svg", ".pdf")
+_WIDE = 100  # A terminal with this many columns has room for the media.
 
 
 class _Counted(NamedTuple):
@@ -43,7 +44,9 @@ def count(kind: str | None, is_only_input: bool, records: list[Record]) -> list[
 
 
 def _print_table(counts: Iterable[Count]) -> None:
-    names = [name.replace("_", "\n") for name in ("words", *CATEGORIES)]
+    console = Console(markup=False, emoji=False, highlight=False)
+    shown = [name for name in CATEGORIES if name not in MEDIA or console.width >= _WIDE]
+    names = [name.replace("_", "\n") for name in ("words", *shown)]
     table = Table(
         Column("% of words", overflow="fold"),
         *(Column(name, justify="right", no_wrap=True) for name in names),
@@ -55,9 +58,9 @@ def _print_table(counts: Iterable[Count]) -> None:
     for row in counts:
         if row.section and row.document != document:
             table.add_row(document := row.document, style="bold")
-        shares = ["" if (s := row.share(name)) is None else f"{100 * s:.1f}" for name in CATEGORIES]
+        shares = ["" if (s := row.share(name)) is None else f"{100 * s:.1f}" for name in shown]
         table.add_row(row.section or row.document, f"{row.words:,}", *shares)
-    Console(markup=False, emoji=False, highlight=False).print(table)
+    console.print(table)
 
 
 def _write_counts(counts: Iterator[Count], path: Path | None) -> None:

@@ -47,9 +47,16 @@ def _shares(counts: Sequence[Count], name: str) -> Any:
     return numpy.array([count.share(name) for count in counts], dtype=float)
 
 
-def _shorten(text: str, limit: int = 32) -> str:
+def _shorten(text: str, limit: int) -> str:
     text = " ".join(text.split())
     return text if len(text) <= limit else f"{text[: limit // 2]}…{text[1 - limit // 2 :]}"
+
+
+def _names(counts: Sequence[Count], limit: int) -> list[str]:
+    """The documents' titles if these tell them apart, else their ids."""
+    titles = [_shorten(count.title or count.document, limit) for count in counts]
+    is_distinct = len(set(titles)) == len(titles)
+    return titles if is_distinct else [_shorten(count.document, limit) for count in counts]
 
 
 def _label(panel: Any, name: str, counts: Sequence[Count]) -> None:
@@ -89,7 +96,7 @@ def _along_book(counts: Sequence[Count], kind: str | None) -> Figure:
     panels[-1].xaxis.set_major_formatter(StrMethodFormatter("{x:,.0f}"))
     panels[-1].set_xlabel(kind or "words from the beginning")
     figure.supylabel("share of words")
-    figure.suptitle(_shorten(counts[0].document, 70))
+    figure.suptitle(_names(counts[:1], 70)[0])
     return figure
 
 
@@ -97,14 +104,15 @@ def _along_books(books: Sequence[Sequence[Count]], kind: str) -> Figure:
     figure = Figure(figsize=(WIDTH, 0.7 + 0.75 * len(books)))
     rows = figure.subplots(len(books), len(TYPES), sharex="row", sharey="col")
     everything = [count for counts in books for count in counts]
-    for panels, counts in zip(rows, books, strict=True):
+    names = _names([counts[0] for counts in books], 24)
+    for panels, counts, title in zip(rows, books, names, strict=True):
         edges = numpy.arange(len(counts) + 1) + 0.5
         for panel, name in zip(panels, TYPES, strict=True):
             panel.stairs(_shares(counts, name), edges, fill=True, color=COLOURS[name])
             panel.set(xlim=(edges[0], edges[-1]), xticks=sorted({1, len(counts)}))
             panel.tick_params(labelleft=True, labelsize=6.5)
             _as_percent(panel.yaxis, _largest(everything, name), ticks=2)
-        panels[0].set_ylabel(_shorten(counts[0].document, 22), rotation=0, ha="right", va="center")
+        panels[0].set_ylabel(title, rotation=0, ha="right", va="center")
     for panel, name in zip(rows[0], TYPES, strict=True):
         _label(panel, name, everything)
     figure.supxlabel(f"share of words in each {kind}")
@@ -119,7 +127,7 @@ def _across_books(counts: Sequence[Count]) -> Figure:
         panel.tick_params(axis="y", length=0)
         _label(panel, name, counts)
         _as_percent(panel.xaxis, _largest(counts, name), ticks=2)
-    panels[0].set_yticks(range(len(counts)), [_shorten(count.document) for count in counts])
+    panels[0].set_yticks(range(len(counts)), _names(counts, 32))
     panels[0].set_ylim(len(counts) - 0.4, -0.6)
     figure.supxlabel("share of words")
     return figure
@@ -131,7 +139,7 @@ def _distribution(counts: Sequence[Count], kind: str) -> Figure:
     for panel, name in zip(panels, TYPES, strict=True):
         shares = _shares(counts, name)
         _as_percent(panel.xaxis, _largest(counts, name), ticks=2)
-        panel.hist(shares[~numpy.isnan(shares)], 20, panel.get_xlim(), color=COLOURS[name])
+        panel.hist(shares[~numpy.isnan(shares)], 20, range=panel.get_xlim(), color=COLOURS[name])
         panel.yaxis.set_major_locator(MaxNLocator(4, integer=True))
         _label(panel, name, counts)
     panels[0].set_ylabel(f"number of {kind}s")

@@ -30,6 +30,7 @@ class Count:
     end_char: int
     words: int
     covered: dict[str, int]
+    title: str | None = None  # The document's.
 
     def share(self, category: str) -> float | None:
         known = self.words and category in self.covered
@@ -84,7 +85,8 @@ class Coverage:
         words = self._words(start_char, end_char)
         covered = {category: int(flags[words].sum()) for category, flags in self._covered.items()}
         total = words.stop - words.start
-        return Count(self._record.id, section, start_char, end_char, total, covered)
+        title = str(self._record.meta.get("title") or "") or None
+        return Count(self._record.id, section, start_char, end_char, total, covered, title)
 
     def whole(self) -> Count:
         return self._count(None, 0, len(self._record.text))

@@ -15,6 +15,7 @@ from spacy_stwr.cli.batch.sources import Source, find_aliases
 from spacy_stwr.cli.batch.tasks import File, Pool, Task, ThisProcess, as_failure
 from spacy_stwr.cli.console import ProgressBar, print_error, progress_bar
 from spacy_stwr.cli.options import UsageError
+from spacy_stwr.engines.storage import shipped_names
 from spacy_stwr.errors import PipelineError, StwrError
 from spacy_stwr.formats import ReadOptions
 from spacy_stwr.schema import Record
@@ -73,7 +74,8 @@ class Runner:
     def __post_init__(self) -> None:
         if self.scheduler and self.jobs != 1:
             raise UsageError("Give --jobs or --scheduler, not both.")
-        if self.scheduler:
+        # Another machine may have other weights, and those in a folder may be trained anew.
+        if self.scheduler or self.annotator.engine not in shipped_names():
             self.annotator = self.annotator.pinned()
 
     def fail(self, error: StwrError) -> None:

@@ -1,0 +1,45 @@
+"""Shared by the tests of the commands."""
+
+import json
+import sys
+import time
+
+PROGRAM = [sys.executable, "-m", "spacy_stwr"]
+SENTENCE = "»Bleib doch!« rief der Alte."
+TIMEOUT = 180
+
+
+def write(path, text=SENTENCE):
+    path.parent.mkdir(parents=True, exist_ok=True)
+    path.write_text(text, "utf-8")
+    return path
+
+
+def write_library(folder):
+    """Twelve short texts, and a file with forty."""
+    for number in range(12):
+        write(folder / f"text{number:02}.txt", f"»Bleib doch {number} Tage!« rief der Alte.")
+    lines = (json.dumps({"text": f"»Es sind {number}«, sagte sie."}) for number in range(40))
+    write(folder / "viele.jsonl", "\n".join(lines))
+    return folder
+
+
+def read_jsonl(path):
+    return [json.loads(line) for line in path.read_text("utf-8").splitlines()]
+
+
+def contents(folder):
+    """The bytes of every file in and below a folder, hidden ones too."""
+    files = (path for path in folder.rglob("*") if path.is_file())
+    return {path.relative_to(folder).as_posix(): path.read_bytes() for path in files}
+
+
+def results(folder):
+    return sorted(name for name in contents(folder) if name != ".stwr-journal")
+
+
+def wait_until(condition):
+    deadline = time.monotonic() + TIMEOUT
+    while not condition():
+        assert time.monotonic() < deadline
+        time.sleep(0.05)
