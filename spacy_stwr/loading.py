@@ -8,9 +8,10 @@ from spacy.language import Language
 
 from spacy_stwr.engines.storage import find_weights, shipped_names
 from spacy_stwr.errors import PipelineError
-from spacy_stwr.pipeline import parser
+from spacy_stwr.pipeline import in_pieces, parser
 from spacy_stwr.pipeline.assembly import list_components
 from spacy_stwr.pipeline.classifier import FACTORY, Classifier, check_thresholds
+from spacy_stwr.schema import SPANS_KEY
 
 # In characters: fifty long novels. spaCy's own limit guards its parser, which we feed in pieces.
 MAX_LENGTH = 100_000_000
@@ -24,9 +25,22 @@ def load_parser() -> Language:
     return nlp
 
 
+def _has_spancat(path: Path) -> bool:
+    components = spacy.util.load_config(path / "config.cfg").get("components", {}).values()
+    return any(
+        c.get("factory") == "spancat" and c.get("spans_key") == SPANS_KEY for c in components
+    )
+
+
+def _wrap_spancat(path: Path) -> Language:
+    nlp = spacy.blank("de", config=TOKENIZER)
+    nlp.add_pipe(in_pieces.FACTORY, config={"pipeline": str(path)})
+    return nlp
+
+
 def _load_trained(path: Path, thresholds: dict[str, float]) -> Language:
     try:
-        nlp = spacy.load(path)
+        nlp = _wrap_spancat(path) if _has_spancat(path) else spacy.load(path)
     except (OSError, ValueError) as error:
         cause = str(error).strip().partition("\n")[0]
         raise PipelineError(f"{path}: cannot load this pipeline: {cause}") from error

@@ -11,6 +11,7 @@ COMMANDS: dict[str, str] = {
     "stats": "stats:stats",
     "explain": "explain:explain",
     "evaluate": "evaluate:evaluate",
+    "benchmark": "benchmark:benchmark",
     "download": "training:download",
     "convert": "training:convert",
     "train": "training:train",

@@ -62,7 +62,7 @@ def make_report(documents: Sequence[tuple[Comparison, Sequence[Stretch]]]) -> di
     }
 
 
-def _format_table(rows: Sequence[Sequence[object]]) -> str:
+def format_table(rows: Sequence[Sequence[object]]) -> str:
     cells = [[f"{v:.3f}" if isinstance(v, float) else str(v) for v in row] for row in rows]
     first, *widths = (max(map(len, column)) for column in zip(*cells, strict=True))
     return "\n".join(
@@ -90,4 +90,4 @@ def format_report(report: dict[str, Any]) -> str:
         gaps = [["gap, by stretch", "", "", calibration["error"]]]
         gaps += [["gap, by tenth", "", "", calibration["error_by_tenth"]]]
         tables.append([["stwr_score from", "stretches", "mean score", "right"], *rows, *gaps])
-    return "\n\n".join(map(_format_table, tables))
+    return "\n\n".join(map(format_table, tables))

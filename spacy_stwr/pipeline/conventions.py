@@ -20,14 +20,24 @@ _REACH = 3000
 _DOUBT = 6.0
 # The doubt is gone where this share of the framed speeches is unmarked.
 _UNMARKED = 0.7
+# How far a word between marks moves towards the mean of all words between them.
+_POOLING = 0.7
 _EDGE_AT_PARAGRAPH = 0.9
 
 
-def _framed_edges(words: Words, starts: Floats, ends: Floats, frames: Floats) -> Floats:
-    """For each word, the probability that a speech starts or ends there next to a frame."""
-    padded = numpy.concatenate([[0], frames * words.is_word, [0, 0]])
-    before = numpy.concatenate([[0], frames[:-1]])
-    return starts * before + ends * numpy.maximum(padded[2:-1], padded[3:])
+def _beside_frames(words: Words, frames: Floats) -> tuple[Floats, Floats]:
+    """For each word, the probabilities that a frame ends before it and that one follows it."""
+    padded = numpy.concatenate([frames * words.is_word, [0, 0]])
+    return numpy.concatenate([[0], frames[:-1]]), numpy.maximum(padded[1:-1], padded[2:])
+
+
+def _pool_quotations(words: Words, direct: Floats, frames: Floats) -> None:
+    """A pair of marks mostly holds speech throughout or not at all, however many windows long."""
+    reach = 0
+    for start, end in words.quotations:
+        if start >= reach:
+            own, reach = direct[start:end], end
+            own += _POOLING * (own.mean() - own) * (1 - frames[start:end])
 
 
 def _doubt(words: Words, quoted: Bools, edges: Floats) -> Floats:
@@ -56,8 +66,13 @@ def apply_conventions(prediction: Prediction, words: Words) -> Prediction:
     if starts is None or ends is None or direct is None or frames is None:
         return prediction
     quoted = find_quoted(words)
-    doubt = _doubt(words, quoted, _framed_edges(words, starts, ends, frames))
+    after_frame, before_frame = _beside_frames(words, frames)
+    doubt = _doubt(words, quoted, starts * after_frame + ends * before_frame)
     direct[:] = numpy.where(quoted, direct, sigmoid(logit(direct) - doubt))
+    _pool_quotations(words, direct, frames)
+    # Between a pair of marks, only a frame interrupts a speech.
+    starts *= numpy.where(words.depth > words.opens, after_frame, 1)
+    ends *= numpy.where(words.depth > words.closes, before_frame, 1)
     first = numpy.array(_paragraph_edges(words, quoted), dtype=int)
     for name in TYPES:
         cover = weighed.scores[:, weighed.channels.index(name)]

@@ -64,7 +64,7 @@ class Parser:
         spaces = [a not in _CLINGS_RIGHT and b not in _CLINGS_LEFT for a, b in pairwise(words)]
         spaces.append(False)
         tables = []
-        for start, end in pairwise(_find_cuts(words)):
+        for start, end in pairwise(find_cuts(words)):
             piece = self.nlp(Doc(self.nlp.vocab, words[start:end], spaces[start:end]))
             tables.append(piece.to_array(_LAYERS))
             progress.report(end, len(words))
@@ -80,7 +80,8 @@ class Parser:
         return min(known, key=known.__getitem__, default=form)
 
 
-def _find_cuts(words: Sequence[str]) -> Iterator[int]:
+def find_cuts(words: Sequence[str]) -> Iterator[int]:
+    """Where the pieces of a text begin, and where the last one ends."""
     yield (last := 0)
     for place in range(_PIECE, len(words)):
         if place - last >= _PIECE:

@@ -68,7 +68,7 @@ def test_a_run_resumes_from_its_checkpoint(sample, tiny_bert, tmp_path, capsys):
 def test_fine_tuning_learns_a_correction(engine, request, tmp_path):
     if engine != "compact":
         engine = request.getfixturevalue("tiny_transformer_folder") / "stwr_classifier"
-    corrected = "Der Wind ging. [reported Die Glocke läutete zum Gebet.] Der Hof lag still."
+    corrected = "Der Wind ging. [free_indirect Der Hof lag still im Schnee.] Ein Hund lief vorbei."
     record = from_markup(corrected)
     assert to_markup(to_record(spacy_stwr.load(engine)(record.text))) != corrected
     write_records([record], tmp_path / "corrections.jsonl")

@@ -1,0 +1,47 @@
+"""Run a pipeline with spaCy's stock `spancat` on a long text, a few pages at a time.
+
+That component holds a vector for every token of every candidate, which no machine has the memory
+for in a novel.
+"""
+
+from itertools import pairwise
+
+import spacy
+from spacy.language import Language
+from spacy.tokens import Doc
+
+from spacy_stwr import progress
+from spacy_stwr.pipeline.parser import find_cuts
+from spacy_stwr.records import set_stretches
+from spacy_stwr.schema import SPANS_KEY, VERSION, Stretch
+
+FACTORY = "stwr_spancat_in_pieces"
+
+
+@Language.factory(FACTORY, assigns=["doc.spans"])
+def make_in_pieces(nlp: Language, name: str, pipeline: str) -> "InPieces":
+    return InPieces(spacy.load(pipeline, vocab=nlp.vocab))
+
+
+class InPieces:
+    """Writes doc.spans["stwr"], with spancat's scores. No stretch crosses the end of a piece."""
+
+    def __init__(self, nlp: Language) -> None:
+        self.nlp = nlp
+
+    def __call__(self, doc: Doc) -> Doc:
+        stretches = []
+        words = [token.text for token in doc]
+        for start, end in pairwise(find_cuts(words) if words else ()):
+            spaces = [bool(token.whitespace_) for token in doc[start:end]]
+            piece, origin = self.nlp(Doc(doc.vocab, words[start:end], spaces)), doc[start].idx
+            found = piece.spans[SPANS_KEY]
+            stretches += [
+                Stretch(
+                    origin + s.start_char, origin + s.end_char, s.label_, score=round(float(p), 3)
+                )
+                for s, p in zip(found, found.attrs.get("scores", ()), strict=True)
+            ]
+            progress.report(end, len(doc))
+        set_stretches(doc, stretches, provenance={"package": VERSION, "weights": "spancat"})
+        return doc

@@ -1,0 +1,13 @@
+"""Imports every module that registers a name with spaCy. None of them loads a heavy library."""
+
+# ruff: noqa: F401
+import spacy_stwr.engines.builders
+import spacy_stwr.engines.segments.builders
+import spacy_stwr.evaluation.scores
+import spacy_stwr.extensions
+import spacy_stwr.german.tokenizer
+import spacy_stwr.pipeline.assembly
+import spacy_stwr.pipeline.in_pieces
+import spacy_stwr.pipeline.suggester
+import spacy_stwr.training.parses
+import spacy_stwr.training.readers
