@@ -15,12 +15,12 @@ from browser import Browser  # noqa: E402
 nlp = spacy_stwr.load()
 (doc,) = nlp.pipe(spacy_stwr.read(ROOT / "examples/erzaehlung.txt", nlp))
 doc._.stwr_meta["title"] = "Die Fähre"
-# The card goes to the chapter's last words, where it hides no text.
+# The card goes to the first chapter's last line, where it hides little.
 number = next(n for n, span in enumerate(doc.spans["stwr"], 1) if span.text == "»Unsinn!«")
 
 with TemporaryDirectory() as folder, closing(Browser(Path(folder, "profile"))) as browser:
     spacy_stwr.write([doc], Path(folder, "page.html"))
-    browser.resize(1100, 830, scale=1.5)
+    browser.resize(1100, 850, scale=1.5)
     browser.open(Path(folder, "page.html"))
     browser.hover(f"#s{number}", 0.1)
     (ROOT / "docs/page.png").write_bytes(browser.screenshot())

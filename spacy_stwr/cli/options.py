@@ -71,7 +71,7 @@ def is_folder(output: str) -> bool:
 
 def parse_thresholds(settings: list[str] | None) -> dict[str, float]:
     """Turn the values of --threshold into the `thresholds` of `spacy_stwr.load`."""
-    thresholds = {}
+    thresholds: dict[str, float] = {}
     for setting in settings or ():
         name, _, value = setting.partition("=")
         try:

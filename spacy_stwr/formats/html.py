@@ -10,7 +10,7 @@ from jinja2 import Environment, PackageLoader, StrictUndefined
 
 from spacy_stwr.formats.html_text import Block, Heading, Ranges, lay_out
 from spacy_stwr.formats.palette import COLOURS
-from spacy_stwr.schema import MEDIA, ROLES, TYPES, Record, find_levels, in_text_order
+from spacy_stwr.schema import MEDIA, ROLES, TYPES, Extent, Record, find_levels, in_text_order
 
 _GERMAN = dict(zip(TYPES, ("direkt", "indirekt", "erlebt", "erzählt"), strict=True))
 _EXPLANATIONS = dict(
@@ -62,23 +62,23 @@ class _Page:
         stretches = in_text_order(record.stretches or ())
         extents = [(stretch.start_char, stretch.end_char) for stretch in stretches]
         levels = find_levels(extents)
-        ranges, mentions = Ranges(), {}
+        ranges = Ranges()
+        mentions: dict[Extent, int] = {}
         for stretch, extent, level, depth in zip(
             stretches, extents, levels, _find_depths(levels), strict=True
         ):
             for link in (link for role in ROLES for link in stretch.links(role)):
-                mentions.setdefault(tuple(link), self.mentions + len(mentions))
-            self.stretches.append(
-                [self.length + stretch.start_char, self.length + stretch.end_char]
-                + [stretch.types, stretch.media, stretch.score, level, stretch.nonfactual]
-                + [[mentions[tuple(link)] for link in stretch.links(role)] for role in ROLES]
-            )
+                mentions.setdefault(link, self.mentions + len(mentions))
+            place = (self.length + stretch.start_char, self.length + stretch.end_char)
+            values = (stretch.types, stretch.media, stretch.score, level, stretch.nonfactual)
+            links = [[mentions[link] for link in stretch.links(role)] for role in ROLES]
+            self.stretches.append([*place, *values, *links])
             number = len(self.stretches)
             classes = stretch.type + (f" around{min(depth, 3)}" if depth else "")
             attributes = f'class="{escape(classes)}" data-s="{number}"'
             ranges.add(extent, attributes, first=f' id="s{number}" tabindex="0"')
-        for (start, end), number in mentions.items():
-            ranges.add((start, end), f'data-m="{number}"')
+        for extent, number in mentions.items():
+            ranges.add(extent, f'data-m="{number}"')
         self.mentions += len(mentions)
         self.types.update(stretch.type for stretch in stretches)
         self.media.update(stretch.medium for stretch in stretches)

@@ -2,7 +2,8 @@
 
 from spacy_stwr.schema import DIRECT, FREE_INDIRECT, INDIRECT, REPORTED
 
-# From Okabe and Ito's set for colour-blind readers. Colour is never the only sign of a type.
-COLOURS = {DIRECT: "#0072b2", INDIRECT: "#e69f00", FREE_INDIRECT: "#cc79a7", REPORTED: "#009e73"}
+# These stay apart under simulated red and green blindness, also as the page's pale tints, because
+# they differ in lightness. Colour is never the only sign of a type.
+COLOURS = {DIRECT: "#2a9df4", INDIRECT: "#e69f00", FREE_INDIRECT: "#8a3ab9", REPORTED: "#009e60"}
 # The nearest of a terminal's 256 colours that are legible on both light and dark ground.
-TERMINAL_COLOURS = {DIRECT: 32, INDIRECT: 172, FREE_INDIRECT: 175, REPORTED: 36}
+TERMINAL_COLOURS = {DIRECT: 33, INDIRECT: 172, FREE_INDIRECT: 134, REPORTED: 35}

@@ -16,7 +16,7 @@ from spacy_stwr.schema import TYPES
 WIDTH = 6.7  # Inches: the text of an A4 page.
 # With more documents than fit on a page, the figure shows how their shares are distributed.
 MAX_BARS, MAX_PROFILES = 40, 12
-_STYLE: dict[str, Any] = {
+_STYLE: dict[Any, Any] = {
     "font.size": 8,
     "figure.titlesize": 10,
     "figure.labelsize": 8,

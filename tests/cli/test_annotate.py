@@ -235,7 +235,8 @@ def test_a_closed_pipe_ends_quietly(tmp_path):
     assert (ended.returncode, ended.stderr) == (0, b"")
 
 
-def test_ctrl_c_ends_quietly_and_leaves_no_draft(tmp_path):
+@pytest.mark.parametrize("stop", [signal.SIGINT, signal.SIGTERM])
+def test_ctrl_c_or_kill_ends_quietly_and_leaves_no_draft(tmp_path, stop):
     with subprocess.Popen(
         [*PROGRAM, "annotate", "-", "-o", tmp_path / "out.jsonl"],
         stdin=subprocess.PIPE,
@@ -244,9 +245,9 @@ def test_ctrl_c_ends_quietly_and_leaves_no_draft(tmp_path):
         preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),
     ) as process:
         process.stdin.write(b"Wort " * 400_000)  # More than a pipe holds: the command is reading.
-        process.send_signal(signal.SIGINT)
+        process.send_signal(stop)
         assert process.communicate(timeout=TIMEOUT)[1] == b""
-    assert process.returncode == 130
+    assert process.returncode == 128 + stop
     assert contents(tmp_path) == {}
 
 

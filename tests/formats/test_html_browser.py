@@ -63,7 +63,7 @@ def test_types_differ_by_line_and_the_outer_line_runs_lower(page):
 
 def test_the_legend_switches_types_in_the_text_and_the_strip(page):
     inked = """[...one('canvas').getContext('2d').getImageData(0, 0, 20, 60).data]
-        .filter((value, index, values) => value === 0x72 && values[index + 1] === 0xb2).length"""
+        .filter((value, index, values) => value === 0x9d && values[index + 1] === 0xf4).length"""
     assert page.run(inked) > 0
     page.click("#types .direct")
     assert (lines(page), page.run(inked)) == (["none", "dashed", "double", "dotted"], 0)

@@ -51,7 +51,7 @@ def test_a_terminal_gets_colours_and_no_control_characters(monkeypatch):
     monkeypatch.setenv("TERM", "xterm")
     monkeypatch.delenv("NO_COLOR", raising=False)
     assert written(record, stream=Terminal).endswith(
-        "]\x1b[0;38;5;32m c\x1b[0;38;5;32m\x1b[1m]\x1b[0m\ufffd\nd\n"
+        "]\x1b[0;38;5;33m c\x1b[0;38;5;33m\x1b[1m]\x1b[0m\ufffd\nd\n"
     )
     monkeypatch.setenv("NO_COLOR", "1")
     assert written(record, stream=Terminal) == "[direct a [indirect b] c]\ufffd\nd\n"

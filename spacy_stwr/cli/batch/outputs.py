@@ -3,7 +3,9 @@
 import errno
 import hashlib
 import io
+import signal
 import sys
+import threading
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import closing, contextmanager, suppress
 from functools import partial
@@ -24,10 +26,23 @@ _NO_ROOM = (errno.ENOSPC, errno.EDQUOT, errno.EROFS)
 
 
 @contextmanager
+def _tidy_when_terminated() -> Iterator[None]:
+    """Let `kill` or a job queue end the run by an exception, so that no draft is left behind."""
+    if threading.current_thread() is not threading.main_thread():
+        yield  # Only the main thread may handle signals.
+        return
+    before = signal.signal(signal.SIGTERM, lambda number, _: sys.exit(128 + number))
+    try:
+        yield
+    finally:
+        signal.signal(signal.SIGTERM, before)
+
+
+@contextmanager
 def open_output(path: Path | None) -> Iterator[BinaryIO]:
     """A file that is written whole or not at all, or standard output."""
     if path:
-        with atomic_file(path) as stream:
+        with _tidy_when_terminated(), atomic_file(path) as stream:
             yield stream
         return
     try:
