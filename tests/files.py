@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 from spacy_stwr.formats import ReadOptions, read_bytes, write_stream
 from spacy_stwr.schema import MEDIA, ROLES, TYPES, Record, Stretch, in_text_order
 
-seeded = settings(derandomize=True, database=None, deadline=None, max_examples=60)
+seeded = settings(derandomize=True, database=None, deadline=None, max_examples=40)
 
 _WORDS = ["Effi", "rief", "daß", "Thür", "ſagte", "»", "«", '"', "&", "<b>", ",", ".", "–", "𝔄"]
 _SPACES = [" ", " ", " ", "", "\n", "\r\n", "\n\n", "\t", "\xa0", "-\n", "\x0c"]

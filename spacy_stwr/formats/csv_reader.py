@@ -2,7 +2,6 @@
 
 import csv
 import io
-import re
 from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import dataclass
@@ -14,7 +13,6 @@ from spacy_stwr.schema import Record
 
 # How far down the header may stand, below a title and empty rows.
 MAX_TITLE_ROWS = 20
-_DELIMITERS = ",;\t|"
 
 Row = tuple[int, list[str]]
 
@@ -26,6 +24,7 @@ class _Dialect:
 
     def rows(self, text: str, file: InputFile) -> Iterator[Row]:
         """Each row that is not empty, with the line on which it starts."""
+        csv.field_size_limit(max(csv.field_size_limit(), MAX_BYTES))
         reader = csv.reader(
             io.StringIO(text, newline=""),
             delimiter=self.delimiter,
@@ -46,32 +45,39 @@ class _Dialect:
             ) from None
 
 
+# Many programs write tab-separated text with no quoting at all.
+_DIALECTS = [*map(_Dialect, ",;\t|"), _Dialect("\t", quoted=False)]
+
+
 def _key(name: str) -> str:
     return name.strip().casefold()
 
 
-def _find_header(text: str, column: str, file: InputFile) -> list[tuple[_Dialect, Row]]:
-    """The dialects in which a row names the column and is widest, each with that row."""
-    found: list[tuple[_Dialect, Row]] = []
-    widest: list[str] = []
-    # Many programs write tab-separated text with no quoting at all.
-    for dialect in [*map(_Dialect, _DELIMITERS), _Dialect("\t", quoted=False)]:
+def _top_rows(text: str, file: InputFile) -> Iterator[tuple[_Dialect, list[Row]]]:
+    """The rows among which the header must be, as far as each dialect can read them."""
+    for dialect in _DIALECTS:
+        rows: list[Row] = []
         with suppress(InputError):
-            for index, row in enumerate(islice(dialect.rows(text, file), MAX_TITLE_ROWS)):
-                widest = max(widest, row[1] if index == 0 else [], key=len)
-                if _key(column) in map(_key, row[1]):
-                    found.append((dialect, row))
-                    break
-    if not found:
-        names = ", ".join(repr(name[:30]) for name in widest[:12]) or "nothing"
-        raise file.error(
-            f"no column is named {column!r}; the first row has {names}. "
-            "Name the column of the texts with --text-column."
-            + " A TSV file of tokens needs a column 'tok'."
-            * ("\t" in text[:1000])
-        )
-    width = max(len(cells) for _, (_, cells) in found)
+            rows.extend(islice(dialect.rows(text, file), MAX_TITLE_ROWS))
+        yield dialect, rows
+
+
+def find_header(text: str, column: str, file: InputFile) -> list[tuple[_Dialect, Row]]:
+    """The dialects in which a row names the column and is widest, each with that row."""
+    found = []
+    for dialect, rows in _top_rows(text, file):
+        found += [(dialect, row) for row in rows if _key(column) in map(_key, row[1])][:1]
+    width = max((len(cells) for _, (_, cells) in found), default=0)
     return [(dialect, header) for dialect, header in found if len(header[1]) == width]
+
+
+def _missing_column(text: str, column: str, file: InputFile) -> InputError:
+    first_rows = (rows[0][1] for _, rows in _top_rows(text, file) if rows)
+    names = ", ".join(repr(name[:30]) for name in max(first_rows, key=len, default=[])[:12])
+    return file.error(
+        f"no column is named {column!r}; the first row has {names or 'nothing'}. Name the column "
+        "of the texts with --text-column, or call a column of tokens 'tok'."
+    )
 
 
 def _read_rows(text: str, dialect: _Dialect, header: Row, file: InputFile) -> list[Row]:
@@ -87,16 +93,16 @@ def _read_rows(text: str, dialect: _Dialect, header: Row, file: InputFile) -> li
     return rows
 
 
-def _read_table(text: str, column: str, file: InputFile) -> tuple[Row, list[Row]]:
+def read_table(text: str, column: str, file: InputFile) -> tuple[Row, list[Row]]:
     """The header and the rows below it. With one column, only the rows show the delimiter."""
-    errors = []
-    for dialect, header in _find_header(text, column, file):
+    errors: list[InputError] = []
+    for dialect, header in find_header(text, column, file):
         try:
             if dialect.quoted or len(header[1]) > 1 or not errors:
                 return header, _read_rows(text, dialect, header, file)
         except InputError as error:
             errors.append(error)
-    raise errors[0]
+    raise errors[0] if errors else _missing_column(text, column, file)
 
 
 def _names(header: list[str]) -> list[str]:
@@ -108,23 +114,27 @@ def _names(header: list[str]) -> list[str]:
     return list(names)
 
 
-def read_csv(file: InputFile) -> Iterator[Record]:
-    """Yield a record for each row. Its id is the cell `id`, else the file's name and its number."""
-    csv.field_size_limit(max(csv.field_size_limit(), MAX_BYTES))
-    column = file.options.text_column or "text"
-    # Excel's hint at the delimiter is no row.
-    text = re.sub(r'\A"?sep=."?(?=[\r\n])', "", file.decode())
-    (line, header), rows = _read_table(text, column, file)
+def read_texts(text: str, column: str, file: InputFile) -> Iterator[Record]:
+    """Yield a record for each row that has a text.
+
+    Its id is the cell `id`, else the file's name and the row's number.
+    """
+    (line, header), rows = read_table(text, column, file)
     keys, names = list(map(_key, header)), _names(header)
     if keys.count(_key(column)) > 1:
         raise file.error(f"two columns are named {column!r}. Rename one.", line)
     for number, (_, cells) in enumerate(rows, 1):
         row = dict(zip(names, cells + [""] * len(names), strict=False))
         content = row.pop(names[keys.index(_key(column))])
-        id = row.pop(names[keys.index("id")], "").strip() if "id" in keys else ""
+        id = (
+            row.pop(names[keys.index("id")], "").strip()
+            if "id" in keys and _key(column) != "id"
+            else ""
+        )
         meta = {
             name: row[name].strip()
             for name, key in zip(names, keys, strict=False)
             if name in row and (key or row[name].strip())
         }
-        yield Record(id or f"{file.stem}-{number}", content, meta=meta)
+        if content.strip():
+            yield Record(id or f"{file.stem}-{number}", content, meta=meta)

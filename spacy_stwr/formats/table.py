@@ -33,8 +33,8 @@ class Format:
 _TABLE = (
     Format("text", (".txt", ".text"), "plain:read_plain", "terminal:write_text"),
     Format("jsonl", (".jsonl", ".ndjson"), "jsonl:read_jsonl", "jsonl:write_jsonl"),
-    Format("csv", (".csv",), "csv_reader:read_csv", "csv_writer:write_csv"),
-    Format("tsv", (".tsv",), "tsv_reader:read_tsv", "tsv_writer:write_tsv"),
+    Format("csv", (".csv",), "delimited:read_delimited", "csv_writer:write_csv"),
+    Format("tsv", (".tsv",), "delimited:read_delimited", "tsv_writer:write_tsv"),
     Format("tei", (".xml", ".tei"), "tei.reader:read_tei", "tei.writer:write_tei"),
     Format("html", (".html", ".htm"), None, "html:write_html"),
     Format("spacy", (".spacy",), "docbin:read_docbin", "docbin:write_docbin"),

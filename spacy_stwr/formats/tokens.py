@@ -24,7 +24,7 @@ def blank_pipeline() -> Language:
 def find_tokens(record: Record) -> list[Extent]:
     """The tokens without white space, cut where a stretch starts or ends inside one."""
     edges = {at for s in record.stretches or () for at in (s.start_char, s.end_char)}
-    tokens = []
+    tokens: list[Extent] = []
     for token in tokenize(record, blank_pipeline()):
         for run in re.finditer(r"\S+", token.text):
             start, end = token.idx + run.start(), token.idx + run.end()

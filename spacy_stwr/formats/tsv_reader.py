@@ -4,13 +4,14 @@ import re
 from collections.abc import Iterator
 from itertools import groupby
 
-from spacy_stwr.formats.csv_reader import MAX_TITLE_ROWS, read_csv
+from spacy_stwr.formats.csv_reader import MAX_TITLE_ROWS
 from spacy_stwr.formats.inputs import InputFile
 from spacy_stwr.formats.tsv_labels import Row, read_labels
 from spacy_stwr.schema import LAYERS, Record
 
 TOKEN, SENTENCE_START, DOCUMENT = "tok", "sentstart", "document"
 _LINE_END = re.compile(r"\r*\n|\r")
+_SEPARATOR = re.compile(r"[\t\r\n]")
 _QUOTED = re.compile(r'"((?:[^"]|"")*)"')
 
 Line = tuple[int, list[str]]
@@ -52,25 +53,22 @@ def _fitted(lines: list[Line], width: int, file: InputFile) -> Iterator[Line]:
     for line, cells in lines:
         if "".join(cells[width:]).strip():
             raise file.error(f"the row has {len(cells)} cells, but the header {width}.", line)
-        yield line, (cells + [""] * width)[:width]
+        yield line, [_SEPARATOR.sub(" ", cell) for cell in (cells + [""] * width)[:width]]
 
 
-def read_tsv(file: InputFile) -> Iterator[Record]:
-    """Yield the tokens, joined by spaces, as one record, or one for each value of `document`.
+def split_table(text: str) -> tuple[Line, list[Line]] | None:
+    """The header and the lines below it, if tabs part the cells and a column is named `tok`."""
+    lines = list(enumerate(_split(text.rstrip("\r\n")), 1))
+    for line, cells in lines[:MAX_TITLE_ROWS]:
+        if TOKEN in (cell.strip().lower() for cell in cells):
+            return (line, cells), lines[line:]
+    return None
 
-    A table without a column `tok` has a text a row, and is read as CSV is.
-    """
-    lines = list(enumerate(_split(file.decode().rstrip("\r\n")), 1))
-    headers = (
-        (line, cells)
-        for line, cells in lines[:MAX_TITLE_ROWS]
-        if TOKEN in (cell.strip().lower() for cell in cells)
-    )
-    header_line, header = next(headers, (0, []))
-    if not header:
-        yield from read_csv(file)
-        return
-    lines = list(_fitted(lines[header_line:], len(header), file))
+
+def read_tokens(first: Line, lines: list[Line], file: InputFile) -> Iterator[Record]:
+    """Yield the tokens, joined by spaces, as one record, or one for each value of `document`."""
+    header = [_SEPARATOR.sub(" ", name) for name in first[1]]
+    lines = list(_fitted(lines, len(header), file))
     columns = [name.strip().lower() for name in header]
     if not any(cells[columns.index(TOKEN)].strip() for _, cells in lines):
         raise file.error("the table has a header, but no tokens.")

@@ -13,7 +13,7 @@ TEXT = 'Er rief: "Halt; nein, weiter!"\nSie ging.'
 
 def table(delimiter):
     stream = io.StringIO()
-    rows = [["ID", "Inhalt", "Jahr"], ["a7", TEXT, "1890"], ["", "Schön.", ""]]
+    rows = [["ID", "Inhalt", "Jahr"], ["a7", TEXT, "1890"], ["", "Schön.", ""], ["Summe", "", "1"]]
     csv.writer(stream, delimiter=delimiter).writerows(rows)
     return stream.getvalue()
 

@@ -67,8 +67,10 @@ def test_the_corpus_column_format_gives_all_layers():
     assert record.annotated == LAYERS
 
 
-def test_a_table_that_a_spreadsheet_has_quoted():
-    assert read_one('tok\tn\r\n""""\t1\r\nJa\t2\r\n","\t3\r\n', "a.tsv").text == '" Ja ,'
+@pytest.mark.parametrize("delimiter", "\t;,")
+def test_a_table_that_a_spreadsheet_has_saved(delimiter):
+    content = 'tok|n\r\n""""|1\r\nJa|2\r\n","|3\r\n'.replace("|", delimiter)
+    assert read_one(content, "a.csv").text == '" Ja ,'
 
 
 @pytest.mark.parametrize(

@@ -26,7 +26,8 @@ def _parse(file: InputFile) -> tuple[Tree, str]:
     encoding = file.options.encoding
     data = file.decode().encode() if encoding else file.data
     root = parse_xml(data, file, encoding="utf-8" if encoding else None)
-    encoding = _BY_FIRST_BYTES.get(file.data[:2]) or encoding or root.getroottree().docinfo.encoding
+    declared = root.getroottree().docinfo.encoding or "utf-8"
+    encoding = _BY_FIRST_BYTES.get(file.data[:2]) or encoding or declared
     try:
         return Tree(file.data.decode(encoding).encode()), encoding
     except (LookupError, UnicodeError, ExpatError) as error:
