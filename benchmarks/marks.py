@@ -5,6 +5,7 @@ BOOK may also be the result of `annotate`, whose stretches are then taken as the
 """
 
 import sys
+from itertools import pairwise
 from pathlib import Path
 
 import numpy
@@ -22,7 +23,7 @@ direct = tokens.cover(stretch for stretch in stretches if stretch.type == "direc
 characters = numpy.array([record.text[start] for start in tokens.starts])
 (marks,) = numpy.isin(characters, ["»", "«"]).nonzero()
 inside = numpy.zeros(len(characters), dtype=bool)
-for mark, following in zip(marks, marks[1:], strict=False):
+for mark, following in pairwise(marks):
     inside[mark : following + 1] |= characters[mark] == "»"
 print(f"called direct inside »…«: {direct[inside].mean():.1%} of {inside.sum()} tokens")
 print(f"called direct outside:    {direct[~inside].mean():.1%} of {(~inside).sum()} tokens")

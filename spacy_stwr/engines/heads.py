@@ -1,6 +1,7 @@
 """The linkers and the categorizer together: they judge the stretches that the decoder proposes."""
 
 from collections.abc import Iterator, Sequence
+from functools import lru_cache
 
 import safetensors.numpy
 from thinc.api import Optimizer
@@ -11,12 +12,15 @@ from spacy_stwr.engines.linker import Linking, make_linker
 from spacy_stwr.engines.mentions import count_along, find_mentions
 from spacy_stwr.engines.protocol import Candidate, Files, Gold, Lesson, Verdict
 from spacy_stwr.engines.tagged import Stretches, Tagged
+from spacy_stwr.german.lexicon import read_lexicon
 from spacy_stwr.german.words import Floats
 from spacy_stwr.pairing import pair_extents
-from spacy_stwr.schema import MEDIA, ROLES, TYPES
+from spacy_stwr.schema import CUES, MEDIA, ROLES, TYPES, Extent
 
 _FILE = "heads.safetensors"
 _CATEGORIZER = "categorizer"
+# How much likelier a medium is if the lexicon gives it for the stretch's cue.
+_HINT = 20.0
 _STRETCHES_AT_A_TIME = 256
 
 
@@ -29,6 +33,17 @@ def _find_partners(proposed: Sequence[Candidate], gold: Sequence[Gold]) -> list[
         for own, other in pairs.items():
             partners[ours[own]] = theirs[other]
     return partners
+
+
+def _hint_at_medium(tagged: Tagged, cues: list[Extent]) -> list[float]:
+    """Factors for MEDIA. Direct thought and writing are rare, so the head heeds a cue too little."""
+    named = _name_media(tuple(form for cue in cues for form in tagged.forms[slice(*cue)]))
+    return [_HINT if medium in named else 1.0 for medium in MEDIA]
+
+
+@lru_cache(maxsize=2**14)
+def _name_media(cue: tuple[str, ...]) -> set[str | None]:
+    return {entry.medium for entry in read_lexicon().search_forms(cue)}
 
 
 class Heads:
@@ -57,7 +72,9 @@ class Heads:
         verdicts = []
         for linkings, found in self._run(tagged, candidates, _STRETCHES_AT_A_TIME):
             links = {role: linking.links() for role, linking in linkings.items()}
-            media, nonfactual = found.media.argmax(axis=1).tolist(), found.nonfactual.tolist()
+            hints = [_hint_at_medium(tagged, cues) for cues in links[CUES]]
+            media = (found.media * hints).argmax(axis=1).tolist()
+            nonfactual = found.nonfactual.tolist()
             verdicts += [
                 Verdict(
                     score, MEDIA[media[n]], nonfactual[n] > 0.5, {r: links[r][n] for r in ROLES}

@@ -16,6 +16,7 @@ class Tagged:
     def __init__(self, outputs: Floats, words: Words, focus: Extent) -> None:
         self.scores = sigmoid(outputs[:, : len(CHANNELS)])
         self.vectors = outputs[:, len(CHANNELS) :]
+        self.forms = words.forms[slice(*focus)]
         self.is_word = words.is_word[slice(*focus)]
         self.ends_sentence = words.ends_sentence[slice(*focus)]
 

@@ -1,5 +1,6 @@
 """Cut a long text into overlapping windows, so that every word is seen with its neighbours."""
 
+from itertools import pairwise
 from typing import NamedTuple
 
 
@@ -28,5 +29,5 @@ def plan_windows(length: int, *, size: int, margin: int) -> list[Window]:
     count = -(-inner // (size - 2 * margin))
     width = -(-inner // count) + 2 * margin
     starts = [(length - width) * number // (count - 1) for number in range(count)]
-    cuts = [0, *((a + width + b) // 2 for a, b in zip(starts, starts[1:], strict=False)), length]
+    cuts = [0, *((a + width + b) // 2 for a, b in pairwise(starts)), length]
     return [Window(s, s + width, cuts[n], cuts[n + 1]) for n, s in enumerate(starts)]

@@ -22,6 +22,7 @@ _DOUBT = 6.0
 _UNMARKED = 0.7
 # How far a word between marks moves towards the mean of all words between them.
 _POOLING = 0.7
+_INNER_SPEECH = 0.9
 _EDGE_AT_PARAGRAPH = 0.9
 
 
@@ -47,6 +48,20 @@ def _doubt(words: Words, quoted: Bools, edges: Floats) -> Floats:
     return _DOUBT * numpy.maximum(1 - share / _UNMARKED, 0)
 
 
+def _raise_inner_speech(words: Words, weighed: Prediction, direct: Floats) -> None:
+    """Speech in speech is too rare to be learned well, but its marks give it away.
+
+    In the corpus, nine in ten inner quotations that follow a colon or end in punctuation are speech.
+    """
+    cover, starts, ends = (weighed.channel(f"nested_{DIRECT}{s}") for s in ("", "_start", "_end"))
+    if cover is None or starts is None or ends is None:
+        return
+    for start, end in words.quotations:
+        if words.depth[start] > 1 and (words.forms[start - 1] == ":" or not words.is_word[end - 2]):
+            cover[start:end] = numpy.maximum(cover[start:end], _INNER_SPEECH * direct[start:end])
+            starts[start] = ends[end - 1] = _INNER_SPEECH
+
+
 def _paragraph_edges(words: Words, quoted: Bools) -> list[int]:
     """The first words of paragraphs that no quotation runs into, and that begin a sentence."""
     return [
@@ -70,6 +85,7 @@ def apply_conventions(prediction: Prediction, words: Words) -> Prediction:
     doubt = _doubt(words, quoted, starts * after_frame + ends * before_frame)
     direct[:] = numpy.where(quoted, direct, sigmoid(logit(direct) - doubt))
     _pool_quotations(words, direct, frames)
+    _raise_inner_speech(words, weighed, direct)
     # Between a pair of marks, only a frame interrupts a speech.
     starts *= numpy.where(words.depth > words.opens, after_frame, 1)
     ends *= numpy.where(words.depth > words.closes, before_frame, 1)

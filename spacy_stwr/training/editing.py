@@ -9,7 +9,7 @@ from spacy_stwr.schema import ROLES, Record
 
 
 def edit(record: Record, edits: Sequence[tuple[int, int, str]]) -> Record:
-    """Apply (start_char, end_char, new text), which are in order and apart. Sections are dropped."""
+    """Apply (start_char, end_char, new text), in order and apart. Sections are dropped."""
     ends = [end for _, end, _ in edits]
     shifts = [0, *accumulate(len(new) - (end - start) for start, end, new in edits)]
 
