@@ -38,6 +38,6 @@ class Vocabulary:
         if self._knows(left + right):
             return False
         if self._knows(right):
-            return self._knows(left) or self._knows(left.lower()) or len(left) > 4
+            return self._knows(left) or self._knows(left.lower()) or len(left) > 3
         is_compound = left[0].isupper() and self._knows(right.capitalize())
         return self._knows(left) and not is_compound and not _SUFFIX.fullmatch(right)

@@ -22,6 +22,7 @@ from spacy_stwr.schema import Stretch
             "Geschichte im Dunkel sich, so Max",
         ),
         ("<p>wo<pb/>hin, ja<pb/>wo, wohin hin ja wo</p>", "wohin, ja wo, wohin hin ja wo"),
+        ("<p>Thee<pb/>und Brot</p>", "Thee und Brot"),
         ("<p>»<pb/>Ja<pb/>!«</p>", "»Ja!«"),
         ("<p>Ha<choice>\n<sic>n</sic>\n<corr>u</corr>\n</choice>s</p>", "Haus"),
         ("<p>Er <app><rdg>ging</rdg><lem>kam</lem></app><del> nie</del>.</p>", "Er kam."),
