@@ -22,16 +22,21 @@ _DATA = "stwr_data"
 _CONVERTERS = {"score": float, "utterance": int, "nonfactual": bool, "title": str, "features": dict}
 
 
+def _key(start_char: int, end_char: int) -> Any:
+    """Where spaCy keeps the extension in `user_data`. Going there directly is much faster."""
+    return "._.", _DATA, start_char, end_char
+
+
 def stored_values(span: Span) -> dict[str, Any]:
     """Everything that is stored for a span under its label. Treat it as read-only."""
-    by_label = span.doc.user_data.get(("._.", _DATA, span.start_char, span.end_char))
+    by_label = span.doc.user_data.get(_key(span.start_char, span.end_char))
     return by_label.get(span.label_, {}) if by_label else {}
 
 
 def store_values(doc: Doc, start_char: int, end_char: int, label: str, values: dict) -> None:
     """Replace what is stored for the span with these offsets and this label."""
-    key = ("._.", _DATA, start_char, end_char)
-    doc.user_data[key] = {**(doc.user_data.get(key) or {}), label: values}  # type: ignore[index]
+    key = _key(start_char, end_char)
+    doc.user_data[key] = {**(doc.user_data.get(key) or {}), label: values}
 
 
 def clear_values(doc: Doc, labels: Iterable[str]) -> None:
@@ -72,8 +77,9 @@ def _get_features(span: Span) -> dict[str, float] | None:
 def _get_links(role: str, span: Span) -> list[Span]:
     origin = span.start_char
     return [
-        span.doc.char_span(origin + start, origin + end, alignment_mode="expand")
+        mention
         for start, end in stored_values(span).get(role, ())
+        if (mention := span.doc.char_span(origin + start, origin + end, alignment_mode="expand"))
     ]
 
 

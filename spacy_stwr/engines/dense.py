@@ -1,6 +1,7 @@
 """The small thinc network that both heads use, and the functions that go with it."""
 
 from collections.abc import Callable, Sequence
+from typing import Any
 
 import numpy
 from thinc.api import Linear, Model, NumpyOps, use_ops
@@ -77,7 +78,7 @@ def initialize_head(head: Model) -> None:
         layer.initialize()
 
 
-def get_parameters(head: Model, prefix: str) -> dict[str, Floats]:
+def get_parameters(head: Model, prefix: str) -> dict[str, Any]:
     return {
         f"{prefix}.{number}.{name}": layer.get_param(name)
         for number, layer in enumerate(head.layers)
@@ -85,7 +86,7 @@ def get_parameters(head: Model, prefix: str) -> dict[str, Floats]:
     }
 
 
-def set_parameters(head: Model, prefix: str, arrays: dict[str, Floats]) -> None:
+def set_parameters(head: Model, prefix: str, arrays: dict[str, Any]) -> None:
     for number, layer in enumerate(head.layers):
         for name in layer.param_names:
             layer.set_param(name, arrays[f"{prefix}.{number}.{name}"].copy())

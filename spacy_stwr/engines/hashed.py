@@ -52,7 +52,7 @@ class HashedWords:
         self.rows, self.width = rows, width
         self._table: Floats = numpy.zeros((0, width), dtype=numpy.float32)
         self._squares = numpy.ones(rows, dtype=numpy.float32)
-        self._gradients: list[tuple[Ints, Floats]] = []
+        self._gradients: list[tuple[Ints, numpy.ndarray]] = []
 
     def initialize(self) -> None:
         self._table = numpy.random.normal(0, 0.05, (self.rows, self.width)).astype(numpy.float32)

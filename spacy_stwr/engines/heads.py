@@ -36,7 +36,7 @@ def _find_partners(proposed: Sequence[Candidate], gold: Sequence[Gold]) -> list[
 
 
 def _hint_at_medium(tagged: Tagged, cues: list[Extent]) -> list[float]:
-    """Factors for MEDIA. Direct thought and writing are rare, so the head heeds a cue too little."""
+    """Factors for MEDIA. Direct thought and writing are rare, so the head undervalues cues."""
     named = _name_media(tuple(form for cue in cues for form in tagged.forms[slice(*cue)]))
     return [_HINT if medium in named else 1.0 for medium in MEDIA]
 
@@ -101,7 +101,9 @@ class Heads:
         for linkings, found in self._run(tagged, candidates, len(candidates) or 1):
             losses["stretches"] = found.learn(partners, len(proposed), d_vectors, weight)
             losses["links"] = sum(
-                linking.learn([p and p.links.get(role) for p in partners], d_vectors, weight)
+                linking.learn(
+                    [p.links.get(role) if p else None for p in partners], d_vectors, weight
+                )
                 for role, linking in linkings.items()
             )
         return losses

@@ -38,7 +38,7 @@ class Pieces:
         """The mean vector of each word's pieces, given the vectors of each row."""
         starts = self._counts.cumsum() - self._counts
         sums = numpy.add.reduceat(numpy.concatenate(vectors)[self._own], starts)
-        return sums / self._counts[:, None].astype(numpy.float32)
+        return numpy.divide(sums, self._counts[:, None], dtype=numpy.float32)
 
     def spread(self, gradient: Floats) -> list[Floats]:
         """The gradient of each row, given that of `pool`."""

@@ -46,7 +46,7 @@ class Stretches:
         """The mean row of `values` over each stretch."""
         lengths = self.ends - self.starts
         sums = numpy.add.reduceat(values[self.members()], lengths.cumsum() - lengths)
-        return sums / lengths[:, None].astype(numpy.float32)
+        return numpy.divide(sums, lengths[:, None], dtype=numpy.float32)
 
     def members(self) -> Ints:
         """The words of all stretches, one stretch after the other."""

@@ -27,7 +27,7 @@ class Mistake:
 def _show(text: str, gold: Sequence[Stretch], predicted: Sequence[Stretch]) -> str:
     brackets = sorted(
         entry
-        for stretches, (opening, closing) in [(gold, "⟦⟧"), (predicted, "⟨⟩")]
+        for stretches, (opening, closing) in [(gold, ("⟦", "⟧")), (predicted, ("⟨", "⟩"))]
         for s in stretches
         for entry in [(s.start_char, 1, opening), (s.end_char, 0, closing)]
     )

@@ -12,7 +12,7 @@ from spacy.pipeline import TrainablePipe
 from spacy.tokens import Doc
 from spacy.training import Example
 from spacy.vocab import Vocab
-from thinc.api import Optimizer, noop
+from thinc.api import Model, Optimizer, noop
 
 from spacy_stwr.engines import storage
 from spacy_stwr.engines.protocol import Engine, Lesson
@@ -77,9 +77,10 @@ class Classifier(TrainablePipe):
         thresholds: dict[str, float],
         scorer: Callable | None,
     ) -> None:
-        self.vocab, self.name, self.scorer, self.cfg = vocab, name, scorer, {}
+        self.vocab, self.name, self.scorer = vocab, name, scorer
+        self.cfg: dict[str, Any] = {}
         # spaCy trains only components that have a model. The engine holds the real ones.
-        self.model = noop()
+        self.model: Model = noop()
         self._engine = engine
         self.thresholds = check_thresholds(thresholds)
         self._weights: storage.Weights | None = None

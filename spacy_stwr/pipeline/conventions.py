@@ -51,7 +51,7 @@ def _doubt(words: Words, quoted: Bools, edges: Floats) -> Floats:
 def _raise_inner_speech(words: Words, weighed: Prediction, direct: Floats) -> None:
     """Speech in speech is too rare to be learned well, but its marks give it away.
 
-    In the corpus, nine in ten inner quotations that follow a colon or end in punctuation are speech.
+    Nine in ten of the corpus's inner quotations after a colon or with end punctuation are speech.
     """
     cover, starts, ends = (weighed.channel(f"nested_{DIRECT}{s}") for s in ("", "_start", "_end"))
     if cover is None or starts is None or ends is None:

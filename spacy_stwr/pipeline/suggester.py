@@ -1,6 +1,7 @@
 """Candidates for spaCy's stock `spancat`: runs of clauses, and quoted stretches."""
 
 from collections.abc import Callable, Iterable
+from typing import Any
 
 import numpy
 from spacy.tokens import Doc
@@ -41,8 +42,8 @@ def suggest(doc: Doc, *, max_clauses: int) -> list[Extent]:
                 extents.add((start, end + 1))
     words = split_words(doc.text)
     for quotation in words.quotations:
-        span = doc.char_span(*words.characters(*quotation), alignment_mode="expand")
-        extents.add((span.start, span.end))
+        if span := doc.char_span(*words.characters(*quotation), alignment_mode="expand"):
+            extents.add((span.start, span.end))
     return sorted(extents)
 
 
@@ -51,7 +52,7 @@ def build_clause_suggester(max_clauses: int) -> Callable[..., Ragged]:
     def suggester(docs: Iterable[Doc], *, ops: Ops | None = None) -> Ragged:
         ops = ops or get_current_ops()
         found = [suggest(doc, max_clauses=max_clauses) for doc in docs]
-        table = numpy.array([extent for extents in found for extent in extents], dtype="i")
+        table: Any = numpy.array([extent for extents in found for extent in extents], dtype="i")
         return Ragged(ops.asarray2i(table.reshape(-1, 2)), ops.asarray1i([len(f) for f in found]))
 
     return suggester

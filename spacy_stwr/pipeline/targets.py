@@ -126,7 +126,8 @@ def make_lesson(doc: Doc, reference: Doc) -> Lesson:
     lesson = Lesson(doc, words, focus, targets, targets + _known_channels(annotated), [], annotated)
     _add_gold(lesson, stretches, len(before))
     if len(targets) and SOFT_LABELS in reference.user_data:
-        _add_soft_labels(lesson, *reference.user_data[SOFT_LABELS], len(before))
+        starts, labels = reference.user_data[SOFT_LABELS]
+        _add_soft_labels(lesson, starts, labels, len(before))
     # Where a passage was cut out of a stretch, its edge is not the stretch's.
     for row, suffix, cut in [(0, "_start", before), (-1, "_end", after)]:
         if cut and len(targets):
