@@ -7,11 +7,7 @@ from spacy_stwr.german.words import Bools
 
 # The least share of a verb's uses that introduce direct or indirect stretches.
 _USUAL = 0.25
-
-
-def find_introducers(view: View) -> Bools:
-    """The reporting words that often stand in a frame."""
-    return view.of_entries(lambda entry: entry.rates[0] + entry.rates[1]) >= _USUAL
+_HIGHEST_PENALTY = 3
 
 
 def find_inquits(view: View) -> Bools:
@@ -21,12 +17,14 @@ def find_inquits(view: View) -> Bools:
     """
     narrated = view.morph.contains("Tense=Past", "Person=3") & ~view.morph.contains("Mood=Sub")
     follows = ~shift(view.is_word, 1) & view.form.map(str.islower)
-    verbs = find_introducers(view) & view.is_finite & narrated & follows
+    usual = view.of_entries(lambda entry: entry.rates[0] + entry.rates[1]) >= _USUAL
+    verbs = usual & view.is_finite & narrated & follows
     begun = numpy.maximum.accumulate(numpy.where(verbs, view.places, -1))
     return begun > numpy.maximum.accumulate(numpy.where(view.is_word, -1, view.places))
 
 
 def find_openings(view: View, breaks: Bools) -> Bools:
     """Frames before a stretch: a segment's tokens up to a break that follows a reporting word."""
-    ends = breaks & (view.so_far(find_introducers(view)) > 0)
+    typical = view.of_entries(lambda entry: entry.penalty <= _HIGHEST_PENALTY) > 0
+    ends = breaks & (view.so_far(typical) > 0)
     return view.has(ends)[view.owners] & (view.so_far(ends) - ends == 0)

@@ -1,5 +1,7 @@
 """The registered builders of the features engine, its classifiers and its balancing methods."""
 
+from typing import Any
+
 from spacy.util import registry
 
 from spacy_stwr.engines.protocol import Engine
@@ -16,14 +18,20 @@ from spacy_stwr.schema import TYPES
 
 @registry.misc(BUILDER)
 def build_segment_engine(
-    learners: dict[str, Learner],
-    balancers: dict[str, Balancer],
+    learners: dict[str, Any],
+    balancers: dict[str, Any],
     history: str,
     lookahead: bool,
     folds: int,
     exclude: list[str],
 ) -> Engine:
-    """Every type needs a learner, and may have a balancer."""
+    """Every type needs a learner, and may have a balancer.
+
+    spaCy checks a table's types before it builds the blocks in it, so they are checked here.
+    """
+    for blocks, kind in [(learners, Learner), (balancers, Balancer)]:
+        if wrong := [block for block in blocks.values() if not isinstance(block, kind)]:
+            raise PipelineError(f"{wrong[0]!r} is no registered {kind.__name__.lower()}.")
     if set(learners) != set(TYPES) or not set(balancers) <= set(TYPES):
         raise PipelineError(
             f"Give a learner for each of {', '.join(TYPES)}, and balancers only for these. "
