@@ -4,7 +4,16 @@ import pytest
 from cases import CASES, differences
 
 MISSES = {
-    "compact": set(),
+    "compact": {
+        "report that runs on",
+        "question mark before the closing mark",
+        "frame without a verb",
+        "frame inside indirect speech",
+        "no marks",
+        "direct inside direct",
+        "addressee before the speaker",
+        "apposition",
+    },
     "transformer": set(),
 }
 

@@ -9,10 +9,11 @@ from spacy_stwr.engines import mentions as search
 from spacy_stwr.engines.dense import add_rows, make_head, sigmoid, softmax
 from spacy_stwr.engines.tagged import Stretches, Tagged
 from spacy_stwr.german.words import Floats, Ints
-from spacy_stwr.schema import TYPES, Extent
+from spacy_stwr.schema import SPEAKERS, TYPES, Extent
 
 # The best mention is linked from this probability on, a further one from the second.
 _BEST, _FURTHER = 0.25, 0.6
+_AND = frozenset({"und", "oder", "sowie"})
 
 
 def make_linker(vectors: int) -> Model:
@@ -37,6 +38,7 @@ class Linking:
         mentions: search.Mentions,
     ) -> None:
         self._mentions, self._stretches = mentions, stretches
+        self._role, self._forms = role, tagged.forms
         self._grid: Ints = numpy.full((len(stretches), 1), -1)
         if len(mentions.heads):
             self._grid = search.choose_pairs(mentions, stretches, role)
@@ -74,7 +76,17 @@ class Linking:
         links: list[list[Extent]] = [[] for _ in choice]
         for row, start, end in numpy.array([chosen.nonzero()[0], starts, ends]).T.tolist():
             links[row].append((start, end))
+        if self._role == SPEAKERS:
+            heads, _ = self.best()
+            for row in (chosen.sum(axis=1) > 1).nonzero()[0].tolist():
+                links[row] = [e for e in links[row] if self._is_joined(e, heads[row])]
         return links
+
+    def _is_joined(self, mention: Extent, best: int) -> bool:
+        """Joint speakers are named together: "Anna und ihr Bruder", and not "Anna zu Karl"."""
+        start, end = mention
+        between = self._forms[min(end, best + 1) : max(start, best)]
+        return start <= best < end or (len(between) < 6 and not _AND.isdisjoint(between))
 
     def learn(self, gold: Sequence[list[Extent] | None], d_vectors: Floats, weight: float) -> float:
         """Backpropagate towards each stretch's gold mentions (None: unknown); return the loss."""

@@ -12,6 +12,8 @@ from spacy_stwr.schema import CUES, DIRECT, FRAMES, SPEAKERS, TYPES
 # For each role: the mentions tried before a stretch and from its start on, and their reach.
 _SEARCH = {FRAMES: (2, 3, 40), CUES: (4, 7, 60), SPEAKERS: (10, 6, 400)}
 _POSSIBLE, _LIKELY, _FRAME = 0.03, 0.5, 0.25
+_PARTICLES = {"von", "v", "de", "van", "zu", "der"}
+_PRONOUNS = {"Ich", "Du", "Er", "Sie", "Wir", "Ihr", "Ihnen"}
 _DISTANCES = numpy.array([0, 1, 2, 4, 8, 16, 40])
 _AT_MENTION = [COLUMN[name] for name in (*TYPES, "nested_direct", FRAMES)]
 PAIR_FEATURES = 41
@@ -27,6 +29,10 @@ class Mentions:
     scores: Floats
 
 
+def _may_be_in_name(form: str) -> bool:
+    return form in _PARTICLES or (form[0].isupper() and form not in _PRONOUNS)
+
+
 def find_mentions(tagged: Tagged, role: str) -> Mentions:
     """Likely words join into runs; for cues and speakers, a merely possible word stands alone."""
     scores = tagged.channel(role)
@@ -37,6 +43,10 @@ def find_mentions(tagged: Tagged, role: str) -> Mentions:
         chosen = (scores > _POSSIBLE) & tagged.is_word
         likely = chosen & (scores > _LIKELY)
         joins = likely[1:] & likely[:-1]
+        if role == SPEAKERS:
+            # A name may have several words, but "nahm er Effis Hand" has two mentions.
+            for index in joins.nonzero()[0].tolist():
+                joins[index] = all(map(_may_be_in_name, tagged.forms[index : index + 2]))
     (starts,) = (chosen & ~numpy.concatenate([[False], joins])).nonzero()
     ends = (chosen & ~numpy.concatenate([joins, [False]])).nonzero()[0] + 1
     heads = starts.copy()

@@ -24,6 +24,8 @@ CONTEXT_NAMES = (
 )
 # In words. It is about the length of a corpus sample, so models have seen no more than this.
 REACH = 600
+# A mark without a partner sets off at most this many words.
+_STRAY = 1000
 
 _FIRST = ("ich", "mir", "mich", "mein", "meine", "meiner", "meinem", "meinen", "meines")
 _SECOND = ("du", "dir", "dich", "dein", "deine", "deiner", "deinem", "deinen", "euch")
@@ -54,30 +56,41 @@ def _closeness(distance: Ints) -> Floats:
 
 
 def by_quotation_rule(words: Words) -> Bools:
-    """The baseline for direct: the next mark closes, or the word follows a last mark that opens."""
+    """The baseline for direct: the next mark closes, or the word follows a last mark that opens.
+
+    Only double marks count.
+    """
     if not len(words):
         return numpy.zeros(0, dtype=bool)
-    marks = words.opens | words.closes
+    marks = (words.opens | words.closes) & ~words.single
     following = _following(marks)
     after_last = (following == len(words)) & numpy.append(words.opens, False)[_previous(marks)]
     return marks | numpy.append(words.closes, False)[following] | after_last
 
 
 def _beside_strays(words: Words) -> tuple[Bools, Bools]:
-    """The words after an opening mark without a partner, and those before such a closing mark."""
-    outer = (words.opens | words.closes) & (words.depth <= 1)
-    stray = words.depth == 0
+    """The words after an opening mark without a partner, and those before such a closing mark.
+
+    Both reach across a pair of single marks, which is then an inner quotation.
+    """
+    stray = (words.opens | words.closes) & (words.depth == 0)
+    outer = stray | ((words.opens | words.closes) & (words.depth == 1) & ~words.single)
     index = numpy.arange(len(words))
     previous, following = _previous(outer), _following(outer)
-    after = numpy.append(words.opens & stray, False)[previous] & (index - previous < REACH)
-    before = numpy.append(words.closes & stray, False)[following] & (following - index < REACH)
-    return stray & (after | words.opens), stray & (before | words.closes)
+    after = numpy.append(words.opens & stray, False)[previous] & (index - previous < _STRAY)
+    before = numpy.append(words.closes & stray, False)[following] & (following - index < _STRAY)
+    free = stray | ~outer
+    return (after & free) | (words.opens & stray), (before & free) | (words.closes & stray)
+
+
+def find_quote_depth(words: Words) -> Ints:
+    """How many quotations lie around each word, counting marks that have no partner."""
+    after, before = _beside_strays(words)
+    return words.depth + (after | before)
 
 
 def find_quoted(words: Words) -> Bools:
-    """The words that quotation marks set off, with or without a partner."""
-    after, before = _beside_strays(words)
-    return (words.depth > 0) | after | before
+    return find_quote_depth(words) > 0
 
 
 def describe_context(words: Words) -> Floats:
@@ -94,13 +107,17 @@ def describe_context(words: Words) -> Floats:
     row["before_opening"][:], row["before_closing"][:] = opens[following], closes[following]
     row["near_previous_mark"][:] = _closeness(index - previous) * (previous >= 0)
     row["near_next_mark"][:] = _closeness(following - index) * (following < len(words))
-    row["in_pair"][:], row["in_inner_pair"][:] = words.depth > 0, words.depth > 1
     for start, end in words.quotations:
         row["pair_length"][start:end] = min((end - start) ** 0.25 / 4, 1)
         row["pair_ends_in_punctuation"][start:end] = not words.is_word[end - 2]
     after, before = _beside_strays(words)
-    row["after_stray_opening"][:], row["before_stray_closing"][:] = after, before
-    unquoted = ~((words.depth > 0) | after | before)
+    paired, depth = words.depth > 0, words.depth + (after | before)
+    row["in_pair"][:], row["in_inner_pair"][:] = paired, depth > 1
+    row["after_stray_opening"][:], row["before_stray_closing"][:] = (
+        after & ~paired,
+        before & ~paired,
+    )
+    unquoted = depth == 0
     narration = sum_nearby(unquoted)
     row["quoted_share"][:] = 1 - narration / sum_nearby(index >= 0)
     row["has_marks"][:] = numpy.minimum(numpy.log1p(sum_nearby(marks)) / 3, 1)

@@ -31,6 +31,10 @@ class Mark:
     family: str
     opens: bool
 
+    @property
+    def is_single(self) -> bool:
+        return self.family.startswith("single")
+
 
 @dataclass(slots=True)
 class _Sighting:
@@ -168,10 +172,10 @@ def pair_marks(marks: Sequence[Mark]) -> list[Extent]:
             if same and upcoming[mark.family][-2:] != [False, False]:
                 del stack[same[-1] :]
             stack.append(mark)
-        elif same or (stack and "single" not in mark.family + stack[-1].family):
+        elif same or (stack and not mark.is_single and not stack[-1].is_single):
             depth = same[-1] if same else len(stack) - 1
             start = stack[depth].index
             del stack[depth:]
-            if "single" not in mark.family or mark.index - start < _LONGEST_SINGLE:
+            if not mark.is_single or mark.index - start < _LONGEST_SINGLE:
                 pairs.append((start, mark.index + 1))
     return sorted(pairs)

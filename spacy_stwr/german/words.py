@@ -38,7 +38,7 @@ class Words:
     """The words and punctuation marks of `text`, with their offsets in characters.
 
     In `forms`, every opening quotation mark is „ and every closing one “. `quotations` are the
-    paired marks with what lies between them, counted in words.
+    paired marks with what lies between them, counted in words. `single` flags the single marks.
     """
 
     text: str
@@ -46,6 +46,7 @@ class Words:
     starts: Ints
     ends: Ints
     quotations: list[Extent]
+    single: Bools
 
     def __len__(self) -> int:
         return len(self.forms)
@@ -118,6 +119,8 @@ def split_words(text: str) -> Words:
             forms[index] = _WHEN_NO_MARK.get(forms[index], quotes.APOSTROPHE)
         elif not text[max(starts[index] - 1, 0) : ends[index] + 1].strip(" \t\r\n-"):
             forms[index] = DASH
+    single = numpy.zeros(len(forms), dtype=bool)
     for mark in marks:
+        single[mark.index] = mark.is_single
         forms[mark.index] = quotes.OPENING if mark.opens else quotes.CLOSING
-    return Words(text, forms, starts, ends, quotes.pair_marks(marks))
+    return Words(text, forms, starts, ends, quotes.pair_marks(marks), single)

@@ -10,9 +10,10 @@ import numpy
 
 from spacy_stwr.engines.dense import logit, sigmoid
 from spacy_stwr.engines.protocol import Prediction
-from spacy_stwr.german.context import find_quoted, sum_nearby
-from spacy_stwr.german.words import Bools, Floats, Words
-from spacy_stwr.schema import DIRECT, FRAMES, TYPES
+from spacy_stwr.german.context import find_quote_depth, sum_nearby
+from spacy_stwr.german.words import Bools, Floats, Ints, Words
+from spacy_stwr.pipeline.decoding import find_runs
+from spacy_stwr.schema import DIRECT, FRAMES, TYPES, Extent
 
 # In words: a chapter or so, since a collection may change its convention.
 _REACH = 3000
@@ -22,6 +23,8 @@ _DOUBT = 6.0
 _UNMARKED = 0.7
 # How far a word between marks moves towards the mean of all words between them.
 _POOLING = 0.7
+# In the corpus, 98% of the words in quotations of this length are direct. Their log odds gain this.
+_LONG, _TRUST = 40, 3.5
 _INNER_SPEECH = 0.9
 _EDGE_AT_PARAGRAPH = 0.9
 
@@ -48,7 +51,18 @@ def _doubt(words: Words, quoted: Bools, edges: Floats) -> Floats:
     return _DOUBT * numpy.maximum(1 - share / _UNMARKED, 0)
 
 
-def _raise_inner_speech(words: Words, weighed: Prediction, direct: Floats) -> None:
+def _find_sure_quotations(words: Words, depth: Ints) -> list[Extent]:
+    """Long quotations are speech, and so is where an excerpt begins or ends inside one."""
+    sure = [(a, b) for a, b in words.quotations if b - a >= _LONG and depth[a] == 1]
+    for start, end in find_runs(depth > words.depth, threshold=1):
+        opened = words.opens[start] and not (start and words.is_word[start - 1])
+        closed = words.closes[end - 1] and not words.is_word[end - 2 : end + 1 : 2].all()
+        if (start == 0 and closed) or (end == len(words) and opened):
+            sure.append((start, end))
+    return sure
+
+
+def _raise_inner_speech(words: Words, depth: Ints, weighed: Prediction, direct: Floats) -> None:
     """Speech in speech is too rare to be learned well, but its marks give it away.
 
     Nine in ten of the corpus's inner quotations after a colon or with end punctuation are speech.
@@ -57,7 +71,7 @@ def _raise_inner_speech(words: Words, weighed: Prediction, direct: Floats) -> No
     if cover is None or starts is None or ends is None:
         return
     for start, end in words.quotations:
-        if words.depth[start] > 1 and (words.forms[start - 1] == ":" or not words.is_word[end - 2]):
+        if depth[start] > 1 and (words.forms[start - 1] == ":" or not words.is_word[end - 2]):
             cover[start:end] = numpy.maximum(cover[start:end], _INNER_SPEECH * direct[start:end])
             starts[start] = ends[end - 1] = _INNER_SPEECH
 
@@ -80,15 +94,18 @@ def apply_conventions(prediction: Prediction, words: Words) -> Prediction:
     direct, frames = weighed.channel(DIRECT), weighed.channel(FRAMES)
     if starts is None or ends is None or direct is None or frames is None:
         return prediction
-    quoted = find_quoted(words)
+    depth = find_quote_depth(words)
+    quoted = depth > 0
     after_frame, before_frame = _beside_frames(words, frames)
     doubt = _doubt(words, quoted, starts * after_frame + ends * before_frame)
     direct[:] = numpy.where(quoted, direct, sigmoid(logit(direct) - doubt))
+    for start, end in _find_sure_quotations(words, depth):
+        direct[start:end] = sigmoid(logit(direct[start:end]) + _TRUST * (1 - frames[start:end]))
     _pool_quotations(words, direct, frames)
-    _raise_inner_speech(words, weighed, direct)
-    # Between a pair of marks, only a frame interrupts a speech.
-    starts *= numpy.where(words.depth > words.opens, after_frame, 1)
-    ends *= numpy.where(words.depth > words.closes, before_frame, 1)
+    _raise_inner_speech(words, depth, weighed, direct)
+    # Between a pair of marks, only a frame interrupts a speech, and inner marks never do.
+    starts *= numpy.where(words.depth + (depth > 1) > words.opens, after_frame * (depth < 2), 1)
+    ends *= numpy.where(words.depth + (depth > 1) > words.closes, before_frame * (depth < 2), 1)
     first = numpy.array(_paragraph_edges(words, quoted), dtype=int)
     for name in TYPES:
         cover = weighed.scores[:, weighed.channels.index(name)]

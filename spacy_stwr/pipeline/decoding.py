@@ -7,22 +7,21 @@ import numpy
 from spacy_stwr.engines.dense import logit
 from spacy_stwr.engines.protocol import TIERS, Candidate, Prediction
 from spacy_stwr.german.words import Floats
-from spacy_stwr.schema import DIRECT, Extent
+from spacy_stwr.schema import Extent
 
 # How much the evidence for an edge counts against that of the words between the edges.
-_EDGE_WEIGHTS = {DIRECT: 0.5}
-_EDGE_WEIGHT = 0.2
+_EDGE_WEIGHT = 0.5
 _POSSIBLE_EDGE = 0.05
 
 
-def find_runs(scores: Floats, *, threshold: float) -> list[Extent]:
+def find_runs(scores: numpy.ndarray, *, threshold: float) -> list[Extent]:
     """Return (start, end) for each run of words at or above the threshold."""
     edges = numpy.flatnonzero(numpy.diff(scores >= threshold, prepend=False, append=False))
     return list(zip(edges[::2].tolist(), edges[1::2].tolist(), strict=True))
 
 
 def find_best_extents(
-    scores: Floats, starts: Floats, ends: Floats, *, threshold: float, edge_weight: float
+    scores: Floats, starts: Floats, ends: Floats, *, threshold: float
 ) -> list[Extent]:
     """The set of extents, none overlapping, with the highest gain.
 
@@ -38,8 +37,8 @@ def find_best_extents(
     tried[1:] |= ends > _POSSIBLE_EDGE
     (places,) = tried.nonzero()
     gained = numpy.concatenate([[0], (scores - threshold).cumsum(dtype=float)])[places]
-    opening = edge_weight * logit(starts[numpy.minimum(places, len(scores) - 1)]) - gained
-    closing = edge_weight * logit(ends[places - 1]) + gained
+    opening = _EDGE_WEIGHT * logit(starts[numpy.minimum(places, len(scores) - 1)]) - gained
+    closing = _EDGE_WEIGHT * logit(ends[places - 1]) + gained
     # The best gains so far, outside and inside an extent, each with its chain of extents.
     outside, inside, start = 0.0, -numpy.inf, 0
     chain: tuple | None = None
@@ -70,9 +69,6 @@ def propose(prediction: Prediction, thresholds: Mapping[str, float]) -> list[Can
         if starts is None or ends is None:
             extents = find_runs(scores, threshold=threshold)
         else:
-            weight = _EDGE_WEIGHTS.get(name, _EDGE_WEIGHT)
-            extents = find_best_extents(
-                scores, starts, ends, threshold=threshold, edge_weight=weight
-            )
+            extents = find_best_extents(scores, starts, ends, threshold=threshold)
         candidates |= {Candidate(start, end, name) for start, end in extents}
     return sorted(candidates, key=lambda c: (c.start, -c.end, c.type))

@@ -9,6 +9,7 @@ from spacy_stwr.german.words import Words
 from spacy_stwr.pipeline.conventions import apply_conventions
 from spacy_stwr.pipeline.decoding import propose
 from spacy_stwr.pipeline.tidying import tidy
+from spacy_stwr.pipeline.turns import alternate_speakers
 from spacy_stwr.pipeline.utterances import number_utterances, share_within_utterances
 from spacy_stwr.schema import FRAMES, TYPES, Extent, Stretch
 
@@ -71,6 +72,7 @@ def find_stretches(words: Words, prediction: Prediction, decoding: Decoding) -> 
     judged = _drop_rivals(judged)
     numbers = number_utterances(words, [c for c, _ in judged], prediction.channel(CONTINUES))
     share_within_utterances([verdict for _, verdict in judged], numbers)
+    alternate_speakers(words, judged)
     stretches = []
     for (candidate, verdict), number in zip(judged, numbers, strict=True):
         start_char, end_char = words.characters(candidate.start, candidate.end)

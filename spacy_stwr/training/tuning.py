@@ -16,6 +16,8 @@ from spacy_stwr.schema import TYPES, Record, Stretch
 from spacy_stwr.training.passages import is_one_speech
 
 _THRESHOLDS = (0.2, 0.3, 0.35, 0.4, 0.45, 0.5, 0.6, 0.7, 0.8)
+# Dev is small, so a threshold must gain 0.006 of F1 for each tenth by which it is unusual.
+_USUAL, _CAUTION = 0.45, 0.06
 _VETOES = (0.0, 0.2, 0.4, 0.6)
 
 
@@ -51,7 +53,9 @@ def _choose_thresholds(samples: Sequence[Sample], decoding: Decoding) -> dict[st
     thresholds = dict(decoding.thresholds)
     for name in (name for name in TYPES if runs[0].get(name, Tally()).gold):
         curve = numpy.pad([run[name].f1 for run in runs], 1, mode="edge")
-        thresholds[name] = _THRESHOLDS[numpy.convolve(curve, [1, 2, 1], mode="valid").argmax()]
+        smooth = numpy.convolve(curve, [0.25, 0.5, 0.25], mode="valid")
+        merits = smooth - _CAUTION * numpy.abs(numpy.array(_THRESHOLDS) - _USUAL)
+        thresholds[name] = _THRESHOLDS[merits.argmax()]
     return thresholds
 
 

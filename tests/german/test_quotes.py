@@ -1,6 +1,11 @@
 import pytest
 
-from spacy_stwr.german.context import CONTEXT_NAMES, by_quotation_rule, describe_context
+from spacy_stwr.german.context import (
+    CONTEXT_NAMES,
+    by_quotation_rule,
+    describe_context,
+    find_quote_depth,
+)
 from spacy_stwr.german.words import split_words
 
 
@@ -44,6 +49,12 @@ def test_the_rule_looks_both_ways():
     words = split_words("und so fort.« Er ging. »Dann aber")
     direct = [form for form, yes in zip(words.forms, by_quotation_rule(words), strict=True) if yes]
     assert " ".join(direct) == "und so fort . “ „ Dann aber"
+
+
+def test_a_mark_without_a_partner_reaches_across_an_inner_quotation():
+    words = split_words("er rief: ›Halt!‹ und lief.« Aus")
+    assert find_quote_depth(words).tolist() == [1, 1, 1, 2, 2, 2, 2, 1, 1, 1, 1, 0]
+    assert by_quotation_rule(words).tolist() == [True] * 11 + [False]
 
 
 def test_the_middle_of_a_long_speech_knows_its_marks():

@@ -82,6 +82,15 @@ def test_no_span_ends_because_a_window_did(nlp):
     assert [span.text for span in spans if span.label_ == "direct"] == [speech]
 
 
+@pytest.mark.parametrize(
+    ("text", "speaker"),
+    [("Da nahm er Effis Hand und sagte: »Komm.«", "er"), ("»Komm«, sagte Effi zu Karl.", "Effi")],
+)
+def test_a_neighbour_of_the_speaker_is_no_speaker(nlp, text, speaker):
+    doc = nlp(text)
+    assert [mention.text for mention in doc.spans["stwr"][0]._.stwr_speakers] == [speaker]
+
+
 def test_thresholds_trade_recall_for_precision():
     result = spacy_stwr.load(thresholds={"indirect": 1.0})(TEXTS[0])
     strict = result.spans["stwr"]

@@ -6,12 +6,13 @@ import numpy
 import pytest
 from markup import from_markup, to_markup
 
-from spacy_stwr.engines.protocol import CHANNELS, COLUMN, Candidate, Prediction
+from spacy_stwr.engines.protocol import CHANNELS, COLUMN, Candidate, Prediction, Verdict
 from spacy_stwr.german.words import split_words
 from spacy_stwr.pipeline.decoding import find_best_extents
 from spacy_stwr.pipeline.stretches import Decoding, find_stretches
 from spacy_stwr.pipeline.targets import make_lesson
 from spacy_stwr.pipeline.tidying import tidy
+from spacy_stwr.pipeline.turns import alternate_speakers
 from spacy_stwr.pipeline.utterances import number_utterances
 from spacy_stwr.records import to_doc
 from spacy_stwr.schema import TYPES
@@ -58,7 +59,67 @@ def test_the_four_type_channels_are_enough():
 def test_a_short_dip_does_not_part_a_stretch():
     scores = numpy.array([0.1, 0.9, 0.9, 0.3, 0.9, 0.9, 0.1], dtype="f")
     starts, ends = numpy.eye(7, dtype="f")[[1, 5]] * 0.9 + 0.01
-    assert find_best_extents(scores, starts, ends, threshold=0.5, edge_weight=0.2) == [(1, 6)]
+    assert find_best_extents(scores, starts, ends, threshold=0.5) == [(1, 6)]
+
+
+def decode(nlp, marked, change):
+    """Decode the targets of a marked-up text, after `change` has made them less sure."""
+    record = from_markup(marked)
+    lesson = lesson_of(record, nlp)
+    scores = lesson.targets * 0.98 + 0.01
+    change(lesson.words, lambda name: scores[:, COLUMN[name]])
+    found = find_stretches(lesson.words, Prediction(CHANNELS, scores), Decoding())
+    return to_markup(replace(record, stretches=found))
+
+
+@pytest.mark.parametrize("framed", [True, False])
+def test_unmarked_speech_is_believed_where_frames_show_the_habit(nlp, framed):
+    marked = "[direct Ich gehe], sagte er. [direct Ich auch.]"
+
+    def change(words, channel):
+        channel("frames")[3:6] = framed
+
+    assert decode(nlp, marked, change) == (marked if framed else "Ich gehe, sagte er. Ich auch.")
+
+
+def test_a_long_dip_between_marks_does_not_part_a_speech(nlp):
+    marked = "[direct »" + "Der Weg war weit. " * 40 + "«]"
+
+    def change(words, channel):
+        channel("direct")[60:110] = 0.05
+
+    assert decode(nlp, marked, change) == marked
+
+
+def test_an_excerpt_may_begin_inside_a_speech(nlp):
+    marked = "[direct Der Weg war weit, und es wurde Nacht.«] Er schwieg."
+
+    def change(words, channel):
+        channel("direct")[:9] = 0.2
+        channel("direct_start")[0] = 0.2
+
+    assert decode(nlp, marked, change) == marked
+
+
+def test_inner_marks_after_a_colon_are_speech(nlp):
+    marked = "[direct »Er rief: [direct ›Halt!‹] und lief.«]"
+
+    def change(words, channel):
+        for suffix in ("", "_start", "_end"):
+            channel(f"nested_direct{suffix}")[:] = 0.01
+
+    assert decode(nlp, marked, change) == marked
+
+
+def test_turns_without_frames_alternate():
+    words, candidates = candidates_of(
+        "Ida rief: [direct »A«] Max sagte: [direct »B«] [direct »C«] [direct »D«]"
+    )
+    ida, max_ = [(0, 1)], [(6, 7)]
+    found = [(ida, [(0, 3)]), (max_, [(6, 9)]), (max_, []), ([], [])]
+    verdicts = [Verdict(1.0, links={"speakers": s, "frames": f}) for s, f in found]
+    alternate_speakers(words, list(zip(candidates, verdicts, strict=True)))
+    assert [verdict.links["speakers"] for verdict in verdicts] == [ida, max_, ida, max_]
 
 
 def test_unknown_layers_and_double_types_are_masked(nlp):

@@ -5,6 +5,7 @@ from markup import from_markup, to_markup
 
 from spacy_stwr.german.words import split_words
 from spacy_stwr.training.augmentation import VARIATIONS
+from spacy_stwr.training.first_person import in_first_person
 from spacy_stwr.training.passages import Cutter
 
 STORY = from_markup(
@@ -20,6 +21,11 @@ def test_passages_tile_the_text_at_sentence_ends():
 
 def test_an_excerpt_keeps_its_part_of_a_stretch():
     assert to_markup(Cutter(STORY).excerpt((28, 54))) == "[direct Nun bleibe ich«], sagte er."
+
+
+def test_the_first_person_leaves_speech_alone():
+    told = in_first_person(from_markup("Er hob seine Hand. [direct »Er lügt«], sagte er ihm."))
+    assert to_markup(told) == "Ich hob meine Hand. [direct »Er lügt«], sagte ich mir."
 
 
 @pytest.mark.parametrize("name", VARIATIONS)
