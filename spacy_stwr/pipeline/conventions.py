@@ -48,7 +48,10 @@ def _doubt(words: Words, quoted: Bools, edges: Floats) -> Floats:
     unmarked = sum_nearby(edges * ~quoted, _REACH)
     expected = 0.5 + min(len(words), 2 * _REACH) / 600
     share = unmarked / (sum_nearby(edges, _REACH) + expected)
-    return _DOUBT * numpy.maximum(1 - share / _UNMARKED, 0)
+    # A frame vouches for its own sentence: many a text quotes speech, but not thought.
+    sentence = words.ends_sentence.cumsum() - words.ends_sentence
+    vouched = numpy.minimum(numpy.bincount(sentence, edges * ~quoted), 1)[sentence]
+    return _DOUBT * numpy.maximum(1 - share / _UNMARKED, 0) * (1 - vouched)
 
 
 def _find_sure_quotations(words: Words, depth: Ints) -> list[Extent]:
