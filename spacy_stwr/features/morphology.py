@@ -36,7 +36,8 @@ def person_features(view: View) -> Features:
 
 def verb_features(view: View) -> Features:
     """Whether any and whether all finite verbs have a form. Without a verb, neither holds."""
-    features, verbs = {}, view.count(view.is_finite)
+    features: Features = {}
+    verbs = view.count(view.is_finite)
     for name, value in _VERB_FORMS.items():
         found = view.count(view.is_finite & view.morph.contains(value))
         features |= {f"any_{name}": found > 0, f"all_{name}": (found > 0) & (found == verbs)}

@@ -24,7 +24,7 @@ def _short(name: str) -> str:
 
 def nearby_features(view: View, features: Features) -> Features:
     """`features` are the segments' own. "Around" counts segments, up to four on either side."""
-    found = {}
+    found: Features = {}
     for side, steps in [("previous", 1), ("next", -1)]:
         found |= {f"{side}_{_short(name)}": shift(features[name], steps) for name in _ADJACENT}
     for name in _AROUND:

@@ -14,7 +14,7 @@ def reporting_features(view: View) -> Features:
         typical = view.strength >= len(PENALTIES) - penalty
         kinds[f"reporting_word_{penalty}"] = typical
         kinds[f"reported_only_word_{penalty}"] = typical & marked
-    features = {}
+    features: Features = {}
     for name, flags in kinds.items():
         found = view.count(flags)
         features |= {f"has_{name}": found > 0, f"count_{name}": found}

@@ -68,7 +68,7 @@ class Parser:
             piece = self.nlp(Doc(self.nlp.vocab, words[start:end], spaces[start:end]))
             tables.append(piece.to_array(_LAYERS))
             progress.report(end, len(words))
-        return Doc(self.nlp.vocab, words, spaces).from_array(_LAYERS, numpy.concatenate(tables))
+        return Doc(self.nlp.vocab, words, spaces).from_array(_LAYERS, numpy.concatenate(tables))  # type: ignore[arg-type]
 
     def _modernize(self, form: str) -> str:
         """Of the spellings that have a vector, the one in the first row: frequent words lead."""
@@ -113,4 +113,4 @@ def copy_parse(parsed: Doc, doc: Doc, tokens: Tokens) -> None:
     offsets = source[:, _LAYERS.index(HEAD)].astype(numpy.int64)
     heads[tokens.starts] = tokens.starts[numpy.arange(len(tokens)) + offsets]
     table[:, _LAYERS.index(HEAD)] = (heads - places).astype(numpy.uint64)
-    doc.from_array(_LAYERS, table)
+    doc.from_array(_LAYERS, table)  # type: ignore[arg-type]

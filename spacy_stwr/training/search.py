@@ -1,6 +1,6 @@
 """Grid search for the segment classifiers, by cross-validation over works (section 4)."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from itertools import product
 
@@ -58,7 +58,7 @@ class Search:
     `balancers` and the historical vectors.
     """
 
-    grids: dict[str, Sequence[Learner]]
+    grids: Mapping[str, Sequence[Learner]]
     balancers: dict[str, Balancer]
     folds: int
 

@@ -86,8 +86,8 @@ class SegmentEngine:
     def explain(self, span: Span) -> list[tuple[str, float, float]]:
         """Each feature's name, value and weight, as means over the segments of the span."""
         segments = get_segments(span.doc, user=_USER)
-        first = bisect_right(segments, span.start, key=attrgetter("end"))  # type: ignore[call-overload]
-        last = bisect_left(segments, span.end, key=attrgetter("start"))  # type: ignore[call-overload]
+        first = bisect_right(segments, span.start, key=attrgetter("end"))
+        last = bisect_left(segments, span.end, key=attrgetter("start"))
         if first >= last:
             raise PipelineError(f"{span.text!r} lies in no segment, so no feature explains it.")
         rows = range(max(first - REACH, 0), min(last + REACH, len(segments)))

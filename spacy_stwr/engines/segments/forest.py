@@ -100,4 +100,5 @@ class Forest(Registered):
         for moved, parents in _descend(arrays, values, nodes):
             change = shares[nodes[moved]].astype(numpy.float32) - shares[parents]
             numpy.add.at(weights, (moved // trees, arrays["features"][parents]), change)
-        return weights / (255 * trees)
+        weights /= 255 * trees
+        return weights

@@ -50,7 +50,7 @@ def measure_ranges(values: Floats) -> dict[str, Floats]:
 
 def scale(arrays: Arrays, values: Floats) -> Floats:
     """Bring the training data's range to -1 to 1."""
-    return (values - arrays["centre"]) / arrays["radius"]
+    return ((values - arrays["centre"]) / arrays["radius"]).astype(numpy.float32)
 
 
 def explain_by_omission(learner: Learner, arrays: Arrays, values: Floats) -> Floats:

@@ -53,7 +53,7 @@ class Table:
         numbers = numpy.repeat(numpy.arange(len(documents)), list(map(len, values)))
         work_numbers = numpy.unique(works, return_inverse=True)[1][numbers]
         arrays = (numpy.concatenate(parts) for parts in (values, labels, known))
-        return cls(names, *arrays, numbers, work_numbers)  # type: ignore[arg-type, call-arg]
+        return cls(names, *arrays, numbers, work_numbers)  # type: ignore[call-arg]
 
     @classmethod
     def unlabelled(cls, names: Sequence[str], values: Floats) -> "Table":
