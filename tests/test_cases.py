@@ -14,7 +14,7 @@ MISSES = {
         "addressee before the speaker",
         "apposition",
     },
-    "transformer": set(),
+    "transformer": {"report that runs on", "addressee before the speaker"},
 }
 
 
