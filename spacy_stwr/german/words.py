@@ -16,6 +16,8 @@ Floats = NDArray[numpy.float32]
 Bools = NDArray[numpy.bool_]
 
 SENTENCE_ENDS = frozenset(".!?")
+# The forms that print sets without a space before them, and without one after them.
+CLINGS_LEFT, CLINGS_RIGHT = {*",.;:!?)]", quotes.CLOSING}, {*"([", quotes.OPENING}
 
 _LETTERS = r"[^\W_]+"
 _JOINT = (

@@ -16,13 +16,12 @@ from spacy_stwr.errors import PipelineError
 from spacy_stwr.german.quotes import CLOSING, OPENING
 from spacy_stwr.german.spelling import modern_spellings
 from spacy_stwr.german.tokens import Tokens, read_tokens
-from spacy_stwr.german.words import SENTENCE_ENDS
+from spacy_stwr.german.words import CLINGS_LEFT, CLINGS_RIGHT, SENTENCE_ENDS
 
 FACTORY = "stwr_parser"
 
 _LAYERS = [HEAD, DEP, TAG, POS, MORPH, LEMMA, ENT_IOB, ENT_TYPE]
 _INSIDE, _OUTSIDE = 1, 2
-_CLINGS_LEFT, _CLINGS_RIGHT = {*",.;:!?)]", CLOSING}, {*"([", OPENING}
 # In tokens. A piece ends at the first sentence end past this length, and at twice it without one.
 _PIECE = 1500
 
@@ -61,7 +60,7 @@ class Parser:
         """A parsed Doc with one token for each form."""
         modern = {form: self._modernize(form) for form in set(forms)}
         words = [modern[form] for form in forms]
-        spaces = [a not in _CLINGS_RIGHT and b not in _CLINGS_LEFT for a, b in pairwise(words)]
+        spaces = [a not in CLINGS_RIGHT and b not in CLINGS_LEFT for a, b in pairwise(words)]
         spaces.append(False)
         tables = []
         for start, end in pairwise(find_cuts(words)):
