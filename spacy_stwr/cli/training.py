@@ -92,7 +92,7 @@ def tune(
 
 
 def label(
-    texts: Annotated[Path, typer.Argument(help="A file of texts. Never name a dev or test work.")],
+    texts: Annotated[list[Path], typer.Argument(help="Files of texts, of no dev or test work.")],
     output: Annotated[Path, typer.Argument(help="A folder, which training reads as one part.")],
     engine: EngineOption = "transformer",
     words: Annotated[int | None, typer.Option(help="Stop after about this many words.")] = None,

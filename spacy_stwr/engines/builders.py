@@ -6,6 +6,8 @@ from spacy_stwr.engines.embedder import Embedder
 from spacy_stwr.engines.hashed import HashedWords
 from spacy_stwr.engines.neural import NeuralEngine
 from spacy_stwr.engines.protocol import Engine
+from spacy_stwr.engines.stacked import Stacked
+from spacy_stwr.engines.word_vectors import WordVectors
 from spacy_stwr.errors import require_extra
 
 
@@ -22,6 +24,17 @@ def build_neural_engine(
 @registry.misc("spacy_stwr.HashedWords.v1")
 def build_hashed_words(rows: int, width: int) -> Embedder:
     return HashedWords(rows=rows, width=width)
+
+
+@registry.misc("spacy_stwr.WordVectors.v1")
+def build_word_vectors(pipeline: str, words: int, width: int) -> Embedder:
+    """The vectors of a spaCy pipeline's first `words` words, cut down to `width` values."""
+    return WordVectors(pipeline=pipeline, words=words, width=width)
+
+
+@registry.misc("spacy_stwr.Stacked.v1")
+def build_stacked(first: Embedder, second: Embedder) -> Embedder:
+    return Stacked(first, second)
 
 
 @registry.misc("spacy_stwr.Encoder.v1")

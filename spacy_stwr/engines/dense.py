@@ -26,6 +26,15 @@ def logit(probabilities: Floats) -> Floats:
     return numpy.log(clipped / (1 - clipped))
 
 
+def find_principal_axes(centred: Floats) -> Floats:
+    """Columns that turn rows into their principal components, the strongest first.
+
+    Each component is divided by the root of its spread, so that the weak ones count too.
+    """
+    variances, axes = numpy.linalg.eigh(centred.T @ centred / len(centred))
+    return (axes / numpy.maximum(variances, 1e-8) ** 0.25)[:, ::-1]
+
+
 def add_rows(target: Floats, rows: Ints, values: Floats) -> None:
     """target[rows] += values, where a row may be named more than once."""
     NumpyOps().scatter_add(

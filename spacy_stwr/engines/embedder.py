@@ -1,6 +1,7 @@
 """What turns words into vectors for the tagger. It is all that tells the neural engines apart."""
 
 from collections.abc import Callable, Sequence
+from itertools import chain
 from typing import Any, NamedTuple, Protocol, runtime_checkable
 
 from thinc.api import Optimizer
@@ -38,3 +39,12 @@ class Embedder(Protocol):
     def to_files(self) -> dict[str, bytes]: ...
 
     def from_files(self, files: Files) -> None: ...
+
+
+def embed_by_form(
+    excerpts: Sequence[Excerpt], embed: Callable[[list[str]], Floats]
+) -> list[Floats]:
+    """For embedders that ignore context: call `embed` once, on the distinct forms."""
+    distinct = list(dict.fromkeys(chain.from_iterable(excerpt.forms for excerpt in excerpts)))
+    vectors, number = embed(distinct), dict(zip(distinct, range(len(distinct)), strict=True))
+    return [vectors[list(map(number.__getitem__, excerpt.forms))] for excerpt in excerpts]

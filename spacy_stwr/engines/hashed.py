@@ -2,14 +2,13 @@
 
 from collections.abc import Callable, Sequence
 from functools import lru_cache
-from itertools import chain
 from zlib import crc32
 
 import numpy
 import safetensors.numpy
 from thinc.api import NumpyOps, Optimizer
 
-from spacy_stwr.engines.embedder import Excerpt
+from spacy_stwr.engines.embedder import Excerpt, embed_by_form
 from spacy_stwr.engines.protocol import Files
 from spacy_stwr.german.spelling import fold
 from spacy_stwr.german.words import Floats, Ints
@@ -17,6 +16,7 @@ from spacy_stwr.german.words import Floats, Ints
 _FILE = "embeddings.safetensors"
 # The first parts name the whole word. Training hides them at times, to prepare for unseen words.
 _WHOLE_WORD, _PARTS = 2, 8
+CASED_WORD = 1
 # Rows are updated rarely, so they need far larger steps than the network does.
 _LEARNING_BOOST = 60.0
 
@@ -42,6 +42,11 @@ def _hash_parts(form: str) -> bytes:
     )
 
 
+def hash_forms(forms: Sequence[str]) -> numpy.ndarray:
+    """Forms × parts. The column CASED_WORD names the whole word, in a spelling-neutral form."""
+    return numpy.frombuffer(b"".join(map(_hash_parts, forms)), dtype="<u4").reshape(-1, _PARTS)
+
+
 class HashedWords:
     """Only the rows that a batch used are updated, by Adagrad; thinc's Adam would visit all."""
 
@@ -59,14 +64,10 @@ class HashedWords:
         self._squares[:] = 1e-6
 
     def _find_rows(self, forms: Sequence[str]) -> Ints:
-        hashes = numpy.frombuffer(b"".join(map(_hash_parts, forms)), dtype="<u4")
-        return (hashes % self.rows).astype(numpy.int64).reshape(-1, _PARTS)
+        return (hash_forms(forms) % self.rows).astype(numpy.int64)
 
     def predict(self, excerpts: Sequence[Excerpt]) -> list[Floats]:
-        distinct = list(dict.fromkeys(chain.from_iterable(e.forms for e in excerpts)))
-        vectors = self._table[self._find_rows(distinct).T].sum(axis=0)
-        number = dict(zip(distinct, range(len(distinct)), strict=True))
-        return [vectors[list(map(number.__getitem__, excerpt.forms))] for excerpt in excerpts]
+        return embed_by_form(excerpts, lambda f: self._table[self._find_rows(f).T].sum(axis=0))
 
     def begin_update(
         self, excerpts: Sequence[Excerpt], *, drop: float

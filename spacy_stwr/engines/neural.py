@@ -23,6 +23,8 @@ from spacy_stwr.schema import CUES, MEDIA, NONFACTUAL, SPEAKERS
 # A type is a target at every word of a stretch, an edge or a speaker at one word. These weights
 # in the loss keep the rare targets from being drowned.
 _RARE, _MINOR, _HEADS = 3.0, 0.25, 3.0
+# The weight of the squared distance to a teacher's vectors.
+_IMITATION = 0.06
 _CHANNEL_WEIGHTS = numpy.array(
     [
         _RARE
@@ -66,7 +68,8 @@ class NeuralEngine:
                 outputs[window.keep_start : window.keep_end] = rows[window.kept]
             report(batch[-1].keep_end, len(words))
         tagged = Tagged(outputs, words, (0, len(words)))
-        return Prediction(CHANNELS, tagged.scores, partial(self._heads.judge, tagged))
+        judge = partial(self._heads.judge, tagged)
+        return Prediction(CHANNELS, tagged.scores, judge, tagged.vectors)
 
     def initialize(self, lessons: Callable[[], Iterable[Lesson]], nlp: Language | None) -> None:
         for part in self._parts:
@@ -103,6 +106,10 @@ class NeuralEngine:
         errors = (tagged.scores - lesson.targets) * lesson.known
         losses["words"] += float((errors**2).sum())
         d_vectors = numpy.zeros(tagged.vectors.shape, dtype=numpy.float32)
+        if lesson.vectors is not None:
+            wanted = lesson.vectors[:, : d_vectors.shape[1]]
+            distance = (tagged.vectors[:, : wanted.shape[1]] - wanted) * wanted.any(axis=1)[:, None]
+            d_vectors[:, : wanted.shape[1]] = _IMITATION * scale * distance
         proposed = propose(Prediction(CHANNELS, tagged.scores))
         learned = self._heads.learn(tagged, proposed, lesson, d_vectors, _HEADS * scale)
         for name, loss in learned.items():

@@ -50,12 +50,14 @@ class Verdict:
 class Prediction:
     """Probabilities as words × channels, and optionally a judge of whole stretches.
 
-    Of CHANNELS, only the four types are obligatory.
+    Of CHANNELS, only the four types are obligatory. `vectors` are what the judge reads, a row for
+    each word; a student can learn from them.
     """
 
     channels: Sequence[str]
     scores: Floats
     judge: Callable[[Sequence[Candidate]], list[Verdict]] | None = None
+    vectors: Floats | None = None
 
     def channel(self, name: str) -> Floats | None:
         return self.scores[:, self.channels.index(name)] if name in self.channels else None
@@ -77,7 +79,8 @@ class Lesson:
 
     `known` is 0 where a target must be left out of the loss. Of `words`, only those in `focus`
     belong to `doc` and have rows in the arrays; the others surround them as context. `gold`
-    counts from the start of the focus.
+    counts from the start of the focus. `vectors` are a teacher's, with the most telling column
+    first, and all zeros for a word that it did not see.
     """
 
     doc: Doc
@@ -87,6 +90,7 @@ class Lesson:
     known: Floats
     gold: list[Gold]
     annotated: tuple[str, ...]
+    vectors: Floats | None = None
 
 
 Proposer = Callable[[Prediction], list[Candidate]]

@@ -25,8 +25,11 @@ from spacy_stwr.schema import (
 # Keys of `user_data` that a training reader may set on a gold Doc.
 # The text before and after a passage, which the engine reads as context only:
 SURROUNDINGS = "stwr_surroundings"
-# A teacher's probabilities: (the first character of each word, words × CHANNELS):
+# A teacher's labels: (the first character of each word, words × (CHANNELS, then a vector)):
 SOFT_LABELS = "stwr_soft_labels"
+
+_STARTS = [COLUMN[f"{tier}_start"] for tier in TIERS] + [COLUMN[CONTINUES]]
+_ENDS = [COLUMN[f"{tier}_end"] for tier in TIERS]
 
 
 def _columns(type_name: str) -> list[int]:
@@ -105,8 +108,18 @@ def _add_gold(lesson: Lesson, stretches: list[Stretch], origin: int) -> None:
 def _add_soft_labels(lesson: Lesson, starts: numpy.ndarray, labels: Floats, origin: int) -> None:
     own = lesson.words.starts[slice(*lesson.focus)] - origin
     rows = numpy.minimum(starts.searchsorted(own), len(starts) - 1)
-    lesson.targets[:] = labels[rows]
-    lesson.known[:] *= (starts[rows] == own)[:, None]
+    seen = (starts[rows] == own)[:, None]
+    lesson.targets[:] = labels[rows, : len(CHANNELS)]
+    lesson.known[:] *= seen
+    lesson.vectors = labels[rows, len(CHANNELS) :] * seen
+    # Where a quotation mark was dropped, the word beside it takes over the edge.
+    for columns, step in [(_STARTS, -1), (_ENDS, 1)]:
+        beside = rows + step
+        (heirs,) = (~numpy.isin(beside, rows) & (beside >= 0) & (beside < len(starts))).nonzero()
+        cells = heirs[:, None], columns
+        lesson.targets[cells] = numpy.maximum(
+            lesson.targets[cells], labels[beside[heirs]][:, columns]
+        )
 
 
 def make_lesson(doc: Doc, reference: Doc) -> Lesson:
@@ -129,7 +142,7 @@ def make_lesson(doc: Doc, reference: Doc) -> Lesson:
         starts, labels = reference.user_data[SOFT_LABELS]
         _add_soft_labels(lesson, starts, labels, len(before))
     # Where a passage was cut out of a stretch, its edge is not the stretch's.
-    for row, suffix, cut in [(0, "_start", before), (-1, "_end", after)]:
+    for row, columns, cut in [(0, _STARTS, before), (-1, _ENDS, after)]:
         if cut and len(targets):
-            lesson.known[row, [COLUMN[tier + suffix] for tier in TIERS]] = 0
+            lesson.known[row, columns] = 0
     return lesson

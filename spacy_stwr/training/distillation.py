@@ -5,6 +5,7 @@ from dataclasses import replace
 from pathlib import Path
 from random import Random
 
+import numpy
 from spacy.language import Language
 
 from spacy_stwr.engines.protocol import CHANNELS
@@ -22,11 +23,12 @@ from spacy_stwr.training.soft_labels import write_soft_labels
 _PIECE = 4000
 
 
-def plan_pieces(path: Path, *, words: int | None) -> list[Record]:
+def plan_pieces(paths: list[Path], *, words: int | None) -> list[Record]:
     """The texts in pieces, in a fixed random order, so that any first part is a fair sample."""
     random = Random(0)
     pieces = [
         Record(f"{record.id}:{start}", record.text[start:end])
+        for path in paths
         for record in read_records(path)
         for start, end in Cutter(record).cut(_PIECE, random)
     ]
@@ -46,9 +48,10 @@ def label_piece(piece: Record, nlp: Language, teacher: Classifier, folder: Path)
         return
     words = split_words(piece.text)
     prediction = teacher.weights.engine.predict(nlp.tokenizer(piece.text), words)
-    if tuple(prediction.channels) != CHANNELS:
+    if tuple(prediction.channels) != CHANNELS or prediction.vectors is None:
         raise PipelineError(f"'{teacher.weights.name}' cannot teach: it lacks some channels.")
     stretches = find_stretches(words, prediction, teacher.decoding)
     folder.mkdir(parents=True, exist_ok=True)
-    write_soft_labels(path, {piece.id: apply_conventions(prediction, words).scores})
+    scores = apply_conventions(prediction, words).scores
+    write_soft_labels(path, {piece.id: numpy.hstack([scores, prediction.vectors])})
     write_records([replace(piece, stretches=stretches, provenance=teacher.provenance)], path)

@@ -18,7 +18,7 @@ from spacy_stwr.records import to_doc
 from spacy_stwr.schema import DIRECT, FREE_INDIRECT, Extent, Record
 from spacy_stwr.training.augmentation import vary
 from spacy_stwr.training.passages import Cutter
-from spacy_stwr.training.soft_labels import read_soft_labels
+from spacy_stwr.training.soft_labels import read_soft_labels, sort_vectors
 
 Reader = Callable[[Language], Iterator[Example]]
 
@@ -135,7 +135,7 @@ def build_passage_reader(
         example.reference.user_data[SURROUNDINGS] = text[: start - origin], text[end - origin :]
         if (labels := part.soft_labels.get(record.id)) is not None:
             rows = slice(*cutter.word_starts.searchsorted([start, end]))
-            soft = cutter.word_starts[rows] - start, labels[rows] / 255
+            soft = cutter.word_starts[rows] - start, labels[rows].astype("float32")
             example.reference.user_data[SOFT_LABELS] = soft
         return example
 
@@ -144,6 +144,7 @@ def build_passage_reader(
             files = _find_parts(Path(path))
             wanted = [name for name in files if shares.get(name) or late_shares.get(name)]
             parts.update({name: _read_part(files[name]) for name in wanted or files})
+            sort_vectors([rows for part in parts.values() for rows in part.soft_labels.values()])
         sizes = [sum(len(c.word_starts) for c in part.cutters) for part in parts.values()]
         random = Random(f"{seed} {first_step}")
         cycles = {name: _cycle(part, words, first_person, random) for name, part in parts.items()}

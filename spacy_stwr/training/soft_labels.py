@@ -1,10 +1,12 @@
-"""A teacher's probabilities, stored beside the JSON Lines file of the texts that it labelled."""
+"""A teacher's view of each word, stored beside the JSON Lines file of the texts that it labelled."""
 
 from pathlib import Path
 
 import numpy
 import safetensors.numpy
 
+from spacy_stwr.engines.dense import find_principal_axes
+from spacy_stwr.engines.protocol import CHANNELS
 from spacy_stwr.german.words import Floats
 
 
@@ -12,12 +14,24 @@ def _beside(texts: Path) -> Path:
     return texts.with_suffix(".safetensors")
 
 
-def write_soft_labels(texts: Path, scores: dict[str, Floats]) -> None:
-    arrays = {id_: numpy.rint(array * 255).astype(numpy.uint8) for id_, array in scores.items()}
+def write_soft_labels(texts: Path, labels: dict[str, Floats]) -> None:
+    arrays = {id_: array.astype(numpy.float16) for id_, array in labels.items()}
     _beside(texts).write_bytes(safetensors.numpy.save(arrays))
 
 
 def read_soft_labels(texts: Path) -> dict[str, numpy.ndarray]:
-    """Words × CHANNELS in 255ths, by document id. Gold texts have none."""
+    """By document id, a row for each word: the CHANNELS, then the vector. Gold has none."""
     path = _beside(texts)
-    return safetensors.numpy.load(path.read_bytes()) if path.exists() else {}
+    return safetensors.numpy.load_file(path) if path.exists() else {}
+
+
+def sort_vectors(labels: list[numpy.ndarray]) -> None:
+    """Turn all vectors into principal components, so that a narrow student learns the first."""
+    if not labels:
+        return
+    vectors = [array[:, len(CHANNELS) :] for array in labels]
+    sample = numpy.concatenate([rows[::10] for rows in vectors], dtype=numpy.float32)
+    mean = sample.mean(axis=0)
+    axes = find_principal_axes(sample - mean)
+    for rows in vectors:
+        rows[:] = (rows - mean) @ axes
