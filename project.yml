@@ -19,6 +19,11 @@ vars:
   # For `distil`: the teacher, and how many words it labels.
   teacher: "transformer"
   teacher_words: 2400000
+  # For `pretrain`: the folder of text that the embeddings of a crf config learn from.
+  texts: "assets/corpus/train"
+  # For `crf-experiments`: "_small", or "" for the paper's sizes; and a folder with train, dev and test.
+  size: "_small"
+  corpus: "assets/corpus"
   version: "0.1.0"
 
 directories: ["assets", "training", "packages"]
@@ -30,6 +35,7 @@ workflows:
   distil: [download, convert, label, fit-student]
   features-lexicon: [download, convert, derive-lexicon, train-vectors]
   features-tables: [download, convert, rerun-tables]
+  crf-tables: [download, convert, crf-experiments]
   smoke: [smoke-data, smoke-fit, smoke-evaluate]
 
 commands:
@@ -94,6 +100,16 @@ commands:
     help: "Rerun the search and the three tables of Schricker et al. 2019"
     script:
       - "python -m spacy_stwr tables configs/search/2019.cfg assets/corpus/train/main.jsonl assets/corpus/test/main.jsonl"
+
+  - name: pretrain
+    help: "Train a crf config's embeddings: fastText and two character models, or an adapted BERT"
+    script:
+      - "python -m spacy_stwr pretrain configs/${vars.config}.cfg --paths.texts '${vars.texts}'"
+
+  - name: crf-experiments
+    help: "Train the variants of Brunner et al. 2020, and print that paper's tables"
+    script:
+      - "python -m spacy_stwr experiments configs/crf_flair${vars.size}.cfg configs/crf_bert${vars.size}.cfg '${vars.corpus}/test' -o training/experiments --paths.train '${vars.corpus}/train' --paths.dev '${vars.corpus}/dev'"
 
   - name: smoke-data
     help: "Verify and convert the project's own small sample"

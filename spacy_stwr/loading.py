@@ -52,6 +52,11 @@ def _load_trained(path: Path, thresholds: dict[str, float]) -> Language:
     return nlp
 
 
+def is_trained_pipeline(engine: str) -> bool:
+    """Whether this names a saved pipeline. A shipped engine goes before a folder of its name."""
+    return engine not in shipped_names() and Path(engine, "config.cfg").is_file()
+
+
 def load(
     engine: str | Path = "compact", *, thresholds: Mapping[str, float] | None = None
 ) -> Language:
@@ -60,7 +65,7 @@ def load(
     `thresholds` replaces the probability from which a word counts towards a type.
     """
     name, chosen = str(engine), dict(thresholds or {})
-    if name not in shipped_names() and Path(name, "config.cfg").is_file():
+    if is_trained_pipeline(name):
         nlp = _load_trained(Path(name), chosen)
     else:
         components = list_components(find_weights(name))

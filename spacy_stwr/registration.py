@@ -2,6 +2,7 @@
 
 # ruff: noqa: F401
 import spacy_stwr.engines.builders
+import spacy_stwr.engines.crf.builders
 import spacy_stwr.engines.segments.builders
 import spacy_stwr.evaluation.scores
 import spacy_stwr.extensions
@@ -9,5 +10,6 @@ import spacy_stwr.german.tokenizer
 import spacy_stwr.pipeline.assembly
 import spacy_stwr.pipeline.in_pieces
 import spacy_stwr.pipeline.suggester
+import spacy_stwr.training.chunk_reader
 import spacy_stwr.training.parses
 import spacy_stwr.training.readers

@@ -2,7 +2,7 @@ import re
 from functools import cache
 
 import pytest
-from project import ROOT, tiny_encoder, train
+from project import ROOT, tiny_crf, tiny_encoder, train
 
 import spacy_stwr
 from spacy_stwr.cli import main
@@ -63,3 +63,15 @@ def tiny_transformer_folder(tiny_bert, sample, tmp_path_factory):
 @pytest.fixture(scope="session")
 def tiny_transformer(tiny_transformer_folder):
     return spacy_stwr.load(tiny_transformer_folder)
+
+
+@pytest.fixture(scope="session")
+def tiny_crf_folder(tiny_bert, sample, tmp_path_factory):
+    """For "flair" or "bert", that configuration of the BiLSTM-CRF, trained on the sample."""
+
+    @cache
+    def trained(embeddings):
+        folder = tmp_path_factory.mktemp(embeddings)
+        return train(tiny_crf(embeddings, folder, tiny_bert), sample, folder, {})
+
+    return trained

@@ -20,6 +20,8 @@ COMMANDS: dict[str, str] = {
     "lexicon": "word_lists:lexicon",
     "vectors": "word_lists:vectors",
     "tables": "tables:tables",
+    "pretrain": "crf:pretrain",
+    "experiments": "crf:experiments",
 }
 
 

@@ -10,6 +10,7 @@ import typer
 from spacy_stwr.engines.storage import find_weights
 from spacy_stwr.errors import PipelineError, StwrError
 from spacy_stwr.formats import INPUT_FORMATS, OUTPUT_FORMATS
+from spacy_stwr.loading import is_trained_pipeline
 from spacy_stwr.pipeline.classifier import check_thresholds
 
 
@@ -18,7 +19,7 @@ class UsageError(StwrError):
 
 
 def check_engine(engine: str | None) -> str | None:
-    if engine is not None and not Path(engine, "config.cfg").is_file():
+    if engine is not None and not is_trained_pipeline(engine):
         try:
             find_weights(engine)
         except PipelineError as error:

@@ -1,6 +1,5 @@
 """The `tables` command."""
 
-from collections.abc import Sequence
 from pathlib import Path
 from typing import Annotated
 
@@ -11,16 +10,11 @@ from spacy_stwr.cli.console import print_note
 from spacy_stwr.cli.options import UsageError
 from spacy_stwr.cli.word_lists import CACHE, CacheOption, TrainArgument
 from spacy_stwr.errors import require_extra
+from spacy_stwr.evaluation.report import format_markdown
 from spacy_stwr.loading import load_parser
 from spacy_stwr.pipeline import features, segmenter
-from spacy_stwr.training.experiments import Experiments, Row, Sizes, make_table, read_texts
+from spacy_stwr.training.experiments import Experiments, Sizes, make_table, read_texts
 from spacy_stwr.training.search import Search
-
-
-def _format_markdown(rows: Sequence[Row]) -> str:
-    cells = [[f"{v:.2f}" if isinstance(v, float) else str(v) for v in row.values()] for row in rows]
-    lines = [list(rows[0]), ["---"] * len(rows[0]), *cells] if rows else []
-    return "\n".join(f"| {' | '.join(line)} |" for line in lines)
 
 
 def tables(
@@ -45,5 +39,4 @@ def tables(
     nlp.add_pipe(features.FACTORY)
     test_texts, table = read_texts(test, nlp, cache), make_table(read_texts(train, nlp, cache))
     print_note(f"{len(table.values)} segments to learn from, with {len(table.names)} features")
-    for title, rows in Experiments(search, sizes, print_note).run(table, test_texts).items():
-        print(f"## {title}\n\n{_format_markdown(rows)}\n")
+    print(format_markdown(Experiments(search, sizes, print_note).run(table, test_texts)))

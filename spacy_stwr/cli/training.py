@@ -3,14 +3,13 @@
 import json
 from dataclasses import asdict
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Any
 
 import typer
 
 from spacy_stwr.cli.console import print_note, progress_bar
 from spacy_stwr.cli.evaluate import GoldArgument, read_all_gold, with_progress
 from spacy_stwr.cli.options import EngineOption, UsageError
-from spacy_stwr.engines.neural import NeuralEngine
 from spacy_stwr.errors import PipelineError
 from spacy_stwr.formats import ReadOptions
 from spacy_stwr.loading import load
@@ -18,9 +17,22 @@ from spacy_stwr.pipeline import segmenter
 from spacy_stwr.pipeline.classifier import FACTORY, Classifier
 from spacy_stwr.training import conversion, distillation, runs, segment_tuning, tuning
 from spacy_stwr.training import download as downloading
+from spacy_stwr.training.pieces import plan_pieces
 
 SplitArgument = Annotated[Path, typer.Argument(help="The split list: path, part, split, sha256.")]
 CorpusArgument = Annotated[Path, typer.Argument(help="The folder of the corpus's own files.")]
+
+
+def takes_overrides(command: Any) -> Any:
+    """Let a command take options such as --run.steps 500, for `read_overrides`."""
+    command.context_settings = {"allow_extra_args": True, "ignore_unknown_options": True}
+    return command
+
+
+def read_overrides(context: typer.Context) -> dict[str, Any]:
+    from spacy.cli._util import parse_config_overrides
+
+    return parse_config_overrides(context.args)
 
 
 def download(
@@ -44,6 +56,7 @@ def convert(
     conversion.convert(downloading.read_split(split), folder, output)
 
 
+@takes_overrides
 def train(
     context: typer.Context,
     config: Annotated[Path, typer.Argument(help="A training config, as in configs/.")],
@@ -54,12 +67,7 @@ def train(
     gpu_id: Annotated[int, typer.Option(help="The GPU to use, or -1 for the CPU.")] = -1,
 ) -> None:
     """Run `spacy train`, resumably. Further options such as --run.steps 500 override the config."""
-    from spacy.cli._util import parse_config_overrides
-
-    runs.train(config, output, parse_config_overrides(context.args), resume=resume, gpu=gpu_id)
-
-
-train.context_settings = {"allow_extra_args": True, "ignore_unknown_options": True}  # type: ignore[attr-defined]
+    runs.train(config, output, read_overrides(context), print_note, resume=resume, gpu=gpu_id)
 
 
 def tune(
@@ -74,14 +82,11 @@ def tune(
         raise UsageError(f"{pipeline}: this is no trained pipeline: it has no config.cfg.")
     nlp = load(pipeline)
     classifier = dict(nlp.pipeline).get(FACTORY)
-    has_segments = nlp.has_pipe(segmenter.FACTORY)
-    if not isinstance(classifier, Classifier) or not (
-        has_segments or isinstance(classifier.weights.engine, NeuralEngine)
-    ):
-        print_note(f"{pipeline}: nothing to tune: its engine has no such settings")
+    if not isinstance(classifier, Classifier):
+        print_note(f"{pipeline}: nothing to tune: it has no '{FACTORY}'")
         return
     records = with_progress(read_all_gold(gold, ReadOptions()), "Predicting")
-    if has_segments:
+    if nlp.has_pipe(segmenter.FACTORY):
         decoding = segment_tuning.tune(records, nlp, classifier.weights.engine)
     else:
         decoding = tuning.tune(tuning.predict_samples(records, nlp, classifier.weights.engine))
@@ -108,7 +113,7 @@ def label(
     classifier = dict(nlp.pipeline).get(FACTORY)
     if not isinstance(classifier, Classifier):
         raise PipelineError(f"{engine}: a teacher needs the component '{FACTORY}'.")
-    pieces = distillation.plan_pieces(texts, words=words)[int(own) - 1 :: int(shares)]
+    pieces = plan_pieces(texts, words=words)[int(own) - 1 :: int(shares)]
     with progress_bar("Labelling") as show:
         for done, piece in enumerate(pieces, start=1):
             distillation.label_piece(piece, nlp, classifier, output)

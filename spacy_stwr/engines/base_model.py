@@ -1,7 +1,10 @@
 """Find a pretrained encoder: in a local folder, in the download cache, or on the model hub."""
 
+import hashlib
+import json
 import os
 from pathlib import Path
+from typing import Any
 
 from huggingface_hub import snapshot_download
 from huggingface_hub.errors import HFValidationError
@@ -19,7 +22,7 @@ def _is_complete(folder: Path) -> bool:
 
 def find_base_model(name: str) -> Path:
     """The folder with the encoder's files. A hub model downloads once, with a progress bar."""
-    local = os.environ.get(FOLDER_VARIABLE) or (name if Path(name).is_dir() else None)
+    local = name if Path(name).is_dir() else os.environ.get(FOLDER_VARIABLE)
     if local:
         if not _is_complete(Path(local)):
             raise PipelineError(
@@ -42,3 +45,25 @@ def find_base_model(name: str) -> Path:
         f"Connect to the internet once, or copy the model's files into a folder and set "
         f"{FOLDER_VARIABLE} to that folder."
     )
+
+
+def read_config(folder: Path) -> dict[str, Any]:
+    return json.loads((folder / "config.json").read_bytes())
+
+
+def find_encoder(name: str, width: int) -> Path:
+    """Like `find_base_model`, for an encoder that must have this width."""
+    folder = find_base_model(name)
+    config = read_config(folder)
+    if (found := config.get("hidden_size", config.get("dim"))) != width:
+        raise PipelineError(f"{folder}: the encoder's width is {found}, not {width}.")
+    return folder
+
+
+def checksum(folder: Path) -> str:
+    """Of the encoder's weights, so that nothing made from one is used with another."""
+    digests = []
+    for path in sorted(folder.glob(_WEIGHTS)):
+        with path.open("rb") as file:
+            digests.append(hashlib.file_digest(file, "sha256").hexdigest())
+    return " ".join(digests)

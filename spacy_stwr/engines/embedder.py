@@ -1,9 +1,11 @@
-"""What turns words into vectors for the tagger. It is all that tells the neural engines apart."""
+"""What turns words into vectors for a tagger."""
 
+from abc import ABC, abstractmethod
 from collections.abc import Callable, Sequence
 from itertools import chain
 from typing import Any, NamedTuple, Protocol, runtime_checkable
 
+import numpy
 from thinc.api import Optimizer
 
 from spacy_stwr.engines.protocol import Files
@@ -39,6 +41,28 @@ class Embedder(Protocol):
     def to_files(self) -> dict[str, bytes]: ...
 
     def from_files(self, files: Files) -> None: ...
+
+
+class Frozen(ABC):
+    """The base of the embedders that training leaves as they are."""
+
+    config: dict[str, Any]
+    width: int
+    batch_size = 32
+
+    @abstractmethod
+    def predict(self, excerpts: Sequence[Excerpt]) -> list[Floats]: ...
+
+    def begin_update(
+        self, excerpts: Sequence[Excerpt], *, drop: float
+    ) -> tuple[list[Floats], Callable[[list[Floats]], None]]:
+        """Some words are hidden, as in a user's texts some are unknown."""
+        vectors = self.predict(excerpts)
+        shown = [rows * (numpy.random.random((len(rows), 1)) > drop / 2) for rows in vectors]
+        return shown, lambda gradients: None
+
+    def finish_update(self, optimizer: Optimizer) -> None:  # noqa: B027
+        pass
 
 
 def embed_by_form(

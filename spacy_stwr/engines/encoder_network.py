@@ -1,6 +1,5 @@
 """A pretrained encoder with its trained changes, in torch, wrapped by spacy-transformers."""
 
-import json
 from collections.abc import Callable
 from pathlib import Path
 from typing import Any
@@ -14,13 +13,11 @@ from spacy_transformers.layers.hf_wrapper import HFWrapper
 from thinc.api import ArgsKwargs, Model
 from torch import Tensor, nn
 
+from spacy_stwr.engines.base_model import read_config
 from spacy_stwr.engines.export import export_onnx
+from spacy_stwr.engines.pieces import Splitter
 from spacy_stwr.engines.tagger_network import from_torch, pad
 from spacy_stwr.german.words import Ints
-
-
-def read_config(folder: Path) -> dict[str, Any]:
-    return json.loads((folder / "config.json").read_bytes())
 
 
 def load_tokenizer(folder: Path) -> Any:
@@ -30,10 +27,15 @@ def load_tokenizer(folder: Path) -> Any:
     return loader.from_pretrained(folder)
 
 
-def load_model(folder: Path, **options: Any) -> Any:
-    loader = (
-        transformers.AutoModel if "model_type" in read_config(folder) else transformers.BertModel
-    )
+def load_splitter(folder: Path) -> Splitter:
+    positions = read_config(folder)["max_position_embeddings"]
+    return Splitter(load_tokenizer(folder), limit=min(positions, 512))
+
+
+def load_model(folder: Path, *, task: str = "", **options: Any) -> Any:
+    """The bare encoder, or with the head of a `task` such as "ForMaskedLM"."""
+    named = "model_type" in read_config(folder)
+    loader = getattr(transformers, f"AutoModel{task}" if named else f"Bert{task or 'Model'}")
     verbosity = transformers.logging.get_verbosity()
     # It would report the unused weights of the pretraining task, with a progress bar.
     transformers.logging.set_verbosity_error()

@@ -42,6 +42,14 @@ def _excerpt(words: Words, start: int, end: int) -> Excerpt:
     return Excerpt(words.forms[start:end], bool(words.depth[start] > words.opens[start]))
 
 
+def _find_distance(own: numpy.ndarray, teachers: numpy.ndarray) -> numpy.ndarray:
+    """Own vectors less the teacher's, in the columns that both have and the rows that it saw."""
+    distance, width = numpy.zeros_like(own), min(own.shape[1], teachers.shape[1])
+    seen = teachers.any(axis=1)
+    distance[seen, :width] = own[seen, :width] - teachers[seen, :width]
+    return distance
+
+
 class NeuralEngine:
     def __init__(
         self, embedder: Embedder, *, hidden: int, depth: int, vectors: int, window: int, margin: int
@@ -107,9 +115,7 @@ class NeuralEngine:
         losses["words"] += float((errors**2).sum())
         d_vectors = numpy.zeros(tagged.vectors.shape, dtype=numpy.float32)
         if lesson.vectors is not None:
-            wanted = lesson.vectors[:, : d_vectors.shape[1]]
-            distance = (tagged.vectors[:, : wanted.shape[1]] - wanted) * wanted.any(axis=1)[:, None]
-            d_vectors[:, : wanted.shape[1]] = _IMITATION * scale * distance
+            d_vectors += _IMITATION * scale * _find_distance(tagged.vectors, lesson.vectors)
         proposed = propose(Prediction(CHANNELS, tagged.scores))
         learned = self._heads.learn(tagged, proposed, lesson, d_vectors, _HEADS * scale)
         for name, loss in learned.items():

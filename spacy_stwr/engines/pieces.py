@@ -6,9 +6,12 @@ from typing import Any
 import numpy
 
 from spacy_stwr.engines.embedder import Excerpt
-from spacy_stwr.german.quotes import OPENING
-from spacy_stwr.german.spelling import modern_spellings
+from spacy_stwr.german.quotes import CLOSING, OPENING
+from spacy_stwr.german.spelling import DASH, modern_spellings
 from spacy_stwr.german.words import Floats, Ints
+
+# Some encoders know only the marks of a typewriter.
+_TYPED = {OPENING: ['"'], CLOSING: ['"'], DASH: ["-"]}
 
 
 class Pieces:
@@ -51,21 +54,21 @@ class Splitter:
     """Splits each word in the spelling that the encoder knows best: the one with fewest pieces."""
 
     def __init__(self, tokenizer: Any, *, limit: int) -> None:
-        self._tokenizer, self._limit = tokenizer, limit
+        self.tokenizer, self._limit = tokenizer, limit
         self._split_word = lru_cache(maxsize=2**17)(self._split)
 
     def _split(self, form: str) -> list[int]:
-        unknown = self._tokenizer.unk_token_id
+        unknown = self.tokenizer.unk_token_id
         form = form.encode(errors="replace").decode()
-        spellings = [f" {spelling}" for spelling in modern_spellings(form)]
-        options = self._tokenizer(spellings, add_special_tokens=False)["input_ids"]
+        spellings = [f" {spelling}" for spelling in modern_spellings(form) + _TYPED.get(form, [])]
+        options = self.tokenizer(spellings, add_special_tokens=False)["input_ids"]
         return min(options, key=lambda ids: (unknown in ids, len(ids))) or [unknown]
 
     def __call__(self, excerpt: Excerpt) -> Pieces:
         opening = self._split_word(OPENING) if excerpt.in_quotation else []
         return Pieces(
             [self._split_word(form) for form in excerpt.forms],
-            prefix=[self._tokenizer.cls_token_id, *opening],
-            suffix=[self._tokenizer.sep_token_id],
+            prefix=[self.tokenizer.cls_token_id, *opening],
+            suffix=[self.tokenizer.sep_token_id],
             limit=self._limit,
         )

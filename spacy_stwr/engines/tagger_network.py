@@ -38,12 +38,7 @@ class TaggerNetwork(nn.Module):
         nn.init.constant_(self.output.bias[:4], -2.0)
 
     def forward(self, inputs: Tensor, mirror: Tensor | None = None, drop: float = 0.0) -> Tensor:
-        """`mirror` reverses each row of a padded batch within its own length."""
-
-        def reverse(rows: Tensor) -> Tensor:
-            if mirror is None:
-                return rows.flip(1)
-            return rows.flatten(0, 1).index_select(0, mirror).view(rows.shape)
+        """A padded batch needs its `mirror`."""
 
         def thin(rows: Tensor) -> Tensor:
             if not drop:
@@ -53,7 +48,9 @@ class TaggerNetwork(nn.Module):
         state = self.narrow(inputs)
         for ahead, back, residual in zip(self.forwards, self.backwards, self.residual, strict=True):
             seen = thin(state) if residual else state
-            both = torch.cat([ahead(seen)[0], reverse(back(reverse(seen))[0])], dim=2)
+            both = torch.cat(
+                [ahead(seen)[0], reverse(back(reverse(seen, mirror))[0], mirror)], dim=2
+            )
             state = state + both if residual else both
         return self.output(thin(self.norm(state)))
 
@@ -66,6 +63,20 @@ class TaggerNetwork(nn.Module):
 
     def from_safetensors(self, content: bytes) -> None:
         self.load_state_dict(safetensors.torch.load(content))
+
+
+def make_mirror(lengths: list[int]) -> Tensor:
+    """What `reverse` needs to reverse each row of a padded batch within its own length."""
+    mirror = torch.arange(len(lengths) * max(lengths)).view(len(lengths), -1)
+    for number, length in enumerate(lengths):
+        mirror[number, :length] = mirror[number, :length].flip(0)
+    return mirror.flatten().to(get_torch_default_device())
+
+
+def reverse(rows: Tensor, mirror: Tensor | None) -> Tensor:
+    if mirror is None:
+        return rows.flip(1)
+    return rows.flatten(0, 1).index_select(0, mirror).view(rows.shape)
 
 
 def pad(rows: list[numpy.ndarray]) -> Tensor:
@@ -83,10 +94,7 @@ def _to_torch(model: Model, batch: Batch, is_train: bool) -> tuple[ArgsKwargs, C
     rows, drop = batch
     lengths = [len(row) for row in rows]
     inputs = pad(rows).requires_grad_(is_train)
-    mirror = torch.arange(inputs.shape[0] * inputs.shape[1]).view(inputs.shape[:2])
-    for number, length in enumerate(lengths):
-        mirror[number, :length] = mirror[number, :length].flip(0)
-    arguments = ArgsKwargs((inputs, mirror.flatten().to(inputs.device), drop), {})
+    arguments = ArgsKwargs((inputs, make_mirror(lengths), drop), {})
     return arguments, lambda gradients: unpad(gradients.args[0], lengths)
 
 

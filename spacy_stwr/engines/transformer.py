@@ -8,13 +8,13 @@ from pathlib import Path
 
 import onnxruntime
 from filelock import FileLock
-from thinc.api import Model, Optimizer, get_torch_default_device
+from thinc.api import Model, Optimizer
 
 from spacy_stwr.engines import encoder_network
-from spacy_stwr.engines.base_model import find_base_model
+from spacy_stwr.engines.base_model import checksum, find_encoder
 from spacy_stwr.engines.embedder import Excerpt
 from spacy_stwr.engines.encoder_network import EncoderNetwork
-from spacy_stwr.engines.fast_linear import speed_up_frozen_layers
+from spacy_stwr.engines.fast_linear import in_8_bits, speed_up_frozen_layers
 from spacy_stwr.engines.pieces import Pieces, Splitter
 from spacy_stwr.engines.protocol import Files
 from spacy_stwr.engines.runtime import Session
@@ -22,14 +22,7 @@ from spacy_stwr.errors import PipelineError
 from spacy_stwr.german.words import Floats
 
 _FILE = "adapter.safetensors"
-CACHE_VARIABLE, PRECISION_VARIABLE = "SPACY_STWR_CACHE", "SPACY_STWR_PRECISION"
-
-
-def _in_8_bits() -> bool:
-    precision = os.environ.get(PRECISION_VARIABLE, "8")
-    if precision not in ("8", "32"):
-        raise PipelineError(f"{PRECISION_VARIABLE} must be 8 or 32, not {precision!r}.")
-    return precision == "8" and get_torch_default_device().type == "cpu"
+CACHE_VARIABLE = "SPACY_STWR_CACHE"
 
 
 class Encoder:
@@ -48,20 +41,11 @@ class Encoder:
 
     @cached_property
     def _folder(self) -> Path:
-        folder = find_base_model(self.name)
-        config = encoder_network.read_config(folder)
-        if (width := config.get("hidden_size", config.get("dim"))) != self.width:
-            raise PipelineError(f"{folder}: the encoder's width is {width}, not {self.width}.")
-        return folder
-
-    @cached_property
-    def _tokenizer(self) -> object:
-        return encoder_network.load_tokenizer(self._folder)
+        return find_encoder(self.name, self.width)
 
     @cached_property
     def _split(self) -> Splitter:
-        positions = encoder_network.read_config(self._folder)["max_position_embeddings"]
-        return Splitter(self._tokenizer, limit=min(positions, 512))
+        return encoder_network.load_splitter(self._folder)
 
     def _load_network(self) -> EncoderNetwork:
         network = EncoderNetwork(self._folder, **self._tuning)
@@ -72,16 +56,17 @@ class Encoder:
     def _model(self) -> Model:
         if self._torch is None:
             network = self._load_network()
-            if _in_8_bits():
+            if in_8_bits():
                 speed_up_frozen_layers(network)
-            self._torch = network, encoder_network.wrap(network, self._tokenizer)
+            self._torch = network, encoder_network.wrap(network, self._split.tokenizer)
         return self._torch[1]
 
     def _export(self) -> Path:
         """The cached 8-bit model. One process builds it while the others wait."""
         default = Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache", "spacy-stwr")
         cache = Path(os.environ.get(CACHE_VARIABLE) or default)
-        identity = f"{self.config}{onnxruntime.__version__}".encode() + self._stored
+        base = f"{self._tuning}{checksum(self._folder)}{onnxruntime.__version__}"
+        identity = base.encode() + self._stored
         path = cache / f"encoder-{hashlib.sha256(identity).hexdigest()[:16]}.onnx"
         if path.exists():
             return path
@@ -105,7 +90,7 @@ class Encoder:
         self._model()
 
     def _encode(self, pieces: Pieces) -> list[Floats]:
-        if self._torch or not _in_8_bits():
+        if self._torch or not in_8_bits():
             return self._model().predict((pieces.rows, None))
         self._session = self._session or Session(self._export())
         return [self._session(inputs=row[None])[0][0] for row in pieces.rows]

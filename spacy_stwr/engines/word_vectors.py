@@ -1,33 +1,30 @@
 """An embedder of fixed word vectors, copied from a spaCy pipeline and stored with the weights."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from itertools import islice
 
 import numpy
 import safetensors.numpy
 import spacy
-from thinc.api import Optimizer
 
 from spacy_stwr.engines.dense import find_principal_axes
-from spacy_stwr.engines.embedder import Excerpt, embed_by_form
+from spacy_stwr.engines.embedder import Excerpt, Frozen, embed_by_form
 from spacy_stwr.engines.hashed import CASED_WORD, hash_forms
 from spacy_stwr.engines.protocol import Files
 from spacy_stwr.errors import PipelineError
 from spacy_stwr.german.words import Floats
 
 _FILE = "word_vectors.safetensors"
-# The spread of the values, which is that of the hashed embeddings beside them, and their 8-bit step.
+# The values spread like the hashed embeddings beside them, and are stored in steps of this size.
 _SPREAD, _STEP = 0.6, 0.03
 
 
-class WordVectors:
+class WordVectors(Frozen):
     """They tell what a word is like that the training texts lack. An unknown word is all zeros."""
-
-    batch_size = 32
 
     def __init__(self, *, pipeline: str, words: int, width: int) -> None:
         self.config = {"@misc": "spacy_stwr.WordVectors.v1", "pipeline": pipeline}
-        self.config |= {"words": words, "width": width}  # type: ignore[dict-item]
+        self.config |= {"words": words, "width": width}
         self._pipeline, self._words, self.width = pipeline, words, width
         self._arrays: dict[str, numpy.ndarray] = {}
 
@@ -64,17 +61,6 @@ class WordVectors:
 
     def predict(self, excerpts: Sequence[Excerpt]) -> list[Floats]:
         return embed_by_form(excerpts, self._embed)
-
-    def begin_update(
-        self, excerpts: Sequence[Excerpt], *, drop: float
-    ) -> tuple[list[Floats], Callable[[list[Floats]], None]]:
-        """Some words are hidden, as in the texts of a later user some are unknown."""
-        vectors = self.predict(excerpts)
-        shown = [rows * (numpy.random.random((len(rows), 1)) > drop / 2) for rows in vectors]
-        return shown, lambda gradients: None
-
-    def finish_update(self, optimizer: Optimizer) -> None:
-        """The vectors stay as they are."""
 
     def to_files(self) -> dict[str, bytes]:
         return {_FILE: safetensors.numpy.save(self._arrays)}

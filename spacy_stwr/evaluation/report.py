@@ -1,6 +1,6 @@
 """All scores of one evaluation, with their breakdowns, as plain data."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import asdict
 from typing import Any
 
@@ -28,6 +28,8 @@ _ORDER = (
     *(SPAN, EXACT_SPAN, *(f"{SPAN}_{name}" for name in TYPES), MEDIUM, NONFACTUAL),
     *(*ROLES, *(f"{SPEAKERS}_{name}" for name in TYPES)),
 )
+
+Row = dict[str, Any]
 
 
 def describe(found: Tally) -> dict[str, float]:
@@ -68,6 +70,16 @@ def format_table(rows: Sequence[Sequence[object]]) -> str:
     return "\n".join(
         "  ".join([name.ljust(first), *map(str.rjust, values, widths)]) for name, *values in cells
     )
+
+
+def format_markdown(tables: Mapping[str, Sequence[Row]]) -> str:
+    """Each table under its title."""
+    blocks = []
+    for title, rows in tables.items():
+        cells = [[f"{v:.2f}" if isinstance(v, float) else str(v) for v in r.values()] for r in rows]
+        lines = [list(rows[0]), ["---"] * len(rows[0]), *cells] if rows else []
+        blocks += [f"## {title}", "\n".join(f"| {' | '.join(line)} |" for line in lines)]
+    return "\n\n".join(blocks)
 
 
 def _f1(scores: dict[str, Any], name: str) -> float | str:

@@ -1,4 +1,4 @@
-"""Precision, recall and F1 by token, stretch and link. docs/scores.md defines each."""
+"""Precision, recall and F1 by token, stretch and link. docs/engines.md defines each."""
 
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Sequence

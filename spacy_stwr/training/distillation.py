@@ -3,7 +3,6 @@
 import hashlib
 from dataclasses import replace
 from pathlib import Path
-from random import Random
 
 import numpy
 from spacy.language import Language
@@ -16,29 +15,7 @@ from spacy_stwr.pipeline.classifier import Classifier
 from spacy_stwr.pipeline.conventions import apply_conventions
 from spacy_stwr.pipeline.stretches import find_stretches
 from spacy_stwr.schema import Record
-from spacy_stwr.training.passages import Cutter
 from spacy_stwr.training.soft_labels import write_soft_labels
-
-# In words: long enough that its two cut ends hardly matter, short enough that a stop costs little.
-_PIECE = 4000
-
-
-def plan_pieces(paths: list[Path], *, words: int | None) -> list[Record]:
-    """The texts in pieces, in a fixed random order, so that any first part is a fair sample."""
-    random = Random(0)
-    pieces = [
-        Record(f"{record.id}:{start}", record.text[start:end])
-        for path in paths
-        for record in read_records(path)
-        for start, end in Cutter(record).cut(_PIECE, random)
-    ]
-    random.shuffle(pieces)
-    total = 0
-    for count, piece in enumerate(pieces):
-        if words is not None and total >= words:
-            return pieces[:count]
-        total += len(split_words(piece.text))
-    return pieces
 
 
 def label_piece(piece: Record, nlp: Language, teacher: Classifier, folder: Path) -> None:

@@ -11,6 +11,7 @@ from spacy.tokens import Doc, Span
 from spacy_stwr.engines.segments.model import GOLD, HISTORIES, NONE, PREDICTED, SegmentModel
 from spacy_stwr.engines.segments.table import Rows, Table, find_work
 from spacy_stwr.errors import InputError
+from spacy_stwr.evaluation.report import Row
 from spacy_stwr.evaluation.scores import Tally
 from spacy_stwr.evaluation.segments import find_touched, is_complete, locate_segments
 from spacy_stwr.features.extraction import ADDITIONS, get_names, read_features
@@ -29,7 +30,6 @@ from spacy_stwr.training.search import (
     with_vectors,
 )
 
-Row = dict[str, object]
 Texts = Sequence[tuple[Record, Doc]]
 
 

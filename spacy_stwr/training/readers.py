@@ -28,7 +28,7 @@ _EMPTY_PASSAGES = 0.07
 _ONE_SPEECH = 0.4
 
 
-def _find_parts(path: Path) -> dict[str, list[Path]]:
+def find_parts(path: Path) -> dict[str, list[Path]]:
     """A file is one part. In a folder, each file and each subfolder is one."""
     parts: dict[str, list[Path]] = {}
     for file in find_files(path) if path.is_dir() else [path]:
@@ -47,7 +47,7 @@ def read_gold(path: Path, options: ReadOptions | None = None) -> Iterator[Record
         yield record
 
 
-def _to_example(record: Record, nlp: Language) -> Example:
+def to_example(record: Record, nlp: Language) -> Example:
     return Example(nlp.tokenizer(record.text), to_doc(record, nlp))
 
 
@@ -56,11 +56,11 @@ def build_document_reader(path: Path, limits: dict[str, int]) -> Reader:
     """Whole documents. `limits` gives a part's most documents, taken evenly from all of it."""
 
     def read(nlp: Language) -> Iterator[Example]:
-        for part, files in _find_parts(Path(path)).items():
+        for part, files in find_parts(Path(path)).items():
             records = [record for file in files for record in read_gold(file)]
             limit = limits.get(part, len(records))
             for record in islice(records[:: max(len(records) // max(limit, 1), 1)], limit):
-                yield _to_example(record, nlp)
+                yield to_example(record, nlp)
 
     return read
 
@@ -131,7 +131,7 @@ def build_passage_reader(
         origin = max(start - reach, 0)
         text = vary(cutter.record.text[origin : end + reach], variations, random)
         record.text = text[start - origin : end - origin]
-        example = _to_example(record, nlp)
+        example = to_example(record, nlp)
         example.reference.user_data[SURROUNDINGS] = text[: start - origin], text[end - origin :]
         if (labels := part.soft_labels.get(record.id)) is not None:
             rows = slice(*cutter.word_starts.searchsorted([start, end]))
@@ -141,7 +141,7 @@ def build_passage_reader(
 
     def read(nlp: Language) -> Iterator[Example]:
         if not parts:
-            files = _find_parts(Path(path))
+            files = find_parts(Path(path))
             wanted = [name for name in files if shares.get(name) or late_shares.get(name)]
             parts.update({name: _read_part(files[name]) for name in wanted or files})
             sort_vectors([rows for part in parts.values() for rows in part.soft_labels.values()])

@@ -1,16 +1,20 @@
 """Run `spacy train` so that a stopped run can go on from its last checkpoint."""
 
+import configparser
 import json
 import shutil
 from pathlib import Path
 from typing import Any
 
+from spacy.cli._util import setup_gpu
 from spacy.cli.train import train as spacy_train
 from spacy.util import load_config
+from thinc.api import Config
 
 from spacy_stwr.engines.storage import CARD
 from spacy_stwr.errors import PipelineError
 from spacy_stwr.pipeline.classifier import FACTORY
+from spacy_stwr.training.pretraining.steps import SECTION, Log, pretrain
 
 _ENGINE = f"components.{FACTORY}.engine"
 _RESUMED = "resumed-from"
@@ -28,17 +32,28 @@ def _last_checkpoint(output: Path) -> Path:
     return kept
 
 
-def train(
-    config: Path, output: Path, overrides: dict[str, Any], *, resume: bool, gpu: int = -1
-) -> None:
-    """Train into `output`/model-last. A resumed run keeps its place in the schedule.
+def read_config(path: Path, overrides: dict[str, Any]) -> Config:
+    if not path.is_file():
+        raise PipelineError(f"{path}: there is no such config.")
+    try:
+        return load_config(path, overrides, interpolate=True)
+    except (ValueError, configparser.Error) as error:
+        raise PipelineError(f"{path}: cannot use this config: {error}") from error
 
-    The optimizer's moments are not stored, so the learning rate warms up again.
+
+def train(
+    config: Path, output: Path, overrides: dict[str, Any], log: Log, *, resume: bool, gpu: int = -1
+) -> None:
+    """Train into `output`/model-last, after any embeddings that the config lists and lacks.
+
+    A resumed run keeps its place in the schedule. The optimizer's moments are not stored, so the
+    learning rate warms up again.
     """
-    if not config.is_file():
-        raise PipelineError(f"{config}: there is no such config.")
+    settings = read_config(config, overrides)
+    setup_gpu(gpu, silent=True)
+    pretrain(settings.get(SECTION, {}), log)
     if resume:
-        steps = load_config(config, overrides).get("run", {}).get("steps")
+        steps = settings.get("run", {}).get("steps")
         if steps is None:
             raise PipelineError(f"{config}: only a config with [run] steps can resume.")
         checkpoint = _last_checkpoint(output)

@@ -1,4 +1,4 @@
-"""A teacher's view of each word, stored beside the JSON Lines file of the texts that it labelled."""
+"""A teacher's view of each word, stored beside the JSON Lines of the texts that it labelled."""
 
 from pathlib import Path
 
@@ -14,6 +14,10 @@ def _beside(texts: Path) -> Path:
     return texts.with_suffix(".safetensors")
 
 
+def has_soft_labels(texts: Path) -> bool:
+    return _beside(texts).exists()
+
+
 def write_soft_labels(texts: Path, labels: dict[str, Floats]) -> None:
     arrays = {id_: array.astype(numpy.float16) for id_, array in labels.items()}
     _beside(texts).write_bytes(safetensors.numpy.save(arrays))
@@ -21,8 +25,7 @@ def write_soft_labels(texts: Path, labels: dict[str, Floats]) -> None:
 
 def read_soft_labels(texts: Path) -> dict[str, numpy.ndarray]:
     """By document id, a row for each word: the CHANNELS, then the vector. Gold has none."""
-    path = _beside(texts)
-    return safetensors.numpy.load_file(path) if path.exists() else {}
+    return safetensors.numpy.load_file(_beside(texts)) if has_soft_labels(texts) else {}
 
 
 def sort_vectors(labels: list[numpy.ndarray]) -> None:

@@ -11,6 +11,7 @@ from hypothesis import strategies as st
 
 import spacy_stwr
 from spacy_stwr.errors import PipelineError
+from spacy_stwr.formats import read_records
 from spacy_stwr.records import get_stretches
 
 TEXTS = [
@@ -22,8 +23,10 @@ TEXTS = [
 ]
 
 
-@pytest.fixture(params=["compact", "tiny transformer"])
-def pipeline(request):
+@pytest.fixture(params=["compact", "tiny transformer", "flair", "bert"])
+def pipeline(request, shipped):
+    if request.param in ("flair", "bert"):
+        return shipped(request.getfixturevalue("tiny_crf_folder")(request.param))
     return request.getfixturevalue("nlp" if request.param == "compact" else "tiny_transformer")
 
 
@@ -45,9 +48,10 @@ def test_empty_text_has_no_spans(pipeline):
     assert results(pipeline.pipe(TEXTS[1:3])) == [[], []]
 
 
-def test_spans_nest(pipeline):
-    result = pipeline(TEXTS[4])
-    spans = result.spans["stwr"]
+def test_spans_nest(pipeline, sample):
+    (text,) = (r.text for r in read_records(sample / "train/main.jsonl") if TEXTS[4] in r.text)
+    result = pipeline(text)
+    spans = [span for span in result.spans["stwr"] if "gesperrt" in span.text]
     assert [(s.label_, s._.stwr_level) for s in spans] == [("direct", 1), ("indirect", 2)]
 
 

@@ -9,19 +9,13 @@ import sys
 import pytest
 import spacy
 from markup import from_markup, to_markup
-from project import ROOT, tiny_encoder, train
+from project import ROOT, scores, tiny_encoder, train
 
 import spacy_stwr
 from spacy_stwr.cli import main
 from spacy_stwr.formats import write_records
 from spacy_stwr.pipeline.suggester import suggest
 from spacy_stwr.records import to_record
-
-
-def scores(gold, engine, capsys):
-    capsys.readouterr()
-    assert main(["evaluate", str(gold), "--engine", str(engine), "--json"]) == 0
-    return {name: s["f1"] for name, s in json.loads(capsys.readouterr().out)["scores"].items()}
 
 
 def test_smoke_trains_a_model_and_package_makes_its_wheel(tmp_path, capsys):
