@@ -22,7 +22,7 @@ def softmax(logits: Floats) -> Floats:
 
 
 def logit(probabilities: Floats) -> Floats:
-    clipped = numpy.clip(probabilities, 1e-4, 1 - 1e-4)
+    clipped = numpy.minimum(numpy.maximum(probabilities, 1e-4), 1 - 1e-4)
     return numpy.log(clipped / (1 - clipped))
 
 
@@ -42,10 +42,18 @@ def add_rows(target: Floats, rows: Ints, values: Floats) -> None:
     )
 
 
+def _apply(layer: Model, array: Floats, is_train: bool) -> tuple[Floats, Callable]:
+    """A linear layer. For a paragraph's few rows, thinc's own call costs more than the sums."""
+    array = numpy.ascontiguousarray(array, dtype=numpy.float32)
+    product = layer.ops.gemm(array, layer.get_param("W"), trans2=True)
+    product += layer.get_param("b")
+    return product, lambda gradient: layer(array, is_train)[1](gradient)
+
+
 def _forward(model: Model, inputs: Sequence[Input], is_train: bool) -> tuple[Floats, Callable]:
     *projections, output = model.layers
     passes = [
-        layer(numpy.ascontiguousarray(array, dtype=numpy.float32), is_train)
+        _apply(layer, array, is_train)
         for layer, (array, _) in zip(projections, inputs, strict=True)
     ]
     hidden, *others = (
@@ -55,7 +63,7 @@ def _forward(model: Model, inputs: Sequence[Input], is_train: bool) -> tuple[Flo
     for other in others:
         hidden += other
     numpy.maximum(hidden, 0, out=hidden)
-    logits, backprop_output = output(hidden, is_train)
+    logits, backprop_output = _apply(output, hidden, is_train)
 
     def backprop(gradient: Floats) -> list[Floats]:
         d_hidden = backprop_output(gradient.astype(numpy.float32)) * (hidden > 0)

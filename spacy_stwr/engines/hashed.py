@@ -1,5 +1,6 @@
 """The compact engine's embedder: a word is the sum of table rows, picked by hashing its parts."""
 
+import struct
 from collections.abc import Callable, Sequence
 from functools import lru_cache
 from zlib import crc32
@@ -36,9 +37,8 @@ def _hash_parts(form: str) -> bytes:
         f"{case}{key[-5:]}",
         f"{case}{min(len(key), 12) // 2}{'ae' in key or 'oe' in key or 'ue' in key}",
     )
-    return b"".join(
-        crc32(part.encode(errors="replace"), kind).to_bytes(4, "little")
-        for kind, part in enumerate(parts)
+    return struct.pack(
+        "<8I", *[crc32(part.encode(errors="replace"), kind) for kind, part in enumerate(parts)]
     )
 
 

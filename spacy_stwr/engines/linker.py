@@ -48,8 +48,8 @@ class Linking:
         self._backprop = None
         if self._tried.any():
             pairs = self._tried.nonzero()[0], self._grid[self._tried]
-            used, places = numpy.unique(pairs[1], return_inverse=True)
-            self._heads = mentions.heads[used]
+            first = pairs[1].min()
+            self._heads, places = mentions.heads[first : pairs[1].max() + 1], pairs[1] - first
             corners = tagged.vectors[stretches.corners].reshape(len(stretches), -1)
             inputs = [
                 (search.describe_pairs(tagged, totals, mentions, stretches, pairs), None),
@@ -64,11 +64,14 @@ class Linking:
         """For each stretch, the head word of its best mention, and the probability of any."""
         places = self.choice[:, :-1].argmax(axis=1)
         numbers = self._grid[numpy.arange(len(places)), places]
-        return numpy.append(self._mentions.heads, 0)[numbers], 1 - self.choice[:, -1]
+        heads = self._mentions.heads[numbers] * (numbers >= 0) if self._backprop else 0 * numbers
+        return heads, 1 - self.choice[:, -1]
 
     def links(self) -> list[list[Extent]]:
         """Each stretch's mentions, in text order."""
         choice = self.choice[:, :-1]
+        if self._backprop is None:
+            return [[] for _ in choice]
         top = choice.max(axis=1, keepdims=True)
         chosen = ((choice == top) | (self._belongs > _FURTHER)) & (top > _BEST)
         numbers = self._grid[chosen]
@@ -76,9 +79,9 @@ class Linking:
         links: list[list[Extent]] = [[] for _ in choice]
         for row, start, end in numpy.array([chosen.nonzero()[0], starts, ends]).T.tolist():
             links[row].append((start, end))
-        if self._role == SPEAKERS:
+        if self._role == SPEAKERS and (several := [n for n, own in enumerate(links) if own[1:]]):
             heads, _ = self.best()
-            for row in (chosen.sum(axis=1) > 1).nonzero()[0].tolist():
+            for row in several:
                 links[row] = [e for e in links[row] if self._is_joined(e, heads[row])]
         return links
 

@@ -1,5 +1,6 @@
 """Time whole pipelines, from text to spans, side by side on one core."""
 
+import re
 import time
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
@@ -13,7 +14,6 @@ from spacy_stwr.german.words import split_words
 
 BASELINE, TOKENIZER, PARSER = "baseline", "tokenizer", "de_core_news_md"
 _BASE_MODEL, _CHUNK, _CHUNKS_AT_A_TIME, _PASSES = "deepset/gbert-base", 100, 8, 4
-_PARAGRAPH = 500
 
 Runner = Callable[[str], object]
 
@@ -71,7 +71,8 @@ def make_parser() -> Runner:
 
 
 def in_paragraphs(nlp: Language) -> Runner:
-    return lambda text: sum(map(len, nlp.pipe(cut(text, _PARAGRAPH))))
+    """A text for each of the book's paragraphs, which blank lines part."""
+    return lambda text: sum(map(len, nlp.pipe(re.split(r"\n\s*\n", text))))
 
 
 def cut(text: str, size: int) -> Iterator[str]:

@@ -46,6 +46,8 @@ def _following(flags: Bools) -> Ints:
 
 def sum_nearby(values: numpy.ndarray, reach: int = REACH) -> numpy.ndarray:
     """For each word, the sum of the values of the words within reach."""
+    if len(values) <= reach:
+        return numpy.full(len(values), values.sum(dtype=float))
     total = numpy.concatenate([[0], values.cumsum(dtype=float)])
     index = numpy.arange(len(values))
     return total[numpy.minimum(index + reach, len(values))] - total[numpy.maximum(index - reach, 0)]
@@ -74,6 +76,8 @@ def _beside_strays(words: Words) -> tuple[Bools, Bools]:
     Both reach across a pair of single marks, which is then an inner quotation.
     """
     stray = (words.opens | words.closes) & (words.depth == 0)
+    if not stray.any():
+        return stray, stray
     outer = stray | ((words.opens | words.closes) & (words.depth == 1) & ~words.single)
     index = numpy.arange(len(words))
     previous, following = _previous(outer), _following(outer)

@@ -96,8 +96,8 @@ class Words:
     def paragraph_starts(self) -> Ints:
         """The words that follow a blank line, but for the first."""
         breaks = [match.end() for match in _BLANK_LINE.finditer(self.text)]
-        found = numpy.unique(self.starts.searchsorted(breaks))
-        return found[(found > 0) & (found < len(self))]
+        found = set(self.starts.searchsorted(breaks).tolist()) - {0, len(self)}
+        return numpy.array(sorted(found), dtype=numpy.int64)
 
     def find(self, start_char: int, end_char: int) -> Extent:
         """The words that a range of characters touches."""

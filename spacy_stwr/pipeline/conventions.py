@@ -110,7 +110,7 @@ def apply_conventions(prediction: Prediction, words: Words) -> Prediction:
     starts *= numpy.where(words.depth + (depth > 1) > words.opens, after_frame * (depth < 2), 1)
     ends *= numpy.where(words.depth + (depth > 1) > words.closes, before_frame * (depth < 2), 1)
     first = numpy.array(_paragraph_edges(words, quoted), dtype=int)
-    for name in TYPES:
+    for name in TYPES if len(first) else ():
         cover = weighed.scores[:, weighed.channels.index(name)]
         for suffix, rows in [("_start", first), ("_end", first - 1)]:
             if (edges := weighed.channel(name + suffix)) is not None:

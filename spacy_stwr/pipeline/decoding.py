@@ -6,7 +6,7 @@ import numpy
 
 from spacy_stwr.engines.dense import logit
 from spacy_stwr.engines.protocol import TIERS, Candidate, Prediction
-from spacy_stwr.german.words import Floats
+from spacy_stwr.german.words import Bools, Floats
 from spacy_stwr.schema import Extent
 
 # How much the evidence for an edge counts against that of the words between the edges.
@@ -14,9 +14,16 @@ _EDGE_WEIGHT = 0.5
 _POSSIBLE_EDGE = 0.05
 
 
+def _find_changes(flags: Bools) -> Bools:
+    """For each place between words, and for both ends, whether a run begins or ends there."""
+    padded = numpy.zeros(len(flags) + 2, dtype=bool)
+    padded[1:-1] = flags
+    return padded[1:] != padded[:-1]
+
+
 def find_runs(scores: numpy.ndarray, *, threshold: float) -> list[Extent]:
     """Return (start, end) for each run of words at or above the threshold."""
-    edges = numpy.flatnonzero(numpy.diff(scores >= threshold, prepend=False, append=False))
+    edges = _find_changes(scores >= threshold).nonzero()[0]
     return list(zip(edges[::2].tolist(), edges[1::2].tolist(), strict=True))
 
 
@@ -32,7 +39,7 @@ def find_best_extents(
     above = scores >= threshold
     if not above.any():
         return []
-    tried = numpy.diff(above, prepend=False, append=False)
+    tried = _find_changes(above)
     tried[:-1] |= starts > _POSSIBLE_EDGE
     tried[1:] |= ends > _POSSIBLE_EDGE
     (places,) = tried.nonzero()

@@ -1,9 +1,14 @@
 from random import Random
 
+import numpy
 import pytest
 from markup import from_markup, to_markup
 
+from spacy_stwr.engines.protocol import CHANNELS, COLUMN
 from spacy_stwr.german.words import split_words
+from spacy_stwr.pipeline.targets import SOFT_LABELS, make_lesson
+from spacy_stwr.records import to_doc
+from spacy_stwr.schema import Record
 from spacy_stwr.training.augmentation import VARIATIONS
 from spacy_stwr.training.first_person import in_first_person
 from spacy_stwr.training.passages import Cutter
@@ -33,3 +38,15 @@ def test_a_variation_changes_the_text_and_keeps_its_offsets(name):
     varied = {VARIATIONS[name](STORY.text, Random(seed)) for seed in range(10)}
     assert varied - {STORY.text}
     assert {len(text) for text in varied} == {len(STORY.text)}
+
+
+def test_a_dropped_mark_leaves_the_teachers_edge_to_the_word_beside_it(nlp):
+    labels = numpy.zeros((5, len(CHANNELS) + 2), dtype="f")
+    labels[0, COLUMN["direct_start"]] = labels[3, COLUMN["direct_end"]] = 0.75
+    labels[:, -1] = range(5)
+    reference = to_doc(Record("", " Geh fort  bald", []), nlp)
+    reference.user_data[SOFT_LABELS] = split_words("»Geh fort« bald").starts, labels
+    lesson = make_lesson(reference, reference)
+    edges = lesson.targets[:, [COLUMN["direct_start"], COLUMN["direct_end"]]]
+    assert edges.tolist() == [[0.75, 0], [0, 0.75], [0, 0]]
+    assert lesson.vectors[:, -1].tolist() == [1, 2, 4]

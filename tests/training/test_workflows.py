@@ -84,6 +84,7 @@ def test_labelling_resumes_and_a_student_learns_from_it(sample, tmp_path, capsys
     assert (len(list(folder.glob("*.jsonl"))), first.stat().st_mtime_ns) == (2, written)
     shutil.copytree(sample / "dev", tmp_path / "dev")
     settings = {"run.steps": 60, "run.batch_size": 2, "training.optimizer.learn_rate.warmup": 5}
+    settings["components.stwr_classifier.engine.embedder.second.words"] = 5000
     student = train("student", tmp_path, tmp_path / "out", settings)
     assert scores(sample / "train", student, capsys)["direct"] > 0.8
 
