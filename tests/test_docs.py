@@ -1,10 +1,15 @@
-"""Every Python example in the README and the docs runs, and prints what the page says."""
+"""The examples in the README and the docs run, and print what the page says."""
 
 import re
+import shlex
 import shutil
 
 import pytest
+import srsly
 from project import ROOT
+
+from spacy_stwr.cli import main
+from spacy_stwr.schema import VERSION
 
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
 _EXAMPLE = re.compile(r"```python\n(.*?)```(?:\s*```text\n(.*?)```)?", re.DOTALL)
@@ -22,6 +27,42 @@ def test_examples_run(page, tmp_path, monkeypatch, capsys):
         capsys.readouterr()
         exec(code, names)
         assert not printed or capsys.readouterr().out == printed
+
+
+def shell_lines(start):
+    blocks = (re.findall(r"```sh\n(.*?)```", p.read_text("utf-8"), re.DOTALL) for p in PAGES)
+    lines = (line for found in blocks for line in "".join(found).splitlines())
+    return [shlex.split(line, comments=True) for line in lines if line.startswith(start)]
+
+
+# tests/cli/test_cluster.py runs the one example that needs a cluster.
+@pytest.mark.parametrize(
+    "call", [c for c in shell_lines("spacy-stwr") if "--scheduler" not in c], ids=" ".join
+)
+def test_commands_run(call, tmp_path, monkeypatch, capsys):
+    shutil.copytree(ROOT / "examples", tmp_path / "examples")
+    shutil.copytree(ROOT / "examples", tmp_path / "novels")
+    monkeypatch.chdir(tmp_path)
+    for name in ("novel.txt", "story.txt"):
+        shutil.copy("examples/erzaehlung.txt", name)
+    assert main(["annotate", "novel.txt", "-o", "novel.xml"]) == 0
+    before = set(tmp_path.rglob("*"))
+    assert main(call[1:]) == 0
+    assert capsys.readouterr().out or set(tmp_path.rglob("*")) > before
+
+
+@pytest.mark.parametrize("call", shell_lines("spacy project run"), ids=" ".join)
+def test_workflows_exist_with_their_settings(call):
+    """They train for hours. tests/training runs the same commands and configs at a tiny size."""
+    project = srsly.read_yaml(ROOT / "project.yml")
+    assert call[3] in [*project["workflows"], *(command["name"] for command in project["commands"])]
+    settings = dict(re.findall(r"--vars\.(\w+)[ =](\S+)", " ".join(call)))
+    assert settings.keys() <= project["vars"].keys()
+    assert (ROOT / f"configs/{settings.get('config', 'compact')}.cfg").is_file()
+
+
+def test_the_citation_names_this_release():
+    assert srsly.read_yaml(ROOT / "CITATION.cff")["version"] == VERSION
 
 
 def test_links_lead_somewhere():

@@ -11,7 +11,7 @@ from spacy.language import Language
 
 from spacy_stwr.engines.storage import find_weights, shipped_names
 from spacy_stwr.errors import PipelineError
-from spacy_stwr.loading import load
+from spacy_stwr.loading import is_trained_pipeline, load
 from spacy_stwr.records import to_doc, to_record
 from spacy_stwr.schema import SPANS_KEY, VERSION, Record
 
@@ -23,8 +23,7 @@ _LOCK = threading.Lock()
 
 def find_fingerprint(engine: str) -> str:
     """A checksum of this release's number and of the files of an engine or trained pipeline."""
-    is_trained = engine not in shipped_names() and Path(engine, "config.cfg").is_file()
-    folder = Path(engine) if is_trained else find_weights(engine)
+    folder = Path(engine) if is_trained_pipeline(engine) else find_weights(engine)
     checksum = hashlib.sha256(VERSION.encode())
     for path in sorted(folder.rglob("*"), key=Path.as_posix):
         if path.is_file() and not path.name.startswith("."):
