@@ -14,7 +14,8 @@ from spacy_stwr.evaluation.scores import Tally
 from spacy_stwr.german.words import Bools, Floats
 from spacy_stwr.schema import TYPES
 
-MODERN, HISTORICAL = VECTORS = ("modern", "historical")
+HISTORICAL = "historical"
+VECTORS = ("modern", HISTORICAL)
 
 
 @dataclass(frozen=True)
