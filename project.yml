@@ -16,9 +16,9 @@ vars:
   # For `finetune`: your corrected JSON Lines, and the engine to continue from.
   corrections: "corrections.jsonl"
   engine: "compact"
-  # For `distil`: the teacher, and how many words it labels.
+  # For `distil`: the teacher, and how many words of the part free_indirect it labels.
   teacher: "transformer"
-  teacher_words: 2400000
+  teacher_words: 1400000
   # For `pretrain`: the folder of text that the embeddings of a crf config learn from.
   texts: "assets/corpus/train"
   # For `crf-experiments`: "_small", or "" for the paper's sizes; and a folder with train, dev and test.
@@ -75,9 +75,10 @@ commands:
       - "python -m spacy_stwr train configs/finetune.cfg -o training/finetune --paths.train '${vars.corrections}' --components.stwr_classifier.engine '${vars.engine}' --gpu-id ${vars.gpu} ${vars.options}"
 
   - name: label
-    help: "Have the teacher label the train split's texts that lack most labels"
+    help: "Have the teacher label the train split's texts"
     script:
       - "python -m spacy_stwr label assets/corpus/train/free_indirect.jsonl assets/corpus/train/teacher --engine '${vars.teacher}' --words ${vars.teacher_words}"
+      - "python -m spacy_stwr label assets/corpus/train/main.jsonl assets/corpus/train/full_nonfict.jsonl assets/corpus/train/indirect.jsonl assets/corpus/train/samples.jsonl assets/corpus/train/teacher --engine '${vars.teacher}'"
 
   - name: fit-student
     help: "Train the compact engine on the teacher's labels and on gold, then tune and score it"

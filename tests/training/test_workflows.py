@@ -8,6 +8,7 @@ import sys
 
 import pytest
 import spacy
+from commands import contents
 from markup import from_markup, to_markup
 from project import ROOT, scores, tiny_encoder, train
 
@@ -118,3 +119,11 @@ def test_stock_spancat_trains_and_is_used_like_any_pipeline(sample, tiny_bert, t
         == 0
     )
     assert "Laterne" in capsys.readouterr().out
+
+
+def test_averaging_a_checkpoint_with_itself_changes_nothing(tiny_transformer_folder, tmp_path):
+    script = [sys.executable, ROOT / "scripts/average.py"]
+    subprocess.run([*script, *[tiny_transformer_folder] * 2, tmp_path], check=True)
+    before, after = (contents(f / "stwr_classifier") for f in (tiny_transformer_folder, tmp_path))
+    # The export is made anew, from the 16-bit weights.
+    assert [name for name in before if after[name] != before[name]] in ([], ["tagger.onnx"])
