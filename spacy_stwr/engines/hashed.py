@@ -50,7 +50,8 @@ def hash_forms(forms: Sequence[str]) -> numpy.ndarray:
 class HashedWords:
     """Only the rows that a batch used are updated, by Adagrad; thinc's Adam would visit all."""
 
-    batch_size = 32
+    # Few enough windows for the tagger to stay in the cache of a processor.
+    batch_size = 4
 
     def __init__(self, *, rows: int, width: int) -> None:
         self.config = {"@misc": "spacy_stwr.HashedWords.v1", "rows": rows, "width": width}
