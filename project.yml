@@ -18,7 +18,7 @@ vars:
   engine: "compact"
   # For `distil`: the teacher, and how many words of the part free_indirect it labels.
   teacher: "transformer"
-  teacher_words: 1400000
+  teacher_words: 1250000
   # For `pretrain`: the folder of text that the embeddings of a crf config learn from.
   texts: "assets/corpus/train"
   # For `crf-experiments`: "_small", or "" for the paper's sizes; and a folder with train, dev and test.

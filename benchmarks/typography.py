@@ -18,10 +18,10 @@ from spacy_stwr.records import get_stretches
 from spacy_stwr.training.editing import edit
 
 
-def marks(outer, inner, text):
+def marks(double, single, text):
     words = split_words(text)
     for index in (words.opens | words.closes).nonzero()[0]:
-        glyphs = inner if words.depth[index] > 1 else outer
+        glyphs = single if words.single[index] else double
         yield *words.characters(index, index + 1), glyphs[int(words.closes[index])]
 
 

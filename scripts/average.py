@@ -1,4 +1,4 @@
-"""Average two checkpoints of one run of configs/transformer.cfg. Tune the result afterwards.
+"""Average two checkpoints of one run of a neural engine. Tune the result afterwards.
 
 Usage: python scripts/average.py PIPELINE PIPELINE OUTPUT
 """
@@ -12,10 +12,20 @@ from thinc.api import SGD
 
 from spacy_stwr.engines.storage import read_files
 
+
+def read_arrays(content):
+    arrays = safetensors.numpy.load(content)
+    if "scales" in arrays:
+        arrays |= {"table": arrays["table"] * arrays["scales"], "scales": arrays["scales"] ** 0}
+    return arrays
+
+
 first, second, output = map(Path, sys.argv[1:])
 files, others = (read_files(path / "stwr_classifier") for path in (first, second))
-for name in ("adapter.safetensors", "tagger.safetensors", "heads.safetensors"):
-    ours, theirs = safetensors.numpy.load(files[name]), safetensors.numpy.load(others[name])
+for name in [
+    name for name in files if name.endswith(".safetensors") and files[name] != others[name]
+]:
+    ours, theirs = read_arrays(files[name]), read_arrays(others[name])
     means = {k: ((v.astype("float32") + theirs[k]) / 2).astype(v.dtype) for k, v in ours.items()}
     files[name] = safetensors.numpy.save(means)
 nlp = spacy.load(first)

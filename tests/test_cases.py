@@ -6,11 +6,8 @@ from cases import CASES, differences
 MISSES = {
     "compact": {
         "report that runs on",
-        "question mark before the closing mark",
-        "frame without a verb",
+        "speech over two paragraphs",
         "frame inside indirect speech",
-        "no marks",
-        "direct inside direct",
         "addressee before the speaker",
         "apposition",
     },
