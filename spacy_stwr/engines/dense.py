@@ -42,7 +42,7 @@ def add_rows(target: Floats, rows: Ints, values: Floats) -> None:
     )
 
 
-def _apply(layer: Model, array: Floats, is_train: bool) -> tuple[Floats, Callable]:
+def _apply(layer: Any, array: Floats, is_train: bool) -> tuple[Floats, Callable]:
     """A linear layer. For a paragraph's few rows, thinc's own call costs more than the sums."""
     array = numpy.ascontiguousarray(array, dtype=numpy.float32)
     product = layer.ops.gemm(array, layer.get_param("W"), trans2=True)
