@@ -6,7 +6,6 @@ Use an idle machine and an install without torch, which spaCy would import.
 """
 
 import os
-import re
 import subprocess
 import sys
 import time
@@ -16,10 +15,11 @@ from statistics import median
 from tempfile import TemporaryDirectory
 
 import spacy_stwr
+from spacy_stwr.evaluation.speed import split_paragraphs
 from spacy_stwr.formats import read_records
 
 ANNOTATE = [sys.executable, "-m", "spacy_stwr", "annotate"]
-FILES, PARAGRAPHS = 8, 5000
+FILES, ROUNDS, PARAGRAPHS = 8, 3, 5000
 
 
 def run(*call):
@@ -59,13 +59,15 @@ def time_two_jobs(text, folder):
     (texts := folder / "texts").mkdir()
     for number in range(FILES):
         (texts / f"{number}.txt").write_text(text[number * 1000 :][:1_000_000], "utf-8")
-    one, two = (run(*ANNOTATE, texts, "-o", folder / n, "--jobs", n)[0] for n in "12")
+    for _ in range(ROUNDS):
+        one, two = (run(*ANNOTATE, texts, "-o", folder / n, "--jobs", n)[0] for n in "12")
+        print(f"--jobs 2: {one / two:.2f} times as fast ({one:.0f} s, {two:.0f} s)")
     same = all(p.read_bytes() == (folder / "2" / p.name).read_bytes() for p in folder.glob("1/*"))
-    print(f"--jobs 2: {one / two:.2f} times as fast ({one:.0f} s, {two:.0f} s); same bytes: {same}")
+    print(f"--jobs 2 writes the same bytes: {same}")
 
 
 def time_lengths(text):
-    paragraphs = list(islice(cycle(re.split(r"\n\s*\n", text)), PARAGRAPHS))
+    paragraphs = list(islice(cycle(split_paragraphs(text)), PARAGRAPHS))
     joined = "\n\n".join(paragraphs)
     tenth = joined[: len(joined) // 10]
     whole, apart, short, long = map(

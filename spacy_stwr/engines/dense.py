@@ -42,20 +42,24 @@ def add_rows(target: Floats, rows: Ints, values: Floats) -> None:
     )
 
 
-def _apply(layer: Any, array: Floats, is_train: bool) -> tuple[Floats, Callable]:
+def _apply(layer: Any, array: Floats) -> tuple[Floats, Callable]:
     """A linear layer. For a paragraph's few rows, thinc's own call costs more than the sums."""
     array = numpy.ascontiguousarray(array, dtype=numpy.float32)
-    product = layer.ops.gemm(array, layer.get_param("W"), trans2=True)
+    weights = layer.get_param("W")
+    product = layer.ops.gemm(array, weights, trans2=True)
     product += layer.get_param("b")
-    return product, lambda gradient: layer(array, is_train)[1](gradient)
+
+    def backprop(gradient: Floats) -> Floats:
+        layer.inc_grad("b", gradient.sum(axis=0))
+        layer.inc_grad("W", layer.ops.gemm(gradient, array, trans1=True))
+        return layer.ops.gemm(gradient, weights)
+
+    return product, backprop
 
 
 def _forward(model: Model, inputs: Sequence[Input], is_train: bool) -> tuple[Floats, Callable]:
     *projections, output = model.layers
-    passes = [
-        _apply(layer, array, is_train)
-        for layer, (array, _) in zip(projections, inputs, strict=True)
-    ]
+    passes = [_apply(layer, array) for layer, (array, _) in zip(projections, inputs, strict=True)]
     hidden, *others = (
         projected if rows is None else projected[rows]
         for (projected, _), (_, rows) in zip(passes, inputs, strict=True)
@@ -63,7 +67,7 @@ def _forward(model: Model, inputs: Sequence[Input], is_train: bool) -> tuple[Flo
     for other in others:
         hidden += other
     numpy.maximum(hidden, 0, out=hidden)
-    logits, backprop_output = _apply(output, hidden, is_train)
+    logits, backprop_output = _apply(output, hidden)
 
     def backprop(gradient: Floats) -> list[Floats]:
         d_hidden = backprop_output(gradient.astype(numpy.float32)) * (hidden > 0)

@@ -8,7 +8,7 @@ from typing import Any, NamedTuple, Protocol, runtime_checkable
 import numpy
 from thinc.api import Optimizer
 
-from spacy_stwr.engines.protocol import Files
+from spacy_stwr.engines.composite import Part
 from spacy_stwr.german.words import Floats
 
 
@@ -20,7 +20,7 @@ class Excerpt(NamedTuple):
 
 
 @runtime_checkable
-class Embedder(Protocol):
+class Embedder(Part, Protocol):
     config: dict[str, Any]
     width: int
     # How many windows of a document to embed and tag at a time.
@@ -35,12 +35,6 @@ class Embedder(Protocol):
         self, excerpts: Sequence[Excerpt], *, drop: float
     ) -> tuple[list[Floats], Callable[[list[Floats]], None]]:
         """Like `predict`, with a callback that takes the gradients."""
-
-    def finish_update(self, optimizer: Optimizer) -> None: ...
-
-    def to_files(self) -> dict[str, bytes]: ...
-
-    def from_files(self, files: Files) -> None: ...
 
 
 class Frozen(ABC):

@@ -45,8 +45,8 @@ class Linking:
         self._tried = self._grid >= 0
         logits = numpy.full((2, len(stretches), self._grid.shape[1] + 1), -1e4, numpy.float32)
         logits[0, :, -1] = 0
-        self._backprop = None
-        if self._tried.any():
+        self._has_pairs = bool(self._tried.any())
+        if self._has_pairs:
             pairs = self._tried.nonzero()[0], self._grid[self._tried]
             first = pairs[1].min()
             self._heads, places = mentions.heads[first : pairs[1].max() + 1], pairs[1] - first
@@ -64,13 +64,14 @@ class Linking:
         """For each stretch, the head word of its best mention, and the probability of any."""
         places = self.choice[:, :-1].argmax(axis=1)
         numbers = self._grid[numpy.arange(len(places)), places]
-        heads = self._mentions.heads[numbers] * (numbers >= 0) if self._backprop else 0 * numbers
+        heads, found = numpy.zeros_like(numbers), numbers >= 0
+        heads[found] = self._mentions.heads[numbers[found]]
         return heads, 1 - self.choice[:, -1]
 
     def links(self) -> list[list[Extent]]:
         """Each stretch's mentions, in text order."""
         choice = self.choice[:, :-1]
-        if self._backprop is None:
+        if not self._has_pairs:
             return [[] for _ in choice]
         top = choice.max(axis=1, keepdims=True)
         chosen = ((choice == top) | (self._belongs > _FURTHER)) & (top > _BEST)
@@ -93,7 +94,7 @@ class Linking:
 
     def learn(self, gold: Sequence[list[Extent] | None], d_vectors: Floats, weight: float) -> float:
         """Backpropagate towards each stretch's gold mentions (None: unknown); return the loss."""
-        if self._backprop is None:
+        if not self._has_pairs:
             return 0.0
         starts, ends = self._mentions.starts[self._grid], self._mentions.ends[self._grid]
         right = numpy.zeros(self.choice.shape, dtype=bool)

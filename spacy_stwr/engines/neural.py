@@ -7,11 +7,11 @@ from typing import Any
 import numpy
 from spacy.language import Language
 from spacy.tokens import Doc
-from thinc.api import Optimizer
 
+from spacy_stwr.engines.composite import Composite
 from spacy_stwr.engines.embedder import Embedder, Excerpt
 from spacy_stwr.engines.heads import Heads
-from spacy_stwr.engines.protocol import CHANNELS, CONTINUES, Files, Lesson, Prediction, Proposer
+from spacy_stwr.engines.protocol import CHANNELS, CONTINUES, Lesson, Prediction, Proposer
 from spacy_stwr.engines.tagged import Tagged
 from spacy_stwr.engines.tagger import Tagger
 from spacy_stwr.engines.windows import Window, plan_windows
@@ -50,7 +50,9 @@ def _find_distance(own: numpy.ndarray, teachers: numpy.ndarray) -> numpy.ndarray
     return distance
 
 
-class NeuralEngine:
+class NeuralEngine(Composite):
+    _parts: tuple[Embedder, Tagger, Heads]
+
     def __init__(
         self, embedder: Embedder, *, hidden: int, depth: int, vectors: int, window: int, margin: int
     ) -> None:
@@ -126,14 +128,3 @@ class NeuralEngine:
         rows = numpy.zeros((window.end - window.start, self._width), dtype=numpy.float32)
         rows[window.kept] = gradient[window.keep_start : window.keep_end]
         return rows
-
-    def finish_update(self, optimizer: Optimizer) -> None:
-        for part in self._parts:
-            part.finish_update(optimizer)
-
-    def to_files(self) -> dict[str, bytes]:
-        return {name: file for part in self._parts for name, file in part.to_files().items()}
-
-    def from_files(self, files: Files) -> None:
-        for part in self._parts:
-            part.from_files(files)

@@ -4,10 +4,9 @@ from collections.abc import Callable, Sequence
 from typing import Any
 
 import numpy
-from thinc.api import Optimizer
 
+from spacy_stwr.engines.composite import Composite
 from spacy_stwr.engines.embedder import Embedder, Excerpt
-from spacy_stwr.engines.protocol import Files
 from spacy_stwr.german.words import Floats
 
 
@@ -15,7 +14,9 @@ def _join(parts: Sequence[list[Floats]]) -> list[Floats]:
     return [numpy.concatenate(rows, axis=1) for rows in zip(*parts, strict=True)]
 
 
-class Stacked:
+class Stacked(Composite):
+    _parts: tuple[Embedder, Embedder]
+
     def __init__(self, first: Embedder, second: Embedder) -> None:
         self.config: dict[str, Any] = {"@misc": "spacy_stwr.Stacked.v1"}
         self.config |= {"first": first.config, "second": second.config}
@@ -42,14 +43,3 @@ class Stacked:
                 start += part.width
 
         return _join([vectors for vectors, _ in passes]), backprop
-
-    def finish_update(self, optimizer: Optimizer) -> None:
-        for part in self._parts:
-            part.finish_update(optimizer)
-
-    def to_files(self) -> dict[str, bytes]:
-        return {name: file for part in self._parts for name, file in part.to_files().items()}
-
-    def from_files(self, files: Files) -> None:
-        for part in self._parts:
-            part.from_files(files)

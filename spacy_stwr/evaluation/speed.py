@@ -70,9 +70,13 @@ def make_parser() -> Runner:
     return lambda text: sum(map(len, nlp.pipe(cut(text, 20_000), batch_size=2)))
 
 
+def split_paragraphs(text: str) -> list[str]:
+    return re.split(r"\n\s*\n", text)
+
+
 def in_paragraphs(nlp: Language) -> Runner:
-    """A text for each of the book's paragraphs, which blank lines part."""
-    return lambda text: sum(map(len, nlp.pipe(re.split(r"\n\s*\n", text))))
+    """A text for each of the book's paragraphs."""
+    return lambda text: sum(map(len, nlp.pipe(split_paragraphs(text))))
 
 
 def cut(text: str, size: int) -> Iterator[str]:

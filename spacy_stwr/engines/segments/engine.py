@@ -44,7 +44,8 @@ def _make_rows(lesson: Lesson, segments: SpanGroup) -> Rows:
     targets, masks = lesson.targets[:, columns] >= 0.5, lesson.known[:, columns] > 0
     labels = numpy.array([targets[extent].any(axis=0) for extent in extents])
     known = numpy.array([masks[extent].all(axis=0) for extent in extents])
-    known[:, TYPES.index(DIRECT)] &= not is_one_speech(lesson.words, labels[:, 0])
+    direct = TYPES.index(DIRECT)
+    known[:, direct] &= not is_one_speech(lesson.words, labels[:, direct])
     meta = lesson.doc._.stwr_meta
     work = find_work(meta.get("id") or lesson.doc.text, meta)
     return Rows(read_features(list(segments), get_names(segments)), labels, known, work)
