@@ -8,14 +8,15 @@ vars:
   corpus_source: "https://github.com/redewiedergabe/corpus.git"
   corpus_commit: "45abfcf5f9c2a3d9a903f5c68f8f5b36bbce5563"
   split: "corpus/split.tsv"
-  # "--resume" goes on from the last checkpoint. Overrides such as "--run.steps 500" go here too.
-  options: "--restart"
+  # "restart", or "resume" to go on from the last checkpoint.
+  start: "restart"
   gpu: -1
   # The split that `evaluate` scores. Choose everything on dev, and keep test for the end.
   evaluate_on: "dev"
-  # For `finetune`: your corrected JSON Lines, and the engine to continue from.
+  # For `finetune`: your corrected JSON Lines, the engine to continue from, and for how long.
   corrections: "corrections.jsonl"
   engine: "compact"
+  steps: 100
   # For `distil`: the teacher, and how many words of the part free_indirect it labels.
   teacher: "transformer"
   teacher_words: 1250000
@@ -52,7 +53,7 @@ commands:
   - name: fit
     help: "Train the config"
     script:
-      - "python -m spacy_stwr train configs/${vars.config}.cfg -o training/${vars.config} --gpu-id ${vars.gpu} ${vars.options}"
+      - "python -m spacy_stwr train configs/${vars.config}.cfg -o training/${vars.config} --gpu-id ${vars.gpu} --${vars.start}"
 
   - name: tune
     help: "Choose thresholds and calibrate the score on dev"
@@ -72,7 +73,7 @@ commands:
   - name: fit-corrections
     help: "Continue from shipped weights on your own corrections"
     script:
-      - "python -m spacy_stwr train configs/finetune.cfg -o training/finetune --paths.train '${vars.corrections}' --components.stwr_classifier.engine '${vars.engine}' --gpu-id ${vars.gpu} ${vars.options}"
+      - "python -m spacy_stwr train configs/finetune.cfg -o training/finetune --paths.train '${vars.corrections}' --components.stwr_classifier.engine '${vars.engine}' --run.steps ${vars.steps} --gpu-id ${vars.gpu} --${vars.start}"
 
   - name: label
     help: "Have the teacher label the train split's texts"
@@ -83,7 +84,7 @@ commands:
   - name: fit-student
     help: "Train the compact engine on the teacher's labels and on gold, then tune and score it"
     script:
-      - "python -m spacy_stwr train configs/student.cfg -o training/student --gpu-id ${vars.gpu} ${vars.options}"
+      - "python -m spacy_stwr train configs/student.cfg -o training/student --gpu-id ${vars.gpu} --${vars.start}"
       - "python -m spacy_stwr tune training/student/model-last assets/corpus/dev"
       - "python -m spacy_stwr evaluate assets/corpus/${vars.evaluate_on} --engine training/student/model-last"
 

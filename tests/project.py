@@ -1,6 +1,7 @@
 """The project's own files, and a short way to train one of its configs."""
 
 import json
+import re
 from pathlib import Path
 
 from spacy.util import load_config
@@ -8,6 +9,7 @@ from spacy.util import load_config
 from spacy_stwr.cli import main
 
 ROOT = Path(__file__).parent.parent
+PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
 
 
 def tiny_encoder(folder):
@@ -50,6 +52,14 @@ def tiny_crf(embeddings, folder, bert):
         path, interpolate=False
     )
     return path
+
+
+def tiny_search():
+    """The text of the search's config, cut down for the sample."""
+    config = (ROOT / "configs/search/2019.cfg").read_text("utf-8")
+    config = re.sub(r"folds = \d+", "folds = 2", config).replace('s": 15', 's": 3')
+    # The sample has too few instances of free indirect for SMOTE.
+    return re.sub(r"(?m)^SMOTE.*", "", config)
 
 
 def scores(gold, engine, capsys):

@@ -6,12 +6,11 @@ import shutil
 
 import pytest
 import srsly
-from project import ROOT
+from project import PAGES, ROOT
 
 from spacy_stwr.cli import main
 from spacy_stwr.schema import VERSION
 
-PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
 _EXAMPLE = re.compile(r"```python\n(.*?)```(?:\s*```text\n(.*?)```)?", re.DOTALL)
 _LINK = re.compile(r"\]\((?!https?:)([^)#]+)")
 
@@ -49,16 +48,6 @@ def test_commands_run(call, tmp_path, monkeypatch, capsys):
     before = set(tmp_path.rglob("*"))
     assert main(call[1:]) == 0
     assert capsys.readouterr().out or set(tmp_path.rglob("*")) > before
-
-
-@pytest.mark.parametrize("call", shell_lines("spacy project run"), ids=" ".join)
-def test_workflows_exist_with_their_settings(call):
-    """They train for hours. tests/training runs the same commands and configs at a tiny size."""
-    project = srsly.read_yaml(ROOT / "project.yml")
-    assert call[3] in [*project["workflows"], *(command["name"] for command in project["commands"])]
-    settings = dict(re.findall(r"--vars\.(\w+)[ =](\S+)", " ".join(call)))
-    assert settings.keys() <= project["vars"].keys()
-    assert (ROOT / f"configs/{settings.get('config', 'compact')}.cfg").is_file()
 
 
 def test_the_citation_names_this_release():

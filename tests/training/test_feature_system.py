@@ -5,7 +5,7 @@ import json
 import numpy
 import pytest
 from markup import from_markup
-from project import ROOT, train
+from project import tiny_search, train
 
 from spacy_stwr.cli import main
 from spacy_stwr.errors import InputError
@@ -34,13 +34,7 @@ def test_the_config_trains_a_pipeline_that_is_tuned_and_scored(sample, cache, tm
 
 
 def test_the_three_tables(sample, cache, tmp_path, capsys):
-    config = (
-        (ROOT / "configs/search/2019.cfg").read_text("utf-8").replace("folds = 10", "folds = 2")
-    )
-    config = config.replace("history_folds = 3", "history_folds = 2").replace('s": 15', 's": 3')
-    # The sample has too few instances of free indirect for SMOTE.
-    lines = [line for line in config.splitlines() if not line.startswith("SMOTE")]
-    (tmp_path / "search.cfg").write_text("\n".join(lines), "utf-8")
+    (tmp_path / "search.cfg").write_text(tiny_search(), "utf-8")
     paths = [tmp_path / "search.cfg", sample / "train", sample / "test", "--cache", cache]
     assert main(["tables", *map(str, paths)]) == 0
     tables = {
