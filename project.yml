@@ -25,6 +25,8 @@ vars:
   # For `crf-experiments`: "_small", or "" for the paper's sizes; and a folder with train, dev and test.
   size: "_small"
   corpus: "assets/corpus"
+  # For `crf-brief`: the steps of each run.
+  brief_steps: 160
   version: "0.1.0"
 
 directories: ["assets", "training", "packages"]
@@ -37,6 +39,7 @@ workflows:
   features-lexicon: [download, convert, derive-lexicon, train-vectors]
   features-tables: [download, convert, rerun-tables]
   crf-tables: [download, convert, crf-experiments]
+  crf-brief-tables: [download, convert, crf-brief]
   smoke: [smoke-data, smoke-fit, smoke-evaluate]
 
 commands:
@@ -112,6 +115,19 @@ commands:
     help: "Train the variants of Brunner et al. 2020, and print that paper's tables"
     script:
       - "python -m spacy_stwr experiments configs/crf_flair${vars.size}.cfg configs/crf_bert${vars.size}.cfg '${vars.corpus}/test' -o training/experiments --paths.train '${vars.corpus}/train' --paths.dev '${vars.corpus}/dev'"
+
+  - name: crf-brief
+    help: "The same experiments in about one core-hour: less text, fewer steps, and test's part main"
+    script:
+      - "python -m spacy_stwr pretrain configs/crf_flair_small.cfg --paths.fasttext training/brief/fasttext.safetensors --paths.characters training/brief/characters.safetensors --embeddings.fasttext.words 600000 --embeddings.characters.words 250000"
+      - "python -m spacy_stwr pretrain configs/crf_bert_small.cfg --paths.bert training/brief/bert --embeddings.adaptation.words 8000"
+      - >-
+        python -m spacy_stwr experiments configs/crf_flair_small.cfg configs/crf_bert_small.cfg
+        assets/corpus/test/main.jsonl -o training/brief --run.steps ${vars.brief_steps}
+        --paths.fasttext training/brief/fasttext.safetensors
+        --paths.characters training/brief/characters.safetensors --paths.bert training/brief/bert
+        --corpora.train.shares '{"main": 0.25, "free_indirect": 0.04}'
+        --corpora.dev.limits '{"main": 20, "free_indirect": 1}'
 
   - name: smoke-data
     help: "Verify and convert the project's own small sample"
