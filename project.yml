@@ -25,8 +25,9 @@ vars:
   # For `crf-experiments`: "_small", or "" for the paper's sizes; and a folder with train, dev and test.
   size: "_small"
   corpus: "assets/corpus"
-  # For `crf-brief`: the steps of each run.
+  # For `crf-brief`: the steps of each run, and the share of the part main that it learns from.
   brief_steps: 160
+  brief_share: 0.25
   version: "0.1.0"
 
 directories: ["assets", "training", "packages"]
@@ -126,7 +127,7 @@ commands:
         assets/corpus/test/main.jsonl -o training/brief --run.steps ${vars.brief_steps}
         --paths.fasttext training/brief/fasttext.safetensors
         --paths.characters training/brief/characters.safetensors --paths.bert training/brief/bert
-        --corpora.train.shares '{"main": 0.25, "free_indirect": 0.04}'
+        --corpora.train.shares '{"main": ${vars.brief_share}, "free_indirect": 0.04}'
         --corpora.dev.limits '{"main": 20, "free_indirect": 1}'
 
   - name: smoke-data

@@ -54,7 +54,7 @@ def use_the_sample(folder):
     (folder / "split.tsv").write_text("\n".join(rows), "utf-8")
     project = srsly.read_yaml(ROOT / "project.yml")
     project["vars"] |= {"corpus_source": str(ROOT / "corpus/sample"), "split": "split.tsv"}
-    project["vars"] |= {"teacher": "compact", "brief_steps": 2}
+    project["vars"] |= {"teacher": "compact", "brief_steps": 2, "brief_share": 1.0}
     srsly.write_yaml(folder / "project.yml", project)
 
 

@@ -60,7 +60,7 @@ def build_chunk_reader(
         if not chunks:
             chunks.extend(choose(nlp))
         if not chunks:
-            raise InputError(f"{path}: there is no text to train on.")
+            raise InputError(f"{path}: there is no text to train on in the shares {shares}.")
         random = Random(seed)
         while True:
             for cutter, (start, end) in random.sample(chunks, len(chunks)):

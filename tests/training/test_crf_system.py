@@ -9,9 +9,10 @@ from project import ROOT, scores, tiny_crf, train
 
 import spacy_stwr
 from spacy_stwr.cli import main
-from spacy_stwr.errors import PipelineError
+from spacy_stwr.errors import InputError, PipelineError
 from spacy_stwr.formats import read_records
 from spacy_stwr.schema import TYPES
+from spacy_stwr.training.chunk_reader import build_chunk_reader
 
 
 @pytest.mark.parametrize("embeddings", ["flair", "bert"])
@@ -63,6 +64,12 @@ def test_another_bert_than_in_training_is_refused(tiny_bert, sample, tmp_path):
     shutil.copy(tiny_bert / "model.safetensors", tmp_path / "bert")
     with pytest.raises(PipelineError, match="not the encoder that the tagger learned on"):
         spacy_stwr.load(trained)("Er schwieg.")
+
+
+def test_a_share_that_leaves_no_chunk_is_named(sample, nlp):
+    read = build_chunk_reader(sample / "train", 100, 0, {"main": 0.001}, 0.02, 0)
+    with pytest.raises(InputError, match=r"no text to train on in the shares .*0\.001"):
+        next(read(nlp))
 
 
 def experiments(corpus, folder, tiny_bert, capsys, *options):
