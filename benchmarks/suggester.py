@@ -10,7 +10,7 @@ from pathlib import Path
 from spacy.util import load_config
 
 import spacy_stwr
-from spacy_stwr.pipeline.suggester import suggest
+from spacy_stwr.pipeline.spancat.suggester import suggest
 
 config = load_config(Path(__file__).parent.parent / "configs/spancat.cfg")
 max_clauses = config["components"]["spancat"]["suggester"]["max_clauses"]

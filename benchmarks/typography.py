@@ -15,7 +15,7 @@ from spacy_stwr.evaluation.scores import tally
 from spacy_stwr.formats import read_records
 from spacy_stwr.german.words import split_words
 from spacy_stwr.records import get_stretches
-from spacy_stwr.training.editing import edit
+from spacy_stwr.training.sampling.editing import edit
 
 
 def marks(double, single, text):

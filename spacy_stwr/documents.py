@@ -16,8 +16,8 @@ from spacy_stwr.formats import (
     read_records,
     write_records,
 )
-from spacy_stwr.formats.csv_writer import stretch_rows
 from spacy_stwr.formats.docbin import write_docs
+from spacy_stwr.formats.tables.csv_writer import stretch_rows
 from spacy_stwr.records import to_doc, to_record
 
 

@@ -8,9 +8,10 @@ from spacy.language import Language
 
 from spacy_stwr.engines.storage import find_weights, shipped_names
 from spacy_stwr.errors import PipelineError
-from spacy_stwr.pipeline import in_pieces, parser
+from spacy_stwr.pipeline import parser
 from spacy_stwr.pipeline.assembly import list_components
 from spacy_stwr.pipeline.classifier import FACTORY, Classifier, check_thresholds
+from spacy_stwr.pipeline.spancat import long_texts
 from spacy_stwr.schema import SPANS_KEY
 
 # In characters: fifty long novels. spaCy's own limit guards its parser, which we feed in pieces.
@@ -34,7 +35,7 @@ def _has_spancat(path: Path) -> bool:
 
 def _wrap_spancat(path: Path) -> Language:
     nlp = spacy.blank("de", config=TOKENIZER)
-    nlp.add_pipe(in_pieces.FACTORY, config={"pipeline": str(path)})
+    nlp.add_pipe(long_texts.FACTORY, config={"pipeline": str(path)})
     return nlp
 
 

@@ -8,8 +8,8 @@ import spacy_stwr.evaluation.scores
 import spacy_stwr.extensions
 import spacy_stwr.german.tokenizer
 import spacy_stwr.pipeline.assembly
-import spacy_stwr.pipeline.in_pieces
-import spacy_stwr.pipeline.suggester
-import spacy_stwr.training.chunk_reader
-import spacy_stwr.training.parses
-import spacy_stwr.training.readers
+import spacy_stwr.pipeline.spancat.long_texts
+import spacy_stwr.pipeline.spancat.suggester
+import spacy_stwr.training.brunner2020.chunk_reader
+import spacy_stwr.training.sampling.readers
+import spacy_stwr.training.schricker2019.parses

@@ -28,7 +28,7 @@ from spacy_stwr.formats import ReadOptions, find_files
 from spacy_stwr.loading import load
 from spacy_stwr.records import get_stretches, to_doc
 from spacy_stwr.schema import Record
-from spacy_stwr.training.readers import read_gold
+from spacy_stwr.training.sampling.readers import read_gold
 
 GoldArgument = Annotated[
     list[Path], typer.Argument(metavar="GOLD...", help="Labelled files, or folders of them.")

@@ -10,6 +10,7 @@ from typing import Annotated, Any
 import typer
 from spacy.language import Language
 
+from spacy_stwr import explanations
 from spacy_stwr.cli import options
 from spacy_stwr.cli.batch.sources import find_sources
 from spacy_stwr.cli.batch.tasks import File
@@ -17,7 +18,6 @@ from spacy_stwr.cli.console import print_error
 from spacy_stwr.errors import InputError
 from spacy_stwr.formats import ReadOptions
 from spacy_stwr.loading import load
-from spacy_stwr.pipeline import explanations
 from spacy_stwr.records import to_doc
 from spacy_stwr.schema import SPANS_KEY, TYPES, Record
 

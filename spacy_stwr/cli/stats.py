@@ -13,6 +13,7 @@ from rich import box
 from rich.console import Console
 from rich.table import Column, Table
 
+from spacy_stwr.analysis.shares import CATEGORIES, COLUMNS, Count, Coverage
 from spacy_stwr.cli import options
 from spacy_stwr.cli.batch.annotator import Annotator
 from spacy_stwr.cli.batch.outputs import open_output
@@ -20,7 +21,6 @@ from spacy_stwr.cli.batch.runner import Runner
 from spacy_stwr.cli.batch.sources import Source, distinct_names, find_sources, protect_inputs
 from spacy_stwr.cli.options import UsageError
 from spacy_stwr.formats import ReadOptions, atomic_file, write_table
-from spacy_stwr.formats.shares import CATEGORIES, COLUMNS, Count, Coverage
 from spacy_stwr.schema import MEDIA, Record
 
 _PLOT_SUFFIXES = (".png", ".svg", ".pdf")
@@ -138,7 +138,7 @@ def stats(
         else:
             _write_counts((row for result in results for row in rows(result.value)), path)
     if plot and books:
-        from spacy_stwr.formats.plots import write_plot
+        from spacy_stwr.analysis.plots import write_plot
 
         with atomic_file(plot) as stream:
             write_plot(books, kind, stream, plot.suffix.lower()[1:])

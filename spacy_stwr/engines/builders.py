@@ -2,12 +2,12 @@
 
 from spacy.util import registry
 
-from spacy_stwr.engines.embedder import Embedder
-from spacy_stwr.engines.hashed import HashedWords
-from spacy_stwr.engines.neural import NeuralEngine
+from spacy_stwr.engines.embedders.embedder import Embedder
+from spacy_stwr.engines.embedders.hashed import HashedWords
+from spacy_stwr.engines.embedders.stacked import Stacked
+from spacy_stwr.engines.embedders.word_vectors import WordVectors
+from spacy_stwr.engines.neural.engine import NeuralEngine
 from spacy_stwr.engines.protocol import Engine
-from spacy_stwr.engines.stacked import Stacked
-from spacy_stwr.engines.word_vectors import WordVectors
 from spacy_stwr.errors import require_extra
 
 
@@ -41,6 +41,6 @@ def build_stacked(first: Embedder, second: Embedder) -> Embedder:
 def build_encoder(name: str, width: int, lora_rank: int, frozen_layers: int) -> Embedder:
     """A BERT-like encoder by hub name or folder. A `lora_rank` of 0 means full fine-tuning."""
     require_extra("transformer", "The transformer engine", "spacy_transformers", "peft", "onnx")
-    from spacy_stwr.engines.transformer import Encoder
+    from spacy_stwr.engines.embedders.encoder import Encoder
 
     return Encoder(name=name, width=width, lora_rank=lora_rank, frozen_layers=frozen_layers)

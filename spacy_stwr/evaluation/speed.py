@@ -39,8 +39,8 @@ def make_baseline() -> Runner:
     require_extra("transformer", "The speed baseline", "torch", "transformers", "peft")
     import torch
 
-    from spacy_stwr.engines.base_model import find_base_model
-    from spacy_stwr.engines.encoder_network import load_model, load_tokenizer
+    from spacy_stwr.engines.embedders.base_model import find_base_model
+    from spacy_stwr.engines.embedders.encoder_network import load_model, load_tokenizer
 
     folder = find_base_model(_BASE_MODEL)
     torch.set_num_threads(1)

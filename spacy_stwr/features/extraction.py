@@ -8,18 +8,18 @@ from spacy.tokens import Doc, Span, SpanGroup
 
 from spacy_stwr.errors import PipelineError
 from spacy_stwr.extensions import store_values, stored_values
-from spacy_stwr.features.context import context_features
 from spacy_stwr.features.grammar import grammar_features
 from spacy_stwr.features.length import length_features
 from spacy_stwr.features.morphology import person_features, verb_features
 from spacy_stwr.features.nearby import nearby_features
+from spacy_stwr.features.quotation_context import context_features
 from spacy_stwr.features.reporting import reporting_features
 from spacy_stwr.features.similarity import similarity_features
 from spacy_stwr.features.speakers import speaker_features
 from spacy_stwr.features.syntax import syntax_features
-from spacy_stwr.features.tokens import entity_features, punctuation_features, tag_features
+from spacy_stwr.features.tags import entity_features, punctuation_features, tag_features
+from spacy_stwr.features.telling_words import word_features
 from spacy_stwr.features.view import Features, View
-from spacy_stwr.features.words import word_features
 from spacy_stwr.german.words import Floats
 from spacy_stwr.schema import SEGMENTS_KEY
 

@@ -2,8 +2,8 @@
 
 from spacy_stwr.formats.inputs import ReadOptions
 from spacy_stwr.formats.reading import find_files, read_bytes, read_records
-from spacy_stwr.formats.spreadsheet import write_table
-from spacy_stwr.formats.table import INPUT_FORMATS, OUTPUT_FORMATS, output_format, suffix_of
+from spacy_stwr.formats.registry import INPUT_FORMATS, OUTPUT_FORMATS, output_format, suffix_of
+from spacy_stwr.formats.tables.spreadsheet import write_table
 from spacy_stwr.formats.writing import atomic_file, write_records, write_stream
 
 __all__ = [

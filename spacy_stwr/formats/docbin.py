@@ -9,7 +9,7 @@ from spacy.vocab import Vocab
 
 from spacy_stwr.errors import PipelineError
 from spacy_stwr.formats.inputs import InputFile
-from spacy_stwr.formats.tokens import blank_pipeline
+from spacy_stwr.formats.tokenizing import blank_pipeline
 from spacy_stwr.records import to_doc, to_record
 from spacy_stwr.schema import Record
 

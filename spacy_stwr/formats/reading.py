@@ -6,7 +6,7 @@ from pathlib import Path
 
 from spacy_stwr.errors import InputError
 from spacy_stwr.formats.inputs import MAX_BYTES, MAX_CHARACTERS, InputFile, ReadOptions
-from spacy_stwr.formats.table import INPUT_FORMATS, format_by_suffix
+from spacy_stwr.formats.registry import INPUT_FORMATS, format_by_suffix
 from spacy_stwr.schema import Record
 
 _DEFAULTS = ReadOptions()

@@ -8,7 +8,7 @@ from secrets import token_hex
 from typing import BinaryIO
 
 from spacy_stwr.errors import OutputError
-from spacy_stwr.formats.table import OUTPUT_FORMATS, output_format
+from spacy_stwr.formats.registry import OUTPUT_FORMATS, output_format
 from spacy_stwr.schema import Record
 
 

@@ -14,13 +14,13 @@ from spacy.training import Example
 from spacy.vocab import Vocab
 from thinc.api import Model, Optimizer, noop
 
+from spacy_stwr.decoding.extents import propose
+from spacy_stwr.decoding.stretches import Decoding, find_stretches
 from spacy_stwr.engines import storage
+from spacy_stwr.engines.lessons import make_lesson
 from spacy_stwr.engines.protocol import Engine, Lesson
 from spacy_stwr.errors import PipelineError
 from spacy_stwr.german.words import split_words
-from spacy_stwr.pipeline.decoding import propose
-from spacy_stwr.pipeline.stretches import Decoding, find_stretches
-from spacy_stwr.pipeline.targets import make_lesson
 from spacy_stwr.records import set_stretches
 from spacy_stwr.schema import TYPES, VERSION, Stretch
 

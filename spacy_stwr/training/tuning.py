@@ -6,14 +6,14 @@ from dataclasses import dataclass, replace
 import numpy
 from spacy.language import Language
 
-from spacy_stwr.engines.dense import logit, sigmoid
+from spacy_stwr.decoding.stretches import Decoding, find_stretches
+from spacy_stwr.engines.neural.heads.dense import logit, sigmoid
 from spacy_stwr.engines.protocol import Engine, Prediction
 from spacy_stwr.evaluation.comparison import Comparison
 from spacy_stwr.evaluation.scores import SPAN, Tally, judge_stretches, tally
 from spacy_stwr.german.words import Words, split_words
-from spacy_stwr.pipeline.stretches import Decoding, find_stretches
 from spacy_stwr.schema import TYPES, Record, Stretch
-from spacy_stwr.training.passages import is_one_speech
+from spacy_stwr.training.sampling.passages import is_one_speech
 
 _THRESHOLDS = (0.2, 0.3, 0.35, 0.4, 0.45, 0.5, 0.6, 0.7, 0.8)
 # Dev is small, so a threshold must gain 0.006 of F1 for each tenth by which it is unusual.

@@ -2,7 +2,7 @@ import numpy
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from spacy_stwr.engines.pieces import Pieces
+from spacy_stwr.engines.embedders.word_pieces import Pieces
 from spacy_stwr.engines.windows import plan_windows
 
 

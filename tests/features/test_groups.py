@@ -8,7 +8,7 @@ from spacy.tokens import Doc
 
 from spacy_stwr.features.extraction import get_names
 from spacy_stwr.features.history import history_features
-from spacy_stwr.features.tokens import COARSE_TAGS, FINE_TAGS, tag_features
+from spacy_stwr.features.tags import COARSE_TAGS, FINE_TAGS, tag_features
 from spacy_stwr.features.view import View
 from spacy_stwr.german.lexicon import PENALTIES, dictionary_word, read_lexicon
 

@@ -15,7 +15,7 @@ from project import ROOT, scores, tiny_encoder, train
 import spacy_stwr
 from spacy_stwr.cli import main
 from spacy_stwr.formats import write_records
-from spacy_stwr.pipeline.suggester import suggest
+from spacy_stwr.pipeline.spancat.suggester import suggest
 from spacy_stwr.records import to_record
 
 

@@ -2,8 +2,8 @@
 
 from spacy.util import registry
 
-from spacy_stwr.engines.crf.fasttext import FastText
-from spacy_stwr.engines.embedder import Embedder
+from spacy_stwr.engines.embedders.embedder import Embedder
+from spacy_stwr.engines.embedders.fasttext import FastText
 from spacy_stwr.engines.protocol import Engine
 from spacy_stwr.errors import PipelineError, require_extra
 
@@ -29,7 +29,7 @@ def build_fasttext(path: str, width: int) -> Embedder:
 @registry.misc("spacy_stwr.Characters.v1")
 def build_characters(path: str, hidden: int) -> Embedder:
     require_extra("train", "A character language model", "torch", "onnx")
-    from spacy_stwr.engines.crf.characters import Characters
+    from spacy_stwr.engines.embedders.character_models import Characters
 
     return Characters(path=path, hidden=hidden)
 
@@ -38,6 +38,6 @@ def build_characters(path: str, hidden: int) -> Embedder:
 def build_bert(name: str, width: int, layers: int) -> Embedder:
     """A BERT-like encoder by hub name or folder."""
     require_extra("transformer", "BERT", "spacy_transformers", "peft", "onnx")
-    from spacy_stwr.engines.crf.bert import Bert
+    from spacy_stwr.engines.embedders.frozen_bert import Bert
 
     return Bert(name=name, width=width, layers=layers)

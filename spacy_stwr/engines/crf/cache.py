@@ -9,7 +9,7 @@ from pathlib import Path
 
 import numpy
 
-from spacy_stwr.engines.embedder import Embedder, Excerpt
+from spacy_stwr.engines.embedders.embedder import Embedder, Excerpt
 from spacy_stwr.errors import PipelineError
 
 FILE_VARIABLE = "SPACY_STWR_EMBEDDINGS"

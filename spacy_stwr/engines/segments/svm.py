@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy
 
-from spacy_stwr.engines.dense import sigmoid
+from spacy_stwr.engines.neural.heads.dense import sigmoid
 from spacy_stwr.engines.segments.learners import (
     Arrays,
     Registered,

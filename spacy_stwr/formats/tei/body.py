@@ -3,8 +3,8 @@
 import re
 from collections.abc import Iterator
 
-from spacy_stwr.formats import flow
-from spacy_stwr.formats.headings import NOTES_KIND, guess_kinds
+from spacy_stwr.formats.books import flow
+from spacy_stwr.formats.books.headings import NOTES_KIND, guess_kinds
 from spacy_stwr.formats.tei import elements
 from spacy_stwr.formats.tei.tree import Node
 from spacy_stwr.schema import Extent, Section

@@ -5,7 +5,7 @@ from bisect import bisect_left, bisect_right
 from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
 
-from spacy_stwr.formats.flow import trim
+from spacy_stwr.formats.books.flow import trim
 from spacy_stwr.formats.tei import elements
 from spacy_stwr.formats.tei.body import Body
 from spacy_stwr.formats.tei.tree import Node, Tree

@@ -1,0 +1,1 @@
+"""The commands for training and for the papers' experiments."""

@@ -1,0 +1,123 @@
+"""The commands that project.yml calls: `download`, `convert`, `train`, `tune` and `label`."""
+
+import json
+from dataclasses import asdict
+from pathlib import Path
+from typing import Annotated, Any
+
+import typer
+
+from spacy_stwr.cli.console import print_note, progress_bar
+from spacy_stwr.cli.evaluate import GoldArgument, read_all_gold, with_progress
+from spacy_stwr.cli.options import EngineOption, UsageError
+from spacy_stwr.errors import PipelineError
+from spacy_stwr.formats import ReadOptions
+from spacy_stwr.loading import load
+from spacy_stwr.pipeline import segmenter
+from spacy_stwr.pipeline.classifier import FACTORY, Classifier
+from spacy_stwr.training import fitting, tuning
+from spacy_stwr.training.corpus import conversion
+from spacy_stwr.training.corpus import download as downloading
+from spacy_stwr.training.distillation import labelling
+from spacy_stwr.training.sampling.portions import plan_pieces
+from spacy_stwr.training.schricker2019 import segment_tuning
+
+SplitArgument = Annotated[Path, typer.Argument(help="The split list: path, part, split, sha256.")]
+CorpusArgument = Annotated[Path, typer.Argument(help="The folder of the corpus's own files.")]
+
+
+def takes_overrides(command: Any) -> Any:
+    """Let a command take options such as --run.steps 500, for `read_overrides`."""
+    command.context_settings = {"allow_extra_args": True, "ignore_unknown_options": True}
+    return command
+
+
+def read_overrides(context: typer.Context) -> dict[str, Any]:
+    from spacy.cli._util import parse_config_overrides
+
+    return parse_config_overrides(context.args)
+
+
+def download(
+    split: SplitArgument,
+    folder: CorpusArgument,
+    source: Annotated[str, typer.Option(help="A git URL, or the folder of a local copy.")],
+    commit: Annotated[str, typer.Option(help="The commit to take from a git URL.")] = "HEAD",
+) -> None:
+    """Fetch the corpus files of a split list, and verify their checksums."""
+    entries = downloading.read_split(split)
+    downloading.download(entries, source, commit, folder)
+    print_note(f"{folder}: {len(entries)} files verified")
+
+
+def convert(
+    split: SplitArgument,
+    folder: CorpusArgument,
+    output: Annotated[Path, typer.Argument(help="It gets SPLIT/PART.jsonl.")],
+) -> None:
+    """Convert the corpus into gold JSON Lines."""
+    conversion.convert(downloading.read_split(split), folder, output)
+
+
+@takes_overrides
+def train(
+    context: typer.Context,
+    config: Annotated[Path, typer.Argument(help="A training config, as in configs/.")],
+    output: Annotated[Path, typer.Option("--output", "-o", help="It gets model-last.")],
+    resume: Annotated[
+        bool, typer.Option("--resume/--restart", help="Go on from the last checkpoint in OUTPUT.")
+    ] = False,
+    gpu_id: Annotated[int, typer.Option(help="The GPU to use, or -1 for the CPU.")] = -1,
+) -> None:
+    """Run `spacy train`, resumably. Further options such as --run.steps 500 override the config."""
+    fitting.train(config, output, read_overrides(context), print_note, resume=resume, gpu=gpu_id)
+
+
+def tune(
+    pipeline: Annotated[Path, typer.Argument(help="A trained pipeline. It is changed in place.")],
+    gold: GoldArgument,
+    name: Annotated[
+        str | None, typer.Option(help="The name of the weights, which outputs record.")
+    ] = None,
+) -> None:
+    """Choose a trained pipeline's thresholds, and calibrate its scores, on dev data."""
+    if not (pipeline / "config.cfg").is_file():
+        raise UsageError(f"{pipeline}: this is no trained pipeline: it has no config.cfg.")
+    nlp = load(pipeline)
+    classifier = dict(nlp.pipeline).get(FACTORY)
+    if not isinstance(classifier, Classifier):
+        print_note(f"{pipeline}: nothing to tune: it has no '{FACTORY}'")
+        return
+    records = with_progress(read_all_gold(gold, ReadOptions()), "Predicting")
+    if nlp.has_pipe(segmenter.FACTORY):
+        decoding = segment_tuning.tune(records, nlp, classifier.weights.engine)
+    else:
+        decoding = tuning.tune(tuning.predict_samples(records, nlp, classifier.weights.engine))
+    classifier.weights.decoding = asdict(decoding)
+    classifier.weights.name = name or classifier.weights.name
+    classifier.to_disk(pipeline / FACTORY)
+    print(json.dumps(classifier.weights.decoding))
+
+
+def label(
+    texts: Annotated[list[Path], typer.Argument(help="Files of texts, of no dev or test work.")],
+    output: Annotated[Path, typer.Argument(help="A folder, which training reads as one part.")],
+    engine: EngineOption = "transformer",
+    words: Annotated[int | None, typer.Option(help="Stop after about this many words.")] = None,
+    share: Annotated[
+        str, typer.Option(metavar="K/N", help="Do only the Kth of N shares, beside other runs.")
+    ] = "1/1",
+) -> None:
+    """Have a teacher label texts for distillation. After a stop, the same call does the rest."""
+    own, _, shares = share.partition("/")
+    if not (own.isdecimal() and shares.isdecimal() and 1 <= int(own) <= int(shares)):
+        raise UsageError(f"--share takes K/N, such as 1/2, not {share!r}.")
+    nlp = load(engine)
+    classifier = dict(nlp.pipeline).get(FACTORY)
+    if not isinstance(classifier, Classifier):
+        raise PipelineError(f"{engine}: a teacher needs the component '{FACTORY}'.")
+    pieces = plan_pieces(texts, words=words)[int(own) - 1 :: int(shares)]
+    with progress_bar("Labelling") as show:
+        for done, piece in enumerate(pieces, start=1):
+            labelling.label_piece(piece, nlp, classifier, output)
+            show(done, len(pieces))

@@ -1,0 +1,53 @@
+"""The commands that derive the features engine's word lists and vectors."""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from spacy_stwr.cli.console import print_note
+from spacy_stwr.errors import require_extra
+from spacy_stwr.features.similarity import HISTORICAL_VECTORS, write_vectors
+from spacy_stwr.german.lexicon import PERSON_NOUNS, REPORTING_WORDS, write_lexicon
+from spacy_stwr.loading import load_parser
+from spacy_stwr.schema import CUES, SPEAKERS
+from spacy_stwr.training.schricker2019 import word_lists
+from spacy_stwr.training.schricker2019.parses import choose_records, read_parsed
+
+TrainArgument = Annotated[Path, typer.Argument(help="Gold JSON Lines, or a folder of them.")]
+FolderArgument = Annotated[Path, typer.Argument(help="The folder to write into.")]
+CacheOption = Annotated[Path, typer.Option(help="A folder that keeps parses for the next run.")]
+CACHE = Path("training/parses")
+
+
+def lexicon(train: TrainArgument, folder: FolderArgument, cache: CacheOption = CACHE) -> None:
+    """Derive reporting words and person nouns from gold."""
+    require_extra("features", "Deriving person nouns", "sklearn")
+    nlp = load_parser()
+    records = (r for r in choose_records(train, {}) if {CUES, SPEAKERS} & {*r.annotated})
+    texts = [(record, read_parsed(record, nlp, cache)) for record in records]
+    entries = word_lists.derive_lexicon(texts)
+    nouns = word_lists.derive_person_nouns(texts, nlp.vocab)
+    folder.mkdir(parents=True, exist_ok=True)
+    write_lexicon(entries, folder / REPORTING_WORDS)
+    (folder / PERSON_NOUNS).write_text("\n".join(nouns) + "\n", "utf-8")
+    print_note(f"{folder}: {len(entries)} reporting words, {len(nouns)} person nouns")
+
+
+def vectors(
+    train: TrainArgument,
+    folder: FolderArgument,
+    width: Annotated[int, typer.Option(min=1, help="The size of a vector.")] = 64,
+    epochs: Annotated[int, typer.Option(min=1, help="Passes over the texts.")] = 5,
+    least_uses: Annotated[int, typer.Option(min=1, help="Rarer words get no vector.")] = 6,
+    seed: Annotated[int, typer.Option(min=0, help="The seed of all random choices.")] = 0,
+) -> None:
+    """Train historical word vectors on the texts."""
+    require_extra("features", "Training word vectors", "gensim")
+    texts = (record.text for record in choose_records(train, {}))
+    keys, table = word_lists.train_vectors(
+        texts, width=width, epochs=epochs, least_uses=least_uses, seed=seed
+    )
+    folder.mkdir(parents=True, exist_ok=True)
+    write_vectors(keys, table, folder / HISTORICAL_VECTORS)
+    print_note(f"{folder}: {len(keys)} vectors")

@@ -1,0 +1,1 @@
+"""From an engine's probabilities for words to finished stretches."""

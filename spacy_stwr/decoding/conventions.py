@@ -1,0 +1,118 @@
+"""Weigh an engine's probabilities by how the document at hand sets off its speech.
+
+An engine sees a few hundred words, in which a first-person narrator and a speaker without
+quotation marks look alike. The document knows better: it shows how its framed speeches are set.
+"""
+
+from dataclasses import replace
+
+import numpy
+
+from spacy_stwr.decoding.extents import find_runs
+from spacy_stwr.engines.neural.heads.dense import logit, sigmoid
+from spacy_stwr.engines.protocol import Prediction
+from spacy_stwr.german.context import find_quote_depth, sum_nearby
+from spacy_stwr.german.words import Bools, Floats, Ints, Words
+from spacy_stwr.schema import DIRECT, FRAMES, TYPES, Extent
+
+# In words: a chapter or so, since a collection may change its convention.
+_REACH = 3000
+# What the log odds of direct lose outside quotation marks, where no framed speech is unmarked.
+_DOUBT = 6.0
+# The doubt is gone where this share of the framed speeches is unmarked.
+_UNMARKED = 0.7
+# How far a word between marks moves towards the mean of all words between them.
+_POOLING = 0.7
+# In the corpus, 98% of the words in quotations of this length are direct. Their log odds gain this.
+_LONG, _TRUST = 40, 3.5
+_INNER_SPEECH = 0.9
+_EDGE_AT_PARAGRAPH = 0.9
+
+
+def _beside_frames(words: Words, frames: Floats) -> tuple[Floats, Floats]:
+    """For each word, the probabilities that a frame ends before it and that one follows it."""
+    padded = numpy.concatenate([frames * words.is_word, [0, 0]])
+    return numpy.concatenate([[0], frames[:-1]]), numpy.maximum(padded[1:-1], padded[2:])
+
+
+def _pool_quotations(words: Words, direct: Floats, frames: Floats) -> None:
+    """A pair of marks mostly holds speech throughout or not at all, however many windows long."""
+    reach = 0
+    for start, end in words.quotations:
+        if start >= reach:
+            own, reach = direct[start:end], end
+            own += _POOLING * (own.mean() - own) * (1 - frames[start:end])
+
+
+def _doubt(words: Words, quoted: Bools, edges: Floats) -> Floats:
+    unmarked = sum_nearby(edges * ~quoted, _REACH)
+    expected = 0.5 + min(len(words), 2 * _REACH) / 600
+    share = unmarked / (sum_nearby(edges, _REACH) + expected)
+    # A frame vouches for its own sentence: many a text quotes speech, but not thought.
+    sentence = words.ends_sentence.cumsum() - words.ends_sentence
+    vouched = numpy.minimum(numpy.bincount(sentence, edges * ~quoted), 1)[sentence]
+    return _DOUBT * numpy.maximum(1 - share / _UNMARKED, 0) * (1 - vouched)
+
+
+def _find_sure_quotations(words: Words, depth: Ints) -> list[Extent]:
+    """Long quotations are speech, and so is where an excerpt begins or ends inside one."""
+    sure = [(a, b) for a, b in words.quotations if b - a >= _LONG and depth[a] == 1]
+    for start, end in find_runs(depth > words.depth, threshold=1):
+        opened = words.opens[start] and not (start and words.is_word[start - 1])
+        closed = words.closes[end - 1] and not words.is_word[end - 2 : end + 1 : 2].all()
+        if (start == 0 and closed) or (end == len(words) and opened):
+            sure.append((start, end))
+    return sure
+
+
+def _raise_inner_speech(words: Words, depth: Ints, weighed: Prediction, direct: Floats) -> None:
+    """Speech in speech is too rare to be learned well, but its marks give it away.
+
+    Nine in ten of the corpus's inner quotations after a colon or with end punctuation are speech.
+    """
+    cover, starts, ends = (weighed.channel(f"nested_{DIRECT}{s}") for s in ("", "_start", "_end"))
+    if cover is None or starts is None or ends is None:
+        return
+    for start, end in words.quotations:
+        if depth[start] > 1 and (words.forms[start - 1] == ":" or not words.is_word[end - 2]):
+            cover[start:end] = numpy.maximum(cover[start:end], _INNER_SPEECH * direct[start:end])
+            starts[start] = ends[end - 1] = _INNER_SPEECH
+
+
+def _paragraph_edges(words: Words, quoted: Bools) -> list[int]:
+    """The first words of paragraphs that no quotation runs into, and that begin a sentence."""
+    return [
+        index
+        for index in words.paragraph_starts.tolist()
+        if (words.closes[index - 1] or not quoted[index - 1])
+        and not words.forms[index][0].islower()
+        and (words.ends_sentence[index - 1] or words.closes[index - 1] or words.opens[index])
+    ]
+
+
+def apply_conventions(prediction: Prediction, words: Words) -> Prediction:
+    """A copy that doubts unmarked speech and parts stretches at paragraphs. It needs edges."""
+    weighed = replace(prediction, scores=prediction.scores.copy())
+    starts, ends = weighed.channel(f"{DIRECT}_start"), weighed.channel(f"{DIRECT}_end")
+    direct, frames = weighed.channel(DIRECT), weighed.channel(FRAMES)
+    if starts is None or ends is None or direct is None or frames is None:
+        return prediction
+    depth = find_quote_depth(words)
+    quoted = depth > 0
+    after_frame, before_frame = _beside_frames(words, frames)
+    doubt = _doubt(words, quoted, starts * after_frame + ends * before_frame)
+    direct[:] = numpy.where(quoted, direct, sigmoid(logit(direct) - doubt))
+    for start, end in _find_sure_quotations(words, depth):
+        direct[start:end] = sigmoid(logit(direct[start:end]) + _TRUST * (1 - frames[start:end]))
+    _pool_quotations(words, direct, frames)
+    _raise_inner_speech(words, depth, weighed, direct)
+    # Between a pair of marks, only a frame interrupts a speech, and inner marks never do.
+    starts *= numpy.where(words.depth + (depth > 1) > words.opens, after_frame * (depth < 2), 1)
+    ends *= numpy.where(words.depth + (depth > 1) > words.closes, before_frame * (depth < 2), 1)
+    first = numpy.array(_paragraph_edges(words, quoted), dtype=int)
+    for name in TYPES if len(first) else ():
+        cover = weighed.scores[:, weighed.channels.index(name)]
+        for suffix, rows in [("_start", first), ("_end", first - 1)]:
+            if (edges := weighed.channel(name + suffix)) is not None:
+                edges[rows] = numpy.maximum(edges[rows], _EDGE_AT_PARAGRAPH * cover[rows])
+    return weighed

@@ -1,0 +1,81 @@
+"""From probabilities for words to whole stretches. Every engine goes through this one decoder."""
+
+from collections.abc import Mapping
+
+import numpy
+
+from spacy_stwr.engines.neural.heads.dense import logit
+from spacy_stwr.engines.protocol import TIERS, Candidate, Prediction
+from spacy_stwr.german.words import Bools, Floats
+from spacy_stwr.schema import Extent
+
+# How much the evidence for an edge counts against that of the words between the edges.
+_EDGE_WEIGHT = 0.5
+_POSSIBLE_EDGE = 0.05
+
+
+def _find_changes(flags: Bools) -> Bools:
+    """For each place between words, and for both ends, whether a run begins or ends there."""
+    padded = numpy.zeros(len(flags) + 2, dtype=bool)
+    padded[1:-1] = flags
+    return padded[1:] != padded[:-1]
+
+
+def find_runs(scores: numpy.ndarray, *, threshold: float) -> list[Extent]:
+    """Return (start, end) for each run of words at or above the threshold."""
+    edges = _find_changes(scores >= threshold).nonzero()[0]
+    return list(zip(edges[::2].tolist(), edges[1::2].tolist(), strict=True))
+
+
+def find_best_extents(
+    scores: Floats, starts: Floats, ends: Floats, *, threshold: float
+) -> list[Extent]:
+    """The set of extents, none overlapping, with the highest gain.
+
+    A word inside gains its score less the threshold. An extent also gains the weighted log odds
+    that its first word starts and its last word ends one. So a short dip does not part a
+    stretch, and two turns side by side are parted.
+    """
+    above = scores >= threshold
+    if not above.any():
+        return []
+    tried = _find_changes(above)
+    tried[:-1] |= starts > _POSSIBLE_EDGE
+    tried[1:] |= ends > _POSSIBLE_EDGE
+    (places,) = tried.nonzero()
+    gained = numpy.concatenate([[0], (scores - threshold).cumsum(dtype=float)])[places]
+    opening = _EDGE_WEIGHT * logit(starts[numpy.minimum(places, len(scores) - 1)]) - gained
+    closing = _EDGE_WEIGHT * logit(ends[places - 1]) + gained
+    # The best gains so far, outside and inside an extent, each with its chain of extents.
+    outside, inside, start = 0.0, -numpy.inf, 0
+    chain: tuple | None = None
+    inside_chain = None
+    for place, opens, closes in zip(
+        places.tolist(), opening.tolist(), closing.tolist(), strict=True
+    ):
+        if inside + closes > outside:
+            outside, chain = inside + closes, (start, place, inside_chain)
+        if outside + opens > inside:
+            inside, start, inside_chain = outside + opens, place, chain
+    extents = []
+    while chain:
+        extents.append(chain[:2])
+        chain = chain[2]
+    return extents[::-1]
+
+
+def propose(prediction: Prediction, thresholds: Mapping[str, float]) -> list[Candidate]:
+    """The stretches of all types, in text order, outer before inner."""
+    candidates = set()
+    for tier, name in TIERS.items():
+        scores = prediction.channel(tier)
+        if scores is None:
+            continue
+        starts, ends = prediction.channel(f"{tier}_start"), prediction.channel(f"{tier}_end")
+        threshold = thresholds[name] if tier == name else max(thresholds[name], 0.4)
+        if starts is None or ends is None:
+            extents = find_runs(scores, threshold=threshold)
+        else:
+            extents = find_best_extents(scores, starts, ends, threshold=threshold)
+        candidates |= {Candidate(start, end, name) for start, end in extents}
+    return sorted(candidates, key=lambda c: (c.start, -c.end, c.type))

@@ -1,0 +1,1 @@
+"""How networks are run: ONNX sessions and exports, and 8-bit layers."""

@@ -1,0 +1,1 @@
+"""Embedders turn words into vectors for a tagger."""

@@ -1,0 +1,1 @@
+"""The neural engines, `compact` and `transformer`: the tagger and its heads."""

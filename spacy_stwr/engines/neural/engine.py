@@ -1,0 +1,130 @@
+"""The neural engines, `compact` and `transformer`: an embedder, the tagger, and the heads."""
+
+from collections.abc import Callable, Iterable, Sequence
+from functools import partial
+from typing import Any
+
+import numpy
+from spacy.language import Language
+from spacy.tokens import Doc
+
+from spacy_stwr.engines.composite import Composite
+from spacy_stwr.engines.embedders.embedder import Embedder, Excerpt
+from spacy_stwr.engines.neural.heads.judging import Heads
+from spacy_stwr.engines.neural.tagged import Tagged
+from spacy_stwr.engines.neural.tagger import Tagger
+from spacy_stwr.engines.protocol import CHANNELS, CONTINUES, Lesson, Prediction, Proposer
+from spacy_stwr.engines.windows import Window, plan_windows
+from spacy_stwr.german.context import CONTEXT_NAMES, describe_context
+from spacy_stwr.german.words import Floats, Words
+from spacy_stwr.progress import report
+from spacy_stwr.schema import CUES, MEDIA, NONFACTUAL, SPEAKERS
+
+# A type is a target at every word of a stretch, an edge or a speaker at one word. These weights
+# in the loss keep the rare targets from being drowned.
+_RARE, _MINOR, _HEADS = 3.0, 0.25, 3.0
+# The weight of the squared distance to a teacher's vectors.
+_IMITATION = 0.06
+_CHANNEL_WEIGHTS = numpy.array(
+    [
+        _RARE
+        if name.endswith(("_start", "_end")) or name in (CONTINUES, CUES, SPEAKERS)
+        else _MINOR
+        if name in (*MEDIA, NONFACTUAL)
+        else 1.0
+        for name in CHANNELS
+    ],
+    dtype=numpy.float32,
+)
+
+
+def _excerpt(words: Words, start: int, end: int) -> Excerpt:
+    return Excerpt(words.forms[start:end], bool(words.depth[start] > words.opens[start]))
+
+
+def _find_distance(own: numpy.ndarray, teachers: numpy.ndarray) -> numpy.ndarray:
+    """Own vectors less the teacher's, in the columns that both have and the rows that it saw."""
+    distance, width = numpy.zeros_like(own), min(own.shape[1], teachers.shape[1])
+    seen = teachers.any(axis=1)
+    distance[seen, :width] = own[seen, :width] - teachers[seen, :width]
+    return distance
+
+
+class NeuralEngine(Composite):
+    _parts: tuple[Embedder, Tagger, Heads]
+
+    def __init__(
+        self, embedder: Embedder, *, hidden: int, depth: int, vectors: int, window: int, margin: int
+    ) -> None:
+        shape = {"hidden": hidden, "depth": depth, "vectors": vectors}
+        self.config: dict[str, Any] = {"@misc": "spacy_stwr.Neural.v1", "embedder": embedder.config}
+        self.config |= shape | {"window": window, "margin": margin}
+        self._embedder = embedder
+        self._tagger = Tagger(inputs=embedder.width + len(CONTEXT_NAMES), **shape)
+        self._heads = Heads(vectors=vectors)
+        self._parts = (self._embedder, self._tagger, self._heads)
+        self._plan = partial(plan_windows, size=window, margin=margin)
+        self._width = len(CHANNELS) + vectors
+
+    def predict(self, doc: Doc, words: Words) -> Prediction:
+        context = describe_context(words)
+        outputs = numpy.empty((len(words), self._width), dtype=numpy.float32)
+        windows, size = self._plan(len(words)), self._embedder.batch_size
+        for first in range(0, len(windows), size):
+            batch = windows[first : first + size]
+            vectors = self._embedder.predict([_excerpt(words, w.start, w.end) for w in batch])
+            inputs = numpy.concatenate([vectors, [context[w.start : w.end] for w in batch]], axis=2)
+            for window, rows in zip(batch, self._tagger.predict(inputs), strict=True):
+                outputs[window.keep_start : window.keep_end] = rows[window.kept]
+            report(batch[-1].keep_end, len(words))
+        tagged = Tagged(outputs, words, (0, len(words)))
+        judge = partial(self._heads.judge, tagged)
+        return Prediction(CHANNELS, tagged.scores, judge, tagged.vectors)
+
+    def initialize(self, lessons: Callable[[], Iterable[Lesson]], nlp: Language | None) -> None:
+        for part in self._parts:
+            part.initialize()
+
+    def update(
+        self, lessons: Sequence[Lesson], *, propose: Proposer, drop: float
+    ) -> dict[str, float]:
+        plans = [self._plan(len(lesson.targets)) for lesson in lessons]
+        excerpts, contexts = [], []
+        for lesson, plan in zip(lessons, plans, strict=True):
+            offset, context = lesson.focus[0], describe_context(lesson.words)
+            excerpts += [_excerpt(lesson.words, offset + w.start, offset + w.end) for w in plan]
+            contexts += [context[offset + w.start : offset + w.end] for w in plan]
+        vectors, backprop_embedder = self._embedder.begin_update(excerpts, drop=drop)
+        inputs = [numpy.hstack(pair) for pair in zip(vectors, contexts, strict=True)]
+        tagged_windows, backprop_tagger = self._tagger.begin_update(inputs, drop=drop)
+
+        losses = dict.fromkeys(["words", "stretches", "links"], 0.0)
+        remaining, gradients = iter(tagged_windows), []
+        scale = 1 / sum(len(lesson.targets) for lesson in lessons)
+        for lesson, plan in zip(lessons, plans, strict=True):
+            outputs = numpy.concatenate([next(remaining)[window.kept] for window in plan])
+            gradient = self._learn(lesson, outputs, propose, scale, losses)
+            gradients += [self._share(gradient, window) for window in plan]
+        backprop_embedder([rows[:, : self._embedder.width] for rows in backprop_tagger(gradients)])
+        return {name: loss * scale for name, loss in losses.items()}
+
+    def _learn(
+        self, lesson: Lesson, outputs: Floats, propose: Proposer, scale: float, losses: dict
+    ) -> Floats:
+        """Train the heads on one lesson, and return the gradient of the tagger's outputs."""
+        tagged = Tagged(outputs, lesson.words, lesson.focus)
+        errors = (tagged.scores - lesson.targets) * lesson.known
+        losses["words"] += float((errors**2).sum())
+        d_vectors = numpy.zeros(tagged.vectors.shape, dtype=numpy.float32)
+        if lesson.vectors is not None:
+            d_vectors += _IMITATION * scale * _find_distance(tagged.vectors, lesson.vectors)
+        proposed = propose(Prediction(CHANNELS, tagged.scores))
+        learned = self._heads.learn(tagged, proposed, lesson, d_vectors, _HEADS * scale)
+        for name, loss in learned.items():
+            losses[name] += loss
+        return numpy.hstack([errors * _CHANNEL_WEIGHTS * numpy.float32(scale), d_vectors])
+
+    def _share(self, gradient: Floats, window: Window) -> Floats:
+        rows = numpy.zeros((window.end - window.start, self._width), dtype=numpy.float32)
+        rows[window.kept] = gradient[window.keep_start : window.keep_end]
+        return rows

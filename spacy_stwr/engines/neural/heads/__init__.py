@@ -1,0 +1,1 @@
+"""The heads judge and link the stretches that the decoder proposes."""

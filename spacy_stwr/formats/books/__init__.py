@@ -1,0 +1,1 @@
+"""Readers of running text: plain text, EPUB and DOCX."""

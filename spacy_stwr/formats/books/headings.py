@@ -1,0 +1,135 @@
+"""From headings to sections, and how to know a German heading where nothing marks it."""
+
+import re
+from dataclasses import dataclass
+
+from spacy_stwr.formats.books.flow import trim
+from spacy_stwr.schema import Section
+
+CHAPTER, PART, NOTES_KIND = "chapter", "part", "notes"
+
+# Each kind with its words, from the largest division to the smallest.
+_KINDS = {
+    "volume": "Band",
+    PART: "Th?eil|Abth?eilung",
+    "book": "Buch",
+    "act": "Akt|Aufzug",
+    CHAPTER: "[KC]apitel|Abschnitt|Hauptstück|Gesang",
+    "scene": "S[zc]ene|Auftritt",
+}
+_ORDINAL = (
+    r"(?:\w*(?:erst|zweit|dritt|viert|f(?:ü|ue|u\u0308)nft|sechst|sieb(?:en)?t|acht|neunt|zehnt"
+    r"|eilft|elft|zw(?:ö|oe|o\u0308)lft|gst|hundertst|letzt))e[rs]?"
+)
+_CARDINAL = r"\w*(?:eins|zwei|drei|vier|fünf|sechs|sieben|acht|neun|zehn|elf|zwölf|[zßs]ig)"
+_ROMAN = r"(?-i:(?=[IVXL])(?:XL|L?X{0,3})(?:IX|IV|V?I{0,3}))"
+_NUMBER = rf"(?:\d{{1,3}}|{_ROMAN})"
+_WORD = "|".join(f"(?P<{kind}>{words})" for kind, words in _KINDS.items())
+_TITLE = r"(?:\.|\s*[.:–—-]\s+\S.*)?"
+_NAMED = (
+    re.compile(rf"(?:(?:Das|Der|Die)\s+)?(?:{_ORDINAL}|{_NUMBER}\.?)\s+(?:{_WORD}){_TITLE}", re.I),
+    re.compile(rf"(?:{_WORD})\s+(?:{_NUMBER}|{_CARDINAL}){_TITLE}", re.I),
+)
+_BARE = re.compile(rf"{_NUMBER}\.?")
+_MARKDOWN = re.compile(r"(#{1,6})\s+(\S.*)")
+_SHORT_LINE = re.compile(r"(?<![^\r\n])[^\S\r\n]*(\S[^\r\n]{0,100})(?![^\r\n])")
+_TABLE_OF_CONTENTS = re.compile(r"(?:\.\s?\.|\s\s|\t)\s*\d+$")
+_SENTENCE_END = re.compile(r"(?:^|[.!?…–—*\-«»“”\"'‹)])\s*$")
+_BLANK_LINE = re.compile(r"(?:\r\n|\n|\r(?!\n))[^\S\r\n]*[\r\n]\s*$")
+
+
+@dataclass(frozen=True)
+class Heading:
+    """Where a section starts. It runs to the next heading of the same or a lower rank."""
+
+    start_char: int
+    rank: int
+    title: str
+    kind: str = ""
+
+
+def _named_kind(title: str) -> str:
+    title = title.replace("ſ", "s")
+    return next((m.lastgroup or "" for pattern in _NAMED if (m := pattern.fullmatch(title))), "")
+
+
+def guess_kinds(sections: list[Section]) -> list[Section]:
+    """Give each section without a kind the one that its title names, else chapter or part."""
+    kinds_around: list[str] = []
+    for index, section in enumerate(sections):
+        has_parts = index + 1 < len(sections) and sections[index + 1].level > section.level
+        del kinds_around[section.level - 1 :]
+        guess = "section" if CHAPTER in kinds_around else PART if has_parts else CHAPTER
+        section.kind = section.kind or _named_kind(section.title or "") or guess
+        kinds_around.append(section.kind)
+    return sections
+
+
+def to_sections(headings: list[Heading], text: str, end_char: int) -> list[Section]:
+    """The sections that headings in text order begin, of which the last end at `end_char`."""
+    sections: list[Section] = []
+    unfinished: list[tuple[int, Section]] = []
+    for heading in headings:
+        while unfinished and unfinished[-1][0] >= heading.rank:
+            unfinished.pop()[1].end_char = heading.start_char
+        title = " ".join(heading.title.split()) or None
+        sections.append(
+            Section(heading.start_char, end_char, heading.kind, len(unfinished) + 1, title)
+        )
+        unfinished.append((heading.rank, sections[-1]))
+    kept = []
+    for section in sections:
+        if extent := trim(text, section.start_char, section.end_char):
+            section.start_char, section.end_char = extent
+            kept.append(section)
+    return guess_kinds(kept)
+
+
+def _heading(line: str, start: int, before: str) -> Heading | None:
+    if markdown := _MARKDOWN.fullmatch(line):
+        return Heading(start, len(markdown[1]) - 7, markdown[2])
+    if line[0].islower() or _TABLE_OF_CONTENTS.search(line):
+        return None
+    title = line.strip("_*= ")
+    if kind := _named_kind(title):
+        previous = "".join(before.strip().splitlines()[-1:]).strip()
+        if _BLANK_LINE.search(before) or _SENTENCE_END.search(before) or _named_kind(previous):
+            return Heading(start, list(_KINDS).index(kind), title, kind)
+    elif _BARE.fullmatch(title) and (not before.strip() or _BLANK_LINE.search(before)):
+        return Heading(start, len(_KINDS), title)
+    return None
+
+
+def _without_page_numbers(headings: list[Heading], text: str) -> list[Heading]:
+    """Bare numbers are headings if they count from one and follow the end of a sentence."""
+    numbers = [heading for heading in headings if heading.rank == len(_KINDS)]
+    after_end = sum(
+        bool(_SENTENCE_END.search(text[max(h.start_char - 40, 0) : h.start_char]))
+        for h in numbers[1:]
+    )
+    from_one = len(numbers) > 1 and numbers[0].title.rstrip(".") in ("1", "I")
+    if from_one and after_end >= 0.7 * (len(numbers) - 1):
+        return headings
+    return [heading for heading in headings if heading.rank != len(_KINDS)]
+
+
+def _without_contents(headings: list[Heading], text: str) -> list[Heading]:
+    """Drop each run of headings with no text between them in which a rank repeats."""
+    runs: list[list[Heading]] = []
+    for heading in headings:
+        last = runs[-1][-1] if runs else None
+        between = text[last.start_char : heading.start_char].strip() if last else ""
+        is_new = last is None or "\n" in between or "\r" in between
+        if is_new or heading.title.rstrip(".") == runs[-1][0].title.rstrip("."):
+            runs.append([])
+        runs[-1].append(heading)
+    return [h for run in runs if len({h.rank for h in run}) == len(run) for h in run]
+
+
+def find_headings(text: str) -> list[Heading]:
+    """The lines that read "Erstes Kapitel", "Kapitel 2: Titel", "III." or "## Titel"."""
+    candidates = (
+        _heading(line[1].strip(), line.start(1), text[max(line.start() - 110, 0) : line.start()])
+        for line in _SHORT_LINE.finditer(text)
+    )
+    return _without_contents(_without_page_numbers(list(filter(None, candidates)), text), text)

@@ -1,0 +1,1 @@
+"""Outputs for reading: the page, the terminal and extracts."""

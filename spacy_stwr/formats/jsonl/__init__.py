@@ -1,0 +1,1 @@
+"""JSON Lines, the format that holds all of a record."""

@@ -1,0 +1,70 @@
+"""The table of formats. A format's module is imported when it is first used."""
+
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import dataclass
+from pathlib import Path
+from pkgutil import resolve_name
+from typing import BinaryIO
+
+from spacy_stwr.errors import OutputError
+from spacy_stwr.formats.inputs import InputFile
+from spacy_stwr.schema import Record
+
+Reader = Callable[[InputFile], Iterator[Record]]
+Writer = Callable[[Iterable[Record], BinaryIO], None]
+
+
+@dataclass(frozen=True)
+class Format:
+    """A format's suffixes, the usual one first, and its functions as "module:function"."""
+
+    name: str
+    suffixes: tuple[str, ...]
+    reader: str | None
+    writer: str | None
+
+    def load_reader(self) -> Reader:
+        return resolve_name(f"{__package__}.{self.reader}")
+
+    def load_writer(self) -> Writer:
+        return resolve_name(f"{__package__}.{self.writer}")
+
+
+_TABLE = (
+    Format("text", (".txt", ".text"), "books.plain:read_plain", "display.terminal:write_text"),
+    Format("jsonl", (".jsonl", ".ndjson"), "jsonl.lines:read_jsonl", "jsonl.lines:write_jsonl"),
+    Format("csv", (".csv",), "tables.delimited:read_delimited", "tables.csv_writer:write_csv"),
+    Format("tsv", (".tsv",), "tables.delimited:read_delimited", "tables.tsv_writer:write_tsv"),
+    Format("tei", (".xml", ".tei"), "tei.reader:read_tei", "tei.writer:write_tei"),
+    Format("html", (".html", ".htm"), None, "display.html:write_html"),
+    Format("spacy", (".spacy",), "docbin:read_docbin", "docbin:write_docbin"),
+    Format("epub", (".epub",), "books.epub:read_epub", None),
+    Format("docx", (".docx",), "books.docx:read_docx", None),
+    Format("direct", (".direct.txt",), None, "display.extracts:write_direct"),
+    Format("narration", (".narration.txt",), None, "display.extracts:write_narration"),
+)
+INPUT_FORMATS = {entry.name: entry for entry in _TABLE if entry.reader}
+OUTPUT_FORMATS = {entry.name: entry for entry in _TABLE if entry.writer}
+
+
+def format_by_suffix(path: Path, formats: dict[str, Format]) -> str | None:
+    """The one of `formats` that a path's last suffix stands for."""
+    suffix = path.suffix.lower()
+    return next((name for name, entry in formats.items() if suffix in entry.suffixes), None)
+
+
+def output_format(path: Path, name: str | None = None) -> str:
+    """Check the name of an output format or, without one, find it from the path's suffix."""
+    known = ", ".join(OUTPUT_FORMATS)
+    if name is None:
+        name = format_by_suffix(path, OUTPUT_FORMATS)
+        if name is None:
+            raise OutputError(f"{path}: the suffix names no output format. Choose from {known}.")
+    if name not in OUTPUT_FORMATS:
+        raise OutputError(f"{path}: {name!r} is no output format. Choose from {known}.")
+    return name
+
+
+def suffix_of(format: str) -> str:
+    """The suffix of a file in an output format, with its dot."""
+    return OUTPUT_FORMATS[format].suffixes[0]

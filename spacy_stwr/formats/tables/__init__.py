@@ -1,0 +1,1 @@
+"""CSV and TSV: a text, a stretch or a token a row."""

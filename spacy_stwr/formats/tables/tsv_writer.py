@@ -1,0 +1,98 @@
+"""TSV output: a token a row, as the 2020 recognizer writes it."""
+
+from bisect import bisect_left, bisect_right
+from collections.abc import Iterable, Iterator
+from itertools import count
+from typing import BinaryIO
+
+from spacy_stwr.formats.corpus_labels import TYPE_NAMES
+from spacy_stwr.formats.tables.tsv_labels import NONE, OUTSIDE, PREDICTED
+from spacy_stwr.formats.tables.tsv_reader import DOCUMENT, SENTENCE_START, TOKEN
+from spacy_stwr.formats.tokenizing import find_sentence_starts, find_tokens
+from spacy_stwr.schema import Extent, Record, Stretch, in_text_order
+
+# The recognizer's columns cannot part two turns or show nesting, so one in the corpus's own
+# notation follows them.
+_STACKED = f"stwr{PREDICTED}"
+_COLUMNS = [*(name + PREDICTED for name in TYPE_NAMES.values()), _STACKED]
+_REPLACED = {*_COLUMNS, *(f"{name}_conf" for name in TYPE_NAMES.values())}
+
+# A column is its name and how many before it have the same name.
+Column = tuple[str, int]
+
+
+def _own_columns(record: Record) -> list[Column]:
+    names = (
+        record.source["tsv"][0].split("\t") if "tsv" in record.source else [TOKEN, SENTENCE_START]
+    )
+    return [(name, names[:index].count(name)) for index, name in enumerate(names)]
+
+
+def _own_rows(record: Record) -> list[tuple[list[str], Extent | None]]:
+    """The cells that a row has before ours, and its token. The user's rows may have none."""
+    if "tsv" not in record.source:
+        starts = find_sentence_starts(record.text)
+        return [
+            ([record.text[start:end], "yes" if start in starts else "no"], (start, end))
+            for start, end in find_tokens(record)
+        ]
+    header, *table = (line.split("\t") for line in record.source["tsv"])
+    column = [name.strip().lower() for name in header].index(TOKEN)
+    rows, position = [], 0
+    for cells in table:
+        length = len(cells[column].strip())
+        rows.append((cells, (position, position + length) if length else None))
+        position += length + bool(length)
+    return rows
+
+
+def _entry(stretch: Stretch, id: int) -> str:
+    types = "_".join(TYPE_NAMES[type] for type in stretch.types)
+    return f"{types}.{'_'.join(stretch.media) or NONE}.{id}" + ".nonfact" * bool(stretch.nonfactual)
+
+
+def _labels(stretches: list[Stretch], tokens: list[Extent]) -> Iterator[list[str]]:
+    """Our cells for each token."""
+    starts, ends = [start for start, _ in tokens], [end for _, end in tokens]
+    covering: list[list[tuple[str, str]]] = [[] for _ in tokens]
+    spare_ids = count(max((s.utterance or 0 for s in stretches), default=0) + 1)
+    reach: dict[int, int] = {}
+    for stretch in in_text_order(stretches):
+        first, end = bisect_right(ends, stretch.start_char), bisect_left(starts, stretch.end_char)
+        id = stretch.utterance
+        # Stretches that touch would read back as one if they shared an id.
+        if not id or reach.get(id, -1) >= first:
+            id = next(spare_ids)
+        reach[id] = end
+        label = (stretch.type, _entry(stretch, id))
+        for labels in covering[first:end]:
+            labels.append(label)
+    for labels in covering:
+        types = {type for type, _ in labels}
+        flat = [name if type in types else OUTSIDE for type, name in TYPE_NAMES.items()]
+        yield [*flat, "|".join(entry for _, entry in labels) or NONE]
+
+
+def _lines(record: Record, columns: list[Column]) -> Iterator[str]:
+    rows, own_columns = _own_rows(record), _own_columns(record)
+    labels = _labels(record.stretches or [], [token for _, token in rows if token])
+    id = {(DOCUMENT, 0): " ".join(record.id.split())}
+    for cells, token in rows:
+        named = id | dict(zip(own_columns, cells, strict=True))
+        ours = next(labels) if token else [""] * len(_COLUMNS)
+        line = "\t".join([*(named.get(column, "") for column in columns), *ours])
+        yield f"{line}\n" if "".join(cells) else "\n"
+
+
+def write_tsv(records: Iterable[Record], stream: BinaryIO) -> None:
+    """Write the user's tokens and columns, if they came as TSV, and then ours.
+
+    Several documents get a column `document`. The header needs all of them, so nothing streams.
+    """
+    records = list(records)
+    found = [column for record in records for column in _own_columns(record)] or [(TOKEN, 0)]
+    found += [(DOCUMENT, 0)] * (len(records) > 1)
+    columns = [column for column in dict.fromkeys(found) if column[0] not in _REPLACED]
+    stream.write(("\t".join([*(name for name, _ in columns), *_COLUMNS]) + "\n").encode())
+    for record in records:
+        stream.write("".join(_lines(record, columns)).encode())

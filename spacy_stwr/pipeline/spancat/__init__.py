@@ -1,0 +1,1 @@
+"""What spaCy's stock `spancat` needs in order to find stretches."""

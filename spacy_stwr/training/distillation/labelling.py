@@ -1,0 +1,34 @@
+"""Have a teacher label texts, with its stretches and with its probabilities for every word."""
+
+import hashlib
+from dataclasses import replace
+from pathlib import Path
+
+import numpy
+from spacy.language import Language
+
+from spacy_stwr.decoding.conventions import apply_conventions
+from spacy_stwr.decoding.stretches import find_stretches
+from spacy_stwr.engines.protocol import CHANNELS
+from spacy_stwr.errors import PipelineError
+from spacy_stwr.formats import read_records, write_records
+from spacy_stwr.german.words import split_words
+from spacy_stwr.pipeline.classifier import Classifier
+from spacy_stwr.schema import Record
+from spacy_stwr.training.distillation.soft_labels import write_soft_labels
+
+
+def label_piece(piece: Record, nlp: Language, teacher: Classifier, folder: Path) -> None:
+    """Write the piece's two files into the folder, unless this teacher has done so before."""
+    path = folder / f"{hashlib.sha256(piece.text.encode()).hexdigest()[:16]}.jsonl"
+    if path.exists() and next(read_records(path)).provenance == teacher.provenance:
+        return
+    words = split_words(piece.text)
+    prediction = teacher.weights.engine.predict(nlp.tokenizer(piece.text), words)
+    if tuple(prediction.channels) != CHANNELS or prediction.vectors is None:
+        raise PipelineError(f"'{teacher.weights.name}' cannot teach: it lacks some channels.")
+    stretches = find_stretches(words, prediction, teacher.decoding)
+    folder.mkdir(parents=True, exist_ok=True)
+    scores = apply_conventions(prediction, words).scores
+    write_soft_labels(path, {piece.id: numpy.hstack([scores, prediction.vectors])})
+    write_records([replace(piece, stretches=stretches, provenance=teacher.provenance)], path)

@@ -1,0 +1,1 @@
+"""Cut and vary gold texts, and feed them to `spacy train`."""

@@ -1,0 +1,99 @@
+"""Cut gold documents into passages that fit one window."""
+
+import re
+from bisect import bisect_left, bisect_right
+from collections.abc import Iterator
+from dataclasses import replace
+from functools import cached_property
+from random import Random
+
+import numpy
+
+from spacy_stwr.german.context import find_quoted
+from spacy_stwr.german.words import Ints, Words, split_words
+from spacy_stwr.schema import DIRECT, ROLES, Extent, Record, Stretch
+from spacy_stwr.training.sampling.first_person import in_first_person
+
+_SENTENCE_END = re.compile(r"""[.!?…][»«“”"'‹›‘’)]*(?=\s+[^\sa-zäöü])""")
+
+
+def is_one_speech(record: Record, words: Words) -> bool:
+    """Whether a sample is the inside of one long speech, which its own words cannot show."""
+    direct = numpy.zeros(len(words), dtype=bool)
+    for stretch in record.stretches or ():
+        if stretch.type == DIRECT:
+            direct[slice(*words.find(stretch.start_char, stretch.end_char))] = True
+    return len(words) > 200 and direct.mean() > 0.9 and find_quoted(words).mean() < 0.7
+
+
+class Cutter:
+    """Cuts one document at sentence ends, in other places each time."""
+
+    def __init__(self, record: Record) -> None:
+        self.record = record
+        words = split_words(record.text)
+        self.word_starts: Ints = words.starts
+        ends = [match.end() for match in _SENTENCE_END.finditer(record.text)]
+        self._cuts: list[int] = [0, *words.starts.searchsorted(ends).tolist(), len(words)]
+        self._stretches = record.stretches or []
+        self._starts = [stretch.start_char for stretch in self._stretches]
+        self._longest = max((s.end_char - s.start_char for s in self._stretches), default=0)
+        self.is_one_speech = is_one_speech(record, words)
+
+    @cached_property
+    def in_first_person(self) -> "Cutter":
+        """The retold text, if we know where its speech is."""
+        return Cutter(in_first_person(self.record)) if DIRECT in self.record.annotated else self
+
+    def _characters(self, start: int, end: int) -> Extent:
+        last = len(self.record.text) if end == len(self.word_starts) else self.word_starts[end]
+        return int(self.word_starts[start]), int(last)
+
+    def cut(self, size: int, random: Random) -> Iterator[Extent]:
+        """Passages of at most `size` words that tile the text, in characters."""
+        start, total = 0, len(self.word_starts)
+        while start < total:
+            left = total - start
+            even = left / -(-left // size)
+            limit = (
+                total if left <= size else start + int(min(even * random.uniform(0.8, 1.3), size))
+            )
+            end = self._cuts[bisect_right(self._cuts, limit) - 1]
+            end = end if end > start else limit
+            yield self._characters(start, end)
+            start = end
+
+    def shorten(self, passage: Extent, random: Random) -> Extent | None:
+        """A few sentences of a passage that cut no stretch, like the texts that users try first."""
+        first, last = self.word_starts.searchsorted(passage).tolist()
+        cuts = self._cuts[bisect_left(self._cuts, first) : bisect_right(self._cuts, last)]
+        places = [self._characters(cut, cut)[0] for cut in cuts if cut < len(self.word_starts)]
+        stretches = self.stretches(passage)
+        clean = [p for p in places if not any(s.start_char < p < s.end_char for s in stretches)]
+        if len(clean) < 2:
+            return None
+        number = random.randrange(len(clean) - 1)
+        return clean[number], clean[min(number + random.randint(1, 3), len(clean) - 1)]
+
+    def stretches(self, passage: Extent) -> list[Stretch]:
+        first = bisect_left(self._starts, passage[0] - self._longest)
+        nearby = self._stretches[first : bisect_left(self._starts, passage[1])]
+        return [stretch for stretch in nearby if stretch.end_char > passage[0]]
+
+    def excerpt(self, passage: Extent) -> Record:
+        """The passage as a document, with the parts of stretches and links that lie in it."""
+        start, end = passage
+
+        def clip(extents: list[Extent]) -> list[Extent]:
+            inside = [(max(a, start), min(b, end)) for a, b in extents]
+            return [(a - start, b - start) for a, b in inside if a < b]
+
+        stretches = []
+        for stretch in self.stretches(passage):
+            first, last = max(stretch.start_char, start), min(stretch.end_char, end)
+            links: dict = {role: clip(stretch.links(role)) for role in ROLES}
+            stretches.append(
+                replace(stretch, start_char=first - start, end_char=last - start, **links)
+            )
+        text = self.record.text[start:end]
+        return Record(self.record.id, text, stretches, annotated=self.record.annotated)

@@ -1,0 +1,88 @@
+"""What only the transformer engine has: a base model, an adapter and a cached export."""
+
+import shutil
+from concurrent.futures import ThreadPoolExecutor
+
+import numpy
+import pytest
+import safetensors.numpy
+from huggingface_hub import constants
+from thinc.api import Adam
+
+from spacy_stwr import errors
+from spacy_stwr.engines.builders import build_encoder
+from spacy_stwr.engines.embedders.base_model import find_base_model
+from spacy_stwr.engines.embedders.embedder import Excerpt
+from spacy_stwr.engines.embedders.encoder_network import EncoderNetwork
+from spacy_stwr.errors import PipelineError
+
+EXCERPT = Excerpt(["Er", "sagte", ",", "es", "regne", "."], in_quotation=False)
+
+
+def trained_encoder(folder, lora_rank=4):
+    encoder = build_encoder(str(folder), 32, lora_rank, 1)
+    encoder.initialize()
+    optimizer = Adam(0.03)
+    for _ in range(5):
+        vectors, backprop = encoder.begin_update([EXCERPT], drop=0.0)
+        backprop([vectors[0] - numpy.linspace(-1, 1, 32, dtype="f")])
+        encoder.finish_update(optimizer)
+    return encoder
+
+
+def reloaded(encoder):
+    copy = build_encoder(**{key: v for key, v in encoder.config.items() if key != "@misc"})
+    copy.from_files(encoder.to_files())
+    return copy
+
+
+@pytest.mark.parametrize("lora_rank", [4, 0])
+def test_only_changes_are_stored_and_the_export_has_them(tiny_bert, lora_rank, monkeypatch):
+    encoder = trained_encoder(tiny_bert, lora_rank)
+    names = safetensors.numpy.load(encoder.to_files()["adapter.safetensors"])
+    assert all(".layer.1." in name and ("lora" in name) == bool(lora_rank) for name in names)
+    (exported,) = reloaded(encoder).predict([EXCERPT])
+    monkeypatch.setenv("SPACY_STWR_PRECISION", "32")
+    (exact,) = reloaded(encoder).predict([EXCERPT])
+    (untrained,) = build_encoder(str(tiny_bert), 32, lora_rank, 1).predict([EXCERPT])
+    assert 0 < abs(exported - exact).mean() < 0.1 * abs(untrained - exact).mean()
+
+
+def test_the_export_is_built_once_when_two_want_it(tiny_bert, tmp_path, monkeypatch):
+    monkeypatch.setenv("SPACY_STWR_CACHE", str(tmp_path))
+    exports, export = [], EncoderNetwork.to_onnx
+    monkeypatch.setattr(EncoderNetwork, "to_onnx", lambda self: exports.append(1) or export(self))
+    encoder = trained_encoder(tiny_bert)
+    with ThreadPoolExecutor(2) as pool:
+        first, second = pool.map(lambda e: e.predict([EXCERPT])[0], map(reloaded, [encoder] * 2))
+    assert (first == second).all()
+    assert len(exports) == len(list(tmp_path.glob("*.onnx"))) == 1
+
+
+def test_a_cache_that_cannot_be_written_is_named(tiny_bert, tmp_path, monkeypatch):
+    (tmp_path / "file").touch()
+    monkeypatch.setenv("SPACY_STWR_CACHE", str(tmp_path / "file"))
+    with pytest.raises(PipelineError, match="Set SPACY_STWR_CACHE"):
+        reloaded(trained_encoder(tiny_bert)).predict([EXCERPT])
+
+
+def test_without_network_or_copy_the_error_says_what_to_do(tmp_path, monkeypatch):
+    monkeypatch.setattr(constants, "HF_HUB_OFFLINE", True)
+    monkeypatch.setattr(constants, "HF_HUB_CACHE", str(tmp_path))
+    with pytest.raises(PipelineError, match=r"could not be downloaded.*SPACY_STWR_BASE_MODEL"):
+        find_base_model("deepset/gbert-base")
+
+
+def test_a_local_folder_serves_as_the_base_model(tiny_bert, tmp_path, monkeypatch):
+    copy = shutil.copytree(tiny_bert, tmp_path / "copy")
+    monkeypatch.setenv("SPACY_STWR_BASE_MODEL", str(copy))
+    assert find_base_model("deepset/gbert-base") == copy
+    (copy / "model.safetensors").unlink()
+    with pytest.raises(PipelineError, match=r"lacks config\.json or model\.safetensors"):
+        find_base_model("deepset/gbert-base")
+
+
+def test_a_missing_extra_is_named(monkeypatch):
+    monkeypatch.setattr(errors, "find_spec", lambda module: None)
+    with pytest.raises(PipelineError, match=r"spacy-stwr\[transformer\]"):
+        build_encoder("deepset/gbert-base", 768, 16, 4)

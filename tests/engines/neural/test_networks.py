@@ -1,0 +1,46 @@
+import numpy
+import torch
+from thinc.api import fix_random_seed
+
+from spacy_stwr.engines.backends.fast_linear import speed_up_frozen_layers
+from spacy_stwr.engines.neural.heads.dense import initialize_head, make_head
+from spacy_stwr.engines.neural.tagger import Tagger
+
+
+def test_the_tagger_ignores_padding_and_its_export_agrees():
+    fix_random_seed(0)
+    tagger = Tagger(inputs=6, hidden=8, depth=2, vectors=4)
+    tagger.initialize()
+    long, short = (numpy.random.randn(length, 6).astype("f") for length in (9, 7))
+    alone = tagger.begin_update([short], drop=0.0)[0][0]
+    assert numpy.allclose(tagger.begin_update([short, long], drop=0.0)[0][0], alone, atol=1e-5)
+    assert numpy.allclose(tagger.predict(short[None])[0], alone, atol=0.1)
+
+
+def test_a_heads_gradient_matches_finite_differences():
+    fix_random_seed(0)
+    head = make_head([2, 3], hidden=5, outputs=1)
+    initialize_head(head)
+    own, shared = numpy.random.randn(4, 2).astype("f"), numpy.random.randn(2, 3).astype("f")
+    rows = numpy.array([0, 1, 1, 1])
+    outputs, backprop = head.begin_update([(own, None), (shared, rows)])
+    gradient = backprop(numpy.ones_like(outputs))[1]
+    shared[1, 2] += 1e-3
+    slope = (head.predict([(own, None), (shared, rows)]) - outputs).sum() / 1e-3
+    assert abs(slope) > 0.01
+    assert numpy.isclose(gradient[1, 2], slope, atol=1e-2)
+
+
+def test_8_bit_layers_agree_with_exact_ones_in_both_directions():
+    fix_random_seed(0)
+    layer = torch.nn.Linear(64, 32).requires_grad_(False)
+    inputs, weights = torch.randn(5, 64, requires_grad=True), torch.randn(5, 32)
+
+    def run():
+        outputs = layer(inputs)
+        return outputs, torch.autograd.grad((outputs * weights).sum(), inputs)[0]
+
+    exact = run()
+    speed_up_frozen_layers(layer)
+    for fast, wanted in zip(run(), exact, strict=True):
+        assert 0 < (fast - wanted).norm() / wanted.norm() < 0.03
