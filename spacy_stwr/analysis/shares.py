@@ -6,9 +6,10 @@ from typing import Any
 
 import numpy
 
+from spacy_stwr.arrays import Bools, Ints
 from spacy_stwr.errors import InputError
 from spacy_stwr.german.quotes import APOSTROPHE
-from spacy_stwr.german.words import Bools, Ints, split_words
+from spacy_stwr.german.words import split_words
 from spacy_stwr.schema import MEDIA, MEDIUM, TYPES, Record, Stretch
 
 ANY = "any"

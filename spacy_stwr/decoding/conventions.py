@@ -8,11 +8,11 @@ from dataclasses import replace
 
 import numpy
 
+from spacy_stwr.arrays import Bools, Floats, Ints, logit, sigmoid
 from spacy_stwr.decoding.extents import find_runs
-from spacy_stwr.engines.neural.heads.dense import logit, sigmoid
 from spacy_stwr.engines.protocol import Prediction
 from spacy_stwr.german.context import find_quote_depth, sum_nearby
-from spacy_stwr.german.words import Bools, Floats, Ints, Words
+from spacy_stwr.german.words import Words
 from spacy_stwr.schema import DIRECT, FRAMES, TYPES, Extent
 
 # In words: a chapter or so, since a collection may change its convention.

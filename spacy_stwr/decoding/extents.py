@@ -4,9 +4,8 @@ from collections.abc import Mapping
 
 import numpy
 
-from spacy_stwr.engines.neural.heads.dense import logit
+from spacy_stwr.arrays import Bools, Floats, logit
 from spacy_stwr.engines.protocol import TIERS, Candidate, Prediction
-from spacy_stwr.german.words import Bools, Floats
 from spacy_stwr.schema import Extent
 
 # How much the evidence for an edge counts against that of the words between the edges.

@@ -2,8 +2,9 @@
 
 from collections.abc import Sequence
 
+from spacy_stwr.arrays import Floats
 from spacy_stwr.engines.protocol import Candidate, Verdict
-from spacy_stwr.german.words import SENTENCE_ENDS, Floats, Words
+from spacy_stwr.german.words import SENTENCE_ENDS, Words
 from spacy_stwr.schema import DIRECT, INDIRECT, ROLES, find_levels
 
 _LONGEST_INTERRUPTION = 60

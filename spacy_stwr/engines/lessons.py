@@ -5,9 +5,10 @@ from collections.abc import Sequence
 import numpy
 from spacy.tokens import Doc
 
+from spacy_stwr.arrays import Floats
 from spacy_stwr.engines.protocol import CHANNELS, COLUMN, CONTINUES, TIERS, Candidate, Gold, Lesson
 from spacy_stwr.errors import PipelineError
-from spacy_stwr.german.words import Floats, Words, split_words
+from spacy_stwr.german.words import Words, split_words
 from spacy_stwr.records import get_stretches
 from spacy_stwr.schema import (
     FREE_INDIRECT,

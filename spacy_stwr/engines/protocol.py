@@ -8,7 +8,8 @@ from spacy.language import Language
 from spacy.tokens import Doc
 from thinc.api import Optimizer
 
-from spacy_stwr.german.words import Floats, Words
+from spacy_stwr.arrays import Floats
+from spacy_stwr.german.words import Words
 from spacy_stwr.schema import MEDIA, NONFACTUAL, ROLES, TYPES, Extent
 
 # A tier holds stretches that cannot overlap: a type's outermost ones, or those inside them.

@@ -6,8 +6,9 @@ from functools import cached_property
 
 import numpy
 
+from spacy_stwr.arrays import Bools
 from spacy_stwr.german.context import by_quotation_rule
-from spacy_stwr.german.words import Bools, split_words
+from spacy_stwr.german.words import split_words
 from spacy_stwr.pairing import pair_extents
 from spacy_stwr.schema import TYPES, Extent, Record, Stretch
 

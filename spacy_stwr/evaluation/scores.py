@@ -8,8 +8,8 @@ from typing import Any
 from spacy.training import Example
 from spacy.util import registry
 
+from spacy_stwr.arrays import Bools
 from spacy_stwr.evaluation.comparison import Comparison
-from spacy_stwr.german.words import Bools
 from spacy_stwr.records import get_stretches, to_record
 from spacy_stwr.schema import (
     DIRECT,

@@ -6,8 +6,8 @@ from collections.abc import Iterable, Sequence
 import numpy
 from spacy.tokens import Doc
 
+from spacy_stwr.arrays import Bools, Ints
 from spacy_stwr.evaluation.scores import Tally
-from spacy_stwr.german.words import Bools, Ints
 from spacy_stwr.records import get_stretches
 from spacy_stwr.schema import SEGMENTS_KEY, TYPES, Record, Stretch
 

@@ -3,9 +3,9 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
+from spacy_stwr.arrays import Bools
 from spacy_stwr.decoding.extents import find_runs
 from spacy_stwr.evaluation.comparison import Comparison
-from spacy_stwr.german.words import Bools
 from spacy_stwr.schema import Stretch
 
 _CONTEXT = 80

@@ -6,6 +6,7 @@ from itertools import pairwise
 import numpy
 from spacy.tokens import Doc, Span, SpanGroup
 
+from spacy_stwr.arrays import Floats
 from spacy_stwr.errors import PipelineError
 from spacy_stwr.extensions import store_values, stored_values
 from spacy_stwr.features.grammar import grammar_features
@@ -20,7 +21,6 @@ from spacy_stwr.features.syntax import syntax_features
 from spacy_stwr.features.tags import entity_features, punctuation_features, tag_features
 from spacy_stwr.features.telling_words import word_features
 from spacy_stwr.features.view import Features, View
-from spacy_stwr.german.words import Floats
 from spacy_stwr.schema import SEGMENTS_KEY
 
 GROUPS = (

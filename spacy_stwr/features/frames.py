@@ -2,8 +2,8 @@
 
 import numpy
 
+from spacy_stwr.arrays import Bools
 from spacy_stwr.features.view import View, shift
-from spacy_stwr.german.words import Bools
 
 # The least share of a verb's uses that introduce direct or indirect stretches.
 _USUAL = 0.25

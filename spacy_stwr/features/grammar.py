@@ -1,7 +1,7 @@
 """Embedded clauses, würde, and the complements of reporting words (section 3.4.3)."""
 
+from spacy_stwr.arrays import Bools
 from spacy_stwr.features.view import Features, View, shift
-from spacy_stwr.german.words import Bools
 
 
 def _of_reporting_word(view: View, complements: Bools) -> Bools:

@@ -2,8 +2,8 @@
 
 import numpy
 
+from spacy_stwr.arrays import Floats, Ints
 from spacy_stwr.features.view import Features, shift
-from spacy_stwr.german.words import Floats, Ints
 from spacy_stwr.schema import TYPES
 
 REACH = 10

@@ -1,7 +1,7 @@
 """Person, mood and tense (section 3.4.2)."""
 
+from spacy_stwr.arrays import Bools
 from spacy_stwr.features.view import Features, View, total
-from spacy_stwr.german.words import Bools
 
 # spaCy's German models give possessives no person.
 _POSSESSIVES = {1: ("mein", "unser", "unsr"), 2: ("dein", "euer", "eur"), 3: ("sein", "ihr")}

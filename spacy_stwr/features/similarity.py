@@ -7,9 +7,9 @@ from pathlib import Path
 import numpy
 from spacy.vocab import Vocab
 
+from spacy_stwr.arrays import Floats
 from spacy_stwr.features.view import Features, View
 from spacy_stwr.german.lexicon import FOLDER, make_key, read_lexicon
-from spacy_stwr.german.words import Floats
 
 HISTORICAL_VECTORS = "historical_vectors.npz"
 

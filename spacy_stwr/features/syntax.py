@@ -2,10 +2,10 @@
 
 import numpy
 
+from spacy_stwr.arrays import Floats
 from spacy_stwr.features.frames import find_inquits
 from spacy_stwr.features.view import Features, Values, View
 from spacy_stwr.german.lexicon import CUED_TYPES
-from spacy_stwr.german.words import Floats
 
 _RELATIONS = {
     "main_clause": ("ROOT",),

@@ -8,9 +8,10 @@ import numpy
 from numpy.typing import NDArray
 from spacy.tokens import Doc, Span
 
+from spacy_stwr.arrays import Bools, Floats, Ints
 from spacy_stwr.german.lexicon import PENALTIES, Entry, make_key, read_lexicon
 from spacy_stwr.german.tokens import read_tokens
-from spacy_stwr.german.words import Bools, Floats, Ints, Words
+from spacy_stwr.german.words import Words
 
 # One number or truth value for each token, or for each segment.
 Values = NDArray[Any]

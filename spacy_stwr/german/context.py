@@ -2,7 +2,8 @@
 
 import numpy
 
-from spacy_stwr.german.words import Bools, Floats, Ints, Words
+from spacy_stwr.arrays import Bools, Floats, Ints
+from spacy_stwr.german.words import Words
 
 CONTEXT_NAMES = (
     "after_opening",

@@ -6,7 +6,8 @@ import numpy
 from spacy.attrs import IDX
 from spacy.tokens import Doc
 
-from spacy_stwr.german.words import Bools, Ints, Words, split_words
+from spacy_stwr.arrays import Bools, Ints
+from spacy_stwr.german.words import Words, split_words
 
 
 @dataclass

@@ -5,15 +5,11 @@ from dataclasses import dataclass
 from functools import cached_property
 
 import numpy
-from numpy.typing import NDArray
 
+from spacy_stwr.arrays import Bools, Ints
 from spacy_stwr.german import quotes
 from spacy_stwr.german.spelling import DASH, normalize
 from spacy_stwr.schema import Extent
-
-Ints = NDArray[numpy.int64]
-Floats = NDArray[numpy.float32]
-Bools = NDArray[numpy.bool_]
 
 SENTENCE_ENDS = frozenset(".!?")
 # The forms that print sets without a space before them, and without one after them.

@@ -6,8 +6,8 @@ from dataclasses import dataclass, replace
 import numpy
 from spacy.language import Language
 
+from spacy_stwr.arrays import logit, sigmoid
 from spacy_stwr.decoding.stretches import Decoding, find_stretches
-from spacy_stwr.engines.neural.heads.dense import logit, sigmoid
 from spacy_stwr.engines.protocol import Engine, Prediction
 from spacy_stwr.evaluation.comparison import Comparison
 from spacy_stwr.evaluation.scores import SPAN, Tally, judge_stretches, tally

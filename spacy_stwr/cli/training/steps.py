@@ -19,7 +19,7 @@ from spacy_stwr.training import fitting, tuning
 from spacy_stwr.training.corpus import conversion
 from spacy_stwr.training.corpus import download as downloading
 from spacy_stwr.training.distillation import labelling
-from spacy_stwr.training.sampling.portions import plan_pieces
+from spacy_stwr.training.sampling.portions import plan_portions
 from spacy_stwr.training.schricker2019 import segment_tuning
 
 SplitArgument = Annotated[Path, typer.Argument(help="The split list: path, part, split, sha256.")]
@@ -116,8 +116,8 @@ def label(
     classifier = dict(nlp.pipeline).get(FACTORY)
     if not isinstance(classifier, Classifier):
         raise PipelineError(f"{engine}: a teacher needs the component '{FACTORY}'.")
-    pieces = plan_pieces(texts, words=words)[int(own) - 1 :: int(shares)]
+    portions = plan_portions(texts, words=words)[int(own) - 1 :: int(shares)]
     with progress_bar("Labelling") as show:
-        for done, piece in enumerate(pieces, start=1):
-            labelling.label_piece(piece, nlp, classifier, output)
-            show(done, len(pieces))
+        for done, portion in enumerate(portions, start=1):
+            labelling.label_portion(portion, nlp, classifier, output)
+            show(done, len(portions))

@@ -13,13 +13,14 @@ from spacy.tokens import Doc
 from thinc.api import Optimizer, PyTorchWrapper
 from torch import nn
 
+from spacy_stwr.arrays import Bools, Floats
 from spacy_stwr.engines.crf.cache import FILE_VARIABLE, Cache, embed
 from spacy_stwr.engines.crf.chunks import find_cuts, plan_chunks
 from spacy_stwr.engines.crf.network import BinaryTagger
 from spacy_stwr.engines.embedders.embedder import Embedder
 from spacy_stwr.engines.protocol import COLUMN, Files, Lesson, Prediction, Proposer
 from spacy_stwr.german.sentences import find_sentence_starts
-from spacy_stwr.german.words import Bools, Floats, Words
+from spacy_stwr.german.words import Words
 from spacy_stwr.progress import report
 from spacy_stwr.schema import TYPES
 

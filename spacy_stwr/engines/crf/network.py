@@ -3,9 +3,9 @@
 import torch
 from torch import Tensor, nn
 
+from spacy_stwr.arrays import Floats
 from spacy_stwr.engines.crf.field import Field
 from spacy_stwr.engines.neural.tagger_network import make_mirror, pad, reverse, unpad
-from spacy_stwr.german.words import Floats
 
 
 class BinaryTagger(nn.Module):

@@ -8,10 +8,10 @@ import torch
 from thinc.api import get_torch_default_device
 from torch import Tensor, nn
 
+from spacy_stwr.arrays import Floats, Ints
 from spacy_stwr.engines.embedders.embedder import Excerpt
 from spacy_stwr.engines.embedders.pretrained import Pretrained
 from spacy_stwr.engines.neural.tagger_network import pad, unpad
-from spacy_stwr.german.words import Floats, Ints
 
 _CHARACTER_WIDTH = 100
 State = tuple[Tensor, Tensor]

@@ -8,8 +8,8 @@ from typing import Any, NamedTuple, Protocol, runtime_checkable
 import numpy
 from thinc.api import Optimizer
 
+from spacy_stwr.arrays import Floats
 from spacy_stwr.engines.composite import Part
-from spacy_stwr.german.words import Floats
 
 
 class Excerpt(NamedTuple):

@@ -10,6 +10,7 @@ import onnxruntime
 from filelock import FileLock
 from thinc.api import Model, Optimizer
 
+from spacy_stwr.arrays import Floats
 from spacy_stwr.engines.backends.fast_linear import in_8_bits, speed_up_frozen_layers
 from spacy_stwr.engines.backends.onnx_session import Session
 from spacy_stwr.engines.embedders import encoder_network
@@ -19,7 +20,6 @@ from spacy_stwr.engines.embedders.encoder_network import EncoderNetwork
 from spacy_stwr.engines.embedders.word_pieces import Pieces, Splitter
 from spacy_stwr.engines.protocol import Files
 from spacy_stwr.errors import PipelineError
-from spacy_stwr.german.words import Floats
 
 _FILE = "adapter.safetensors"
 CACHE_VARIABLE = "SPACY_STWR_CACHE"

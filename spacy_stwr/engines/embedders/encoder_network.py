@@ -13,11 +13,11 @@ from spacy_transformers.layers.hf_wrapper import HFWrapper
 from thinc.api import ArgsKwargs, Model
 from torch import Tensor, nn
 
+from spacy_stwr.arrays import Ints
 from spacy_stwr.engines.backends.onnx_export import export_onnx
 from spacy_stwr.engines.embedders.base_model import read_config
 from spacy_stwr.engines.embedders.word_pieces import Splitter
 from spacy_stwr.engines.neural.tagger_network import from_torch, pad
-from spacy_stwr.german.words import Ints
 
 
 def load_tokenizer(folder: Path) -> Any:

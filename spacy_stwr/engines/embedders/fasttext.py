@@ -5,9 +5,9 @@ from collections.abc import Sequence
 import numpy
 import safetensors.numpy
 
+from spacy_stwr.arrays import Floats
 from spacy_stwr.engines.embedders.embedder import Excerpt, embed_by_form
 from spacy_stwr.engines.embedders.pretrained import Pretrained
-from spacy_stwr.german.words import Floats
 
 SHORTEST, LONGEST = 3, 6
 

@@ -8,6 +8,7 @@ from typing import Any
 import torch
 from thinc.api import get_torch_default_device
 
+from spacy_stwr.arrays import Floats, Ints
 from spacy_stwr.engines.backends.fast_linear import in_8_bits, speed_up_frozen_layers
 from spacy_stwr.engines.embedders.base_model import checksum, find_encoder
 from spacy_stwr.engines.embedders.embedder import Excerpt, Frozen
@@ -16,7 +17,6 @@ from spacy_stwr.engines.embedders.word_pieces import Splitter
 from spacy_stwr.engines.neural.tagger_network import pad
 from spacy_stwr.engines.protocol import Files
 from spacy_stwr.errors import PipelineError
-from spacy_stwr.german.words import Floats, Ints
 
 _FILE = "bert.sha256"
 

@@ -9,10 +9,10 @@ import numpy
 import safetensors.numpy
 from thinc.api import NumpyOps, Optimizer
 
+from spacy_stwr.arrays import Floats, Ints
 from spacy_stwr.engines.embedders.embedder import Excerpt, embed_by_form
 from spacy_stwr.engines.protocol import Files
 from spacy_stwr.german.spelling import fold
-from spacy_stwr.german.words import Floats, Ints
 
 _FILE = "embeddings.safetensors"
 # The first parts name the whole word. Training hides them at times, to prepare for unseen words.

@@ -5,9 +5,9 @@ from typing import Any
 
 import numpy
 
+from spacy_stwr.arrays import Floats
 from spacy_stwr.engines.composite import Composite
 from spacy_stwr.engines.embedders.embedder import Embedder, Excerpt
-from spacy_stwr.german.words import Floats
 
 
 def _join(parts: Sequence[list[Floats]]) -> list[Floats]:

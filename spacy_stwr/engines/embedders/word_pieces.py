@@ -5,10 +5,10 @@ from typing import Any
 
 import numpy
 
+from spacy_stwr.arrays import Floats, Ints
 from spacy_stwr.engines.embedders.embedder import Excerpt
 from spacy_stwr.german.quotes import CLOSING, OPENING
 from spacy_stwr.german.spelling import DASH, modern_spellings
-from spacy_stwr.german.words import Floats, Ints
 
 # Some encoders know only the marks of a typewriter.
 _TYPED = {OPENING: ['"'], CLOSING: ['"'], DASH: ["-"]}

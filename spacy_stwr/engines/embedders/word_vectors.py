@@ -7,12 +7,11 @@ import numpy
 import safetensors.numpy
 import spacy
 
+from spacy_stwr.arrays import Floats, find_principal_axes
 from spacy_stwr.engines.embedders.embedder import Excerpt, Frozen, embed_by_form
 from spacy_stwr.engines.embedders.hashed import CASED_WORD, hash_forms
-from spacy_stwr.engines.neural.heads.dense import find_principal_axes
 from spacy_stwr.engines.protocol import Files
 from spacy_stwr.errors import PipelineError
-from spacy_stwr.german.words import Floats
 
 _FILE = "word_vectors.safetensors"
 # The values spread like the hashed embeddings beside them, and are stored in steps of this size.

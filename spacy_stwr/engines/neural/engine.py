@@ -8,6 +8,7 @@ import numpy
 from spacy.language import Language
 from spacy.tokens import Doc
 
+from spacy_stwr.arrays import Floats
 from spacy_stwr.engines.composite import Composite
 from spacy_stwr.engines.embedders.embedder import Embedder, Excerpt
 from spacy_stwr.engines.neural.heads.judging import Heads
@@ -16,7 +17,7 @@ from spacy_stwr.engines.neural.tagger import Tagger
 from spacy_stwr.engines.protocol import CHANNELS, CONTINUES, Lesson, Prediction, Proposer
 from spacy_stwr.engines.windows import Window, plan_windows
 from spacy_stwr.german.context import CONTEXT_NAMES, describe_context
-from spacy_stwr.german.words import Floats, Words
+from spacy_stwr.german.words import Words
 from spacy_stwr.progress import report
 from spacy_stwr.schema import CUES, MEDIA, NONFACTUAL, SPEAKERS
 

@@ -4,9 +4,9 @@ from collections.abc import Sequence
 
 import numpy
 
-from spacy_stwr.engines.neural.heads.dense import sigmoid
+from spacy_stwr.arrays import Floats, Ints, sigmoid
 from spacy_stwr.engines.protocol import CHANNELS, COLUMN, Candidate
-from spacy_stwr.german.words import Floats, Ints, Words
+from spacy_stwr.german.words import Words
 from spacy_stwr.schema import TYPES, Extent
 
 

@@ -6,10 +6,10 @@ from typing import TYPE_CHECKING
 import numpy
 from thinc.api import Model, Optimizer
 
+from spacy_stwr.arrays import Floats
 from spacy_stwr.engines.backends.onnx_session import Session
 from spacy_stwr.engines.protocol import Files
 from spacy_stwr.errors import require_extra
-from spacy_stwr.german.words import Floats
 
 if TYPE_CHECKING:
     from spacy_stwr.engines.neural.tagger_network import TaggerNetwork

@@ -9,9 +9,9 @@ import torch
 from thinc.api import ArgsKwargs, Model, PyTorchWrapper, get_torch_default_device
 from torch import Tensor, nn
 
+from spacy_stwr.arrays import Floats
 from spacy_stwr.engines.backends.onnx_export import export_onnx
 from spacy_stwr.engines.protocol import CHANNELS
-from spacy_stwr.german.words import Floats
 
 Batch = tuple[list[Floats], float]
 

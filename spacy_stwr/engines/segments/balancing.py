@@ -6,9 +6,9 @@ from typing import Any, Protocol, runtime_checkable
 
 import numpy
 
+from spacy_stwr.arrays import Bools, Floats
 from spacy_stwr.engines.segments.learners import Registered
 from spacy_stwr.errors import PipelineError
-from spacy_stwr.german.words import Bools, Floats
 from spacy_stwr.schema import DIRECT, FREE_INDIRECT, INDIRECT, REPORTED
 
 Sample = tuple[Floats, Bools]

@@ -14,6 +14,7 @@ from spacy.language import Language
 from spacy.tokens import Doc, Span, SpanGroup
 from thinc.api import Optimizer
 
+from spacy_stwr.arrays import Bools
 from spacy_stwr.engines.protocol import COLUMN, Files, Lesson, Prediction, Proposer
 from spacy_stwr.engines.segments.model import SegmentModel
 from spacy_stwr.engines.segments.table import Rows, Table, find_work
@@ -22,7 +23,7 @@ from spacy_stwr.errors import PipelineError, require_extra
 from spacy_stwr.features.extraction import get_names, get_segments, read_features
 from spacy_stwr.features.history import REACH
 from spacy_stwr.features.view import View
-from spacy_stwr.german.words import Bools, Words
+from spacy_stwr.german.words import Words
 from spacy_stwr.schema import DIRECT, TYPES
 
 BUILDER = "spacy_stwr.SegmentEngine.v1"
@@ -32,7 +33,7 @@ _USER = "The features engine"
 _LONG_SPEECH = 200
 
 
-def is_one_speech(words: Words, direct: Bools) -> bool:
+def lacks_narration(words: Words, direct: Bools) -> bool:
     """A text from inside one speech. It has no marks, and teaches that "ich" means speech."""
     return len(words) > _LONG_SPEECH and not words.quotations and direct.mean() > 0.9
 
@@ -45,7 +46,7 @@ def _make_rows(lesson: Lesson, segments: SpanGroup) -> Rows:
     labels = numpy.array([targets[extent].any(axis=0) for extent in extents])
     known = numpy.array([masks[extent].all(axis=0) for extent in extents])
     direct = TYPES.index(DIRECT)
-    known[:, direct] &= not is_one_speech(lesson.words, labels[:, direct])
+    known[:, direct] &= not lacks_narration(lesson.words, labels[:, direct])
     meta = lesson.doc._.stwr_meta
     work = find_work(meta.get("id") or lesson.doc.text, meta)
     return Rows(read_features(list(segments), get_names(segments)), labels, known, work)

@@ -6,8 +6,8 @@ from typing import Any
 
 import numpy
 
+from spacy_stwr.arrays import Bools, Floats, Ints
 from spacy_stwr.engines.segments.learners import Arrays, Registered
-from spacy_stwr.german.words import Bools, Floats, Ints
 
 _BLOCK = 1000
 

@@ -7,7 +7,7 @@ from typing import Any, ClassVar, Protocol, runtime_checkable
 import numpy
 from numpy.typing import NDArray
 
-from spacy_stwr.german.words import Bools, Floats
+from spacy_stwr.arrays import Bools, Floats
 
 # A fitted classifier. scikit-learn fits it, and NumPy alone applies it.
 Arrays = Mapping[str, NDArray[Any]]

@@ -5,10 +5,10 @@ from dataclasses import dataclass, field
 
 import numpy
 
+from spacy_stwr.arrays import Floats
 from spacy_stwr.engines.segments.balancing import Balancer
 from spacy_stwr.engines.segments.learners import Arrays, Learner
 from spacy_stwr.engines.segments.table import Table
-from spacy_stwr.german.words import Floats
 from spacy_stwr.schema import TYPES
 
 NONE, GOLD, PREDICTED = HISTORIES = ("none", "gold", "predicted")

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 import numpy
 
-from spacy_stwr.engines.neural.heads.dense import sigmoid
+from spacy_stwr.arrays import Bools, Floats, sigmoid
 from spacy_stwr.engines.segments.learners import (
     Arrays,
     Registered,
@@ -15,7 +15,6 @@ from spacy_stwr.engines.segments.learners import (
     scale,
 )
 from spacy_stwr.errors import PipelineError
-from spacy_stwr.german.words import Bools, Floats
 
 _ACTIVATIONS: dict[str, Callable[[Floats], Floats]] = {
     "relu": lambda values: numpy.maximum(values, 0),

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy
 
-from spacy_stwr.engines.neural.heads.dense import sigmoid
+from spacy_stwr.arrays import Bools, Floats, sigmoid
 from spacy_stwr.engines.segments.learners import (
     Arrays,
     Registered,
@@ -12,7 +12,6 @@ from spacy_stwr.engines.segments.learners import (
     measure_ranges,
     scale,
 )
-from spacy_stwr.german.words import Bools, Floats
 
 _BLOCK = 1000
 

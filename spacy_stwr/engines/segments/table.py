@@ -8,9 +8,9 @@ from typing import Any, NamedTuple
 
 import numpy
 
+from spacy_stwr.arrays import Bools, Floats, Ints
 from spacy_stwr.errors import PipelineError
 from spacy_stwr.features.history import history_features
-from spacy_stwr.german.words import Bools, Floats, Ints
 from spacy_stwr.schema import TYPES
 
 _CORPUS_ID = re.compile(r"rw[kz]_(?:[a-z]+_)*?([a-z]+_\d+)(?:-\w+)?")

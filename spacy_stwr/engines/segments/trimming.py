@@ -6,12 +6,13 @@ probabilities: it joins two positive segments, and never ends a stretch.
 
 import numpy
 
+from spacy_stwr.arrays import Bools, Floats
 from spacy_stwr.features.frames import find_inquits, find_openings
 from spacy_stwr.features.telling_words import CONJUNCTIONS
 from spacy_stwr.features.view import View, shift
 from spacy_stwr.german.context import find_quoted
 from spacy_stwr.german.spelling import ELLIPSIS
-from spacy_stwr.german.words import SENTENCE_ENDS, Bools, Floats, Words
+from spacy_stwr.german.words import SENTENCE_ENDS, Words
 from spacy_stwr.schema import DIRECT, FREE_INDIRECT, INDIRECT, REPORTED, TYPES
 
 CHANNELS = (*TYPES, f"{DIRECT}_start", f"{DIRECT}_end")

@@ -18,17 +18,17 @@ from spacy_stwr.schema import Record
 from spacy_stwr.training.distillation.soft_labels import write_soft_labels
 
 
-def label_piece(piece: Record, nlp: Language, teacher: Classifier, folder: Path) -> None:
-    """Write the piece's two files into the folder, unless this teacher has done so before."""
-    path = folder / f"{hashlib.sha256(piece.text.encode()).hexdigest()[:16]}.jsonl"
+def label_portion(portion: Record, nlp: Language, teacher: Classifier, folder: Path) -> None:
+    """Write the portion's two files into the folder, unless this teacher has done so before."""
+    path = folder / f"{hashlib.sha256(portion.text.encode()).hexdigest()[:16]}.jsonl"
     if path.exists() and next(read_records(path)).provenance == teacher.provenance:
         return
-    words = split_words(piece.text)
-    prediction = teacher.weights.engine.predict(nlp.tokenizer(piece.text), words)
+    words = split_words(portion.text)
+    prediction = teacher.weights.engine.predict(nlp.tokenizer(portion.text), words)
     if tuple(prediction.channels) != CHANNELS or prediction.vectors is None:
         raise PipelineError(f"'{teacher.weights.name}' cannot teach: it lacks some channels.")
     stretches = find_stretches(words, prediction, teacher.decoding)
     folder.mkdir(parents=True, exist_ok=True)
     scores = apply_conventions(prediction, words).scores
-    write_soft_labels(path, {piece.id: numpy.hstack([scores, prediction.vectors])})
-    write_records([replace(piece, stretches=stretches, provenance=teacher.provenance)], path)
+    write_soft_labels(path, {portion.id: numpy.hstack([scores, prediction.vectors])})
+    write_records([replace(portion, stretches=stretches, provenance=teacher.provenance)], path)

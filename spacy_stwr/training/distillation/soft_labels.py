@@ -5,9 +5,8 @@ from pathlib import Path
 import numpy
 import safetensors.numpy
 
-from spacy_stwr.engines.neural.heads.dense import find_principal_axes
+from spacy_stwr.arrays import Floats, find_principal_axes
 from spacy_stwr.engines.protocol import CHANNELS
-from spacy_stwr.german.words import Floats
 
 
 def _beside(texts: Path) -> Path:

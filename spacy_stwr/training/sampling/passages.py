@@ -9,8 +9,9 @@ from random import Random
 
 import numpy
 
+from spacy_stwr.arrays import Ints
 from spacy_stwr.german.context import find_quoted
-from spacy_stwr.german.words import Ints, Words, split_words
+from spacy_stwr.german.words import Words, split_words
 from spacy_stwr.schema import DIRECT, ROLES, Extent, Record, Stretch
 from spacy_stwr.training.sampling.first_person import in_first_person
 

@@ -1,4 +1,4 @@
-"""Take a fair sample of unlabelled texts, in pieces."""
+"""Take a fair sample of unlabelled texts, in portions."""
 
 from pathlib import Path
 from random import Random
@@ -9,22 +9,22 @@ from spacy_stwr.schema import Record
 from spacy_stwr.training.sampling.passages import Cutter
 
 # In words: long enough that its two cut ends hardly matter, short enough that a stop costs little.
-_PIECE = 4000
+_PORTION = 4000
 
 
-def plan_pieces(paths: list[Path], *, words: int | None) -> list[Record]:
-    """The texts in pieces, in a fixed random order, so that any first part is a fair sample."""
+def plan_portions(paths: list[Path], *, words: int | None) -> list[Record]:
+    """The texts in portions, in a fixed random order, so that any first part is a fair sample."""
     random = Random(0)
-    pieces = [
+    portions = [
         Record(f"{record.id}:{start}", record.text[start:end])
         for path in paths
         for record in read_records(path)
-        for start, end in Cutter(record).cut(_PIECE, random)
+        for start, end in Cutter(record).cut(_PORTION, random)
     ]
-    random.shuffle(pieces)
+    random.shuffle(portions)
     total = 0
-    for count, piece in enumerate(pieces):
+    for count, portion in enumerate(portions):
         if words is not None and total >= words:
-            return pieces[:count]
-        total += len(split_words(piece.text))
-    return pieces
+            return portions[:count]
+        total += len(split_words(portion.text))
+    return portions

@@ -6,12 +6,12 @@ from itertools import product
 
 import numpy
 
+from spacy_stwr.arrays import Bools, Floats
 from spacy_stwr.engines.segments.balancing import Balancer
 from spacy_stwr.engines.segments.learners import Learner
 from spacy_stwr.engines.segments.model import Recipe
 from spacy_stwr.engines.segments.table import Table
 from spacy_stwr.evaluation.scores import Tally
-from spacy_stwr.german.words import Bools, Floats
 from spacy_stwr.schema import TYPES
 
 HISTORICAL = "historical"

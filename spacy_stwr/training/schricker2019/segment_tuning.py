@@ -5,12 +5,13 @@ from collections.abc import Iterable, Sequence
 import numpy
 from spacy.language import Language
 
+from spacy_stwr.arrays import Bools, Floats, Ints
 from spacy_stwr.decoding.stretches import Decoding, find_stretches
 from spacy_stwr.engines.protocol import Engine
 from spacy_stwr.evaluation.comparison import Comparison
 from spacy_stwr.evaluation.scores import judge_stretches
 from spacy_stwr.evaluation.segments import find_touched, locate_segments
-from spacy_stwr.german.words import Bools, Floats, Ints, split_words
+from spacy_stwr.german.words import split_words
 from spacy_stwr.schema import TYPES, Record
 from spacy_stwr.training.sampling.passages import is_one_speech
 from spacy_stwr.training.schricker2019.parses import prepare

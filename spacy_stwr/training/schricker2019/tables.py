@@ -8,6 +8,7 @@ import numpy
 from spacy.language import Language
 from spacy.tokens import Doc, Span
 
+from spacy_stwr.arrays import Bools, Floats
 from spacy_stwr.engines.segments.model import GOLD, HISTORIES, NONE, PREDICTED, SegmentModel
 from spacy_stwr.engines.segments.table import Rows, Table, find_work
 from spacy_stwr.errors import InputError
@@ -17,7 +18,6 @@ from spacy_stwr.evaluation.segments import find_touched, is_complete, locate_seg
 from spacy_stwr.features.extraction import ADDITIONS, get_names, read_features
 from spacy_stwr.german.lexicon import read_lexicon
 from spacy_stwr.german.medium import choose_medium
-from spacy_stwr.german.words import Bools, Floats
 from spacy_stwr.schema import MEDIA, SEGMENTS_KEY, TYPES, Record
 from spacy_stwr.training.schricker2019.parses import choose_records, prepare, read_parsed
 from spacy_stwr.training.schricker2019.search import (

@@ -9,12 +9,13 @@ import numpy
 from spacy.tokens import Doc, Token
 from spacy.vocab import Vocab
 
+from spacy_stwr.arrays import Floats
 from spacy_stwr.engines.segments.table import find_work
 from spacy_stwr.errors import InputError
 from spacy_stwr.features.similarity import look_up_modern
 from spacy_stwr.german.lexicon import CUED_TYPES, Entry, dictionary_word, find_particle, make_key
 from spacy_stwr.german.spelling import normalize
-from spacy_stwr.german.words import Floats, split_words
+from spacy_stwr.german.words import split_words
 from spacy_stwr.schema import CUES, REPORTED, SPEAKERS, Record, Stretch
 
 # The least share of a word's uses that are cues, for penalty 0 to 5.

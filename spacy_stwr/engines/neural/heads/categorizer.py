@@ -5,11 +5,11 @@ from collections.abc import Mapping, Sequence
 import numpy
 from thinc.api import Model
 
-from spacy_stwr.engines.neural.heads.dense import add_rows, logit, make_head, sigmoid, softmax
+from spacy_stwr.arrays import Floats, add_rows, logit, sigmoid, softmax
+from spacy_stwr.engines.neural.heads.dense import make_head
 from spacy_stwr.engines.neural.heads.linker import Linking
 from spacy_stwr.engines.neural.tagged import Stretches, Tagged
 from spacy_stwr.engines.protocol import COLUMN, TIERS, Gold
-from spacy_stwr.german.words import Floats
 from spacy_stwr.schema import CUES, MEDIA, NONFACTUAL, ROLES, TYPES
 
 _AVERAGED = [COLUMN[name] for name in (*TIERS, *MEDIA, NONFACTUAL)]

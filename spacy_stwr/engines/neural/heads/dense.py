@@ -1,45 +1,15 @@
-"""The small thinc network that both heads use, and the functions that go with it."""
+"""The small thinc network that both heads use."""
 
 from collections.abc import Callable, Sequence
 from typing import Any
 
 import numpy
-from thinc.api import Linear, Model, NumpyOps, use_ops
+from thinc.api import Linear, Model, use_ops
 
-from spacy_stwr.german.words import Floats, Ints
+from spacy_stwr.arrays import Floats, Ints, add_rows
 
 # An input of a head: an array, and which of its rows each case takes (None: its own row).
 Input = tuple[Floats, Ints | None]
-
-
-def sigmoid(logits: Floats) -> Floats:
-    return 0.5 + 0.5 * numpy.tanh(0.5 * logits)
-
-
-def softmax(logits: Floats) -> Floats:
-    powers = numpy.exp(logits - logits.max(axis=-1, keepdims=True))
-    return powers / powers.sum(axis=-1, keepdims=True)
-
-
-def logit(probabilities: Floats) -> Floats:
-    clipped = numpy.minimum(numpy.maximum(probabilities, 1e-4), 1 - 1e-4)
-    return numpy.log(clipped / (1 - clipped))
-
-
-def find_principal_axes(centred: Floats) -> Floats:
-    """Columns that turn rows into their principal components, the strongest first.
-
-    Each component is divided by the root of its spread, so that the weak ones count too.
-    """
-    variances, axes = numpy.linalg.eigh(centred.T @ centred / len(centred))
-    return (axes / numpy.maximum(variances, 1e-8) ** 0.25)[:, ::-1]
-
-
-def add_rows(target: Floats, rows: Ints, values: Floats) -> None:
-    """target[rows] += values, where a row may be named more than once."""
-    NumpyOps().scatter_add(
-        target, rows.astype(numpy.int32), numpy.ascontiguousarray(values, dtype=numpy.float32)
-    )
 
 
 def _apply(layer: Any, array: Floats) -> tuple[Floats, Callable]:

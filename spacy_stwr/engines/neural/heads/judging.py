@@ -6,6 +6,7 @@ from functools import lru_cache
 import safetensors.numpy
 from thinc.api import Optimizer
 
+from spacy_stwr.arrays import Floats
 from spacy_stwr.engines.neural.heads.categorizer import Categorization, make_categorizer
 from spacy_stwr.engines.neural.heads.dense import get_parameters, initialize_head, set_parameters
 from spacy_stwr.engines.neural.heads.linkable import count_along, find_mentions
@@ -13,7 +14,6 @@ from spacy_stwr.engines.neural.heads.linker import Linking, make_linker
 from spacy_stwr.engines.neural.tagged import Stretches, Tagged
 from spacy_stwr.engines.protocol import Candidate, Files, Gold, Lesson, Verdict
 from spacy_stwr.german.lexicon import read_lexicon
-from spacy_stwr.german.words import Floats
 from spacy_stwr.pairing import pair_extents
 from spacy_stwr.schema import CUES, MEDIA, ROLES, TYPES, Extent
 

@@ -4,9 +4,9 @@ from dataclasses import dataclass
 
 import numpy
 
+from spacy_stwr.arrays import Floats, Ints
 from spacy_stwr.engines.neural.tagged import Stretches, Tagged
 from spacy_stwr.engines.protocol import COLUMN
-from spacy_stwr.german.words import Floats, Ints
 from spacy_stwr.schema import CUES, DIRECT, FRAMES, SPEAKERS, TYPES
 
 # For each role: the mentions tried before a stretch and from its start on, and their reach.

@@ -5,10 +5,10 @@ from collections.abc import Sequence
 import numpy
 from thinc.api import Model
 
+from spacy_stwr.arrays import Floats, Ints, add_rows, sigmoid, softmax
 from spacy_stwr.engines.neural.heads import linkable
-from spacy_stwr.engines.neural.heads.dense import add_rows, make_head, sigmoid, softmax
+from spacy_stwr.engines.neural.heads.dense import make_head
 from spacy_stwr.engines.neural.tagged import Stretches, Tagged
-from spacy_stwr.german.words import Floats, Ints
 from spacy_stwr.schema import SPEAKERS, TYPES, Extent
 
 # The best mention is linked from this probability on, a further one from the second.

@@ -8,12 +8,12 @@ import torch
 from thinc.api import get_torch_default_device
 from torch import Tensor, nn
 
+from spacy_stwr.arrays import Ints
 from spacy_stwr.engines.embedders.base_model import find_base_model
 from spacy_stwr.engines.embedders.embedder import Excerpt
 from spacy_stwr.engines.embedders.encoder_network import load_model, load_tokenizer
 from spacy_stwr.engines.embedders.word_pieces import Splitter
 from spacy_stwr.engines.neural.tagger_network import pad
-from spacy_stwr.german.words import Ints
 from spacy_stwr.training.brunner2020.pretraining.descent import descend
 
 # BERT's own recipe: of the chosen pieces, most are masked, some replaced, and the rest kept.

@@ -12,7 +12,7 @@ from spacy_stwr.errors import InputError, PipelineError, require_extra
 from spacy_stwr.formats import find_files
 from spacy_stwr.german.words import split_words
 from spacy_stwr.training.distillation.soft_labels import has_soft_labels
-from spacy_stwr.training.sampling.portions import plan_pieces
+from spacy_stwr.training.sampling.portions import plan_portions
 
 SECTION = "embeddings"
 # For each step: the module of this package with its function `train`, its extra and its libraries.
@@ -26,9 +26,9 @@ Log = Callable[[str], None]
 
 
 def _read_texts(path: Path, words: int | None) -> list[list[str]]:
-    """The forms of each piece. A teacher's labelled pieces are copies, and are left out."""
+    """The forms of each portion. A teacher's labelled portions are copies, and are left out."""
     files = [f for f in find_files(path) if not has_soft_labels(f)] if path.is_dir() else [path]
-    texts = [split_words(piece.text).forms for piece in plan_pieces(files, words=words)]
+    texts = [split_words(portion.text).forms for portion in plan_portions(files, words=words)]
     if not texts:
         raise InputError(f"{path}: there is no text to learn embeddings from.")
     return texts

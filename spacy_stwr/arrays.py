@@ -1,0 +1,39 @@
+"""Names for NumPy's arrays, and the small functions over them that several parts need."""
+
+import numpy
+from numpy.typing import NDArray
+from thinc.api import NumpyOps
+
+Ints = NDArray[numpy.int64]
+Floats = NDArray[numpy.float32]
+Bools = NDArray[numpy.bool_]
+
+
+def sigmoid(logits: Floats) -> Floats:
+    return 0.5 + 0.5 * numpy.tanh(0.5 * logits)
+
+
+def softmax(logits: Floats) -> Floats:
+    powers = numpy.exp(logits - logits.max(axis=-1, keepdims=True))
+    return powers / powers.sum(axis=-1, keepdims=True)
+
+
+def logit(probabilities: Floats) -> Floats:
+    clipped = numpy.minimum(numpy.maximum(probabilities, 1e-4), 1 - 1e-4)
+    return numpy.log(clipped / (1 - clipped))
+
+
+def find_principal_axes(centred: Floats) -> Floats:
+    """Columns that turn rows into their principal components, the strongest first.
+
+    Each component is divided by the root of its spread, so that the weak ones count too.
+    """
+    variances, axes = numpy.linalg.eigh(centred.T @ centred / len(centred))
+    return (axes / numpy.maximum(variances, 1e-8) ** 0.25)[:, ::-1]
+
+
+def add_rows(target: Floats, rows: Ints, values: Floats) -> None:
+    """target[rows] += values, where a row may be named more than once."""
+    NumpyOps().scatter_add(
+        target, rows.astype(numpy.int32), numpy.ascontiguousarray(values, dtype=numpy.float32)
+    )
