@@ -19,6 +19,10 @@ class PipelineError(StwrError):
     """A pipeline, engine or setting is missing, unknown or damaged."""
 
 
+class StwrWarning(UserWarning):
+    """The work went on, but the user should know of something. The message names the file."""
+
+
 def require_extra(extra: str, purpose: str, *modules: str) -> None:
     """Raise a PipelineError that names the extra if one of the modules is not installed."""
     for module in modules:

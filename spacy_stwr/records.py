@@ -6,13 +6,15 @@ from typing import Any
 
 from spacy.attrs import IDX, IS_SPACE, LENGTH
 from spacy.language import Language
-from spacy.tokens import Doc, Span, SpanGroup
+from spacy.tokens import Doc, Span
 
 from spacy_stwr.errors import PipelineError
-from spacy_stwr.extensions import clear_values, store_values, stored_values
+from spacy_stwr.extensions.casts import get_cast, join_casts, set_cast
+from spacy_stwr.extensions.index import WatchedGroup
+from spacy_stwr.extensions.values import clear_values, store_values, stored_values
+from spacy_stwr.fields import Kind
 from spacy_stwr.schema import (
-    LAYERS,
-    ROLES,
+    FIELDS,
     SECTIONS_KEY,
     SPANS_KEY,
     TYPES,
@@ -20,14 +22,17 @@ from spacy_stwr.schema import (
     Record,
     Section,
     Stretch,
+    default_layers,
     in_text_order,
 )
 
 _SOURCE = "stwr_source"
 _META = ("._.", "stwr_meta", None, None)
 _TOKENS = ("words", "spaces", "sent_starts")
-_VALUES = ("medium", "score", "utterance", "nonfactual")
-_READINGS = ("other_types", "other_media")
+_VALUES = [field.name for field in FIELDS if not field.is_list]
+_IDS = [field.name for field in FIELDS if field.kind is Kind.CAST]
+_LINKS = [field.name for field in FIELDS if field.kind is Kind.LINKS]
+_NOTES = ("other_types", "other_media", "manual")
 
 
 class _Tokens:
@@ -51,7 +56,7 @@ class _Tokens:
 def set_stretches(doc: Doc, stretches: Iterable[Stretch], **attrs: Any) -> None:
     """Replace doc.spans["stwr"] and its extensions. Stretches grow to whole tokens.
 
-    `attrs` (`annotated`, `provenance`) go into the span group's attributes.
+    `attrs` (`annotated`, `provenance`, `checked`) go into the span group's attributes.
     """
     clear_values(doc, TYPES)
     tokens = _Tokens(doc)
@@ -64,19 +69,22 @@ def set_stretches(doc: Doc, stretches: Iterable[Stretch], **attrs: Any) -> None:
             continue
         spans[key] = Span(doc, start, end, label=stretch.type)
         values = {name: getattr(stretch, name) for name in _VALUES}
-        values |= {name: list(more) for name in _READINGS if (more := getattr(stretch, name))}
-        for role in ROLES:
+        values |= {name: list(own) for name in (*_IDS, *_NOTES) if (own := getattr(stretch, name))}
+        if stretch.further:
+            values["further"] = stretch.further
+        for role in _LINKS:
             mentions = {m[1] for extent in stretch.links(role) if (m := tokens.find(*extent))}
             values[role] = [[first - origin, last - origin] for first, last in sorted(mentions)]
         store_values(doc, origin, end_char, stretch.type, values)
     ordered = [spans[key] for key in sorted(spans)]
-    doc.spans[SPANS_KEY] = SpanGroup(doc, name=SPANS_KEY, spans=ordered, attrs=attrs)
+    doc.spans[SPANS_KEY] = WatchedGroup(doc, name=SPANS_KEY, spans=ordered, attrs=attrs)
 
 
 def get_stretches(doc: Doc) -> list[Stretch] | None:
     """The stretches of doc.spans["stwr"] in text order, or None if the Doc is not annotated."""
     if SPANS_KEY not in doc.spans:
         return None
+    join_casts(doc)
     stretches = []
     for span in doc.spans[SPANS_KEY]:
         if span.label_ not in TYPES:
@@ -85,8 +93,10 @@ def get_stretches(doc: Doc) -> list[Stretch] | None:
             )
         stored, origin = stored_values(span), span.start_char
         values: dict[str, Any] = {name: stored.get(name) for name in _VALUES}
-        values |= {name: tuple(stored.get(name, ())) for name in _READINGS}
-        for role in ROLES:
+        values |= {name: tuple(stored.get(name, ())) for name in _NOTES}
+        values |= {name: list(stored.get(name, ())) for name in _IDS}
+        values["further"] = dict(stored.get("further", ()))
+        for role in _LINKS:
             values[role] = [(origin + start, origin + end) for start, end in stored.get(role, ())]
         stretches.append(Stretch(origin, span.end_char, span.label_, **values))
     return in_text_order(stretches)
@@ -119,10 +129,16 @@ def to_doc(record: Record, nlp: Language) -> Doc:
     _set_sections(doc, record.sections)
     if record.source:
         doc.user_data[_SOURCE] = record.source
+    if record.cast is not None:
+        set_cast(doc, record.cast)
     if record.stretches is not None:
-        set_stretches(
-            doc, record.stretches, annotated=list(record.annotated), provenance=record.provenance
-        )
+        attrs: dict[str, Any] = {
+            "annotated": list(record.annotated),
+            "provenance": record.provenance,
+        }
+        if record.checked is not None:
+            attrs["checked"] = [list(extent) for extent in record.checked]
+        set_stretches(doc, record.stretches, **attrs)
     return doc
 
 
@@ -134,13 +150,16 @@ def to_record(doc: Doc, *, default_id: str = "document") -> Record:
         Section(s.start_char, s.end_char, s.label_, s._.stwr_level or 1, s._.stwr_title)
         for s in doc.spans.get(SECTIONS_KEY, ())
     ]
+    cast = get_cast(doc)
     return Record(
         id=str(meta.pop("id", default_id)),
         text=doc.text,
         stretches=get_stretches(doc),
         meta=meta,
         sections=sections,
-        annotated=tuple(attrs.get("annotated", LAYERS)),
+        annotated=tuple(attrs.get("annotated", default_layers(cast))),
         provenance=dict(attrs.get("provenance", {})),
         source=doc.user_data.get(_SOURCE, {}),
+        cast=cast,
+        checked=[(start, end) for start, end in attrs["checked"]] if "checked" in attrs else None,
     )

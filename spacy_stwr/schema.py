@@ -4,6 +4,9 @@ from collections.abc import Iterable
 from dataclasses import dataclass, field
 from typing import Any
 
+from spacy_stwr.cast import Character
+from spacy_stwr.fields import Kind, describe, list_fields
+
 VERSION = "0.1.0"
 
 DIRECT, INDIRECT, FREE_INDIRECT, REPORTED = TYPES = (
@@ -15,7 +18,15 @@ DIRECT, INDIRECT, FREE_INDIRECT, REPORTED = TYPES = (
 SPEECH, THOUGHT, WRITING = MEDIA = ("speech", "thought", "writing")
 FRAMES, CUES, SPEAKERS = ROLES = ("frames", "cues", "speakers")
 MEDIUM, NONFACTUAL = "medium", "nonfactual"
-LAYERS = (*TYPES, MEDIUM, NONFACTUAL, *ROLES)
+CHARACTERS, ADDRESSEES = CAST_LAYERS = ("characters", "addressees")
+LAYERS = (*TYPES, MEDIUM, NONFACTUAL, *ROLES, *CAST_LAYERS)
+# What a stored record means that names no layers. It is spelled out, because it must never grow.
+DEFAULT_LAYERS = (
+    *("direct", "indirect", "free_indirect", "reported"),
+    *("medium", "nonfactual", "frames", "cues", "speakers"),
+)
+# In a stretch's `manual`, this stands for its edges and its type.
+SPAN = "span"
 
 SPANS_KEY = "stwr"
 SEGMENTS_KEY = "stwr_segments"
@@ -29,21 +40,30 @@ Extent = tuple[int, int]
 class Stretch:
     """One stretch of speech, thought or writing. All offsets count characters of the text.
 
-    Gold data may give further readings of a stretch in `other_types` and `other_media`.
+    This is the one table of a stretch's fields: each that is described here has an extension, a
+    key in JSON Lines, a value on the page and, with `column`, a column in CSV.
+
+    Gold data may give further readings in `other_types` and `other_media`. `manual` names what a
+    person has set or confirmed: fields, or SPAN. `further` holds a user's own keys.
     """
 
     start_char: int
     end_char: int
     type: str
-    medium: str | None = None
-    score: float | None = None
-    utterance: int | None = None
-    nonfactual: bool | None = None
-    frames: list[Extent] = field(default_factory=list)
-    cues: list[Extent] = field(default_factory=list)
-    speakers: list[Extent] = field(default_factory=list)
+    medium: str | None = describe(Kind.LABEL, labels=MEDIA, column="medium")
+    score: float | None = describe(Kind.NUMBER, column="score")
+    utterance: int | None = describe(Kind.COUNT, column="utterance")
+    nonfactual: bool | None = describe(Kind.FLAG, column="nonfactual")
+    frames: list[Extent] = describe(Kind.LINKS, column="frame")
+    cues: list[Extent] = describe(Kind.LINKS, column="cue")
+    speakers: list[Extent] = describe(Kind.LINKS, column="speaker")
     other_types: tuple[str, ...] = ()
     other_media: tuple[str, ...] = ()
+    characters: list[str] = describe(Kind.CAST, column="character")
+    character_score: float | None = describe(Kind.NUMBER, column="character_score")
+    addressees: list[str] = describe(Kind.CAST, column="addressee")
+    manual: tuple[str, ...] = ()
+    further: dict[str, Any] = field(default_factory=dict)
 
     @property
     def types(self) -> tuple[str, ...]:
@@ -56,6 +76,17 @@ class Stretch:
     def links(self, role: str) -> list[Extent]:
         """The stretch's frames, cues or speakers."""
         return getattr(self, role)
+
+    def is_given(self, layer: str) -> bool:
+        """Whether its CHARACTERS or ADDRESSEES come from outside, so that no model may change them.
+
+        A model always gives a score, and one below 1.
+        """
+        scores = (None, 1) if layer == CHARACTERS else (None,)
+        return layer in self.manual or bool(getattr(self, layer) and self.character_score in scores)
+
+
+FIELDS = list_fields(Stretch)
 
 
 @dataclass(slots=True)
@@ -75,6 +106,8 @@ class Record:
 
     `stretches` is None for a text that nobody has annotated, and empty for one in which nothing
     was found. `annotated` names the layers that were labelled; the others are unknown.
+    `cast` is None where nobody has looked for characters; stretches name them by id. Where there
+    is `checked`, only those ranges are gold.
     `source` holds plain values that a reader leaves for the writer of the same format.
     """
 
@@ -83,9 +116,16 @@ class Record:
     stretches: list[Stretch] | None = None
     meta: dict[str, Any] = field(default_factory=dict)
     sections: list[Section] = field(default_factory=list)
-    annotated: tuple[str, ...] = LAYERS
+    annotated: tuple[str, ...] = DEFAULT_LAYERS
     provenance: dict[str, Any] = field(default_factory=dict)
     source: dict[str, Any] = field(default_factory=dict)
+    cast: list[Character] | None = None
+    checked: list[Extent] | None = None
+
+
+def default_layers(cast: list[Character] | None) -> tuple[str, ...]:
+    """The layers of a stored document that names none."""
+    return DEFAULT_LAYERS if cast is None else (*DEFAULT_LAYERS, *CAST_LAYERS)
 
 
 def in_text_order(stretches: Iterable[Stretch]) -> list[Stretch]:

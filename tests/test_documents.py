@@ -72,5 +72,6 @@ def test_to_rows_gives_the_rows_of_csv(doc):
             **{"medium": "speech", "level": 1, "score": None, "nonfactual": None},
             **{"start_char": 6, "end_char": 19, "text": "»Bleib doch!«"},
             **{"frame": None, "cue": "rief", "speaker": None},
+            **{"character": None, "character_score": None, "addressee": None, "gender": None},
         }
     ]

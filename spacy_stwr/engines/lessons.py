@@ -11,9 +11,9 @@ from spacy_stwr.errors import PipelineError
 from spacy_stwr.german.words import Words, split_words
 from spacy_stwr.records import get_stretches
 from spacy_stwr.schema import (
+    DEFAULT_LAYERS,
     FREE_INDIRECT,
     INDIRECT,
-    LAYERS,
     MEDIA,
     MEDIUM,
     NONFACTUAL,
@@ -135,7 +135,7 @@ def make_lesson(doc: Doc, reference: Doc) -> Lesson:
     text = reference.text
     words = split_words(before + text + after)
     focus = words.find(len(before), len(before) + len(text))
-    annotated = tuple(reference.spans[SPANS_KEY].attrs.get("annotated", LAYERS))
+    annotated = tuple(reference.spans[SPANS_KEY].attrs.get("annotated", DEFAULT_LAYERS))
     targets = numpy.zeros((focus[1] - focus[0], len(CHANNELS)), dtype=numpy.float32)
     lesson = Lesson(doc, words, focus, targets, targets + _known_channels(annotated), [], annotated)
     _add_gold(lesson, stretches, len(before))

@@ -8,7 +8,7 @@ from spacy.tokens import Doc, Span, SpanGroup
 
 from spacy_stwr.arrays import Floats
 from spacy_stwr.errors import PipelineError
-from spacy_stwr.extensions import store_values, stored_values
+from spacy_stwr.extensions.values import store_values, stored_values
 from spacy_stwr.features.grammar import grammar_features
 from spacy_stwr.features.length import length_features
 from spacy_stwr.features.morphology import person_features, verb_features

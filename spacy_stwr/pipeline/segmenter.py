@@ -5,7 +5,7 @@ from spacy.symbols import AUX, VERB
 from spacy.tokens import Doc, Span
 
 from spacy_stwr.errors import PipelineError
-from spacy_stwr.extensions import clear_values
+from spacy_stwr.extensions.values import clear_values
 from spacy_stwr.german.segments import find_segments
 from spacy_stwr.german.tokens import read_tokens
 from spacy_stwr.schema import SEGMENTS_KEY

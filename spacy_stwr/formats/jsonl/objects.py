@@ -1,117 +1,122 @@
-"""A record as a JSON object, and back, with every value checked."""
+"""A record as a JSON object, and back."""
 
-import json
+from dataclasses import asdict
 from typing import Any
 
+from spacy_stwr.cast import Character, make_id
+from spacy_stwr.fields import Kind
+from spacy_stwr.formats.jsonl.validation import shown, validate_record
 from spacy_stwr.schema import (
-    LAYERS,
-    MEDIA,
-    ROLES,
-    TYPES,
+    CAST_LAYERS,
+    FIELDS,
+    MEDIUM,
     Extent,
     Record,
     Section,
     Stretch,
+    default_layers,
     find_levels,
     in_text_order,
 )
 
 FORMAT_VERSION = 1
-_KEYS = {"format_version", "id", "meta", "provenance", "sections", "spans", "annotated"}
-_KINDS = {
-    str: "a string",
-    int: "a whole number",
-    float: "a number",
-    bool: "true or false",
-    list: "a list",
-    dict: "an object",
-}
+# These keys are written even where they are empty, the second kind only in a record with a cast.
+_ALWAYS = {"medium", "score", "utterance", "nonfactual", "frames", "cues", "speakers"}
+_WITH_CAST = {*_ALWAYS, *CAST_LAYERS, "character_score"}
 
 
-def _shown(value: Any) -> str:
-    text = json.dumps(value, ensure_ascii=False)
-    return text if len(text) <= 60 else text[:59] + "…"
+def _extents(ranges: list[Any]) -> list[Extent]:
+    return [(found.start_char, found.end_char) for found in ranges]
 
 
-def _get(data: Any, key: str, kind: type, *, required: bool = False) -> Any:
-    if not isinstance(data, dict):
-        raise ValueError(f"expected an object with {key!r}, found {_shown(data)}.")
-    value = data.get(key)
-    if value is None:
-        if required:
-            raise ValueError(f"{key!r} is missing. The keys are {_shown(list(data))}.")
-        return None
-    # Tables of numbers, as in pandas, turn 3 into 3.0, and JavaScript turns 1.0 into 1.
-    if {kind, type(value)} == {int, float} and abs(value) < 2**53 and value == int(value):
-        return kind(value)
-    if type(value) is not kind:
-        raise ValueError(f"{key!r} must be {_KINDS[kind]}, not {_shown(value)}.")
-    return value
-
-
-def _labels(data: dict[str, Any], key: str, known: tuple[str, ...]) -> tuple[str, ...]:
-    value = data.get(key)
-    labels = value if isinstance(value, list) else [] if value is None else [value]
-    for label in labels:
-        if label not in known:
-            raise ValueError(f"unknown {key} {_shown(label)}. Use {', '.join(known)}.")
-    return tuple(labels)
-
-
-def _extent(data: Any, text: str) -> Extent:
-    start = _get(data, "start_char", int, required=True)
-    end = _get(data, "end_char", int, required=True)
-    if not 0 <= start <= end <= len(text):
-        raise ValueError(f"{start} to {end} is no range in a text of {len(text)} characters.")
-    return start, end
-
-
-def _stretch(data: Any, text: str) -> Stretch:
-    start, end = _extent(data, text)
-    types, media = _labels(data, "type", TYPES), _labels(data, "medium", MEDIA)
-    if not types:
-        raise ValueError(f"the span from {start} to {end} has no 'type'.")
-    links: dict[str, Any] = {
-        role: [_extent(link, text) for link in _get(data, role, list) or ()] for role in ROLES
-    }
+def _stretch(span: Any) -> Stretch:
+    if not span.type:
+        raise ValueError(f"the span from {span.start_char} to {span.end_char} has no 'type'.")
+    values: dict[str, Any] = {}
+    for field in FIELDS:
+        value = getattr(span, field.name)
+        if field.kind is Kind.LABEL:
+            value = value[0] if value else None
+        values[field.name] = _extents(value) if field.kind is Kind.LINKS else value
     return Stretch(
-        start,
-        end,
-        types[0],
-        medium=media[0] if media else None,
-        score=_get(data, "score", float),
-        utterance=_get(data, "utterance", int),
-        nonfactual=_get(data, "nonfactual", bool),
-        other_types=types[1:],
-        other_media=media[1:],
-        **links,
+        span.start_char,
+        span.end_char,
+        span.type[0],
+        other_types=tuple(span.type[1:]),
+        other_media=tuple(span.medium[1:]),
+        manual=tuple(span.manual),
+        further=span.model_extra,
+        **values,
     )
 
 
-def _section(data: Any, text: str) -> Section:
-    return Section(
-        *_extent(data, text),
-        kind=_get(data, "kind", str, required=True),
-        level=_get(data, "level", int) or 1,
-        title=_get(data, "title", str),
+def _read_cast(entries: list[Any]) -> list[Character]:
+    cast: dict[str, Character] = {}
+    taken = {entry.id for entry in entries}
+    for entry in entries:
+        if not (entry.id or entry.name):
+            raise ValueError("a character of the cast has no 'name'.")
+        id = entry.id or make_id(entry.name, taken)
+        if id in cast:
+            raise ValueError(f"the cast has two characters with the id {shown(id)}.")
+        taken.add(id)
+        cast[id] = Character(
+            id, entry.name, entry.names, entry.descriptions, entry.gender, entry.narrator
+        )
+    return list(cast.values())
+
+
+def _find_cast(entries: list[Any] | None, stretches: list[Stretch]) -> list[Character] | None:
+    """Without a cast, what the spans call their characters is taken for their names."""
+    lists = [getattr(stretch, layer) for stretch in stretches for layer in CAST_LAYERS]
+    named = dict.fromkeys(name for names in lists for name in names)
+    if entries is not None:
+        cast = _read_cast(entries)
+        if unknown := sorted(named.keys() - {character.id for character in cast}):
+            raise ValueError(f"a span names {shown(unknown[0])}, which is no id of the cast.")
+        return cast
+    ids: dict[str, str] = {}
+    for name in named:
+        ids[name] = make_id(name, ids.values())
+    for names in lists:
+        names[:] = map(ids.__getitem__, names)
+    return [Character(id, name) for name, id in ids.items()] or None
+
+
+def _is_users_own(value: Any) -> bool:
+    """Under "cast" or "checked", anything but a list of objects is metadata."""
+    return value is not None and not (
+        isinstance(value, list) and all(isinstance(item, dict) for item in value)
     )
 
 
 def from_json(data: Any, *, default_id: str, text_key: str = "text") -> Record:
     """Make a record of a JSON object, or raise a ValueError that says what is wrong with it."""
-    text = _get(data, text_key, str, required=True)
-    if (version := _get(data, "format_version", int) or 1) > FORMAT_VERSION:
-        raise ValueError(f"format_version {version} is newer than this release. Upgrade it.")
-    spans = _get(data, "spans", list)
-    further = {key: value for key, value in data.items() if key not in _KEYS and key != text_key}
+    own = {}
+    if isinstance(data, dict):
+        version = data.get("format_version")
+        if isinstance(version, int | float) and version > FORMAT_VERSION:
+            raise ValueError(f"format_version {version:g} is newer than this release. Upgrade it.")
+        data = dict(data)
+        own = {key: data.pop(key) for key in ("cast", "checked") if _is_users_own(data.get(key))}
+        if text_key != "text":
+            own |= {"text": data["text"]} if "text" in data else {}
+            data["text"] = data.pop(text_key)
+    found = validate_record(data)
+    stretches = None if found.spans is None else in_text_order(map(_stretch, found.spans))
+    cast = _find_cast(found.cast, stretches or [])
     return Record(
-        id=default_id if data.get("id") in (None, "") else str(data["id"]),
-        text=text,
-        stretches=None if spans is None else in_text_order(_stretch(s, text) for s in spans),
-        meta=further | (_get(data, "meta", dict) or {}),
-        sections=[_section(section, text) for section in _get(data, "sections", list) or ()],
-        annotated=LAYERS if data.get("annotated") is None else _labels(data, "annotated", LAYERS),
-        provenance=_get(data, "provenance", dict) or {},
+        id=default_id if found.id in (None, "") else str(found.id),
+        text=found.text,
+        stretches=stretches,
+        meta=found.model_extra | own | found.meta,
+        sections=[
+            Section(s.start_char, s.end_char, s.kind, s.level or 1, s.title) for s in found.sections
+        ],
+        annotated=default_layers(cast) if found.annotated is None else tuple(found.annotated),
+        provenance=found.provenance,
+        cast=cast,
+        checked=None if found.checked is None else _extents(found.checked),
     )
 
 
@@ -119,16 +124,21 @@ def _offsets(start: int, end: int) -> dict[str, Any]:
     return {"start_char": start, "end_char": end}
 
 
-def _span(stretch: Stretch, level: int) -> dict[str, Any]:
-    return _offsets(stretch.start_char, stretch.end_char) | {
-        "type": list(stretch.types) if stretch.other_types else stretch.type,
-        "medium": list(stretch.media) if stretch.other_media else stretch.medium,
-        "score": stretch.score,
-        "level": level,
-        "utterance": stretch.utterance,
-        "nonfactual": stretch.nonfactual,
-        **{role: [_offsets(*extent) for extent in stretch.links(role)] for role in ROLES},
-    }
+def stretch_to_json(stretch: Stretch, level: int, *, has_cast: bool) -> dict[str, Any]:
+    data = _offsets(stretch.start_char, stretch.end_char)
+    data["type"] = list(stretch.types) if stretch.other_types else stretch.type
+    # The first release's order of keys, so that its files come back byte for byte.
+    data |= {"medium": None, "score": None, "level": level}
+    for field in FIELDS:
+        value = getattr(stretch, field.name)
+        if field.name in (_WITH_CAST if has_cast else _ALWAYS) or value not in (None, []):
+            is_links = field.kind is Kind.LINKS
+            data[field.name] = [_offsets(*extent) for extent in value] if is_links else value
+    if stretch.other_media:
+        data[MEDIUM] = list(stretch.media)
+    if stretch.manual:
+        data["manual"] = list(stretch.manual)
+    return data | stretch.further
 
 
 def to_json(record: Record) -> dict[str, Any]:
@@ -145,10 +155,17 @@ def to_json(record: Record) -> dict[str, Any]:
             for s in record.sections
         ],
     }
+    if record.cast is not None:
+        data["cast"] = list(map(asdict, record.cast))
+    if record.checked is not None:
+        data["checked"] = [_offsets(*extent) for extent in record.checked]
     if record.stretches is not None:
         stretches = in_text_order(record.stretches)
         levels = find_levels((s.start_char, s.end_char) for s in stretches)
-        data["spans"] = list(map(_span, stretches, levels))
-        if set(record.annotated) != set(LAYERS):
+        data["spans"] = [
+            stretch_to_json(stretch, level, has_cast=record.cast is not None)
+            for stretch, level in zip(stretches, levels, strict=True)
+        ]
+        if set(record.annotated) != set(default_layers(record.cast)):
             data["annotated"] = list(record.annotated)
     return data

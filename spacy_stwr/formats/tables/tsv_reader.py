@@ -7,7 +7,7 @@ from itertools import groupby
 from spacy_stwr.formats.inputs import InputFile
 from spacy_stwr.formats.tables.csv_reader import MAX_TITLE_ROWS
 from spacy_stwr.formats.tables.tsv_labels import Row, read_labels
-from spacy_stwr.schema import LAYERS, Record
+from spacy_stwr.schema import DEFAULT_LAYERS, Record
 
 TOKEN, SENTENCE_START, DOCUMENT = "tok", "sentstart", "document"
 _LINE_END = re.compile(r"\r*\n|\r")
@@ -38,7 +38,7 @@ def _record(id: str, header: list[str], lines: list[Line], file: InputFile) -> R
             start = rows[-1].extent[1] + 1 if rows else 0
             rows.append(Row(line, (start, start + len(named[TOKEN])), named))
     words = [row.cells[TOKEN] for row in rows]
-    stretches, annotated = read_labels(rows, columns, file) or (None, LAYERS)
+    stretches, annotated = read_labels(rows, columns, file) or (None, DEFAULT_LAYERS)
     source = {
         "words": words,
         "spaces": [index < len(words) for index in range(1, len(words) + 1)],

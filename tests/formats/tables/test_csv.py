@@ -65,10 +65,10 @@ def test_output_has_a_row_for_each_stretch():
     outer.frames, outer.cues, outer.speakers = [(16, 35)], [(16, 22)], [(23, 26), (31, 34)]
     assert written([record], "csv").decode().split("\r\n") == [
         "\ufeffdocument,section,utterance,type,medium,level,score,nonfactual,"
-        "start_char,end_char,text,frame,cue,speaker",
+        "start_char,end_char,text,frame,cue,speaker,character,character_score,addressee,gender",
         'example,Eins,1,direct,speech,1,0.9,False,0,15,"»Sag, er käme!«",'
-        "riefen Max und Ida.,riefen,Max | Ida",
-        "example,part 1,,indirect,,2,,,6,13,er käme,,,",
+        "riefen Max und Ida.,riefen,Max | Ida,,,,",
+        "example,part 1,,indirect,,2,,,6,13,er käme,,,,,,,",
         "",
     ]
 

@@ -1,0 +1,54 @@
+"""A character of a text, and the ids by which stretches name it."""
+
+import re
+import unicodedata
+from collections.abc import Container
+from dataclasses import dataclass, field
+
+from spacy_stwr.errors import PipelineError
+
+FEMALE, MALE, GROUP = GENDERS = ("female", "male", "group")
+_UMLAUTS = str.maketrans({"ä": "ae", "ö": "oe", "ü": "ue", "ß": "ss"})
+
+
+def make_id(name: str, taken: Container[str] = ()) -> str:
+    """A readable id that is fit for xml:id, and is not among those taken."""
+    plain = unicodedata.normalize("NFKC", name).lower().translate(_UMLAUTS)
+    plain = unicodedata.normalize("NFKD", plain).encode("ascii", "ignore").decode()
+    stem = "-".join(re.findall("[a-z0-9]+", plain))
+    stem = stem if stem[:1].isalpha() else f"character-{stem}".rstrip("-")
+    id, number = stem, 1
+    while id in taken:
+        number += 1
+        id = f"{stem}-{number}"
+    return id
+
+
+@dataclass(frozen=True)
+class Character:
+    """Someone who speaks, thinks, writes or is addressed. Without an `id`, the name gives one.
+
+    `name` is for display. `names` and `descriptions` are what the text calls the character.
+    """
+
+    id: str = ""
+    name: str = ""
+    names: list[str] = field(default_factory=list)
+    descriptions: list[str] = field(default_factory=list)
+    gender: str | None = None
+    narrator: bool = False
+
+    def __post_init__(self) -> None:
+        if not (self.name or self.id):
+            raise PipelineError("A character needs a name.")
+        if self.gender not in (*GENDERS, None):
+            raise PipelineError(f"A gender is one of {GENDERS} or None, not {self.gender!r}.")
+        # The class is frozen because a Doc stores copies: a change to one would be lost unseen.
+        object.__setattr__(self, "name", self.name or self.id)
+        object.__setattr__(self, "id", self.id or make_id(self.name))
+        for key in ("names", "descriptions"):
+            values = getattr(self, key)
+            object.__setattr__(self, key, [values] if isinstance(values, str) else list(values))
+
+    def __hash__(self) -> int:
+        return hash(self.id)
