@@ -43,6 +43,8 @@ workflows:
   crf-brief-tables: [download, convert, crf-brief]
   smoke: [smoke-data, smoke-fit, smoke-evaluate]
 
+# Single quotes go around a whole argument, and only in a call of spacy_stwr: on Windows they reach
+# the program, and ours takes them off.
 commands:
   - name: download
     help: "Fetch the corpus files of the split list, and verify their checksums"

@@ -7,6 +7,7 @@ from itertools import pairwise
 import spacy
 from spacy.language import Language
 
+from spacy_stwr.german import sentences
 from spacy_stwr.german.tokenizer import make_tokenizer
 from spacy_stwr.german.words import split_words
 from spacy_stwr.records import tokenize
@@ -34,14 +35,6 @@ def find_tokens(record: Record) -> list[Extent]:
 
 
 def find_sentence_starts(text: str) -> set[int]:
-    """The characters at which a paragraph starts, or a capital follows a sentence's end."""
+    """The characters at which a sentence starts."""
     words = split_words(text)
-    starts = {0, *words.paragraph_starts.tolist()} if len(words) else set()
-    for end in words.ends_sentence.nonzero()[0].tolist():
-        start = end + 1
-        while start < len(words) and (words.closes[start] or words.ends_sentence[start]):
-            start += 1
-        following = (form for form in words.forms[start : start + 4] if form[0].isalnum())
-        if next(following, "")[:1].isupper():
-            starts.add(start)
-    return {int(words.starts[index]) for index in starts}
+    return set(words.starts[sentences.find_sentence_starts(words)].tolist())

@@ -1,4 +1,4 @@
-"""Where sentences begin, by punctuation alone."""
+"""The one rule for where sentences begin, by punctuation alone."""
 
 from functools import cache
 
@@ -25,6 +25,8 @@ def _is_shortened(form: str) -> bool:
 
 def find_sentence_starts(words: Words) -> list[int]:
     """The first word of each sentence. A frame belongs to the speech that it follows."""
+    if not words:
+        return []
     forms, starts = words.forms, {0, *words.paragraph_starts.tolist()}
     for index in words.among(_ENDS).nonzero()[0].tolist():
         if forms[index] == "." and _is_shortened(forms[index - 1]):

@@ -8,6 +8,7 @@ import numpy
 
 from spacy_stwr.arrays import Bools, Ints
 from spacy_stwr.german import quotes
+from spacy_stwr.german.blank_lines import BLANK_LINES
 from spacy_stwr.german.spelling import DASH, normalize
 from spacy_stwr.schema import Extent
 
@@ -28,7 +29,6 @@ _WORD = re.compile(
 )
 _AMBIGUOUS = {"-", *quotes.FAMILY}
 _WHEN_NO_MARK = {"‚": ",", **dict.fromkeys(["»", "«", "›", "‹", ">>", "<<"], "*")}
-_BLANK_LINE = re.compile(r"(?:\r\n|\n|\r(?!\n))[ \t]*[\r\n]|\u2029")
 
 
 @dataclass
@@ -91,7 +91,7 @@ class Words:
     @cached_property
     def paragraph_starts(self) -> Ints:
         """The words that follow a blank line, but for the first."""
-        breaks = [match.end() for match in _BLANK_LINE.finditer(self.text)]
+        breaks = [match.end() for match in BLANK_LINES.finditer(self.text)]
         found = set(self.starts.searchsorted(breaks).tolist()) - {0, len(self)}
         return numpy.array(sorted(found), dtype=numpy.int64)
 

@@ -10,6 +10,8 @@ from spacy_stwr.german.words import split_words
         "|Er kam. |Sie ging.",
         "|»Bleib!« rief er. |»Warum?« |Sie lachte.",
         "|Am 3. Mai kam Dr. Wenzel mit E. Briest. |Es war 1870. |Man schwieg.",
+        "|Am 3. Mai kam Dr. Müller zu Frau v. Briest.",
+        "",
         "|»Nein!« – sagte sie ... |Dann nichts.",
         "|Erstes Kapitel\n\n|Es regnete",
     ],
