@@ -2,6 +2,9 @@
 
 import os
 import signal
+import warnings
+
+from spacy_stwr.errors import StwrWarning
 
 
 def die_at(word, marker, records):
@@ -16,6 +19,13 @@ def die_at(word, marker, records):
 def fail_at(word, records):
     if any(word in record.text for record in records):
         raise KeyError(word)
+    return [record.id for record in records]
+
+
+def warn_at(word, records):
+    for record in records:
+        if word in record.text:
+            warnings.warn(StwrWarning(f"{record.id}: odd"), stacklevel=1)
     return [record.id for record in records]
 
 

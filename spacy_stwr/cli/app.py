@@ -10,12 +10,13 @@ from typing import Annotated, Any
 import typer
 from typer.core import TyperGroup
 
-from spacy_stwr.cli.console import describe, print_error
+from spacy_stwr.cli.console import describe, diverting_warnings, print_error, print_warning
 from spacy_stwr.cli.options import UsageError
 from spacy_stwr.errors import StwrError
 from spacy_stwr.schema import VERSION
 
 FAILED, WRONG_CALL, INTERRUPTED = 1, 2, 130
+_EVERYDAY, _TRAINING = "Commands", "Commands for training and the papers"
 
 
 def _flush_or_drop_output() -> None:
@@ -28,9 +29,22 @@ def _flush_or_drop_output() -> None:
 
 
 class _Commands(TyperGroup):
+    def format_commands(self, ctx: Any, formatter: Any) -> None:
+        """Typer groups commands only in its boxed help, which we do not use."""
+        commands: Mapping[str, Any] = self.commands
+        width = max(map(len, commands))
+        for heading in (_EVERYDAY, _TRAINING):
+            with formatter.section(heading):
+                formatter.write_dl(
+                    (name.ljust(width), command.get_short_help_str(200))
+                    for name, command in commands.items()
+                    if command.rich_help_panel == heading
+                )
+
     def invoke(self, ctx: Any) -> None:
         try:
-            super().invoke(ctx)
+            with diverting_warnings(print_warning):
+                super().invoke(ctx)
             sys.stdout.flush()
         except BrokenPipeError:
             pass  # A reader such as `head` has all that it wants.
@@ -71,5 +85,9 @@ def build_app(commands: Mapping[str, str]) -> Any:
     for name, place in commands.items():
         module, _, function = place.partition(":")
         command = getattr(import_module(f"{__package__}.{module}"), function)
-        app.command(name, context_settings=getattr(command, "context_settings", None))(command)
+        app.command(
+            name,
+            context_settings=getattr(command, "context_settings", None),
+            rich_help_panel=_TRAINING if module.startswith("training.") else _EVERYDAY,
+        )(command)
     return typer.main.get_command(app)

@@ -1,8 +1,11 @@
 """Standard error: messages, and a progress bar for long work."""
 
+import re
 import sys
+import warnings
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from typing import Any
 
 from rich.console import Console
 from rich.progress import (
@@ -14,6 +17,16 @@ from rich.progress import (
     TimeRemainingColumn,
 )
 
+from spacy_stwr.errors import StwrWarning
+
+# What a terminal would obey, but for line ends and tabs. The last ones turn the writing around.
+_CONTROLS = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]")
+
+
+def escape_controls(text: str) -> str:
+    """The text with each control character spelled out, as in Python."""
+    return _CONTROLS.sub(lambda match: ascii(match[0])[1:-1], text)
+
 
 def describe(error: BaseException) -> str:
     """An error's message, in the form "file: cause" if the operating system raised it."""
@@ -24,11 +37,33 @@ def describe(error: BaseException) -> str:
 
 def print_note(message: str) -> None:
     """Write one line to standard error, above the progress bar if there is one."""
-    print(" ".join(message.splitlines()), file=sys.stderr, flush=True)
+    print(escape_controls(" ".join(message.splitlines())), file=sys.stderr, flush=True)
 
 
 def print_error(message: str) -> None:
     print_note(f"error: {message}")
+
+
+def print_warning(message: str) -> None:
+    print_note(f"warning: {message}")
+
+
+@contextmanager
+def diverting_warnings(receive: Callable[[str], None]) -> Iterator[None]:
+    """Within the block, `receive` gets the message of each StwrWarning, once."""
+    seen: set[str] = set()
+    show_other = warnings.showwarning
+
+    def show(message: Warning | str, category: type[Warning], *place: Any, **more: Any) -> None:
+        if not issubclass(category, StwrWarning):
+            show_other(message, category, *place, **more)
+        elif str(message) not in seen:
+            seen.add(str(message))
+            receive(str(message))
+
+    with warnings.catch_warnings(action="always", category=StwrWarning):
+        warnings.showwarning = show
+        yield
 
 
 class ProgressBar:

@@ -6,6 +6,7 @@ from collections.abc import Callable
 from functools import partial
 from typing import Any
 
+from spacy_stwr.cli.batch.relay import work_on
 from spacy_stwr.cli.batch.tasks import Report, Task
 from spacy_stwr.cli.console import print_note
 from spacy_stwr.cli.options import UsageError
@@ -14,7 +15,7 @@ from spacy_stwr.errors import StwrError, require_extra
 
 def annotate(task: bytes) -> bytes:
     """Tasks and results travel as bytes, because Dask would search through any other value."""
-    return pickle.dumps(pickle.loads(task).run(), pickle.HIGHEST_PROTOCOL)
+    return pickle.dumps(work_on(pickle.loads(task)), pickle.HIGHEST_PROTOCOL)
 
 
 class Cluster:
@@ -53,7 +54,7 @@ class Cluster:
         from distributed import KilledWorker
 
         try:
-            return pickle.loads(future.result())
+            return pickle.loads(future.result()).open()
         except KilledWorker:
             return lost
         except Exception as error:

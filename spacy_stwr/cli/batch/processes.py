@@ -14,6 +14,7 @@ from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 from typing import Any, BinaryIO
 
+from spacy_stwr.cli.batch.relay import Answer, work_on
 from spacy_stwr.cli.batch.tasks import Report, Task
 
 ATTEMPTS = 3
@@ -51,7 +52,7 @@ def _send(stream: Any, message: object) -> None:
 
 
 def serve(descriptor: int) -> None:
-    """A worker's life: answer each task with (False, share done) and at last (True, result)."""
+    """A worker's life: answer each task with (False, share done) and at last (True, Answer)."""
     answers: BinaryIO = os.fdopen(descriptor, "wb")
 
     def answer(is_result: bool, value: Any) -> None:
@@ -65,7 +66,7 @@ def serve(descriptor: int) -> None:
             task = pickle.load(sys.stdin.buffer)
         except (EOFError, pickle.UnpicklingError):
             return
-        answer(True, task.run(lambda share: answer(False, share)))
+        answer(True, work_on(task, lambda share: answer(False, share)))
 
 
 def _end(worker: subprocess.Popen) -> None:
@@ -88,9 +89,10 @@ class Processes:
         return self._jobs
 
     def submit(self, task: Task, report: Report) -> Callable[[], Any]:
-        return self._threads.submit(self._run, task, report).result
+        future = self._threads.submit(self._run, task, report)
+        return lambda: future.result().open()
 
-    def _run(self, task: Task, report: Report) -> Any:
+    def _run(self, task: Task, report: Report) -> Answer:
         thread = threading.get_ident()
         for _ in range(ATTEMPTS):
             with self._lock:
@@ -107,7 +109,7 @@ class Processes:
             except (OSError, EOFError, pickle.UnpicklingError):
                 with self._lock:
                     _end(self._workers.pop(thread))
-        return task.lost()
+        return Answer(task.lost(), [])
 
     def _start(self) -> subprocess.Popen:
         return subprocess.Popen(
