@@ -1,5 +1,6 @@
 """Puts the commands together, and turns whatever stops one into a message and an exit status."""
 
+import io
 import os
 import sys
 from collections.abc import Mapping
@@ -29,6 +30,13 @@ def _flush_or_drop_output() -> None:
 
 
 class _Commands(TyperGroup):
+    def main(self, *arguments: Any, **options: Any) -> Any:
+        # Windows gives redirected output its own code page, which lacks such letters as the long s.
+        for stream in (sys.stdout, sys.stderr):
+            if isinstance(stream, io.TextIOWrapper):
+                stream.reconfigure(encoding="utf-8", errors="backslashreplace")
+        return super().main(*arguments, **options)
+
     def format_commands(self, ctx: Any, formatter: Any) -> None:
         """Typer groups commands only in its boxed help, which we do not use."""
         commands: Mapping[str, Any] = self.commands

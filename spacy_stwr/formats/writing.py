@@ -1,5 +1,6 @@
 """Hand records to a format's writer, and write files whole or not at all."""
 
+import os
 import shutil
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, suppress
@@ -10,6 +11,40 @@ from typing import BinaryIO
 from spacy_stwr.errors import OutputError
 from spacy_stwr.formats.registry import OUTPUT_FORMATS, output_format
 from spacy_stwr.schema import Record
+
+
+def _find_obstacle(path: Path) -> str | None:
+    if path.is_dir():
+        return "it is a folder"
+    if path.is_file():
+        # The mode says what the user wants, even where the rights would let us override it.
+        if not (path.stat().st_mode & 0o222 and os.access(path, os.W_OK)):
+            return "it is write-protected"
+        try:
+            path.open("r+b").close()
+        except PermissionError:
+            return "another program, such as Excel, has it open, or you may not change it"
+    elif path.exists():
+        return None  # A device or a named pipe.
+    folder = next((above for above in path.resolve().parents if above.exists()), Path())
+    if not folder.is_dir():
+        return f"{folder} is no folder"
+    return None if os.access(folder, os.W_OK) else f"the folder {folder} is write-protected"
+
+
+@contextmanager
+def _naming_faults(path: Path) -> Iterator[None]:
+    try:
+        yield
+    except OSError as error:
+        raise OutputError(f"{path}: cannot be written: {error.strerror or error}.") from error
+
+
+def check_writable(path: Path) -> None:
+    """Raise an OutputError if `atomic_file` could not put a file here. Nothing is changed."""
+    with _naming_faults(path):
+        if obstacle := _find_obstacle(path):
+            raise OutputError(f"{path}: cannot be written: {obstacle}.")
 
 
 @contextmanager
@@ -33,12 +68,11 @@ def atomic_file(path: Path) -> Iterator[BinaryIO]:
 
     Missing folders are made. A device or named pipe is written to directly.
     """
-    try:
+    check_writable(path)
+    with _naming_faults(path):
         is_special = path.exists() and not path.is_file()
         with path.open("wb") if is_special else _replacing(path.resolve()) as stream:
             yield stream
-    except OSError as error:
-        raise OutputError(f"{path}: cannot be written: {error.strerror or error}.") from error
 
 
 def write_stream(records: Iterable[Record], stream: BinaryIO, format: str) -> None:

@@ -47,3 +47,11 @@ def test_missing_folders_are_made_but_a_folder_is_no_file(tmp_path):
     assert (tmp_path / "neu.csv" / "a.txt").read_text("utf-8") == "»Bleib doch!«\n"
     with pytest.raises(OutputError, match=r"neu\.csv: cannot be written"):
         write_records([RECORD], tmp_path / "neu.csv")
+
+
+def test_a_write_protected_file_stays(tmp_path):
+    (path := tmp_path / "out.csv").write_text("alt")
+    path.chmod(0o444)
+    with pytest.raises(OutputError, match=r"out\.csv: cannot be written: it is write-protected"):
+        write_records([RECORD], path)
+    assert path.read_text() == "alt"

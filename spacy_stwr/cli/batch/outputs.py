@@ -13,12 +13,13 @@ from itertools import chain
 from pathlib import Path
 from typing import BinaryIO
 
-from spacy_stwr.cli.batch.journal import Journal, find_checksum
+from spacy_stwr.cli.batch.journal import FILE_NAME, Journal, find_checksum
 from spacy_stwr.cli.batch.runner import Runner
 from spacy_stwr.cli.batch.sources import Source, distinct_names, find_sources, protect_inputs
 from spacy_stwr.cli.console import describe, print_note
 from spacy_stwr.errors import OutputError
 from spacy_stwr.formats import atomic_file, suffix_of, write_stream
+from spacy_stwr.formats.writing import check_writable
 from spacy_stwr.schema import Record
 
 # After one of these, no further result could be written either.
@@ -97,6 +98,16 @@ def _find_sources(
     return find_sources(inputs, is_result=is_result)
 
 
+def can_write(runner: Runner, path: Path) -> bool:
+    """Whether one result among several has a place. If not, it is named and counts as failed."""
+    try:
+        check_writable(path)
+    except OutputError as error:
+        runner.fail(error)
+        return False
+    return True
+
+
 def write_apart(
     runner: Runner, inputs: Sequence[str], folder: Path, format: str, *, resume: bool
 ) -> None:
@@ -106,6 +117,7 @@ def write_apart(
     names = {s: name + suffix for s, name in zip(sources, distinct_names(sources), strict=True)}
     protect_inputs(sources, (folder / name for name in names.values()))
     folder.mkdir(parents=True, exist_ok=True)
+    check_writable(folder / FILE_NAME)
     annotator = runner.annotator.pinned()
     settings = (annotator.fingerprint, annotator.thresholds, annotator.keep, runner.options, format)
 
@@ -121,6 +133,7 @@ def write_apart(
             if not journal.is_current(names[source], recipe(source, find_checksum(source.path)))
         ]
         print_note(f"{len(names) - len(sources)} of {len(names)} results are up to date.")
+    sources = [source for source in sources if can_write(runner, folder / names[source])]
     with closing(runner.run(sources, partial(render, format))) as results:
         for source, checksum, content in results:
             try:
