@@ -1,13 +1,17 @@
 """What every reader is given: a file's name and bytes, and the user's options."""
 
+import warnings
+from collections.abc import Mapping
 from dataclasses import dataclass
 from pathlib import PurePath
 
-from spacy_stwr.errors import InputError
+from spacy_stwr.errors import InputError, StwrWarning
 
 # The longest novels have about ten million characters.
 MAX_BYTES = 500_000_000
 MAX_CHARACTERS = 50_000_000
+# A reader has left out much if it is this share of a file's text, and this many characters.
+_MUCH_SHARE, _MUCH_CHARACTERS = 0.1, 200
 
 
 @dataclass(frozen=True)
@@ -33,9 +37,22 @@ class InputFile:
         # Bytes of a file name that are not UTF-8 arrive as surrogates, which no writer can encode.
         return PurePath(self.name).stem.encode(errors="replace").decode()
 
-    def error(self, cause: str, line: int | None = None) -> InputError:
+    def _message(self, cause: str, line: int | None) -> str:
         place = f"{self.name}, line {line}" if line else self.name
-        return InputError(f"{place}: {' '.join(cause.split())}")
+        return f"{place}: {' '.join(cause.split())}"
+
+    def error(self, cause: str, line: int | None = None) -> InputError:
+        return InputError(self._message(cause, line))
+
+    def warn(self, cause: str, line: int | None = None) -> None:
+        warnings.warn(StwrWarning(self._message(cause, line)), stacklevel=2)
+
+    def warn_of_loss(self, kept: int, left_out: Mapping[str, int]) -> None:
+        """Warn if much is left out. Both count characters, `left_out` by what they were."""
+        lost = sum(left_out.values())
+        if lost >= max(_MUCH_CHARACTERS, _MUCH_SHARE * (kept + lost)):
+            kinds = ", ".join(kind for kind, count in left_out.items() if count >= lost / 20)
+            self.warn(f"{lost / (kept + lost):.0%} of the text is left out: {kinds}.")
 
     def decode(self) -> str:
         """The file as text, without a byte order mark."""

@@ -29,3 +29,11 @@ def find_paragraphs(text: str) -> Iterator[tuple[Extent, bool]]:
             yield (first, end), is_close
             first, is_close = following, count == 1 and has_blank_lines and end - start < _MAX_WRAP
     yield (first, lines[-1][1]), is_close
+
+
+def split_paragraphs(text: str) -> list[Extent]:
+    """The paragraphs, with a stanza as one."""
+    paragraphs: list[Extent] = []
+    for (start, end), is_close in find_paragraphs(text):
+        paragraphs.append((paragraphs.pop()[0] if is_close else start, end))
+    return paragraphs

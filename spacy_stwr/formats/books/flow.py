@@ -7,9 +7,11 @@ position of the Flow has gone.
 
 import re
 from bisect import bisect_left, bisect_right
+from collections.abc import Iterable
 from functools import cached_property
+from itertools import chain
 
-from spacy_stwr.formats.books.page_breaks import Vocabulary
+from spacy_stwr.formats.books.page_breaks import ACCENTS, Vocabulary
 from spacy_stwr.schema import Extent
 
 # No XML document can hold these characters.
@@ -20,7 +22,7 @@ ASIDE = "\x04"  # A page break, or a note that was taken out; it implies no spac
 JOIN = "\x05"  # A break that is said to be inside a word.
 
 _BLANKS = " \t\r\n\x01-\x05"
-_GAP = re.compile(rf"(?:(?<=\w)([-‐¬⸗\xad]))?(?! [^{_BLANKS}])([{_BLANKS}]+)")
+_GAP = re.compile(rf"(?:(?<=[\w{ACCENTS}])([-‐¬⸗\xad]))?(?! [^{_BLANKS}])([{_BLANKS}]+)")
 _LAST_RUN = re.compile(rf"[^{_BLANKS}]*\Z")
 _FIRST_RUN = re.compile(rf"[^{_BLANKS}]{{0,40}}")
 _CONJUNCTION = re.compile(r"(?:und|oder|bis|sowie|noch)\b|u\.|bzw\.")
@@ -51,7 +53,7 @@ class Layout:
         self._ends: list[int] = []
         self._targets: list[int] = []
         parts, length, position = [], 0, 0
-        for gap in [*_GAP.finditer(raw), None]:
+        for gap in chain(_GAP.finditer(raw), [None]):
             end, filling = self._fill(gap) if gap else (len(raw), "")
             if position < end:
                 self._starts.append(position)
@@ -95,6 +97,14 @@ class Layout:
         start = self._targets[first] + max(start - self._starts[first], 0)
         end = self._targets[last] + min(end, self._ends[last]) - self._starts[last]
         return trim(self.text, start, end)
+
+    def to_source(self, **ranges: Iterable[Extent]) -> dict[str, list[list[int]]]:
+        """The Flow's `headings` and `quotations`, as a record's `source` holds them."""
+        found = {
+            key: sorted(list(moved) for extent in extents if (moved := self.extent(*extent)))
+            for key, extents in ranges.items()
+        }
+        return {key: extents for key, extents in found.items() if extents}
 
     def origin(self, start_char: int, end_char: int) -> Extent:
         """The range of the Flow that gave a trimmed range of the text."""

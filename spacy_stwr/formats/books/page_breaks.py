@@ -7,6 +7,10 @@ rest of the book tell the two apart.
 import re
 from collections import Counter
 
+# Combining marks, such as the e of "muͤde", which Python counts among no word's characters.
+ACCENTS = "\u0300-\u036f"
+
+_ACCENT = re.compile(f"[{ACCENTS}]")
 _WORD = re.compile(r"[^\W\d_]+")
 _SUFFIX = re.compile(r"(?:heit|keit|schaft|ung|lich|isch|sam|bar|te|de|ge|ne|re|e)(?:e?[nmrs]|e)?")
 _STARTS_WORD = re.compile(r"[„»«‚›(\"]?\w")
@@ -21,13 +25,14 @@ class Vocabulary:
 
     def __init__(self, text: str, mark: str) -> None:
         whole = re.compile(rf"(?<![\w{mark}])[^\W\d_]+(?![\w{mark}])")
-        self.counts = Counter(whole.findall(text))
+        self.counts = Counter(word[0] for word in whole.finditer(_ACCENT.sub("", text)))
 
     def _knows(self, word: str) -> bool:
         return word in self.counts or _COMMON.fullmatch(word) is not None
 
     def needs_space(self, before: str, after: str) -> bool:
         """Whether two runs of characters, neither with white space, are separate words."""
+        before, after = _ACCENT.sub("", before), _ACCENT.sub("", after)
         if not re.search(r"\w", before) or not _STARTS_WORD.match(after):
             return False
         if not (before[-1].isalpha() and after[0].islower()):
