@@ -31,7 +31,7 @@ def find_paragraphs(text: str) -> Iterator[tuple[Extent, bool]]:
     yield (first, lines[-1][1]), is_close
 
 
-def split_paragraphs(text: str) -> list[Extent]:
+def whole_paragraphs(text: str) -> list[Extent]:
     """The paragraphs, with a stanza as one."""
     paragraphs: list[Extent] = []
     for (start, end), is_close in find_paragraphs(text):

@@ -40,10 +40,15 @@ def _values(file: InputFile) -> Iterator[tuple[int, Any]]:
 
 
 def read_jsonl(file: InputFile) -> Iterator[Record]:
-    """Yield each object as a record. One without an id is named by the file and its number."""
+    """Yield each object as a record. One without an id is named by the file and its number.
+
+    A text that is null stands for an empty row of a table, and is skipped.
+    """
     text_key = file.options.text_column or "text"
     for number, (line, value) in enumerate(_values(file), 1):
         key = text_key if isinstance(value, dict) and text_key in value else "text"
+        if isinstance(value, dict) and value.get(key, "") is None and not value.get("spans"):
+            continue
         try:
             record = from_json(value, default_id=f"{file.stem}-{number}", text_key=key)
         except ValueError as error:
@@ -51,8 +56,12 @@ def read_jsonl(file: InputFile) -> Iterator[Record]:
         yield record
 
 
+def encode_json(value: Any) -> bytes:
+    """A value as it stands in a line of our files."""
+    line = json.dumps(value, ensure_ascii=False, default=str)
+    return _UNUSUAL.sub(lambda match: json.dumps(match[0])[1:-1], line).encode()
+
+
 def write_jsonl(records: Iterable[Record], stream: BinaryIO) -> None:
     for record in records:
-        line = json.dumps(to_json(record), ensure_ascii=False, default=str)
-        line = _UNUSUAL.sub(lambda match: json.dumps(match[0])[1:-1], line)
-        stream.write(line.encode() + b"\n")
+        stream.write(encode_json(to_json(record)) + b"\n")
