@@ -1,4 +1,4 @@
-"""The colours of the types, the same on the page, in plots and in a terminal."""
+"""The colours of the types and of characters, the same on the page, in plots and in a terminal."""
 
 from spacy_stwr.schema import DIRECT, FREE_INDIRECT, INDIRECT, REPORTED
 
@@ -7,3 +7,9 @@ from spacy_stwr.schema import DIRECT, FREE_INDIRECT, INDIRECT, REPORTED
 COLOURS = {DIRECT: "#2a9df4", INDIRECT: "#e69f00", FREE_INDIRECT: "#8a3ab9", REPORTED: "#009e60"}
 # The nearest of a terminal's 256 colours that are legible on both light and dark ground.
 TERMINAL_COLOURS = {DIRECT: 33, INDIRECT: 172, FREE_INDIRECT: 134, REPORTED: 35}
+# For characters, the one with most words first. Their names always stand beside these.
+CHARACTER_COLOURS = (
+    *("#c8503c", "#2f7fc1", "#d99a12", "#2e9470", "#8e5bb5"),
+    *("#d96aa2", "#27a5b8", "#8a9a22", "#9a6a3a", "#5560c4"),
+)
+OTHERS_COLOUR = "#8c877d"
