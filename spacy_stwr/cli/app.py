@@ -13,6 +13,7 @@ from typer.core import TyperGroup
 
 from spacy_stwr.cli.console import describe, diverting_warnings, print_error, print_warning
 from spacy_stwr.cli.options import UsageError
+from spacy_stwr.cli.training.quoting import unquote
 from spacy_stwr.errors import StwrError
 from spacy_stwr.schema import VERSION
 
@@ -36,6 +37,9 @@ class _Commands(TyperGroup):
             if isinstance(stream, io.TextIOWrapper):
                 stream.reconfigure(encoding="utf-8", errors="backslashreplace")
         return super().main(*arguments, **options)
+
+    def parse_args(self, ctx: Any, args: list[str]) -> list[str]:
+        return super().parse_args(ctx, [unquote(argument) for argument in args])
 
     def format_commands(self, ctx: Any, formatter: Any) -> None:
         """Typer groups commands only in its boxed help, which we do not use."""
