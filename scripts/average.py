@@ -10,8 +10,6 @@ import safetensors.numpy
 import spacy
 from thinc.api import SGD
 
-from spacy_stwr.engines.storage import read_files
-
 
 def read_arrays(content):
     arrays = safetensors.numpy.load(content)
@@ -21,15 +19,15 @@ def read_arrays(content):
 
 
 first, second, output = map(Path, sys.argv[1:])
-files, others = (read_files(path / "stwr_classifier") for path in (first, second))
+nlp = spacy.load(first)
+engine = nlp.get_pipe("stwr_classifier").engine
+files, others = engine.to_files(), spacy.load(second).get_pipe("stwr_classifier").engine.to_files()
 for name in [
     name for name in files if name.endswith(".safetensors") and files[name] != others[name]
 ]:
     ours, theirs = read_arrays(files[name]), read_arrays(others[name])
     means = {k: ((v.astype("float32") + theirs[k]) / 2).astype(v.dtype) for k, v in ours.items()}
     files[name] = safetensors.numpy.save(means)
-nlp = spacy.load(first)
-engine = nlp.get_pipe("stwr_classifier").weights.engine
 engine.from_files(files)
 # A step without gradients changes no weight, and has the tagger exported anew.
 engine.finish_update(SGD(0.0))

@@ -10,23 +10,11 @@ import numpy
 
 from spacy_stwr.arrays import Bools, Floats, Ints, logit, sigmoid
 from spacy_stwr.decoding.extents import find_runs
+from spacy_stwr.decoding.settings import Rules
 from spacy_stwr.engines.protocol import Prediction
 from spacy_stwr.german.context import find_quote_depth, sum_nearby
 from spacy_stwr.german.words import Words
 from spacy_stwr.schema import DIRECT, FRAMES, TYPES, Extent
-
-# In words: a chapter or so, since a collection may change its convention.
-_REACH = 3000
-# What the log odds of direct lose outside quotation marks, where no framed speech is unmarked.
-_DOUBT = 6.0
-# The doubt is gone where this share of the framed speeches is unmarked.
-_UNMARKED = 0.7
-# How far a word between marks moves towards the mean of all words between them.
-_POOLING = 0.7
-# In the corpus, 98% of the words in quotations of this length are direct. Their log odds gain this.
-_LONG, _TRUST = 40, 3.5
-_INNER_SPEECH = 0.9
-_EDGE_AT_PARAGRAPH = 0.9
 
 
 def _beside_frames(words: Words, frames: Floats) -> tuple[Floats, Floats]:
@@ -35,28 +23,28 @@ def _beside_frames(words: Words, frames: Floats) -> tuple[Floats, Floats]:
     return numpy.concatenate([[0], frames[:-1]]), numpy.maximum(padded[1:-1], padded[2:])
 
 
-def _pool_quotations(words: Words, direct: Floats, frames: Floats) -> None:
+def _pool_quotations(words: Words, direct: Floats, frames: Floats, rules: Rules) -> None:
     """A pair of marks mostly holds speech throughout or not at all, however many windows long."""
     reach = 0
     for start, end in words.quotations:
         if start >= reach:
             own, reach = direct[start:end], end
-            own += _POOLING * (own.mean() - own) * (1 - frames[start:end])
+            own += rules.pooling * (own.mean() - own) * (1 - frames[start:end])
 
 
-def _doubt(words: Words, quoted: Bools, edges: Floats) -> Floats:
-    unmarked = sum_nearby(edges * ~quoted, _REACH)
-    expected = 0.5 + min(len(words), 2 * _REACH) / 600
-    share = unmarked / (sum_nearby(edges, _REACH) + expected)
+def _doubt(words: Words, quoted: Bools, edges: Floats, rules: Rules) -> Floats:
+    unmarked = sum_nearby(edges * ~quoted, rules.convention_reach)
+    expected = 0.5 + min(len(words), 2 * rules.convention_reach) / rules.words_per_speech
+    share = unmarked / (sum_nearby(edges, rules.convention_reach) + expected)
     # A frame vouches for its own sentence: many a text quotes speech, but not thought.
     sentence = words.ends_sentence.cumsum() - words.ends_sentence
     vouched = numpy.minimum(numpy.bincount(sentence, edges * ~quoted), 1)[sentence]
-    return _DOUBT * numpy.maximum(1 - share / _UNMARKED, 0) * (1 - vouched)
+    return rules.doubt * numpy.maximum(1 - share / rules.unmarked_share, 0) * (1 - vouched)
 
 
-def _find_sure_quotations(words: Words, depth: Ints) -> list[Extent]:
+def _find_sure_quotations(words: Words, depth: Ints, rules: Rules) -> list[Extent]:
     """Long quotations are speech, and so is where an excerpt begins or ends inside one."""
-    sure = [(a, b) for a, b in words.quotations if b - a >= _LONG and depth[a] == 1]
+    sure = [(a, b) for a, b in words.quotations if b - a >= rules.long_quotation and depth[a] == 1]
     for start, end in find_runs(depth > words.depth, threshold=1):
         opened = words.opens[start] and not (start and words.is_word[start - 1])
         closed = words.closes[end - 1] and not words.is_word[end - 2 : end + 1 : 2].all()
@@ -65,7 +53,9 @@ def _find_sure_quotations(words: Words, depth: Ints) -> list[Extent]:
     return sure
 
 
-def _raise_inner_speech(words: Words, depth: Ints, weighed: Prediction, direct: Floats) -> None:
+def _raise_inner_speech(
+    words: Words, depth: Ints, weighed: Prediction, direct: Floats, rules: Rules
+) -> None:
     """Speech in speech is too rare to be learned well, but its marks give it away.
 
     Nine in ten of the corpus's inner quotations after a colon or with end punctuation are speech.
@@ -75,8 +65,10 @@ def _raise_inner_speech(words: Words, depth: Ints, weighed: Prediction, direct: 
         return
     for start, end in words.quotations:
         if depth[start] > 1 and (words.forms[start - 1] == ":" or not words.is_word[end - 2]):
-            cover[start:end] = numpy.maximum(cover[start:end], _INNER_SPEECH * direct[start:end])
-            starts[start] = ends[end - 1] = _INNER_SPEECH
+            cover[start:end] = numpy.maximum(
+                cover[start:end], rules.inner_speech * direct[start:end]
+            )
+            starts[start] = ends[end - 1] = rules.inner_speech
 
 
 def _paragraph_edges(words: Words, quoted: Bools) -> list[int]:
@@ -90,7 +82,7 @@ def _paragraph_edges(words: Words, quoted: Bools) -> list[int]:
     ]
 
 
-def apply_conventions(prediction: Prediction, words: Words) -> Prediction:
+def apply_conventions(prediction: Prediction, words: Words, rules: Rules) -> Prediction:
     """A copy that doubts unmarked speech and parts stretches at paragraphs. It needs edges."""
     weighed = replace(prediction, scores=prediction.scores.copy())
     starts, ends = weighed.channel(f"{DIRECT}_start"), weighed.channel(f"{DIRECT}_end")
@@ -100,19 +92,21 @@ def apply_conventions(prediction: Prediction, words: Words) -> Prediction:
     depth = find_quote_depth(words)
     quoted = depth > 0
     after_frame, before_frame = _beside_frames(words, frames)
-    doubt = _doubt(words, quoted, starts * after_frame + ends * before_frame)
+    doubt = _doubt(words, quoted, starts * after_frame + ends * before_frame, rules)
     direct[:] = numpy.where(quoted, direct, sigmoid(logit(direct) - doubt))
-    for start, end in _find_sure_quotations(words, depth):
-        direct[start:end] = sigmoid(logit(direct[start:end]) + _TRUST * (1 - frames[start:end]))
-    _pool_quotations(words, direct, frames)
-    _raise_inner_speech(words, depth, weighed, direct)
+    for start, end in _find_sure_quotations(words, depth, rules):
+        direct[start:end] = sigmoid(
+            logit(direct[start:end]) + rules.trust * (1 - frames[start:end])
+        )
+    _pool_quotations(words, direct, frames, rules)
+    _raise_inner_speech(words, depth, weighed, direct, rules)
     # Between a pair of marks, only a frame interrupts a speech, and inner marks never do.
     starts *= numpy.where(words.depth + (depth > 1) > words.opens, after_frame * (depth < 2), 1)
     ends *= numpy.where(words.depth + (depth > 1) > words.closes, before_frame * (depth < 2), 1)
     first = numpy.array(_paragraph_edges(words, quoted), dtype=int)
-    for name in TYPES if len(first) else ():
+    for name in (name for name in TYPES if len(first) and name in weighed.channels):
         cover = weighed.scores[:, weighed.channels.index(name)]
         for suffix, rows in [("_start", first), ("_end", first - 1)]:
             if (edges := weighed.channel(name + suffix)) is not None:
-                edges[rows] = numpy.maximum(edges[rows], _EDGE_AT_PARAGRAPH * cover[rows])
+                edges[rows] = numpy.maximum(edges[rows], rules.edge_at_paragraph * cover[rows])
     return weighed

@@ -5,12 +5,9 @@ from collections.abc import Mapping
 import numpy
 
 from spacy_stwr.arrays import Bools, Floats, logit
+from spacy_stwr.decoding.settings import Rules
 from spacy_stwr.engines.protocol import TIERS, Candidate, Prediction
 from spacy_stwr.schema import Extent
-
-# How much the evidence for an edge counts against that of the words between the edges.
-_EDGE_WEIGHT = 0.5
-_POSSIBLE_EDGE = 0.05
 
 
 def _find_changes(flags: Bools) -> Bools:
@@ -27,7 +24,7 @@ def find_runs(scores: numpy.ndarray, *, threshold: float) -> list[Extent]:
 
 
 def find_best_extents(
-    scores: Floats, starts: Floats, ends: Floats, *, threshold: float
+    scores: Floats, starts: Floats, ends: Floats, *, threshold: float, rules: Rules
 ) -> list[Extent]:
     """The set of extents, none overlapping, with the highest gain.
 
@@ -39,12 +36,12 @@ def find_best_extents(
     if not above.any():
         return []
     tried = _find_changes(above)
-    tried[:-1] |= starts > _POSSIBLE_EDGE
-    tried[1:] |= ends > _POSSIBLE_EDGE
+    tried[:-1] |= starts > rules.possible_edge
+    tried[1:] |= ends > rules.possible_edge
     (places,) = tried.nonzero()
     gained = numpy.concatenate([[0], (scores - threshold).cumsum(dtype=float)])[places]
-    opening = _EDGE_WEIGHT * logit(starts[numpy.minimum(places, len(scores) - 1)]) - gained
-    closing = _EDGE_WEIGHT * logit(ends[places - 1]) + gained
+    opening = rules.edge_weight * logit(starts[numpy.minimum(places, len(scores) - 1)]) - gained
+    closing = rules.edge_weight * logit(ends[places - 1]) + gained
     # The best gains so far, outside and inside an extent, each with its chain of extents.
     outside, inside, start = 0.0, -numpy.inf, 0
     chain: tuple | None = None
@@ -63,7 +60,9 @@ def find_best_extents(
     return extents[::-1]
 
 
-def propose(prediction: Prediction, thresholds: Mapping[str, float]) -> list[Candidate]:
+def propose(
+    prediction: Prediction, thresholds: Mapping[str, float], rules: Rules
+) -> list[Candidate]:
     """The stretches of all types, in text order, outer before inner."""
     candidates = set()
     for tier, name in TIERS.items():
@@ -71,10 +70,14 @@ def propose(prediction: Prediction, thresholds: Mapping[str, float]) -> list[Can
         if scores is None:
             continue
         starts, ends = prediction.channel(f"{tier}_start"), prediction.channel(f"{tier}_end")
-        threshold = thresholds[name] if tier == name else max(thresholds[name], 0.4)
+        threshold = (
+            thresholds[name]
+            if tier == name
+            else max(thresholds[name], rules.lowest_nested_threshold)
+        )
         if starts is None or ends is None:
             extents = find_runs(scores, threshold=threshold)
         else:
-            extents = find_best_extents(scores, starts, ends, threshold=threshold)
+            extents = find_best_extents(scores, starts, ends, threshold=threshold, rules=rules)
         candidates |= {Candidate(start, end, name) for start, end in extents}
     return sorted(candidates, key=lambda c: (c.start, -c.end, c.type))

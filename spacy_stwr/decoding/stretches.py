@@ -1,55 +1,38 @@
 """From an engine's prediction for a text to its finished stretches."""
 
-import math
 from collections.abc import Sequence
-from dataclasses import dataclass, field
 
 from spacy_stwr.decoding.conventions import apply_conventions
 from spacy_stwr.decoding.extents import propose
+from spacy_stwr.decoding.settings import Decoding, Rules
 from spacy_stwr.decoding.tidying import tidy
 from spacy_stwr.decoding.turns import alternate_speakers
 from spacy_stwr.decoding.utterances import number_utterances, share_within_utterances
 from spacy_stwr.engines.protocol import CONTINUES, Candidate, Prediction, Verdict
 from spacy_stwr.german.words import Words
-from spacy_stwr.schema import FRAMES, TYPES, Extent, Stretch
-
-
-@dataclass(frozen=True)
-class Decoding:
-    """The settings that `spacy-stwr tune` chooses on dev for one set of weights.
-
-    A stretch's score is sigmoid(slope × logit(the engine's score) + offset), with its type's
-    (slope, offset) from `calibration`. It stands if that is at least `veto` times its type's
-    threshold, so that a lower threshold also lets more stretches stand.
-    """
-
-    thresholds: dict[str, float] = field(default_factory=lambda: dict.fromkeys(TYPES, 0.4))
-    calibration: dict[str, Sequence[float]] = field(default_factory=dict)
-    veto: float = 0.0
-
-    def calibrate(self, score: float, name: str) -> float:
-        slope, offset = self.calibration.get(name, (1.0, 0.0))
-        odds = max(score, 1e-4) / max(1 - score, 1e-4)
-        return 1 / (1 + math.exp(-offset) * odds**-slope)
+from spacy_stwr.schema import FRAMES, Extent, Stretch
 
 
 def _judge(prediction: Prediction, candidates: Sequence[Candidate]) -> list[Verdict]:
     if prediction.judge:
         return prediction.judge(candidates)
-    columns = {name: prediction.channels.index(name) for name in TYPES}
+    columns = {name: prediction.channels.index(name) for name in prediction.channels}
     return [
         Verdict(float(prediction.scores[start:end, columns[name]].mean()))
         for start, end, name in candidates
     ]
 
 
-def _drop_rivals(judged: list[tuple[Candidate, Verdict]]) -> list[tuple[Candidate, Verdict]]:
+def _drop_rivals(
+    judged: list[tuple[Candidate, Verdict]], rules: Rules
+) -> list[tuple[Candidate, Verdict]]:
     """Of two types on nearly the same words, keep the likelier."""
     kept: list[tuple[Candidate, Verdict]] = []
     for inner, verdict in judged:
         outer, rival = kept[-1] if kept else (None, verdict)
         inside = outer and inner.end <= outer.end
-        if not (outer and inside and inner.end - inner.start > 0.9 * (outer.end - outer.start)):
+        least = rules.rival_share * (outer.end - outer.start) if outer else 0
+        if not (inside and inner.end - inner.start > least):
             kept.append((inner, verdict))
         elif verdict.score > rival.score:
             kept[-1] = inner, verdict
@@ -63,16 +46,18 @@ def _outside(extents: list[Extent], stretch: Candidate) -> list[Extent]:
 
 def find_stretches(words: Words, prediction: Prediction, decoding: Decoding) -> list[Stretch]:
     """Decode, judge and link. The result is in text order, and counts characters."""
-    candidates = tidy(propose(apply_conventions(prediction, words), decoding.thresholds), words)
+    rules = decoding.rules
+    weighed = apply_conventions(prediction, words, rules)
+    candidates = tidy(propose(weighed, decoding.thresholds, rules), words)
     judged = []
     for candidate, verdict in zip(candidates, _judge(prediction, candidates), strict=True):
         verdict.score = decoding.calibrate(verdict.score, candidate.type)
         if verdict.score >= decoding.veto * decoding.thresholds[candidate.type]:
             judged.append((candidate, verdict))
-    judged = _drop_rivals(judged)
-    numbers = number_utterances(words, [c for c, _ in judged], prediction.channel(CONTINUES))
+    judged = _drop_rivals(judged, rules)
+    numbers = number_utterances(words, [c for c, _ in judged], prediction.channel(CONTINUES), rules)
     share_within_utterances([verdict for _, verdict in judged], numbers)
-    alternate_speakers(words, judged)
+    alternate_speakers(words, judged, rules)
     stretches = []
     for (candidate, verdict), number in zip(judged, numbers, strict=True):
         start_char, end_char = words.characters(candidate.start, candidate.end)

@@ -2,15 +2,15 @@
 
 from collections.abc import Sequence
 
+from spacy_stwr.decoding.settings import Rules
 from spacy_stwr.engines.protocol import Candidate, Verdict
 from spacy_stwr.german.words import Words
 from spacy_stwr.schema import DIRECT, FRAMES, SPEAKERS
 
-# Narration of more words than this ends a dialogue.
-_LONGEST_PAUSE = 60
 
-
-def alternate_speakers(words: Words, judged: Sequence[tuple[Candidate, Verdict]]) -> None:
+def alternate_speakers(
+    words: Words, judged: Sequence[tuple[Candidate, Verdict]], rules: Rules
+) -> None:
     """A turn without a frame that answers another at once goes to the speaker before that one.
 
     This holds only where the engine found no speaker, or the one whom the turn answers.
@@ -27,7 +27,7 @@ def alternate_speakers(words: Words, judged: Sequence[tuple[Candidate, Verdict]]
     for candidate, verdict in judged:
         if candidate.type != DIRECT or candidate.start < reach or SPEAKERS not in verdict.links:
             continue
-        if candidate.start - reach > _LONGEST_PAUSE:
+        if candidate.start - reach > rules.longest_pause:
             last = other = None
         answers = last and not words.is_word[reach : candidate.start].any()
         if last and answers and not verdict.links.get(FRAMES) and name(verdict) in ([], name(last)):

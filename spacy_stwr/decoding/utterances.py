@@ -3,17 +3,18 @@
 from collections.abc import Sequence
 
 from spacy_stwr.arrays import Floats
+from spacy_stwr.decoding.settings import Rules
 from spacy_stwr.engines.protocol import Candidate, Verdict
 from spacy_stwr.german.words import SENTENCE_ENDS, Words
-from spacy_stwr.schema import DIRECT, INDIRECT, ROLES, find_levels
-
-_LONGEST_INTERRUPTION = 60
+from spacy_stwr.schema import DIRECT, INDIRECT, find_levels
 
 
-def _goes_on(words: Words, first: Candidate, second: Candidate, continues: Floats | None) -> bool:
-    between = words.forms[first.end : min(second.start, first.end + _LONGEST_INTERRUPTION)]
+def _goes_on(
+    words: Words, first: Candidate, second: Candidate, continues: Floats | None, rules: Rules
+) -> bool:
+    between = words.forms[first.end : min(second.start, first.end + rules.longest_interruption)]
     spoken = [number for number, form in enumerate(between) if form[0].isalnum()]
-    if not spoken or len(between) == _LONGEST_INTERRUPTION:
+    if not spoken or len(between) == rules.longest_interruption:
         return False
     if not SENTENCE_ENDS.isdisjoint(between[spoken[0] :]) or between[0] == ".":
         return False
@@ -21,11 +22,13 @@ def _goes_on(words: Words, first: Candidate, second: Candidate, continues: Float
     expected = first.type == DIRECT and between[-1] != ":"
     if continues is None:
         return expected or (first.type == INDIRECT and len(spoken) <= 4)
-    return continues[second.start] > (0.05 if expected else 0.4)
+    return continues[second.start] > (
+        rules.continues_if_expected if expected else rules.continues_otherwise
+    )
 
 
 def number_utterances(
-    words: Words, candidates: Sequence[Candidate], continues: Floats | None
+    words: Words, candidates: Sequence[Candidate], continues: Floats | None, rules: Rules
 ) -> list[int]:
     """Number the utterances from 1. After an interruption with a full stop, a new one begins."""
     numbers: list[int] = []
@@ -34,7 +37,9 @@ def number_utterances(
     for index, level in enumerate(find_levels(candidate[:2] for candidate in candidates)):
         candidate = candidates[index]
         earlier = latest.get((candidate.type, level))
-        if earlier is not None and _goes_on(words, candidates[earlier], candidate, continues):
+        if earlier is not None and _goes_on(
+            words, candidates[earlier], candidate, continues, rules
+        ):
             numbers.append(numbers[earlier])
         else:
             numbers.append(count := count + 1)
@@ -49,7 +54,7 @@ def share_within_utterances(verdicts: Sequence[Verdict], numbers: Sequence[int])
     for verdict, number in zip(verdicts, numbers, strict=True):
         parts.setdefault(number, []).append(verdict)
     for first, *others in (group for group in parts.values() if len(group) > 1):
-        for role in ROLES:
+        for role in first.links:
             shared = next((v.links[role] for v in (first, *others) if v.links.get(role)), [])
             for verdict in (first, *others):
                 verdict.links[role] = shared

@@ -6,6 +6,7 @@ import numpy
 from spacy.tokens import Doc
 
 from spacy_stwr.arrays import Floats
+from spacy_stwr.engines.neural import shape
 from spacy_stwr.engines.protocol import CHANNELS, COLUMN, CONTINUES, TIERS, Candidate, Gold, Lesson
 from spacy_stwr.errors import PipelineError
 from spacy_stwr.german.words import Words, split_words
@@ -26,8 +27,9 @@ from spacy_stwr.schema import (
 # Keys of `user_data` that a training reader may set on a gold Doc.
 # The text before and after a passage, which the engine reads as context only:
 SURROUNDINGS = "stwr_surroundings"
-# A teacher's labels: (the first character of each word, words × (CHANNELS, then a vector)):
+# A teacher's labels: (the first character of each word, words × (SOFT_CHANNELS, then a vector)):
 SOFT_LABELS = "stwr_soft_labels"
+SOFT_CHANNELS = shape.CHANNELS
 
 _STARTS = [COLUMN[f"{tier}_start"] for tier in TIERS] + [COLUMN[CONTINUES]]
 _ENDS = [COLUMN[f"{tier}_end"] for tier in TIERS]
@@ -110,16 +112,18 @@ def _add_soft_labels(lesson: Lesson, starts: numpy.ndarray, labels: Floats, orig
     own = lesson.words.starts[slice(*lesson.focus)] - origin
     rows = numpy.minimum(starts.searchsorted(own), len(starts) - 1)
     seen = (starts[rows] == own)[:, None]
-    lesson.targets[:] = labels[rows, : len(CHANNELS)]
+    taught = [COLUMN[name] for name in SOFT_CHANNELS]
+    lesson.targets[:, taught] = labels[rows, : len(taught)]
     lesson.known[:] *= seen
-    lesson.vectors = labels[rows, len(CHANNELS) :] * seen
+    lesson.vectors = labels[rows, len(taught) :] * seen
     # Where a quotation mark was dropped, the word beside it takes over the edge.
     for columns, step in [(_STARTS, -1), (_ENDS, 1)]:
         beside = rows + step
         (heirs,) = (~numpy.isin(beside, rows) & (beside >= 0) & (beside < len(starts))).nonzero()
-        cells = heirs[:, None], columns
+        edges = [place for place, column in enumerate(taught) if column in columns]
+        cells = heirs[:, None], [taught[place] for place in edges]
         lesson.targets[cells] = numpy.maximum(
-            lesson.targets[cells], labels[beside[heirs]][:, columns]
+            lesson.targets[cells], labels[beside[heirs]][:, edges]
         )
 
 

@@ -9,12 +9,14 @@ from spacy.tokens import Doc
 from thinc.api import Optimizer
 
 from spacy_stwr.arrays import Floats
+from spacy_stwr.german.lists import WordLists
 from spacy_stwr.german.words import Words
 from spacy_stwr.schema import MEDIA, NONFACTUAL, ROLES, TYPES, Extent
 
 # A tier holds stretches that cannot overlap: a type's outermost ones, or those inside them.
 TIERS = {name: name for name in TYPES} | {f"nested_{name}": name for name in TYPES}
 CONTINUES = "continues"
+# All that a lesson teaches. They grow with the schema, so an engine picks its own by name.
 CHANNELS = (
     *TIERS,
     *(f"{tier}_start" for tier in TIERS),
@@ -52,13 +54,15 @@ class Prediction:
     """Probabilities as words × channels, and optionally a judge of whole stretches.
 
     Of CHANNELS, only the four types are obligatory. `vectors` are what the judge reads, a row for
-    each word; a student can learn from them.
+    each word; a student can learn from them. `units` are the runs of words that the engine scores
+    as wholes, if it does not score each word by itself.
     """
 
     channels: Sequence[str]
     scores: Floats
     judge: Callable[[Sequence[Candidate]], list[Verdict]] | None = None
     vectors: Floats | None = None
+    units: Sequence[Extent] = ()
 
     def channel(self, name: str) -> Floats | None:
         return self.scores[:, self.channels.index(name)] if name in self.channels else None
@@ -124,3 +128,10 @@ class Engine(Protocol):
 
     def from_files(self, files: Files) -> None:
         """Take over the weights that `to_files` gave."""
+
+
+@runtime_checkable
+class HoldsLists(Protocol):
+    """An engine whose result depends on word lists. They are among its files."""
+
+    lists: WordLists

@@ -10,8 +10,10 @@ from spacy.util import registry
 
 from spacy_stwr.engines.protocol import Engine, Files
 from spacy_stwr.errors import PipelineError
+from spacy_stwr.german.lists import shipped_lists
 
-FORMAT_VERSION = 1
+# Format 1 held neither word lists nor the constants of the decoder's rules.
+FORMAT_VERSION = 2
 CARD = "engine.json"
 SHIPPED = Path(__file__).parent.parent / "data"
 
@@ -70,6 +72,8 @@ def load_weights(files: Files, *, origin: object) -> Weights:
                 f"{origin}: these weights have format {card['format_version']}, and this release "
                 f"reads up to {FORMAT_VERSION}. Upgrade spacy-stwr."
             )
+        if card["format_version"] == 1:
+            files = {**shipped_lists().files, **files}
         engine = registry.resolve({"engine": card["engine"]})["engine"]
         engine.from_files(files)
         return Weights(engine, card["name"], card["decoding"], card["steps"])

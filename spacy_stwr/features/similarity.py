@@ -1,32 +1,15 @@
 """Nearness to typical reporting words, in two models of word vectors (section 3.4.5)."""
 
 from collections.abc import Callable, Sequence
-from functools import cache, partial
-from pathlib import Path
+from functools import partial
 
 import numpy
 from spacy.vocab import Vocab
 
 from spacy_stwr.arrays import Floats
 from spacy_stwr.features.view import Features, View
-from spacy_stwr.german.lexicon import FOLDER, make_key, read_lexicon
-
-HISTORICAL_VECTORS = "historical_vectors.npz"
-
-
-def write_vectors(keys: Sequence[str], vectors: Floats, path: Path) -> None:
-    """Only directions matter, so each vector is scaled to fill eight bits."""
-    scaled = numpy.rint(vectors * 127 / abs(vectors).max(axis=1, keepdims=True))
-    text = numpy.frombuffer("\n".join(keys).encode(), dtype=numpy.uint8)
-    numpy.savez_compressed(path, keys=text, vectors=scaled.astype(numpy.int8))
-
-
-@cache
-def read_vectors(path: Path = FOLDER / HISTORICAL_VECTORS) -> tuple[dict[str, int], numpy.ndarray]:
-    """The row of each key that `make_key` gives, and the rows."""
-    with numpy.load(path, allow_pickle=False) as arrays:
-        keys = arrays["keys"].tobytes().decode().split("\n")
-        return {key: row for row, key in enumerate(keys)}, arrays["vectors"]
+from spacy_stwr.german.lexicon import make_key
+from spacy_stwr.german.lists import Vectors
 
 
 def _directions(table: numpy.ndarray, rows: Sequence[int]) -> Floats:
@@ -40,28 +23,23 @@ def look_up_modern(vocab: Vocab, words: Sequence[str]) -> Floats:
     return _directions(numpy.asarray(vocab.vectors.data), rows)
 
 
-def look_up_historical(words: Sequence[str]) -> Floats:
-    rows, table = read_vectors()
+def look_up_historical(vectors: Vectors, words: Sequence[str]) -> Floats:
+    rows, table = vectors
     return _directions(table, [rows.get(make_key(word), -1) if word else -1 for word in words])
-
-
-@cache
-def _typical_words(*, reported_only: bool) -> list[str]:
-    typical = (entry for entry in read_lexicon().entries if entry.penalty == 0)
-    return [entry.word for entry in typical if entry.reported_only or not reported_only]
 
 
 def similarity_features(view: View) -> Features:
     """The highest cosine of a lemma to the mean of the words of penalty 0, and at least 0."""
     models: dict[str, Callable[[Sequence[str]], Floats]] = {
         "modern": partial(look_up_modern, view.doc.vocab),
-        "historical": look_up_historical,
+        "historical": partial(look_up_historical, view.lists.vectors),
     }
+    typical = [entry for entry in view.lists.lexicon.entries if entry.penalty == 0]
     features = {}
     for model, look_up in models.items():
         lemmas = look_up(view.lemma.strings)
         for kind, marked in [("reporting", False), ("reported_only", True)]:
-            mean = look_up(_typical_words(reported_only=marked)).mean(axis=0)
+            mean = look_up([e.word for e in typical if e.reported_only or not marked]).mean(axis=0)
             # A sum for each row, since a matrix product rounds by the number of rows.
             cosines = (lemmas * mean).sum(axis=1) / max(float(numpy.linalg.norm(mean)), 1e-9)
             highest = view.highest(cosines[view.lemma.codes] * view.is_word)

@@ -1,14 +1,13 @@
 """Words that could name a speaker (section 3.4.4)."""
 
 from spacy_stwr.features.view import Features, View, of_previous, shift
-from spacy_stwr.german.lexicon import read_person_nouns
 
 
 def speaker_features(view: View) -> Features:
     """Candidates are pronouns, the names of persons, and nouns for persons."""
     named = view.entity.equals("PER")
     others = view.tag.equals("PPER", "PIS", "PDS") | (
-        view.pos.equals("NOUN") & view.lemma.among(read_person_nouns())
+        view.pos.equals("NOUN") & view.lemma.among(view.lists.person_nouns)
     )
     features = {
         "speaker_is_subject": view.has((named | others) & view.dep.equals("sb")),

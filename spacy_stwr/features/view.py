@@ -9,7 +9,8 @@ from numpy.typing import NDArray
 from spacy.tokens import Doc, Span
 
 from spacy_stwr.arrays import Bools, Floats, Ints
-from spacy_stwr.german.lexicon import PENALTIES, Entry, make_key, read_lexicon
+from spacy_stwr.german.lexicon import PENALTIES, Entry, make_key
+from spacy_stwr.german.lists import WordLists
 from spacy_stwr.german.tokens import read_tokens
 from spacy_stwr.german.words import Words
 
@@ -58,9 +59,11 @@ def of_previous(features: Features) -> Features:
 class View:
     """Columns over the tokens of a Doc, white space aside, and ways to sum them up by segment."""
 
-    def __init__(self, doc: Doc, segments: Sequence[Span], words: Words | None = None) -> None:
+    def __init__(
+        self, doc: Doc, segments: Sequence[Span], lists: WordLists, words: Words | None = None
+    ) -> None:
         """The Doc has at least one word, and its segments are in text order."""
-        self.doc, self.tokens = doc, read_tokens(doc, words)
+        self.doc, self.lists, self.tokens = doc, lists, read_tokens(doc, words)
         extents = numpy.array([(segment.start, segment.end) for segment in segments])
         self.starts, self.ends = self.tokens.starts.searchsorted(extents.T)
         self.lengths = self.ends - self.starts
@@ -93,7 +96,7 @@ class View:
 
     @cached_property
     def _entries(self) -> dict[int, Entry]:
-        lexicon = read_lexicon()
+        lexicon = self.lists.lexicon
         (places,) = self.pos.equals("NOUN", "VERB").nonzero()
         found = (lexicon.look_up(self.doc[index]) for index in self.tokens.starts[places].tolist())
         return {place: entry for place, entry in zip(places.tolist(), found, strict=True) if entry}

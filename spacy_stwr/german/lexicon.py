@@ -97,8 +97,8 @@ def write_lexicon(entries: Iterable[Entry], path: Path) -> None:
     path.write_text("\n".join(lines) + "\n", "utf-8")
 
 
-@cache
-def read_lexicon(path: Path = FOLDER / REPORTING_WORDS) -> Lexicon:
+@lru_cache(maxsize=4)
+def parse_lexicon(content: bytes) -> Lexicon:
     return Lexicon(
         Entry(
             row["word"],
@@ -108,11 +108,21 @@ def read_lexicon(path: Path = FOLDER / REPORTING_WORDS) -> Lexicon:
             tuple(float(row[name]) for name in CUED_TYPES),
             tuple(row["forms"].split(",")),
         )
-        for row in csv.DictReader(path.read_text("utf-8").splitlines(), delimiter="\t")
+        for row in csv.DictReader(content.decode().splitlines(), delimiter="\t")
     )
+
+
+@lru_cache(maxsize=4)
+def parse_person_nouns(content: bytes) -> frozenset[str]:
+    """Lemmas in today's spelling."""
+    return frozenset(content.decode().split())
+
+
+@cache
+def read_lexicon(path: Path = FOLDER / REPORTING_WORDS) -> Lexicon:
+    return parse_lexicon(path.read_bytes())
 
 
 @cache
 def read_person_nouns(path: Path = FOLDER / PERSON_NOUNS) -> frozenset[str]:
-    """Lemmas in today's spelling."""
-    return frozenset(path.read_text("utf-8").split())
+    return parse_person_nouns(path.read_bytes())

@@ -2,13 +2,11 @@
 
 from pathlib import Path
 
-from spacy_stwr.engines.requirements import needs_segments
-from spacy_stwr.pipeline import classifier, features, medium, parser, segmenter
+from spacy_stwr.engines.requirements import read_requirements
+from spacy_stwr.pipeline.classifier import FACTORY
 
 
 def list_components(weights: Path) -> list[str]:
     """The factories, in order, for the weights in this folder."""
-    with_segments = [parser, segmenter, features, classifier, medium]
-    return [
-        module.FACTORY for module in (with_segments if needs_segments(weights) else [classifier])
-    ]
+    before, after = read_requirements(weights)
+    return [*before, FACTORY, *after]

@@ -1,7 +1,7 @@
 """The `stwr_classifier` component."""
 
 from collections.abc import Callable, Iterable, Iterator
-from dataclasses import replace
+from dataclasses import asdict, replace
 from functools import partial
 from pathlib import Path
 from typing import Any
@@ -15,10 +15,11 @@ from spacy.vocab import Vocab
 from thinc.api import Model, Optimizer, noop
 
 from spacy_stwr.decoding.extents import propose
-from spacy_stwr.decoding.stretches import Decoding, find_stretches
+from spacy_stwr.decoding.settings import Decoding, read_decoding
+from spacy_stwr.decoding.stretches import find_stretches
 from spacy_stwr.engines import storage
 from spacy_stwr.engines.lessons import make_lesson
-from spacy_stwr.engines.protocol import Engine, Lesson
+from spacy_stwr.engines.protocol import Engine, Files, Lesson
 from spacy_stwr.errors import PipelineError
 from spacy_stwr.german.words import split_words
 from spacy_stwr.records import set_stretches
@@ -100,8 +101,15 @@ class Classifier(TrainablePipe):
         return self._weights
 
     @property
+    def engine(self) -> Engine:
+        """The engine, trained or not."""
+        if self._weights is None and not isinstance(self._engine, str):
+            return self._engine
+        return self.weights.engine
+
+    @property
     def decoding(self) -> Decoding:
-        tuned = Decoding(**self.weights.decoding)
+        tuned = read_decoding(self.weights.decoding)
         return replace(tuned, thresholds=tuned.thresholds | self.thresholds)
 
     @property
@@ -144,7 +152,7 @@ class Classifier(TrainablePipe):
         if isinstance(self._engine, str):
             self.from_disk(storage.find_weights(self._engine))
         else:
-            self._weights = storage.Weights(self._engine)
+            self._weights = storage.Weights(self._engine, decoding=asdict(Decoding()))
             self._engine.initialize(lambda: _make_lessons(get_examples()), nlp)
 
     def update(
@@ -159,7 +167,9 @@ class Classifier(TrainablePipe):
         losses.setdefault(self.name, 0.0)
         if lessons := list(_make_lessons(examples)):
             # The heads learn to reject, so they must see more than the decoder would keep.
-            eager = partial(propose, thresholds=dict.fromkeys(TYPES, 0.3))
+            eager = partial(
+                propose, thresholds=dict.fromkeys(TYPES, 0.3), rules=self.decoding.rules
+            )
             learned = self.weights.engine.update(lessons, propose=eager, drop=drop)
             losses[self.name] += sum(learned.values())
             if sgd:
@@ -175,14 +185,14 @@ class Classifier(TrainablePipe):
         return srsly.msgpack_dumps(self.weights.to_files())
 
     def from_bytes(self, data: bytes, *, exclude: Iterable[str] = ()) -> "Classifier":
-        self._weights = storage.load_weights(srsly.msgpack_loads(data), origin=self.name)
+        self._weights = _load(srsly.msgpack_loads(data), origin=self.name)
         return self
 
     def to_disk(self, path: str | Path, *, exclude: Iterable[str] = ()) -> None:
         storage.write_files(Path(path), self.weights.to_files())
 
     def from_disk(self, path: str | Path, *, exclude: Iterable[str] = ()) -> "Classifier":
-        self._weights = storage.load_weights(storage.read_files(Path(path)), origin=path)
+        self._weights = _load(storage.read_files(Path(path)), origin=path)
         return self
 
     def __reduce__(self) -> tuple:
@@ -193,6 +203,15 @@ class Classifier(TrainablePipe):
 
     def __setstate__(self, data: bytes) -> None:
         self.from_bytes(data)
+
+
+def _load(files: Files, *, origin: object) -> storage.Weights:
+    """The weights with all of the decoder's settings, so that a saved copy spells them out."""
+    weights = storage.load_weights(files, origin=origin)
+    try:
+        return replace(weights, decoding=asdict(read_decoding(weights.decoding)))
+    except TypeError as error:
+        raise PipelineError(f"{origin}: the decoder's settings are damaged: {error}") from error
 
 
 def _batch(stream: Iterable[Doc], size: int) -> Iterator[list[Doc]]:

@@ -6,6 +6,7 @@ from spacy.tokens import Doc
 from spacy_stwr.errors import PipelineError
 from spacy_stwr.features.extraction import extract_features, get_segments, store_features
 from spacy_stwr.features.view import View
+from spacy_stwr.pipeline.lists import find_lists
 from spacy_stwr.pipeline.segmenter import require_layers
 
 FACTORY = "stwr_features"
@@ -17,14 +18,14 @@ FACTORY = "stwr_features"
     requires=["doc.spans", "token.tag", "token.morph", "token.lemma", "token.dep", "doc.ents"],
 )
 def make_features(nlp: Language, name: str) -> "FeatureExtractor":
-    return FeatureExtractor(name)
+    return FeatureExtractor(nlp, name)
 
 
 class FeatureExtractor:
     """Writes `span._.stwr_features` on each segment."""
 
-    def __init__(self, name: str) -> None:
-        self.name = name
+    def __init__(self, nlp: Language, name: str) -> None:
+        self._nlp, self.name = nlp, name
 
     def __call__(self, doc: Doc) -> Doc:
         if segments := get_segments(doc, user=f"'{self.name}'"):
@@ -34,5 +35,6 @@ class FeatureExtractor:
                     f"'{self.name}' needs word vectors, which this pipeline lacks. "
                     "Add it to spacy.load('de_core_news_md'), or use spacy_stwr.load('features')."
                 )
-            store_features(segments, extract_features(View(doc, list(segments))))
+            view = View(doc, list(segments), find_lists(self._nlp))
+            store_features(segments, extract_features(view))
         return doc

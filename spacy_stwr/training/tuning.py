@@ -1,28 +1,31 @@
 """Choose the decoder's settings on dev: thresholds, calibration of the score, and the veto."""
 
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
+from typing import NamedTuple
 
 import numpy
 from spacy.language import Language
 
 from spacy_stwr.arrays import logit, sigmoid
-from spacy_stwr.decoding.stretches import Decoding, find_stretches
+from spacy_stwr.decoding.settings import Decoding, Rules
+from spacy_stwr.decoding.stretches import find_stretches
 from spacy_stwr.engines.protocol import Engine, Prediction
 from spacy_stwr.evaluation.comparison import Comparison
 from spacy_stwr.evaluation.scores import SPAN, Tally, judge_stretches, tally
 from spacy_stwr.german.words import Words, split_words
 from spacy_stwr.schema import TYPES, Record, Stretch
+from spacy_stwr.training import unit_tuning
 from spacy_stwr.training.sampling.passages import is_one_speech
+from spacy_stwr.training.schricker2019.parses import prepare
 
 _THRESHOLDS = (0.2, 0.3, 0.35, 0.4, 0.45, 0.5, 0.6, 0.7, 0.8)
 # Dev is small, so a threshold must gain 0.006 of F1 for each tenth by which it is unusual.
 _USUAL, _CAUTION = 0.45, 0.06
-_VETOES = (0.0, 0.2, 0.4, 0.6)
+_VETOES: Sequence[float] = (0.0, 0.2, 0.4, 0.6)
 
 
-@dataclass
-class Sample:
+class Sample(NamedTuple):
     """A gold document with the engine's prediction, which is made once and decoded often."""
 
     gold: Comparison
@@ -32,7 +35,11 @@ class Sample:
 
 def predict_samples(records: Iterable[Record], nlp: Language, engine: Engine) -> list[Sample]:
     return [
-        Sample(Comparison(record), words, engine.predict(nlp.tokenizer(record.text), words))
+        Sample(
+            Comparison(record),
+            words,
+            engine.predict(prepare(nlp.tokenizer(record.text), nlp), words),
+        )
         for record in records
         if (words := split_words(record.text))
     ]
@@ -73,17 +80,25 @@ def fit_calibration(scores: Sequence[float], right: Sequence[bool]) -> tuple[flo
     return round(float(fitted[0]), 3), round(float(fitted[1]), 3)
 
 
-def tune(samples: Sequence[Sample]) -> Decoding:
-    """Samples that are the inside of one unmarked speech are left out: they mislead on direct."""
+def tune(samples: Sequence[Sample], rules: Rules) -> Decoding:
+    """Samples that are the inside of one unmarked speech are left out: they mislead on direct.
+
+    Predictions for whole units get their thresholds by the score of those, and no veto.
+    """
     samples = [s for s in samples if not is_one_speech(s.gold.gold, s.words)]
-    decoding = Decoding(_choose_thresholds(samples, Decoding()))
+    decoding = Decoding(rules=rules)
+    if any(sample.prediction.units for sample in samples):
+        thresholds, vetoes = unit_tuning.choose_thresholds(samples), _VETOES[:1]
+    else:
+        thresholds, vetoes = _choose_thresholds(samples, decoding), _VETOES
+    decoding = replace(decoding, thresholds=thresholds)
     judged = list(judge_stretches(_decode(samples, decoding)))
     calibration: dict[str, Sequence[float]] = {}
     for name in TYPES:
         own = [(s.score or 0.0, right) for s, right in judged if s.type == name]
         if own:
             calibration[name] = fit_calibration([score for score, _ in own], [r for _, r in own])
-    options = [replace(decoding, calibration=calibration, veto=veto) for veto in _VETOES]
+    options = [replace(decoding, calibration=calibration, veto=veto) for veto in vetoes]
 
     def merit(option: Decoding) -> float:
         tallies = tally(_decode(samples, option))

@@ -7,7 +7,8 @@ import pytest
 from markup import from_markup, to_markup
 
 from spacy_stwr.decoding.extents import find_best_extents
-from spacy_stwr.decoding.stretches import Decoding, find_stretches
+from spacy_stwr.decoding.settings import Decoding, Rules
+from spacy_stwr.decoding.stretches import find_stretches
 from spacy_stwr.decoding.tidying import tidy
 from spacy_stwr.decoding.turns import alternate_speakers
 from spacy_stwr.decoding.utterances import number_utterances
@@ -59,7 +60,7 @@ def test_the_four_type_channels_are_enough():
 def test_a_short_dip_does_not_part_a_stretch():
     scores = numpy.array([0.1, 0.9, 0.9, 0.3, 0.9, 0.9, 0.1], dtype="f")
     starts, ends = numpy.eye(7, dtype="f")[[1, 5]] * 0.9 + 0.01
-    assert find_best_extents(scores, starts, ends, threshold=0.5) == [(1, 6)]
+    assert find_best_extents(scores, starts, ends, threshold=0.5, rules=Rules()) == [(1, 6)]
 
 
 def decode(nlp, marked, change):
@@ -118,7 +119,7 @@ def test_turns_without_frames_alternate():
     ida, max_ = [(0, 1)], [(6, 7)]
     found = [(ida, [(0, 3)]), (max_, [(6, 9)]), (max_, []), ([], [])]
     verdicts = [Verdict(1.0, links={"speakers": s, "frames": f}) for s, f in found]
-    alternate_speakers(words, list(zip(candidates, verdicts, strict=True)))
+    alternate_speakers(words, list(zip(candidates, verdicts, strict=True)), Rules())
     assert [verdict.links["speakers"] for verdict in verdicts] == [ida, max_, ida, max_]
 
 
@@ -162,4 +163,4 @@ def test_a_stretch_that_crosses_a_speech_is_clipped():
     ],
 )
 def test_utterances_are_numbered(marked, numbers):
-    assert number_utterances(*candidates_of(marked), None) == numbers
+    assert number_utterances(*candidates_of(marked), None, Rules()) == numbers

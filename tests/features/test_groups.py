@@ -11,6 +11,7 @@ from spacy_stwr.features.history import history_features
 from spacy_stwr.features.tags import COARSE_TAGS, FINE_TAGS, tag_features
 from spacy_stwr.features.view import View
 from spacy_stwr.german.lexicon import PENALTIES, dictionary_word, read_lexicon
+from spacy_stwr.german.lists import shipped_lists
 
 SOME = "above 0"
 CASES = {
@@ -148,7 +149,7 @@ def test_each_tag_has_its_share(shipped):
     doc = Doc(shipped("features").vocab, list(words), tags=list(tags), pos=list(parts))
     counts = {f"tag_{tag}": 1 for tag in FINE_TAGS}
     counts |= {f"pos_{part}": parts.count(part) for part in COARSE_TAGS}
-    shares = tag_features(View(doc, [doc[:]]))
+    shares = tag_features(View(doc, [doc[:]], shipped_lists()))
     assert {name: round(share[0] * len(doc)) for name, share in shares.items()} == counts
     assert all(counts.values())
 

@@ -6,9 +6,10 @@ import shutil
 import subprocess
 import sys
 
+import numpy
 import pytest
+import safetensors.numpy
 import spacy
-from commands import contents
 from markup import from_markup, to_markup
 from project import ROOT, scores, tiny_encoder, train
 
@@ -121,9 +122,27 @@ def test_stock_spancat_trains_and_is_used_like_any_pipeline(sample, tiny_bert, t
     assert "Laterne" in capsys.readouterr().out
 
 
-def test_averaging_a_checkpoint_with_itself_changes_nothing(tiny_transformer_folder, tmp_path):
-    script = [sys.executable, ROOT / "scripts/average.py"]
-    subprocess.run([*script, *[tiny_transformer_folder] * 2, tmp_path], check=True)
-    before, after = (contents(f / "stwr_classifier") for f in (tiny_transformer_folder, tmp_path))
-    # The export is made anew, from the 16-bit weights.
-    assert [name for name in before if after[name] != before[name]] in ([], ["tagger.onnx"])
+def read_arrays(pipeline, name):
+    arrays = safetensors.numpy.load_file(pipeline / f"stwr_classifier/{name}.safetensors")
+    if "scales" in arrays:
+        return {"table": arrays["table"] * arrays["scales"]}
+    return {key: array.astype("f") for key, array in arrays.items()}
+
+
+def test_averaging_gives_the_mean_of_two_checkpoints(sample, tmp_path):
+    first, mean = ROOT / "tests/stored/0.1.0/pipeline", tmp_path / "mean"
+    settings = {"components.stwr_classifier.engine": first / "stwr_classifier", "run.steps": 8}
+    settings |= {
+        "training.optimizer.learn_rate.rate": 0.05,
+        "training.optimizer.learn_rate.warmup": 1,
+    }
+    second = train("finetune", sample, tmp_path, settings)
+    subprocess.run([sys.executable, ROOT / "scripts/average.py", first, second, mean], check=True)
+    for name in ("embeddings", "tagger", "heads"):
+        ours, theirs, found = (
+            numpy.concatenate([array.ravel() for _, array in sorted(read_arrays(p, name).items())])
+            for p in (first, second, mean)
+        )
+        assert abs(found - (ours + theirs) / 2).sum() < 0.2 * abs(ours - theirs).sum()
+    exports = {(p / "stwr_classifier/tagger.onnx").read_bytes() for p in (first, second, mean)}
+    assert len(exports) == 3

@@ -13,14 +13,12 @@ from spacy_stwr.cli.options import EngineOption, UsageError
 from spacy_stwr.errors import PipelineError
 from spacy_stwr.formats import ReadOptions
 from spacy_stwr.loading import load
-from spacy_stwr.pipeline import segmenter
 from spacy_stwr.pipeline.classifier import FACTORY, Classifier
 from spacy_stwr.training import fitting, tuning
 from spacy_stwr.training.corpus import conversion
 from spacy_stwr.training.corpus import download as downloading
 from spacy_stwr.training.distillation import labelling
 from spacy_stwr.training.sampling.portions import plan_portions
-from spacy_stwr.training.schricker2019 import segment_tuning
 
 SplitArgument = Annotated[Path, typer.Argument(help="The split list: path, part, split, sha256.")]
 CorpusArgument = Annotated[Path, typer.Argument(help="The folder of the corpus's own files.")]
@@ -89,10 +87,8 @@ def tune(
         print_note(f"{pipeline}: nothing to tune: it has no '{FACTORY}'")
         return
     records = with_progress(read_all_gold(gold, ReadOptions()), "Predicting")
-    if nlp.has_pipe(segmenter.FACTORY):
-        decoding = segment_tuning.tune(records, nlp, classifier.weights.engine)
-    else:
-        decoding = tuning.tune(tuning.predict_samples(records, nlp, classifier.weights.engine))
+    samples = tuning.predict_samples(records, nlp, classifier.engine)
+    decoding = tuning.tune(samples, classifier.decoding.rules)
     classifier.weights.decoding = asdict(decoding)
     classifier.weights.name = name or classifier.weights.name
     classifier.to_disk(pipeline / FACTORY)

@@ -7,8 +7,8 @@ import typer
 
 from spacy_stwr.cli.console import print_note
 from spacy_stwr.errors import require_extra
-from spacy_stwr.features.similarity import HISTORICAL_VECTORS, write_vectors
 from spacy_stwr.german.lexicon import PERSON_NOUNS, REPORTING_WORDS, write_lexicon
+from spacy_stwr.german.lists import HISTORICAL_VECTORS, write_vectors
 from spacy_stwr.loading import load_parser
 from spacy_stwr.schema import CUES, SPEAKERS
 from spacy_stwr.training.schricker2019 import word_lists

@@ -22,11 +22,12 @@ from spacy_stwr.engines.protocol import COLUMN, Files, Lesson, Prediction, Propo
 from spacy_stwr.german.sentences import find_sentence_starts
 from spacy_stwr.german.words import Words
 from spacy_stwr.progress import report
-from spacy_stwr.schema import TYPES
 
 _FILE = "taggers.safetensors"
 _CHUNKS_AT_A_TIME = 32
-_COLUMNS = [COLUMN[name] for name in TYPES]
+# Spelled out, because stored weights have a tagger for each of these and for no other.
+_TYPES = ("direct", "indirect", "free_indirect", "reported")
+_COLUMNS = [COLUMN[name] for name in _TYPES]
 
 
 class CrfEngine:
@@ -43,7 +44,7 @@ class CrfEngine:
         self._start_afresh()
 
     def _start_afresh(self) -> None:
-        self._taggers = {name: self._make_tagger() for name in TYPES}
+        self._taggers = {name: self._make_tagger() for name in _TYPES}
         self._network = nn.ModuleDict(self._taggers)
         self._model = PyTorchWrapper(self._network)
         self._cache: Cache | None = None
@@ -55,7 +56,7 @@ class CrfEngine:
         return [rows.astype(numpy.float32) for rows in vectors]
 
     def predict(self, doc: Doc, words: Words) -> Prediction:
-        scores = numpy.empty((len(words), len(TYPES)), dtype=numpy.float32)
+        scores = numpy.empty((len(words), len(_TYPES)), dtype=numpy.float32)
         chunks = self._plan(find_cuts(doc, words), len(words))
         for first in range(0, len(chunks), _CHUNKS_AT_A_TIME):
             batch = chunks[first : first + _CHUNKS_AT_A_TIME]
@@ -64,7 +65,7 @@ class CrfEngine:
                 for chunk, inside in zip(batch, tagger.predict(vectors), strict=True):
                     scores[chunk.keep_start : chunk.keep_end, column] = inside[chunk.kept]
             report(batch[-1].end, len(words))
-        return Prediction(TYPES, scores)
+        return Prediction(_TYPES, scores)
 
     def _cut(self, lessons: Iterable[Lesson]) -> Iterator[tuple[list[str], Bools]]:
         """Each chunk's forms, and the tags that its words may have: words × types × 2."""

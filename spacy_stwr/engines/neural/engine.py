@@ -12,14 +12,17 @@ from spacy_stwr.arrays import Floats
 from spacy_stwr.engines.composite import Composite
 from spacy_stwr.engines.embedders.embedder import Embedder, Excerpt
 from spacy_stwr.engines.neural.heads.judging import Heads
+from spacy_stwr.engines.neural.shape import CHANNELS, MEDIA
 from spacy_stwr.engines.neural.tagged import Tagged
 from spacy_stwr.engines.neural.tagger import Tagger
-from spacy_stwr.engines.protocol import CHANNELS, CONTINUES, Lesson, Prediction, Proposer
+from spacy_stwr.engines.protocol import COLUMN, CONTINUES, Files, Lesson, Prediction, Proposer
 from spacy_stwr.engines.windows import Window, plan_windows
 from spacy_stwr.german.context import CONTEXT_NAMES, describe_context
+from spacy_stwr.german.lexicon import REPORTING_WORDS
+from spacy_stwr.german.lists import shipped_lists, take_lists
 from spacy_stwr.german.words import Words
 from spacy_stwr.progress import report
-from spacy_stwr.schema import CUES, MEDIA, NONFACTUAL, SPEAKERS
+from spacy_stwr.schema import CUES, NONFACTUAL, SPEAKERS
 
 # A type is a target at every word of a stretch, an edge or a speaker at one word. These weights
 # in the loss keep the rare targets from being drowned.
@@ -37,6 +40,8 @@ _CHANNEL_WEIGHTS = numpy.array(
     ],
     dtype=numpy.float32,
 )
+# Where a lesson has our channels.
+_TAUGHT = [COLUMN[name] for name in CHANNELS]
 
 
 def _excerpt(words: Words, start: int, end: int) -> Excerpt:
@@ -66,6 +71,7 @@ class NeuralEngine(Composite):
         self._parts = (self._embedder, self._tagger, self._heads)
         self._plan = partial(plan_windows, size=window, margin=margin)
         self._width = len(CHANNELS) + vectors
+        self.lists = take_lists(shipped_lists().files, [REPORTING_WORDS])
 
     def predict(self, doc: Doc, words: Words) -> Prediction:
         context = describe_context(words)
@@ -79,7 +85,7 @@ class NeuralEngine(Composite):
                 outputs[window.keep_start : window.keep_end] = rows[window.kept]
             report(batch[-1].keep_end, len(words))
         tagged = Tagged(outputs, words, (0, len(words)))
-        judge = partial(self._heads.judge, tagged)
+        judge = partial(self._heads.judge, tagged, self.lists.lexicon)
         return Prediction(CHANNELS, tagged.scores, judge, tagged.vectors)
 
     def initialize(self, lessons: Callable[[], Iterable[Lesson]], nlp: Language | None) -> None:
@@ -114,7 +120,7 @@ class NeuralEngine(Composite):
     ) -> Floats:
         """Train the heads on one lesson, and return the gradient of the tagger's outputs."""
         tagged = Tagged(outputs, lesson.words, lesson.focus)
-        errors = (tagged.scores - lesson.targets) * lesson.known
+        errors = (tagged.scores - lesson.targets[:, _TAUGHT]) * lesson.known[:, _TAUGHT]
         losses["words"] += float((errors**2).sum())
         d_vectors = numpy.zeros(tagged.vectors.shape, dtype=numpy.float32)
         if lesson.vectors is not None:
@@ -124,6 +130,13 @@ class NeuralEngine(Composite):
         for name, loss in learned.items():
             losses[name] += loss
         return numpy.hstack([errors * _CHANNEL_WEIGHTS * numpy.float32(scale), d_vectors])
+
+    def to_files(self) -> dict[str, bytes]:
+        return {**super().to_files(), **self.lists.files}
+
+    def from_files(self, files: Files) -> None:
+        super().from_files(files)
+        self.lists = take_lists(files, [REPORTING_WORDS])
 
     def _share(self, gradient: Floats, window: Window) -> Floats:
         rows = numpy.zeros((window.end - window.start, self._width), dtype=numpy.float32)

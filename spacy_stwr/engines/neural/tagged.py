@@ -5,9 +5,10 @@ from collections.abc import Sequence
 import numpy
 
 from spacy_stwr.arrays import Floats, Ints, sigmoid
-from spacy_stwr.engines.protocol import CHANNELS, COLUMN, Candidate
+from spacy_stwr.engines.neural.shape import CHANNELS, COLUMN, TYPES
+from spacy_stwr.engines.protocol import Candidate
 from spacy_stwr.german.words import Words
-from spacy_stwr.schema import TYPES, Extent
+from spacy_stwr.schema import Extent
 
 
 class Tagged:

@@ -11,7 +11,7 @@ from torch import Tensor, nn
 
 from spacy_stwr.arrays import Floats
 from spacy_stwr.engines.backends.onnx_export import export_onnx
-from spacy_stwr.engines.protocol import CHANNELS
+from spacy_stwr.engines.neural.shape import CHANNELS
 
 Batch = tuple[list[Floats], float]
 

@@ -1,5 +1,6 @@
 """The registered builders of the features engine, its classifiers and its balancing methods."""
 
+from pathlib import Path
 from typing import Any
 
 from spacy.util import registry
@@ -13,6 +14,7 @@ from spacy_stwr.engines.segments.model import NONE, PREDICTED, Recipe, SegmentMo
 from spacy_stwr.engines.segments.perceptron import Perceptron
 from spacy_stwr.engines.segments.svm import Svm
 from spacy_stwr.errors import PipelineError
+from spacy_stwr.german.lists import read_lists, shipped_lists
 from spacy_stwr.schema import TYPES
 
 
@@ -24,8 +26,11 @@ def build_segment_engine(
     lookahead: bool,
     folds: int,
     exclude: list[str],
+    lexicon: str | None = None,
 ) -> Engine:
     """Every type needs a learner, and may have a balancer.
+
+    The word lists are those in the folder `lexicon`, once it exists, and else the shipped ones.
 
     spaCy checks a table's types before it builds the blocks in it, so they are checked here.
     """
@@ -43,7 +48,9 @@ def build_segment_engine(
             "gold labels; `spacy-stwr tables` measures what they would bring."
         )
     recipes = {name: Recipe(learners[name], balancers.get(name)) for name in TYPES}
-    return SegmentEngine(SegmentModel(recipes, history, lookahead, folds), exclude=exclude)
+    lists = read_lists(Path(lexicon)) if lexicon and Path(lexicon).exists() else shipped_lists()
+    model = SegmentModel(recipes, history, lookahead, folds)
+    return SegmentEngine(model, exclude=exclude, lists=lists)
 
 
 @registry.misc(Forest.builder)

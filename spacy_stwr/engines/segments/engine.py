@@ -23,6 +23,7 @@ from spacy_stwr.errors import PipelineError, require_extra
 from spacy_stwr.features.extraction import get_names, get_segments, read_features
 from spacy_stwr.features.history import REACH
 from spacy_stwr.features.view import View
+from spacy_stwr.german.lists import WordLists, take_lists
 from spacy_stwr.german.words import Words
 from spacy_stwr.schema import DIRECT, TYPES
 
@@ -55,8 +56,8 @@ def _make_rows(lesson: Lesson, segments: SpanGroup) -> Rows:
 class SegmentEngine:
     """It reads the segments' features, except those whose names match a pattern in `exclude`."""
 
-    def __init__(self, model: SegmentModel, *, exclude: Sequence[str]) -> None:
-        self.model, self.exclude = model, list(exclude)
+    def __init__(self, model: SegmentModel, *, exclude: Sequence[str], lists: WordLists) -> None:
+        self.model, self.exclude, self.lists = model, list(exclude), lists
 
     @property
     def config(self) -> dict[str, Any]:
@@ -83,7 +84,9 @@ class SegmentEngine:
     def predict(self, doc: Doc, words: Words) -> Prediction:
         segments = get_segments(doc, user=_USER)
         probabilities = self.model.predict(self._read(segments, range(len(segments))))
-        return Prediction(CHANNELS, score_words(View(doc, list(segments), words), probabilities))
+        view = View(doc, list(segments), self.lists, words)
+        units = zip(*view.tokens.edges[[view.starts, view.ends]].tolist(), strict=True)
+        return Prediction(CHANNELS, score_words(view, probabilities), units=list(units))
 
     def explain(self, span: Span) -> list[tuple[str, float, float]]:
         """Each feature's name, value and weight, as means over the segments of the span."""
@@ -126,7 +129,7 @@ class SegmentEngine:
         }
         numpy.savez_compressed(archive := io.BytesIO(), **arrays)
         names = json.dumps(list(self.model.names), ensure_ascii=False, indent=0) + "\n"
-        return {_NAMES: names.encode(), _CLASSIFIERS: archive.getvalue()}
+        return {_NAMES: names.encode(), _CLASSIFIERS: archive.getvalue(), **self.lists.files}
 
     def from_files(self, files: Files) -> None:
         stages: dict[str, Any] = {}
@@ -138,3 +141,4 @@ class SegmentEngine:
         except (BadZipFile, EOFError, zlib.error) as error:
             raise ValueError(f"{_CLASSIFIERS}: {error}") from error
         self.model.names, self.model.stages = json.loads(files[_NAMES]), list(stages.values())
+        self.lists = take_lists(files)

@@ -9,7 +9,7 @@ from spacy.language import Language
 
 from spacy_stwr.decoding.conventions import apply_conventions
 from spacy_stwr.decoding.stretches import find_stretches
-from spacy_stwr.engines.protocol import CHANNELS
+from spacy_stwr.engines.lessons import SOFT_CHANNELS
 from spacy_stwr.errors import PipelineError
 from spacy_stwr.formats import read_records, write_records
 from spacy_stwr.german.words import split_words
@@ -25,10 +25,10 @@ def label_portion(portion: Record, nlp: Language, teacher: Classifier, folder: P
         return
     words = split_words(portion.text)
     prediction = teacher.weights.engine.predict(nlp.tokenizer(portion.text), words)
-    if tuple(prediction.channels) != CHANNELS or prediction.vectors is None:
+    if tuple(prediction.channels) != SOFT_CHANNELS or prediction.vectors is None:
         raise PipelineError(f"'{teacher.weights.name}' cannot teach: it lacks some channels.")
     stretches = find_stretches(words, prediction, teacher.decoding)
     folder.mkdir(parents=True, exist_ok=True)
-    scores = apply_conventions(prediction, words).scores
+    scores = apply_conventions(prediction, words, teacher.decoding.rules).scores
     write_soft_labels(path, {portion.id: numpy.hstack([scores, prediction.vectors])})
     write_records([replace(portion, stretches=stretches, provenance=teacher.provenance)], path)

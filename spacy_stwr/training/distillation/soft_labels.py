@@ -6,7 +6,7 @@ import numpy
 import safetensors.numpy
 
 from spacy_stwr.arrays import Floats, find_principal_axes
-from spacy_stwr.engines.protocol import CHANNELS
+from spacy_stwr.engines.lessons import SOFT_CHANNELS
 
 
 def _beside(texts: Path) -> Path:
@@ -23,7 +23,7 @@ def write_soft_labels(texts: Path, labels: dict[str, Floats]) -> None:
 
 
 def read_soft_labels(texts: Path) -> dict[str, numpy.ndarray]:
-    """By document id, a row for each word: the CHANNELS, then the vector. Gold has none."""
+    """By document id, a row for each word: the SOFT_CHANNELS, then the vector. Gold has none."""
     return safetensors.numpy.load_file(_beside(texts)) if has_soft_labels(texts) else {}
 
 
@@ -31,7 +31,7 @@ def sort_vectors(labels: list[numpy.ndarray]) -> None:
     """Turn all vectors into principal components, so that a narrow student learns the first."""
     if not labels:
         return
-    vectors = [array[:, len(CHANNELS) :] for array in labels]
+    vectors = [array[:, len(SOFT_CHANNELS) :] for array in labels]
     sample = numpy.concatenate([rows[::10] for rows in vectors], dtype=numpy.float32)
     mean = sample.mean(axis=0)
     axes = find_principal_axes(sample - mean)

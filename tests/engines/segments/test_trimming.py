@@ -4,10 +4,12 @@ import numpy
 import pytest
 from markup import from_markup, to_markup
 
-from spacy_stwr.decoding.stretches import Decoding, find_stretches
+from spacy_stwr.decoding.settings import Decoding
+from spacy_stwr.decoding.stretches import find_stretches
 from spacy_stwr.engines.protocol import Prediction
 from spacy_stwr.engines.segments.trimming import CHANNELS, score_words
 from spacy_stwr.features.view import View
+from spacy_stwr.german.lists import shipped_lists
 from spacy_stwr.schema import TYPES, Record
 
 
@@ -29,7 +31,7 @@ from spacy_stwr.schema import TYPES, Record
 def test_trimming(shipped, marked):
     record = from_markup(marked)
     doc = shipped("features")(record.text)
-    view = View(doc, list(doc.spans["stwr_segments"]))
+    view = View(doc, list(doc.spans["stwr_segments"]), shipped_lists())
     probabilities = numpy.zeros((len(view.starts), len(TYPES)), dtype=numpy.float32)
     probabilities[:, TYPES.index(record.stretches[0].type)] = 0.9
     prediction = Prediction(CHANNELS, score_words(view, probabilities))

@@ -9,13 +9,13 @@ from project import tiny_search, train
 
 from spacy_stwr.cli import main
 from spacy_stwr.errors import InputError
-from spacy_stwr.features.similarity import read_vectors
 from spacy_stwr.german.lexicon import read_lexicon
+from spacy_stwr.german.lists import read_lists
 from spacy_stwr.schema import TYPES
 from spacy_stwr.training.schricker2019.parses import read_parsed
 from spacy_stwr.training.schricker2019.search import Choice, best_for_all, best_individually
-from spacy_stwr.training.schricker2019.segment_tuning import choose_threshold
 from spacy_stwr.training.schricker2019.word_lists import derive_lexicon
+from spacy_stwr.training.unit_tuning import choose_threshold
 
 
 @pytest.fixture(scope="module")
@@ -90,5 +90,5 @@ def test_the_commands_write_word_lists_and_vectors(sample, cache, tmp_path):
     assert "sagen" in [e.word for e in read_lexicon(tmp_path / "reporting_words.tsv").entries]
     nouns = (tmp_path / "person_nouns.txt").read_text("utf-8").split()
     assert len(nouns) > 10 and "Fenster" not in nouns
-    rows, vectors = read_vectors(tmp_path / "historical_vectors.npz")
+    rows, vectors = read_lists(tmp_path).vectors
     assert vectors.shape == (len(rows), 8) and abs(vectors[rows["sagte"]]).max() == 127

@@ -8,9 +8,10 @@ from thinc.api import Model
 from spacy_stwr.arrays import Floats, add_rows, logit, sigmoid, softmax
 from spacy_stwr.engines.neural.heads.dense import make_head
 from spacy_stwr.engines.neural.heads.linker import Linking
+from spacy_stwr.engines.neural.shape import COLUMN, MEDIA, ROLES, TIERS, TYPES
 from spacy_stwr.engines.neural.tagged import Stretches, Tagged
-from spacy_stwr.engines.protocol import COLUMN, TIERS, Gold
-from spacy_stwr.schema import CUES, MEDIA, NONFACTUAL, ROLES, TYPES
+from spacy_stwr.engines.protocol import Gold
+from spacy_stwr.schema import CUES, NONFACTUAL
 
 _AVERAGED = [COLUMN[name] for name in (*TIERS, *MEDIA, NONFACTUAL)]
 _FEATURES = len(TYPES) + len(_AVERAGED) + len(ROLES) + 10
@@ -78,7 +79,7 @@ class Categorization:
         for row, partner in enumerate(gold):
             if partner and partner.nonfactual is not None:
                 gradient[row, 1] = 0.5 * (self.nonfactual[row] - partner.nonfactual)
-            if partner and partner.media:
+            if partner and not set(partner.media).isdisjoint(MEDIA):
                 right = self.media[row] * [medium in partner.media for medium in MEDIA]
                 gradient[row, 2:] = self.media[row] - right / (right.sum() + 1e-12)
         _, d_inputs = self._backprop(weight * gradient)

@@ -11,11 +11,12 @@ from spacy_stwr.engines.neural.heads.categorizer import Categorization, make_cat
 from spacy_stwr.engines.neural.heads.dense import get_parameters, initialize_head, set_parameters
 from spacy_stwr.engines.neural.heads.linkable import count_along, find_mentions
 from spacy_stwr.engines.neural.heads.linker import Linking, make_linker
+from spacy_stwr.engines.neural.shape import MEDIA, ROLES, TYPES
 from spacy_stwr.engines.neural.tagged import Stretches, Tagged
 from spacy_stwr.engines.protocol import Candidate, Files, Gold, Lesson, Verdict
-from spacy_stwr.german.lexicon import read_lexicon
+from spacy_stwr.german.lexicon import Lexicon
 from spacy_stwr.pairing import pair_extents
-from spacy_stwr.schema import CUES, MEDIA, ROLES, TYPES, Extent
+from spacy_stwr.schema import CUES, Extent
 
 _FILE = "heads.safetensors"
 _CATEGORIZER = "categorizer"
@@ -35,15 +36,15 @@ def _find_partners(proposed: Sequence[Candidate], gold: Sequence[Gold]) -> list[
     return partners
 
 
-def _hint_at_medium(tagged: Tagged, cues: list[Extent]) -> list[float]:
+def _hint_at_medium(tagged: Tagged, cues: list[Extent], lexicon: Lexicon) -> list[float]:
     """Factors for MEDIA. Direct thought and writing are rare, so the head undervalues cues."""
-    named = _name_media(tuple(form for cue in cues for form in tagged.forms[slice(*cue)]))
+    named = _name_media(tuple(form for cue in cues for form in tagged.forms[slice(*cue)]), lexicon)
     return [_HINT if medium in named else 1.0 for medium in MEDIA]
 
 
 @lru_cache(maxsize=2**14)
-def _name_media(cue: tuple[str, ...]) -> set[str | None]:
-    return {entry.medium for entry in read_lexicon().search_forms(cue)}
+def _name_media(cue: tuple[str, ...], lexicon: Lexicon) -> set[str | None]:
+    return {entry.medium for entry in lexicon.search_forms(cue)}
 
 
 class Heads:
@@ -68,11 +69,13 @@ class Heads:
             }
             yield linkings, Categorization(self._heads[_CATEGORIZER], tagged, stretches, linkings)
 
-    def judge(self, tagged: Tagged, candidates: Sequence[Candidate]) -> list[Verdict]:
+    def judge(
+        self, tagged: Tagged, lexicon: Lexicon, candidates: Sequence[Candidate]
+    ) -> list[Verdict]:
         verdicts = []
         for linkings, found in self._run(tagged, candidates, _STRETCHES_AT_A_TIME):
             links = {role: linking.links() for role, linking in linkings.items()}
-            hints = [_hint_at_medium(tagged, cues) for cues in links[CUES]]
+            hints = [_hint_at_medium(tagged, cues, lexicon) for cues in links[CUES]]
             media = (found.media * hints).argmax(axis=1).tolist()
             nonfactual = found.nonfactual.tolist()
             verdicts += [
@@ -94,7 +97,9 @@ class Heads:
         """Learn from the proposed stretches and from the gold ones that they missed."""
         proposed = [candidate for candidate in proposed if candidate.type in lesson.annotated]
         partners = _find_partners(proposed, lesson.gold)
-        missed = [gold for gold in lesson.gold if gold not in partners]
+        missed = [
+            gold for gold in lesson.gold if gold not in partners and gold.candidate.type in TYPES
+        ]
         candidates = [*proposed, *(gold.candidate for gold in missed)]
         partners += missed
         losses = {}

@@ -5,9 +5,9 @@ from dataclasses import dataclass
 import numpy
 
 from spacy_stwr.arrays import Floats, Ints
+from spacy_stwr.engines.neural.shape import COLUMN, TYPES
 from spacy_stwr.engines.neural.tagged import Stretches, Tagged
-from spacy_stwr.engines.protocol import COLUMN
-from spacy_stwr.schema import CUES, DIRECT, FRAMES, SPEAKERS, TYPES
+from spacy_stwr.schema import CUES, DIRECT, FRAMES, SPEAKERS
 
 # For each role: the mentions tried before a stretch and from its start on, and their reach.
 _SEARCH = {FRAMES: (2, 3, 40), CUES: (4, 7, 60), SPEAKERS: (10, 6, 400)}

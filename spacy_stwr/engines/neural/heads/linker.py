@@ -8,8 +8,9 @@ from thinc.api import Model
 from spacy_stwr.arrays import Floats, Ints, add_rows, sigmoid, softmax
 from spacy_stwr.engines.neural.heads import linkable
 from spacy_stwr.engines.neural.heads.dense import make_head
+from spacy_stwr.engines.neural.shape import TYPES
 from spacy_stwr.engines.neural.tagged import Stretches, Tagged
-from spacy_stwr.schema import SPEAKERS, TYPES, Extent
+from spacy_stwr.schema import SPEAKERS, Extent
 
 # The best mention is linked from this probability on, a further one from the second.
 _BEST, _FURTHER = 0.25, 0.6
