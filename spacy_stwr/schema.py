@@ -122,6 +122,11 @@ class Record:
     cast: list[Character] | None = None
     checked: list[Extent] | None = None
 
+    def is_checked(self, stretch: Stretch) -> bool:
+        """Whether a stretch lies in what is gold."""
+        start, end = stretch.start_char, stretch.end_char
+        return self.checked is None or any(a <= start and end <= b for a, b in self.checked)
+
 
 def default_layers(cast: list[Character] | None) -> tuple[str, ...]:
     """The layers of a stored document that names none."""

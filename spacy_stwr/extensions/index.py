@@ -17,12 +17,12 @@ class WatchedGroup(SpanGroup):
     """A SpanGroup that drops its index when it changes. spaCy's own gives no sign of that."""
 
     def __setitem__(self, position: int, span: Span) -> None:
-        super().__setitem__(position, span)
-        _INDEXES.pop(self.doc, None)  # type: ignore[attr-defined]
+        super().__setitem__(position, span)  # type: ignore[misc]
+        _INDEXES.pop(self.doc, None)
 
     def __delitem__(self, position: int) -> None:
-        super().__delitem__(position)
-        _INDEXES.pop(self.doc, None)  # type: ignore[attr-defined]
+        super().__delitem__(position)  # type: ignore[misc]
+        _INDEXES.pop(self.doc, None)
 
 
 def _make_key(span: Span) -> _Key:

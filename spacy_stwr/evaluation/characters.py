@@ -1,0 +1,156 @@
+"""The scores of characters, addressees, shares and sources. docs/characters.md defines each."""
+
+import re
+from collections import Counter, defaultdict
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import Any
+
+from spacy_stwr.cast import FEMALE, MALE, Character
+from spacy_stwr.evaluation.comparison import Comparison
+from spacy_stwr.pairing import pair_extents
+from spacy_stwr.schema import DIRECT, TYPES, Extent, Record, Stretch
+
+# Further keys of a gold stretch: how its frame gives the speaker, and what kind of source it has.
+FRAME_KIND, SOURCE_KIND = "frame_kind", "source_kind"
+_WORD = re.compile(r"\w+")
+_FORMS_OF_ADDRESS = {"Herr", "Frau", "Fräulein"}
+
+
+def may_match(predicted: Character, gold: Character) -> bool:
+    """Both are the narrator, or else the predicted name is one of the gold ones."""
+    if predicted.narrator and gold.narrator:
+        return True
+    if {predicted.gender, gold.gender} == {FEMALE, MALE}:
+        return False
+    known = {
+        w for name in (gold.name, *gold.names, *gold.descriptions) for w in _WORD.findall(name)
+    }
+    own = {word for word in _WORD.findall(predicted.name) if word[0].isupper()}
+    return bool((own - _FORMS_OF_ADDRESS) & known)
+
+
+@dataclass
+class Attributed:
+    """One document's predicted characters beside its gold ones."""
+
+    gold: Record
+    predicted: Record
+
+    @cached_property
+    def _comparison(self) -> Comparison:
+        return Comparison(self.gold)
+
+    def words(self, stretch: Stretch) -> Extent:
+        return self._comparison.words(stretch.start_char, stretch.end_char)
+
+    @cached_property
+    def pairs(self) -> list[tuple[Stretch, Stretch | None]]:
+        """Each gold stretch that has a character, and the predicted stretch on its words."""
+        pairs: list[tuple[Stretch, Stretch | None]] = []
+        labelled = [s for s in self.gold.stretches or () if s.characters]
+        for name in TYPES:
+            gold = [s for s in labelled if s.type == name and self.gold.is_checked(s)]
+            ours = [s for s in self.predicted.stretches or () if s.type == name]
+            found = pair_extents(list(map(self.words, gold)), list(map(self.words, ours)))
+            pairs += [(s, ours[found[n]] if n in found else None) for n, s in enumerate(gold)]
+        return pairs
+
+    @cached_property
+    def matches(self) -> dict[str, str]:
+        """{predicted id: gold id}, one to one, those with the most shared speeches first."""
+        shared: dict[tuple[str, str], list[int]] = defaultdict(lambda: [0, 0])
+        for theirs, ours in self.pairs:
+            if ours and ours.characters and len(theirs.characters) == 1:
+                shared[ours.characters[0], theirs.characters[0]][theirs.type != DIRECT] += 1
+        # Someone who is only spoken to shares no speech.
+        for theirs, ours in self.pairs:
+            if ours and ours.addressees and len(theirs.addressees) == 1:
+                shared[ours.addressees[0], theirs.addressees[0]][1] += 1
+        own, gold = ({c.id: c for c in record.cast or ()} for record in (self.predicted, self.gold))
+        matches: dict[str, str] = {}
+        for id, other in sorted(shared, key=shared.__getitem__, reverse=True):
+            is_free = id not in matches and other not in matches.values()
+            if is_free and may_match(own[id], gold[other]):
+                matches[id] = other
+        return matches
+
+    def agree(self, ours: Sequence[str], theirs: Sequence[str]) -> bool:
+        return bool(ours) and self.matches.get(ours[0]) == theirs[0]
+
+
+@dataclass
+class CharacterScores:
+    """Counts summed over documents, as [right, all] under each score's name."""
+
+    counts: dict[str, list[int]] = field(default_factory=lambda: defaultdict(lambda: [0, 0]))
+    speeches: list[tuple[float, bool]] = field(default_factory=list)
+
+    def _count(self, name: str, right: int, total: int = 1) -> None:
+        self.counts[name][0] += right
+        self.counts[name][1] += total
+
+    def add(self, document: Attributed) -> None:
+        if any(SOURCE_KIND in theirs.further for theirs, _ in document.pairs):
+            self._add_sources(document)
+            return
+        for theirs, ours in document.pairs:
+            if len(theirs.characters) == 1:
+                self._add_speaker(document, theirs, ours)
+            if theirs.type == DIRECT and len(theirs.addressees) == 1:
+                found = ours.addressees if ours else []
+                self._count("addressee", document.agree(found, theirs.addressees))
+        self._add_shares(document)
+
+    def _add_speaker(self, document: Attributed, theirs: Stretch, ours: Stretch | None) -> None:
+        right = document.agree(ours.characters if ours else [], theirs.characters)
+        if theirs.type != DIRECT:
+            self._count(f"character_{theirs.type}", right)
+            return
+        self._count("character", right)
+        self.speeches.append(((ours and ours.character_score) or 0.0, right))
+        if kind := theirs.further.get(FRAME_KIND):
+            self._count(f"character_frame_{kind}", right)
+
+    def _add_shares(self, document: Attributed) -> None:
+        gold: Counter[str] = Counter()
+        predicted: Counter[str | None] = Counter()
+        for theirs, ours in document.pairs:
+            if theirs.type == DIRECT and len(theirs.characters) == 1:
+                start, end = document.words(theirs)
+                gold[theirs.characters[0]] += end - start
+                if ours and ours.characters:
+                    start, end = document.words(ours)
+                    predicted[document.matches.get(ours.characters[0])] += end - start
+        self._count("shares", sum(min(gold[id], predicted[id]) for id in gold), gold.total())
+
+    def _add_sources(self, document: Attributed) -> None:
+        for gold, own in _name_sources(document):
+            self._count("source", gold[-1] in own)
+            self._count("source_whole_name", set(gold) <= set(own))
+
+    def describe(self) -> dict[str, Any]:
+        counts = {name: pair for name, pair in sorted(self.counts.items()) if pair[1]}
+        ranked = sorted(self.speeches, key=lambda speech: -speech[0])
+        if half := ranked[: (len(ranked) + 1) // 2]:
+            counts["character_surest_half"] = [sum(right for _, right in half), len(half)]
+        scores = {n: {"accuracy": round(a / b, 4), "gold": b} for n, (a, b) in counts.items()}
+        return {"scores": scores, "calibration_gap": _calibration_gap(ranked)}
+
+
+def _name_sources(document: Attributed) -> Iterator[tuple[list[str], list[str]]]:
+    """For each paired quotation of a person, the words of the gold name and of ours."""
+    own, gold = ({c.id: c.name for c in r.cast or ()} for r in (document.predicted, document.gold))
+    for theirs, ours in document.pairs:
+        if ours and theirs.further.get(SOURCE_KIND) == "person":
+            name = own[ours.characters[0]] if ours.characters else ""
+            yield _WORD.findall(gold[theirs.characters[0]]), _WORD.findall(name)
+
+
+def _calibration_gap(speeches: Sequence[tuple[float, bool]]) -> float | None:
+    """The mean distance between score and accuracy, over tenths of the score, by speech."""
+    tenths: dict[int, float] = defaultdict(float)
+    for score, right in speeches:
+        tenths[min(int(score * 10), 9)] += score - right
+    return round(sum(map(abs, tenths.values())) / len(speeches), 4) if speeches else None

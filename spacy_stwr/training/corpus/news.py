@@ -1,0 +1,81 @@
+"""Convert the articles of Petersen-Frey and Biemann 2024 to our labels (corpus/README.md)."""
+
+import csv
+import json
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Any
+
+from spacy_stwr.cast import Character, make_id
+from spacy_stwr.evaluation.characters import SOURCE_KIND
+from spacy_stwr.formats import write_records
+from spacy_stwr.schema import (
+    CHARACTERS,
+    DIRECT,
+    INDIRECT,
+    MEDIUM,
+    REPORTED,
+    SPEECH,
+    THOUGHT,
+    WRITING,
+    Record,
+    Stretch,
+    in_text_order,
+)
+from spacy_stwr.training.corpus.download import Entry, verify
+
+# A stretch of two types counts neither for nor against them.
+_TYPES = {
+    "Direct": (DIRECT,),
+    "Indirect": (INDIRECT,),
+    "IndirectFreeIndirect": (INDIRECT,),
+    "FreeIndirect": (INDIRECT, REPORTED),
+}
+_MEDIA = {
+    "Speech": (SPEECH,),
+    "Thought": (THOUGHT,),
+    "Writing": (WRITING,),
+    "SW": (SPEECH, WRITING),
+    "ST": (SPEECH, THOUGHT),
+    "TW": (THOUGHT, WRITING),
+}
+# The rows of sources.tsv, by article and annotation.
+_Sources = dict[tuple[str, int], dict[str, str]]
+
+
+def _make_stretches(annotation: dict[str, Any]) -> Iterator[Stretch]:
+    types, media = _TYPES.get(annotation["type"]), _MEDIA.get(annotation["medium"], ())
+    for span in annotation["quote"]["spans"] if types else ():
+        assert types
+        stretch = Stretch(span["charBegin"], span["charEnd"], types[0], other_types=types[1:])
+        stretch.medium, stretch.other_media = next(iter(media), None), media[1:]
+        stretch.utterance = annotation["id"] + 1
+        yield stretch
+
+
+def _read_article(entry: Entry, folder: Path, sources: _Sources) -> Record:
+    article = json.loads((folder / entry.local).read_bytes())
+    number = entry.path.rpartition("/")[2].partition(" ")[0]
+    stretches: list[Stretch] = []
+    ids: dict[str, str] = {}
+    for annotation in article["annotations"]:
+        for stretch in _make_stretches(annotation):
+            if source := sources.get((number, annotation["id"])):
+                id = ids.setdefault(source["name"], make_id(source["name"], ids.values()))
+                stretch.characters, stretch.further = [id], {SOURCE_KIND: source["kind"]}
+            stretches.append(stretch)
+    record = Record(number, article["originalText"], in_text_order(stretches))
+    record.annotated = (DIRECT, INDIRECT, MEDIUM, *[CHARACTERS] * bool(ids))
+    record.cast = [Character(id, name) for name, id in ids.items()] or None
+    return record
+
+
+def convert_news(entries: list[Entry], folder: Path, labels: Path, output: Path) -> None:
+    """Write `output`/SPLIT.jsonl."""
+    verify(entries, folder)
+    with (labels / "sources.tsv").open(encoding="utf-8", newline="") as file:
+        rows = csv.DictReader(file, delimiter="\t", quoting=csv.QUOTE_NONE)
+        sources = {(row["article"], int(row["annotation"])): row for row in rows}
+    for split in sorted({entry.split for entry in entries}):
+        records = (_read_article(e, folder, sources) for e in entries if e.split == split)
+        write_records(records, output / f"{split}.jsonl")

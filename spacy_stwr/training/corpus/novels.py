@@ -1,0 +1,55 @@
+"""Join the novels of ELTeC-deu with our labels of who speaks to whom (corpus/README.md)."""
+
+import hashlib
+import json
+from pathlib import Path
+from typing import Any
+
+from lxml import etree
+
+from spacy_stwr.cast import Character
+from spacy_stwr.errors import InputError
+from spacy_stwr.evaluation.characters import FRAME_KIND
+from spacy_stwr.formats import write_records
+from spacy_stwr.schema import CAST_LAYERS, Record, Stretch
+from spacy_stwr.training.corpus.download import Entry, verify
+
+_BLOCK = "self::t:p or self::t:head or self::t:l"
+_BLOCKS = f"//t:body//*[({_BLOCK}) and not(ancestor::*[{_BLOCK}])]"
+_NAMESPACES = {"t": "http://www.tei-c.org/ns/1.0"}
+
+
+def read_novel(path: Path) -> str:
+    """The text in which the labels' offsets count. It must not follow changes to our TEI reader."""
+    blocks: Any = etree.fromstring(path.read_bytes()).xpath(_BLOCKS, namespaces=_NAMESPACES)
+    return "\n\n".join(filter(None, (" ".join("".join(b.itertext()).split()) for b in blocks)))
+
+
+def _make_stretch(label: dict[str, Any]) -> Stretch:
+    """A company at large, like an unknown addressee, is none of the cast."""
+    stretch = Stretch(label["span"][0], label["span"][1], label["type"], characters=label["by"])
+    stretch.addressees = label["to"] if isinstance(label["to"], list) else []
+    stretch.further = {FRAME_KIND: label["frame"]}
+    return stretch
+
+
+def _label(record: Record, path: Path) -> None:
+    labels = json.loads(path.read_bytes())
+    if hashlib.sha256(record.text.encode()).hexdigest() != labels["text_sha256"]:
+        raise InputError(f"{path}: these labels were made for another text of {record.id}.")
+    record.cast = [Character(**character) for character in labels["cast"]]
+    record.stretches = [_make_stretch(s) for s in labels["stretches"] if not s.get("spurious")]
+    record.checked, record.annotated = [(labels["range"][0], labels["range"][1])], CAST_LAYERS
+
+
+def convert_novels(entries: list[Entry], folder: Path, labels: Path, output: Path) -> None:
+    """Write `output`/SPLIT/NOVEL.jsonl. A novel without labels goes to `output`/unlabelled/SPLIT."""
+    verify(entries, folder)
+    for entry in (entry for entry in entries if entry.split in ("train", "dev", "test")):
+        record = Record(Path(entry.path).stem, read_novel(folder / entry.local))
+        place = output / entry.split
+        if (path := labels / "characters" / f"{record.id}.json").is_file():
+            _label(record, path)
+        else:
+            place = output / "unlabelled" / entry.split
+        write_records([record], place / f"{record.id}.jsonl")
