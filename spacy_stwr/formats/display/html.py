@@ -2,15 +2,18 @@
 
 from collections import Counter
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass, field
-from html import escape
+from dataclasses import asdict, dataclass, field
+from itertools import count
 from typing import Any, BinaryIO
 
-from jinja2 import Environment, PackageLoader, StrictUndefined
+from jinja2 import BaseLoader, ChoiceLoader, Environment, PackageLoader, StrictUndefined
 
-from spacy_stwr.formats.display.html_text import Block, Heading, Ranges, lay_out
-from spacy_stwr.formats.display.palette import COLOURS
-from spacy_stwr.schema import MEDIA, ROLES, TYPES, Extent, Record, find_levels, in_text_order
+from spacy_stwr.arrays import Ints
+from spacy_stwr.formats.display.html_stretches import COLUMNS, list_levels, to_ranges, to_values
+from spacy_stwr.formats.display.html_text import Block, Heading, lay_out, mark_up
+from spacy_stwr.formats.display.palette import CHARACTER_COLOURS, COLOURS, OTHERS_COLOUR
+from spacy_stwr.german.counting import find_word_starts
+from spacy_stwr.schema import FIELDS, MEDIA, TYPES, Record, in_text_order
 
 _GERMAN = dict(zip(TYPES, ("direkt", "indirekt", "erlebt", "erzählt"), strict=True))
 _EXPLANATIONS = dict(
@@ -32,12 +35,13 @@ class _Document:
     title: str
     author: str | None
     start: int
-    blocks: list[Block]
+    blocks: list[tuple[Block, str]]
     headings: list[Heading]
+    cast: list[dict[str, Any]]
 
 
 @dataclass
-class _Page:
+class Page:
     """The documents, one after another: offsets and numbers run on through all of them."""
 
     documents: list[_Document] = field(default_factory=list)
@@ -46,78 +50,67 @@ class _Page:
     media: set[str | None] = field(default_factory=set)
     weights: set[str] = field(default_factory=set)
     has_scores: bool = False
+    has_cast: bool = False
     length: int = 0
-    mentions: int = 0
 
-    def add(self, record: Record) -> None:
-        blocks, headings = lay_out(record, self._mark(record), offset=self.length)
-        title, author = record.meta.get("title") or record.id, record.meta.get("author")
-        self.documents.append(_Document(str(title), author, self.length, blocks, headings))
-        self.length += len(record.text) + 1
-        if weights := record.provenance.get("weights"):
-            self.weights.add(str(weights))
-
-    def _mark(self, record: Record) -> Ranges:
-        """Note what the script needs of each stretch, and return the attributes of each range."""
-        stretches = in_text_order(record.stretches or ())
-        extents = [(stretch.start_char, stretch.end_char) for stretch in stretches]
-        levels = find_levels(extents)
-        ranges = Ranges()
-        mentions: dict[Extent, int] = {}
-        for stretch, extent, level, depth in zip(
-            stretches, extents, levels, _find_depths(levels), strict=True
-        ):
-            for link in (link for role in ROLES for link in stretch.links(role)):
-                mentions.setdefault(link, self.mentions + len(mentions))
-            place = (self.length + stretch.start_char, self.length + stretch.end_char)
-            values = (stretch.types, stretch.media, stretch.score, level, stretch.nonfactual)
-            links = [[mentions[link] for link in stretch.links(role)] for role in ROLES]
-            self.stretches.append([*place, *values, *links])
-            number = len(self.stretches)
-            classes = stretch.type + (f" around{min(depth, 3)}" if depth else "")
-            attributes = f'class="{escape(classes)}" data-s="{number}"'
-            ranges.add(extent, attributes, first=f' id="s{number}" tabindex="0"')
-        for extent, number in mentions.items():
-            ranges.add(extent, f'data-m="{number}"')
-        self.mentions += len(mentions)
+    def add(self, record: Record, word_starts: Ints | None = None) -> None:
+        """Add a document. Its words are counted for the cast's shares, unless they are given."""
+        if word_starts is None and record.cast:
+            word_starts = find_word_starts(record.text)
+        stretches, offset = in_text_order(record.stretches or ()), self.length
+        numbered = list(zip(count(len(self.stretches) + 1), stretches, list_levels(stretches)))
+        blocks, headings = lay_out(record, offset=offset)
+        marked = mark_up(record.text, blocks, to_ranges(numbered, offset=offset))
+        title, author = str(record.meta.get("title") or record.id), record.meta.get("author")
+        cast = [asdict(character) for character in record.cast or ()]
+        contents = list(zip(blocks, marked, strict=True))
+        self.documents.append(_Document(title, author, offset, contents, headings, cast))
+        self.stretches += [
+            to_values(stretch, level, word_starts, offset=offset) for _, stretch, level in numbered
+        ]
         self.types.update(stretch.type for stretch in stretches)
         self.media.update(stretch.medium for stretch in stretches)
         self.has_scores |= any(stretch.score is not None for stretch in stretches)
-        return ranges
+        self.has_cast |= bool(cast)
+        self.length += len(record.text) + 1
+        if weights := record.provenance.get("weights"):
+            self.weights.add(str(weights))
 
     def legend(self) -> Iterator[tuple[str, str, str, int]]:
         for name in TYPES:
             yield name, _GERMAN[name], _EXPLANATIONS[name], self.types[name]
 
+    def data(self) -> dict[str, Any]:
+        """What the script needs."""
+        return {
+            "length": self.length,
+            "documents": [{"start": d.start, "cast": d.cast} for d in self.documents],
+            "fields": [{"name": f.name, "kind": f.kind.value, "term": f.column} for f in FIELDS],
+            "columns": COLUMNS,
+            "stretches": self.stretches,
+            "colours": {"types": COLOURS, "cast": CHARACTER_COLOURS, "others": OTHERS_COLOUR},
+        }
 
-def _find_depths(levels: list[int]) -> list[int]:
-    """For stretches in text order, how many levels lie inside each."""
-    depths = [0] * len(levels)
-    around: list[int] = []
-    for index, level in enumerate(levels):
-        while around and levels[around[-1]] >= level:
-            around.pop()
-        for outer in around:
-            depths[outer] = max(depths[outer], level - levels[outer])
-        around.append(index)
-    return depths
+    def render(self, name: str = "page.html", *loaders: BaseLoader, **values: Any) -> Iterator[str]:
+        """The page in pieces. Another template, from one of `loaders`, may extend page.html."""
+        environment = Environment(
+            loader=ChoiceLoader([*loaders, PackageLoader(__package__, "page")]),
+            autoescape=True,
+            undefined=StrictUndefined,
+            trim_blocks=True,
+            lstrip_blocks=True,
+            keep_trailing_newline=True,
+        )
+        environment.policies["json.dumps_kwargs"] = {"separators": ",:", "ensure_ascii": False}
+        media = [medium for medium in MEDIA if medium in self.media]
+        template = environment.get_template(name)
+        return template.generate(page=self, media=media, colours=COLOURS, **values)
 
 
 def write_html(records: Iterable[Record], stream: BinaryIO) -> None:
     """Write all records as one page, which loads nothing else."""
-    page = _Page()
+    page = Page()
     for record in records:
         page.add(record)
-    environment = Environment(
-        loader=PackageLoader(__package__, "page"),
-        autoescape=True,
-        undefined=StrictUndefined,
-        trim_blocks=True,
-        lstrip_blocks=True,
-        keep_trailing_newline=True,
-    )
-    environment.policies["json.dumps_kwargs"] = {"separators": (",", ":")}
-    media = [medium for medium in MEDIA if medium in page.media]
-    template = environment.get_template("page.html")
-    for part in template.generate(page=page, media=media, colours=COLOURS):
+    for part in page.render():
         stream.write(part.encode())

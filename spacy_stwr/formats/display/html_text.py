@@ -14,7 +14,8 @@ from spacy_stwr.schema import Extent, Record
 
 # A browser lays out only the blocks that are in sight. That is what lets a novel open at once.
 BLOCK_CHARACTERS = 6000
-_CONTROLS = re.compile(r"[\x00-\x08\x0b\x0c\x0e-\x1f\x7f-\x9f]")
+# A browser drops some of these, and the page finds offsets by counting a paragraph's characters.
+_CONTROLS = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]")
 
 
 @dataclass
@@ -39,20 +40,29 @@ class Heading(NamedTuple):
     title: str
     level: int
     start: int
+    end: int
+
+
+class Paragraph(NamedTuple):
+    """A range of the text, and the HTML that stands before and after it."""
+
+    extent: Extent
+    opening: str
+    closing: str
 
 
 @dataclass
 class Block:
     start: int
     end: int
-    parts: list[str] = field(default_factory=list)
+    paragraphs: list[Paragraph] = field(default_factory=list)
 
 
 def _escape(text: str) -> str:
     return escape(_CONTROLS.sub(" ", text), quote=False)
 
 
-def _mark_up(text: str, paragraphs: list[Extent], ranges: Ranges) -> Iterator[str]:
+def _mark_paragraphs(text: str, paragraphs: list[Extent], ranges: Ranges) -> Iterator[str]:
     """Each paragraph's HTML. A range that runs on is closed, and opened again in the next."""
     ends = [end for _, end in paragraphs]
     inside: list[list[tuple[Extent, int]]] = [[] for _ in paragraphs]
@@ -72,6 +82,16 @@ def _mark_up(text: str, paragraphs: list[Extent], ranges: Ranges) -> Iterator[st
         yield "".join(parts) + _escape(text[position:end])
 
 
+def mark_up(text: str, blocks: list[Block], ranges: Ranges) -> list[str]:
+    """The HTML inside each of some blocks, which are in text order."""
+    extents = [paragraph.extent for block in blocks for paragraph in block.paragraphs]
+    marked = _mark_paragraphs(text, extents, ranges)
+    return [
+        "\n".join(opening + next(marked) + closing for _, opening, closing in block.paragraphs)
+        for block in blocks
+    ]
+
+
 def _cut(text: str, cuts: list[int]) -> Iterator[tuple[Extent, bool]]:
     """The paragraphs, parted where a section begins inside one."""
     for (start, end), is_close in find_paragraphs(text):
@@ -85,39 +105,44 @@ def _letters(text: str) -> str:
     return "".join(filter(str.isalnum, text)).casefold() or text.strip()
 
 
-def lay_out(record: Record, ranges: Ranges, *, offset: int) -> tuple[list[Block], list[Heading]]:
-    """The text in blocks of HTML, and its headings. `offset` is where it begins on the page.
+def _tags(heading: Heading, attributes: str = "") -> tuple[str, str]:
+    tag = f"h{min(max(heading.level, 1) + 1, 6)}"
+    return f'<{tag} id="{heading.anchor}"{attributes}>', f"</{tag}>"
+
+
+def lay_out(record: Record, *, offset: int = 0) -> tuple[list[Block], list[Heading]]:
+    """The text in blocks of paragraphs, and its headings. `offset` is where it begins on the page.
 
     A section's title is set where the text has it, and added where the text does not.
     """
     text, sections = record.text, sorted(record.sections, key=lambda s: (s.start_char, s.level))
-    paragraphs = list(_cut(text, sorted({section.start_char for section in sections})))
-    marked = _mark_up(text, [extent for extent, _ in paragraphs], ranges)
     blocks: list[Block] = []
     headings: list[Heading] = []
     numbers: dict[str, int] = {}
     title_left = ""  # What the text has not yet shown of the last title.
-    for ((start, end), is_close), content in zip(paragraphs, marked, strict=True):
+    for (start, end), is_close in _cut(text, sorted({section.start_char for section in sections})):
         known = len(headings)
         while len(headings) < len(sections) and sections[len(headings)].start_char < end:
             section = sections[len(headings)]
             numbers[section.kind] = numbers.get(section.kind, 0) + 1
             title = section.title or f"{section.kind} {numbers[section.kind]}"
             anchor = f"section-{offset}-{len(headings) + 1}"
-            headings.append(Heading(anchor, title, section.level, offset + start))
+            place = (offset + start, offset + section.end_char)
+            headings.append(Heading(anchor, title, section.level, *place))
         begun = headings[known:]
         if not blocks or begun or offset + start - blocks[-1].start > BLOCK_CHARACTERS:
             blocks.append(Block(offset + start, offset + end))
-        parts, blocks[-1].end = blocks[-1].parts, offset + end
+        blocks[-1].end = offset + end
         title_left = _letters(begun[-1].title) if begun else title_left
         letters = _letters(text[start:end]) if title_left else ""
         is_title = bool(letters) and title_left.startswith(letters)
         title_left = title_left.removeprefix(letters) if is_title else ""
-        for heading in begun:
-            shown = content if is_title and heading is begun[-1] else _escape(heading.title)
-            tag = f"h{min(max(heading.level, 1) + 1, 6)}"
-            parts.append(f'<{tag} id="{heading.anchor}">{shown}</{tag}>')
-        if not (is_title and begun):
+        at = f' data-at="{offset + start}"'
+        if is_title and begun:
+            opening, closing = _tags(begun.pop(), at)
+        else:
             style = ' class="subtitle"' if is_title else ' class="close"' if is_close else ""
-            parts.append(f"<p{style}>{content}</p>")
+            opening, closing = f"<p{style}{at}>", "</p>"
+        added = "".join(_escape(heading.title).join(_tags(heading)) for heading in begun)
+        blocks[-1].paragraphs.append(Paragraph((start, end), added + opening, closing))
     return blocks, headings

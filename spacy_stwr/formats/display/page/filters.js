@@ -1,0 +1,111 @@
+// Which stretches are shown, in which colours and under which names; and the list of the cast.
+
+const UNSURE = 0.6;
+const filters = one("#filters");
+const chosen = new Set(); // The keys of the characters to show. Without any, all are shown.
+const isByCharacter = () => filters.elements.colouring.value === "character";
+
+function drawCast() {
+  const { cast = [], words } = documentInSight ?? {};
+  const rows = cast.map((character) => {
+    const { key, name, names, descriptions, colour } = character;
+    const box = make("input", { type: "checkbox", value: key, checked: chosen.has(key) });
+    const title = [...new Set([name, ...names, ...descriptions])].join(", ");
+    const label = make("label", { title }, box, make("span", { className: "name" }, name));
+    label.append(make("span", { className: "bar" }));
+    label.append(make("span", { className: "share" }, percent(character.words / (words || 1))));
+    label.style.setProperty("--character", colour);
+    label.style.setProperty("--share", `${(100 * character.words) / (cast[0].words || 1)}%`);
+    return make("li", {}, label);
+  });
+  one("#cast ol").replaceChildren(...rows);
+}
+
+// Touch a stretch's elements only where its look has changed: a novel has ten thousand.
+function paint(stretch) {
+  const [first] = stretch.elements;
+  const look = `${stretch.shown} ${colourOf(stretch)}`;
+  if (stretch.elements.every((element) => element.look === look)) return;
+  for (const element of stretch.elements) {
+    element.look = look;
+    element.classList.toggle("off", !stretch.shown);
+    if (stretch.document.cast.length) element.style.setProperty("--character", colourOf(stretch));
+  }
+  if (stretch.shown) first.tabIndex = 0;
+  else first.removeAttribute("tabindex");
+}
+
+function describeTurn(stretch) {
+  const isUnsure = rounded(stretch.character_score ?? 1) < UNSURE;
+  const sign = stretch.manual.includes("characters") ? " ✓" : isUnsure ? " ?" : "";
+  const [name, to] = [namesOf(stretch), namesOf(stretch, "addressees")];
+  return { name: name && name + sign, to: to && `to ${to}`, isUnsure, colour: colourOf(stretch) };
+}
+
+// Name the character before each outermost stretch, unless the paragraph's last one was theirs.
+function nameTurns() {
+  let [paragraph, speaking] = [null, ""];
+  for (const stretch of stretches) {
+    const [first] = stretch.elements;
+    if (!first) continue;
+    let turn = null;
+    if (stretch.shown && stretch.level === 1 && stretch.characters.length) {
+      const [here, who] = [first.closest("[data-at]"), `${stretch.characters} ${stretch.addressees}`];
+      if (here !== paragraph || who !== speaking) turn = describeTurn(stretch);
+      [paragraph, speaking] = [here, who];
+    }
+    const key = turn ? Object.values(turn).join() : undefined;
+    if (key === first.turn) continue;
+    first.label?.remove();
+    first.turn = key;
+    if (!turn) continue;
+    first.label = make("span", { className: turn.isUnsure ? "who unsure" : "who" });
+    Object.assign(first.label.dataset, { name: turn.name, to: turn.to });
+    first.label.style.setProperty("--character", turn.colour);
+    first.before(first.label);
+  }
+}
+
+function filter() {
+  const hidden = new Set(all("[type=checkbox]:not(:checked)", filters).map((box) => box.value));
+  const least = one("#score")?.valueAsNumber ?? 0;
+  const counts = Object.fromEntries(types.map((type) => [type, 0]));
+  for (const stretch of stretches) {
+    const passes =
+      !hidden.has(stretch.media[0]) &&
+      rounded(stretch.score ?? 1) >= least &&
+      (!chosen.size || castOf(stretch).some((character) => chosen.has(character.key)));
+    counts[stretch.types[0]] += passes;
+    stretch.shown = passes && !hidden.has(stretch.types[0]) && stretch.elements.length > 0;
+    paint(stretch);
+  }
+  nameTurns();
+  for (const type of types) one(`#count-${type}`).value = count(counts[type]);
+  if (one("#least")) one("#least").value = least.toFixed(2);
+  one("#everyone").hidden = !chosen.size;
+  document.body.classList.toggle("by-character", isByCharacter());
+  announce("filtered");
+}
+
+// After the stretches or a cast have changed.
+function refresh() {
+  bindStretches();
+  countCasts();
+  const keys = new Set(data.documents.flatMap(({ cast }) => cast.map(({ key }) => key)));
+  for (const key of chosen) if (!keys.has(key)) chosen.delete(key);
+  drawCast();
+  filter();
+}
+
+when("document", drawCast);
+filters.addEventListener("input", filter);
+one("#cast ol").addEventListener("input", ({ target }) => {
+  if (target.checked) chosen.add(target.value);
+  else chosen.delete(target.value);
+  filter();
+});
+one("#everyone").addEventListener("click", () => {
+  chosen.clear();
+  drawCast();
+  filter();
+});
