@@ -5,9 +5,9 @@ from typing import BinaryIO
 
 from spacy_stwr.errors import OutputError
 from spacy_stwr.formats.tei.body import Body, find_documents
-from spacy_stwr.formats.tei.editing import add_markup, remove_markup
-from spacy_stwr.formats.tei.skeleton import build_tei, move_to
 from spacy_stwr.formats.tei.tree import Tree
+from spacy_stwr.formats.tei.writing.editing import add_markup, remove_markup
+from spacy_stwr.formats.tei.writing.skeleton import build_tei, move_to
 from spacy_stwr.schema import Record
 
 

@@ -9,8 +9,8 @@ from xml.sax.saxutils import quoteattr
 from spacy_stwr.formats.tei import elements
 from spacy_stwr.formats.tei.body import Body
 from spacy_stwr.formats.tei.markup import SEG_TYPES, is_ours, responsibility, said_attributes
-from spacy_stwr.formats.tei.placement import Piece, Placer, nest
 from spacy_stwr.formats.tei.tree import Tree
+from spacy_stwr.formats.tei.writing.placement import Piece, Placer, nest
 from spacy_stwr.schema import Extent, Record, in_text_order
 
 _LEAVE_CDATA, _ENTER_CDATA = b"]]>", b"<![CDATA["
