@@ -1,5 +1,7 @@
 """Parse XML that anyone may have written: nothing outside the given bytes is ever loaded."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
 from typing import Any
 
 from lxml import etree
@@ -8,36 +10,55 @@ from spacy_stwr.formats.inputs import InputFile
 
 Element = etree._Element
 
+_CHUNK = 2**16
+_NO_MEMORY = 2  # XML_ERR_NO_MEMORY
+
 
 class _NothingOutside(etree.Resolver):
     def resolve(self, url: Any, public_id: Any, context: Any) -> Any:  # type: ignore[override]
         return self.resolve_string("", context, base_url=None)
 
 
-def parse_xml(
-    data: bytes, file: InputFile, *, part: str | None = None, encoding: str | None = None
-) -> Element:
-    """The root of a file, or of the named part of an archive.
+def _make_parser(kind: Any, encoding: str | None) -> Any:
+    """libxml2 refuses more than 256 levels, 10 MB of text between two tags, and entity bombs."""
+    parser = kind(
+        encoding=encoding, resolve_entities="internal", no_network=True, collect_ids=False
+    )
+    parser.resolvers.add(_NothingOutside())
+    return parser
 
-    libxml2 refuses more than 256 levels, 10 MB of text between two tags, and entity bombs.
-    """
+
+@contextmanager
+def _naming_faults(file: InputFile, part: str | None, encoding: str | None) -> Iterator[None]:
     try:
-        parser = etree.XMLParser(
-            encoding=encoding,
-            resolve_entities="internal",  # type: ignore[arg-type]
-            no_network=True,
-            collect_ids=False,
-        )
-        parser.resolvers.add(_NothingOutside())
-        return etree.fromstring(data, parser)
+        yield
     except LookupError:
         raise file.error(f"unknown encoding {encoding!r}.") from None
     except etree.XMLSyntaxError as error:
+        if error.code == _NO_MEMORY:
+            raise MemoryError from None
         cause = error.msg.partition(", line ")[0].partition(", use XML_PARSE")[0]
         cause = cause.partition(", try XML_PARSE")[0].partition(", see xmlCtxt")[0].rstrip(". \n")
         if part:
             raise file.error(f"{part}, line {error.lineno}: bad XML: {cause}.") from None
         raise file.error(f"bad XML: {cause}.", error.lineno) from None
+
+
+def parse_xml(data: bytes, file: InputFile, *, part: str | None = None) -> Element:
+    """The root of a file, or of the named part of an archive."""
+    with _naming_faults(file, part, None):
+        return etree.fromstring(data, _make_parser(etree.XMLParser, None))
+
+
+def check_xml(data: bytes, file: InputFile, *, encoding: str | None = None) -> str:
+    """Refuse what `parse_xml` would, without the memory of a tree. Return the declared encoding."""
+    with _naming_faults(file, None, encoding):
+        parser = _make_parser(etree.XMLPullParser, encoding)
+        for start in range(0, len(data), _CHUNK):
+            parser.feed(data[start : start + _CHUNK])
+            for _, element in parser.read_events():
+                element.clear(keep_tail=True)
+        return parser.close().getroottree().docinfo.encoding or "utf-8"
 
 
 def local_name(element: Element) -> str:

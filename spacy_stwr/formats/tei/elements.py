@@ -12,14 +12,20 @@ BLOCKS = DIVISIONS | _names(
 )
 VERSES = _names("addrLine castItem item l row speaker stage")
 SPACED = _names("cell space")
+TOKENS = _names("pc w")
+# Two of these side by side have a space between them, even where the file has none.
+PARTED = _names("addName forename genName nameLink roleName s surname")
+# These may say who speaks, and to whom.
+SPEECHES = _names("q said sp u")
 LINE_BREAKS = _names("lb")
 PAGE_BREAKS = _names("cb gb milestone pb")
 # Their text is the work's, but no part of the sentence in which they stand.
 NOTES = _names("figure note")
-# Their text is not the work's.
-LEFT_OUT = _names(
-    "back binaryObject certainty del desc figDesc formula front fs fw index interp interpGrp "
-    "listEvent listOrg listPerson listPlace metamark spanGrp surplus witDetail"
+# Their text is not the work's, but a user may have expected it to be read.
+MISSED = _names("back del front surplus")
+LEFT_OUT = MISSED | _names(
+    "binaryObject certainty desc figDesc formula fs fw index interp interpGrp listEvent listOrg "
+    "listPerson listPlace metamark spanGrp witDetail"
 )
 # Of these elements' children one is read: the first with a preferred name, else the first.
 ALTERNATIVES = _names("app choice rdgGrp")

@@ -3,70 +3,49 @@
 import re
 from collections import defaultdict
 from collections.abc import Iterator
+from dataclasses import replace
 from typing import Any
-from urllib.parse import quote, unquote
 
 from spacy_stwr.formats.tei.body import Body
+from spacy_stwr.formats.tei.ours import WRAPPERS, is_ours
+from spacy_stwr.formats.tei.persons import Persons
+from spacy_stwr.formats.tei.standoff import StandOff
 from spacy_stwr.formats.tei.tree import Node
 from spacy_stwr.schema import (
+    ADDRESSEES,
+    CHARACTERS,
     CUES,
-    DIRECT,
+    FIELDS,
     FRAMES,
     MEDIA,
     NONFACTUAL,
+    SPAN,
     SPEAKERS,
-    SPEECH,
-    THOUGHT,
     TYPES,
-    WRITING,
     Extent,
     Stretch,
 )
 
 SEG_TYPES = {FRAMES: "frame", CUES: "cue", SPEAKERS: "speaker"}
-FACTUAL = "factual"
-_SCHEME = "spacy-stwr:"
-_ALOUD = {SPEECH: "true", THOUGHT: "false", WRITING: "inapplicable"}
-_PROVENANCE = ("package", "weights")
+CAST_ATTRIBUTES = {CHARACTERS: "who", ADDRESSEES: "toWhom"}
+_FACTUAL = "factual"
+_MANUAL = {f"manual-{name}": name for name in (SPAN, *(field.name for field in FIELDS))}
+# All that @ana can name, with its meaning.
+LABELS = {label: label.replace("_", " ") for label in (*TYPES, *MEDIA, _FACTUAL, NONFACTUAL)} | {
+    label: f"set or confirmed by a person: {name}" for label, name in _MANUAL.items()
+}
 
 
-def responsibility(provenance: dict[str, Any]) -> str:
-    """The value of @resp: a URI such as spacy-stwr:0.1.0/compact-1."""
-    parts = (quote(str(provenance.get(key) or ""), safe="") for key in _PROVENANCE)
-    return _SCHEME + ("/".join(parts).rstrip("/") or "unknown")
-
-
-def is_ours(node: Node) -> bool:
-    return node.name in ("said", "seg") and node.get("resp").startswith(_SCHEME)
-
-
-def read_provenance(body: Body) -> dict[str, Any]:
-    resp = next((node.get("resp") for node in body.nodes if is_ours(node)), _SCHEME)
-    parts = zip(_PROVENANCE, resp.removeprefix(_SCHEME).split("/"), strict=False)
-    return {key: unquote(value) for key, value in parts if value not in ("", "unknown")}
-
-
-def said_attributes(stretch: Stretch) -> dict[str, str]:
+def list_labels(stretch: Stretch) -> list[str]:
     labels = [*stretch.types, *stretch.media]
     if stretch.nonfactual is not None:
-        labels.append(NONFACTUAL if stretch.nonfactual else FACTUAL)
-    attributes = {
-        "n": stretch.utterance,
-        "ana": " ".join(f"#{label}" for label in labels),
-        "direct": "true" if stretch.type == DIRECT else "false",
-        "aloud": _ALOUD.get(stretch.medium or ""),
-        "cert": stretch.score,
-    }
-    return {name: str(value) for name, value in attributes.items() if value is not None}
+        labels.append(NONFACTUAL if stretch.nonfactual else _FACTUAL)
+    return labels + [f"manual-{name}" for name in stretch.manual]
 
 
-def _pointers(node: Node, attribute: str) -> list[str]:
-    return [value[1:] for value in node.get(attribute).split() if value.startswith("#")]
-
-
-def _chains(body: Body) -> Iterator[tuple[Node, Extent]]:
-    """The first element of each chain of <said> or <seg>, and the extent of the whole chain."""
-    nodes = [node for node in body.nodes if node.name in ("said", "seg")]
+def _chains(body: Body) -> Iterator[tuple[list[Node], Extent]]:
+    """Each chain of <said> or <seg>, and its extent."""
+    nodes = [node for node in body.nodes if node.name in WRAPPERS]
     by_id = {f"#{node.get('xml:id')}": node for node in nodes}
     continuations = {by_id.get(node.get("next")) for node in nodes}
     for first in nodes:
@@ -75,38 +54,71 @@ def _chains(body: Body) -> Iterator[tuple[Node, Extent]]:
             while following := by_id.pop(chain[-1].get("next"), None):
                 chain.append(following)
             if extents := [extent for node in chain if (extent := body.extent(node))]:
-                yield first, (min(extents)[0], max(end for _, end in extents))
+                yield chain, (min(extents)[0], max(end for _, end in extents))
 
 
-def _stretch(node: Node, extent: Extent) -> Stretch | None:
-    labels = _pointers(node, "ana")
+def _number(value: str) -> float | None:
+    return float(value) if re.fullmatch(r"\d*\.?\d+(e-\d+)?", value) else None
+
+
+def _stretch(node: Node, extent: Extent, standoff: StandOff) -> Stretch | None:
+    labels = list(map(standoff.label, node.pointers("ana")))
     types = [label for label in labels if label in TYPES]
     media = [label for label in labels if label in MEDIA]
     if not types:
         return None
-    cert, number = node.get("cert"), node.get("n")
     return Stretch(
         *extent,
         types[0],
         medium=media[0] if media else None,
-        score=float(cert) if re.fullmatch(r"\d*\.?\d+(e-\d+)?", cert) else None,
-        utterance=int(number) if re.fullmatch(r"\d{1,9}", number) else None,
-        nonfactual=True if NONFACTUAL in labels else False if FACTUAL in labels else None,
+        score=_number(node.get("cert")),
+        utterance=int(node.get("n")) if re.fullmatch(r"\d{1,9}", node.get("n")) else None,
+        nonfactual=True if NONFACTUAL in labels else False if _FACTUAL in labels else None,
         other_types=tuple(types[1:]),
         other_media=tuple(media[1:]),
+        manual=tuple(_MANUAL[label] for label in labels if label in _MANUAL),
     )
 
 
-def read_markup(body: Body) -> list[Stretch]:
+def _attribute(stretch: Stretch, chain: list[Node], standoff: StandOff, persons: Persons) -> None:
+    id = chain[0].get("xml:id")
+    values = {
+        name: next(
+            filter(None, (node.get(name) for node in chain)), standoff.links[id].get(name, "")
+        )
+        for name in CAST_ATTRIBUTES.values()
+    }
+    for layer, name in CAST_ATTRIBUTES.items():
+        setattr(stretch, layer, persons.resolve(values[name]))
+    # The score is the model's, so it does not hold for a @who that a person has changed or kept.
+    certainty = standoff.certainties.get(id) if is_ours(chain[0]) else None
+    if certainty and certainty.get("assertedValue").split() == values["who"].split()[:1]:
+        stretch.character_score = _number(certainty.get("degree"))
+
+
+def _merge(users: Stretch, ours: Stretch) -> Stretch:
+    """What the user's element says holds, unless a person has since set that in ours."""
+    own: dict[str, Any] = {f.name: getattr(users, f.name) for f in FIELDS}
+    own = {k: value for k, value in own.items() if value not in (None, []) and k not in ours.manual}
+    return replace(ours, **own | ({"character_score": None} if CHARACTERS in own else {}))
+
+
+def read_markup(body: Body, standoff: StandOff, persons: Persons) -> list[Stretch]:
     """The stretches whose @ana names a type, whether we wrote them or the user did."""
-    stretches: list[tuple[str, Stretch]] = []
+    found: list[tuple[Node, Stretch]] = []
     links: dict[tuple[str, str], list[Extent]] = defaultdict(list)
-    for node, extent in _chains(body):
-        if stretch := _stretch(node, extent):
-            stretches.append((node.get("xml:id"), stretch))
-        for target in _pointers(node, "corresp"):
-            links[target, node.get("type")].append(extent)
-    for id, stretch in stretches:
+    for chain, extent in _chains(body):
+        if stretch := _stretch(chain[0], extent, standoff):
+            _attribute(stretch, chain, standoff, persons)
+            found.append((chain[0], stretch))
+        for target in chain[0].pointers("corresp"):
+            links[target, chain[0].get("type")].append(extent)
+    for node, stretch in found:
         for role, seg_type in SEG_TYPES.items():
-            stretch.links(role).extend(sorted(links[id, seg_type]))
-    return [stretch for _, stretch in stretches]
+            stretch.links(role).extend(sorted(links[node.get("xml:id"), seg_type]))
+    users = {(s.start_char, s.end_char, s.type): s for node, s in found if not is_ours(node)}
+    stretches = []
+    for ours in (stretch for node, stretch in found if is_ours(node)):
+        same = users.pop((ours.start_char, ours.end_char, ours.type), None)
+        stretches.append(_merge(same, ours) if same else ours)
+    return [*users.values(), *stretches]

@@ -1,16 +1,29 @@
-"""TEI input: the body's text, its sections, the header's metadata, and any stretches."""
+"""TEI input: the body's text, its sections, the header's metadata, any stretches and cast."""
 
 import codecs
 from collections.abc import Iterator
+from contextlib import closing
+from typing import Any
 from xml.parsers.expat import ExpatError
 
 from spacy_stwr.formats.inputs import InputFile
 from spacy_stwr.formats.tei.body import Body, find_documents
 from spacy_stwr.formats.tei.corpus_markup import read_corpus_markup
-from spacy_stwr.formats.tei.markup import read_markup, read_provenance
+from spacy_stwr.formats.tei.header import read_meta
+from spacy_stwr.formats.tei.markup import read_markup
+from spacy_stwr.formats.tei.ours import is_ours, read_provenance
+from spacy_stwr.formats.tei.persons import Persons
+from spacy_stwr.formats.tei.standoff import StandOff
 from spacy_stwr.formats.tei.tree import Node, Tree
-from spacy_stwr.formats.xml_parsing import parse_xml
-from spacy_stwr.schema import Record, in_text_order
+from spacy_stwr.formats.xml_parsing import check_xml
+from spacy_stwr.schema import (
+    CAST_LAYERS,
+    CHARACTERS,
+    DEFAULT_LAYERS,
+    TYPES,
+    Record,
+    in_text_order,
+)
 
 # These codecs keep the byte order mark as a character, so that it is written back as it was.
 _BY_FIRST_BYTES = {
@@ -25,41 +38,58 @@ def _parse(file: InputFile) -> tuple[Tree, str]:
     """The file's tree, once lxml has checked it against the limits, and its encoding."""
     encoding = file.options.encoding
     data = file.decode().encode() if encoding else file.data
-    root = parse_xml(data, file, encoding="utf-8" if encoding else None)
-    declared = root.getroottree().docinfo.encoding or "utf-8"
+    declared = check_xml(data, file, encoding="utf-8" if encoding else None)
     encoding = _BY_FIRST_BYTES.get(file.data[:2]) or encoding or declared
     try:
-        return Tree(file.data.decode(encoding).encode()), encoding
+        is_utf8 = codecs.lookup(encoding).name == "utf-8" and data is file.data
+        return Tree(data if is_utf8 else file.data.decode(encoding).encode()), encoding
     except (LookupError, UnicodeError, ExpatError) as error:
         raise file.error(f"bad XML: {error}.") from None
 
 
-def _text(node: Node) -> str:
-    # Parts of a name often stand side by side: <forename>A</forename><surname>B</surname>.
-    parts = (" " if n.name in ("forename", "surname") else n.text for n in node.walk())
-    return " ".join("".join(parts).split())
+def _is_quotation(node: Node) -> bool:
+    """An element that names a type is gold, which no model may see, and not part of the text."""
+    is_labelled = node.get("mode") or any(label in TYPES for label in node.pointers("ana"))
+    return not (is_ours(node) or is_labelled or node.get("direct") in ("false", "0"))
 
 
-def _find(node: Node, *path: str) -> list[Node]:
-    nodes = [node]
-    for name in path:
-        nodes = [child for parent in nodes for child in parent.elements(name)]
-    return nodes
+def _read_hints(body: Body, persons: Persons) -> dict[str, Any]:
+    """What the user's markup tells a model: headings, quotations, and who speaks them."""
+    quotations = [node for node in body.nodes if node.name in ("q", "said") and _is_quotation(node)]
+    hints: dict[str, Any] = body.layout.to_source(
+        headings=((n.flow_start, n.flow_end) for n in body.nodes if n.name == "head"),
+        quotations=((node.flow_start, node.flow_end) for node in quotations),
+    )
+    for node, *ids in persons.resolve_speeches(body.nodes):
+        if extent := body.extent(node):
+            hints.setdefault("attributions", []).append([*extent, *ids])
+    return hints
 
 
-def _read_meta(document: Node) -> dict[str, str]:
-    statement = ("teiHeader", "fileDesc", "titleStmt")
-    titles = sorted(_find(document, *statement, "title"), key=lambda t: t.get("type") != "main")
-    authors = _find(document, *statement, "author")
-    # TextGrid names the author only in the description of the source.
-    sources = _find(document, "teiHeader", "fileDesc", "sourceDesc")
-    authors = authors or [n for source in sources for n in source.walk() if n.name == "author"][:1]
-    meta = {
-        "title": _text(titles[0]) if titles else "",
-        "author": "; ".join(filter(None, map(_text, authors))),
-    }
-    features = {f.get("name"): _text(f) for f in _find(document, "text", "fs", "f")}
-    return {key: value for key, value in meta.items() if value} | features
+def _read_document(tree: Tree, document: Node, id: str, file: InputFile) -> Record:
+    body, standoff, persons = Body(document), StandOff(tree, document), Persons(tree, document)
+    if not body.element.elements("body", "group"):
+        raise file.error("the TEI document has no <body>.")
+    file.warn_of_loss(len(body.text), body.left_out)
+    stretches, layers = read_markup(body, standoff, persons), standoff.layers
+    is_annotated = stretches or layers is not None or body.is_corpus
+    if layers is None:
+        stretches = stretches or read_corpus_markup(body, file, tree.source)
+        named = (layer for layer in CAST_LAYERS if any(getattr(s, layer) for s in stretches))
+        layers = (*DEFAULT_LAYERS, *named)
+    hints = _read_hints(body, persons)
+    return Record(
+        id=id,
+        text=body.text,
+        stretches=in_text_order(stretches) if stretches or is_annotated else None,
+        meta=read_meta(document),
+        sections=body.sections(),
+        annotated=layers,
+        provenance=read_provenance(document),
+        source=hints,
+        cast=list(persons.cast.values()) if persons.cast or CHARACTERS in layers else None,
+        checked=standoff.checked(body),
+    )
 
 
 def read_tei(file: InputFile) -> Iterator[Record]:
@@ -68,23 +98,15 @@ def read_tei(file: InputFile) -> Iterator[Record]:
     The first record's `source` holds the whole file, for the writer.
     """
     tree, encoding = _parse(file)
-    documents = list(find_documents(tree.root))
-    if tree.root.name not in ("TEI", "TEI.2", "teiCorpus"):
-        raise file.error(f"not TEI: the root element is <{tree.root.name}>, and not <TEI>.")
-    if not documents:
+    records = []
+    with closing(tree):
+        if tree.root.name not in ("TEI", "TEI.2", "teiCorpus"):
+            raise file.error(f"not TEI: the root element is <{tree.root.name}>, and not <TEI>.")
+        for number, document in enumerate(find_documents(tree.root), 1):
+            own_id = document.get("n") or document.get("xml:id") or f"{file.stem}-{number}"
+            id = file.stem if document is tree.root else own_id
+            records.append(_read_document(tree, document, id, file))
+    if not records:
         raise file.error("the TEI document has no <text>.")
-    for number, document in enumerate(documents, 1):
-        body, meta = Body(document), _read_meta(document)
-        if not body.element.elements("body", "group"):
-            raise file.error("the TEI document has no <body>.")
-        stretches = read_markup(body) or read_corpus_markup(body, file, tree.source)
-        own_id = document.get("n") or document.get("xml:id") or f"{file.stem}-{number}"
-        yield Record(
-            id=file.stem if document is tree.root else own_id,
-            text=body.text,
-            stretches=in_text_order(stretches) if stretches or body.is_corpus else None,
-            meta=meta,
-            sections=body.sections(),
-            provenance=read_provenance(body),
-            source={"tei": tree.source, "encoding": encoding} if number == 1 else {},
-        )
+    records[0].source |= {"tei": tree.source, "encoding": encoding}
+    yield from records

@@ -1,32 +1,56 @@
 """TEI output: the user's own file with our markup in it, or a new document."""
 
 from collections.abc import Iterable
+from contextlib import closing
+from dataclasses import replace
 from typing import BinaryIO
 
 from spacy_stwr.errors import OutputError
 from spacy_stwr.formats.tei.body import Body, find_documents
-from spacy_stwr.formats.tei.tree import Tree
+from spacy_stwr.formats.tei.ours import SCHEME
+from spacy_stwr.formats.tei.persons import Persons
+from spacy_stwr.formats.tei.tree import Node, Tree
 from spacy_stwr.formats.tei.writing.editing import add_markup, remove_markup
 from spacy_stwr.formats.tei.writing.skeleton import build_tei, move_to
 from spacy_stwr.schema import Record
 
 
 def _into_new_file(records: list[Record]) -> bytes:
-    tree = Tree(build_tei(records))
-    pairs = zip(records, map(Body, find_documents(tree.root)), strict=True)
-    return add_markup(tree, [(move_to(record, body.text), body) for record, body in pairs])
+    with closing(Tree(build_tei(records))) as tree:
+        pairs = zip(records, map(Body, find_documents(tree.root)), strict=True)
+        return add_markup(tree, [(move_to(record, body.text), body) for record, body in pairs])
+
+
+def _keep_persons(record: Record, tree: Tree, document: Node) -> Record:
+    """A person of our old list stays in the cast while an element of the user's points to it."""
+    persons, present = Persons(tree, document), {character.id for character in record.cast or ()}
+    speeches = persons.resolve_speeches(document.walk())
+    missing = {id for _, who, to_whom in speeches for id in who + to_whom} - present
+    kept = [persons.cast[id] for id in persons.our_ids.values() if id in missing]
+    return replace(record, cast=[*(record.cast or ()), *kept]) if kept else record
 
 
 def _into_own_file(records: list[Record], owner: Record) -> bytes:
-    tree = remove_markup(Tree(owner.source["tei"]))
-    bodies = list(map(Body, find_documents(tree.root)))
-    if [record.text for record in records] != [body.text for body in bodies]:
-        raise OutputError(
-            f"{owner.id}: TEI input is written back into its own markup, so the output must hold "
-            "that file's documents, unchanged, and no others. Write one file for each input."
-        )
-    source = add_markup(tree, list(zip(records, bodies, strict=True)))
-    return source.decode().encode(owner.source["encoding"])
+    source = owner.source["tei"]
+    if SCHEME.encode() in source:
+        with closing(Tree(source)) as tree:
+            documents = dict(enumerate(find_documents(tree.root)))
+            records = [
+                _keep_persons(record, tree, documents[number]) if number in documents else record
+                for number, record in enumerate(records)
+            ]
+            source = remove_markup(tree)
+    with closing(Tree(source)) as tree:
+        bodies = list(map(Body, find_documents(tree.root)))
+        if [record.text for record in records] != [body.text for body in bodies]:
+            raise OutputError(
+                f"{owner.id}: TEI input is written back into its own markup, so the output must "
+                "hold that file's documents, unchanged, and no others. Write one file for each "
+                "input."
+            )
+        source = add_markup(tree, list(zip(records, bodies, strict=True)))
+    # The file's encoding may lack a letter of a name.
+    return source.decode().encode(owner.source["encoding"], "xmlcharrefreplace")
 
 
 def write_tei(records: Iterable[Record], stream: BinaryIO) -> None:

@@ -1,9 +1,13 @@
+from pathlib import Path
+
 import pytest
 from files import outline, read_all, read_one, tei
 from markup import to_markup
 
-from spacy_stwr.errors import InputError
+from spacy_stwr.errors import InputError, StwrWarning
 from spacy_stwr.schema import Stretch
+
+FAULTS = Path(__file__).parents[2] / "faults"
 
 
 @pytest.mark.parametrize(
@@ -33,6 +37,50 @@ from spacy_stwr.schema import Stretch
 def test_running_text(body, text):
     record = read_one(tei(body), "a.xml")
     assert (record.text, record.stretches) == (text, None)
+
+
+def fault(name):
+    return read_one((FAULTS / name).read_bytes(), name)
+
+
+def passages(record, key):
+    return [record.text[start:end] for start, end in record.source.get(key, ())]
+
+
+def test_a_hyphen_after_a_superscript_e_is_joined():
+    assert fault("combining-e-hyphen.xml").text == "Er ſagte, er ſey ſehr muͤde von der Reiſe."
+
+
+def test_q_is_noted_as_a_quotation_and_adds_no_character():
+    record = fault("q-element.xml")
+    assert record.text.startswith("Imke trat ans Ufer. Der Kahn ist leck. Der Fischer")
+    speeches = ["Der Kahn ist leck.", "Das Holz war schon im Winter morsch.", "Wir rudern trotzdem"]
+    assert passages(record, "quotations") == speeches
+
+
+def test_a_users_said_is_a_quotation_unless_it_is_indirect_or_gold():
+    body = (
+        "<p><said>a <q>b</q></said> <said direct='false'>c</said> <said ana='#direct'>d</said> "
+        "<said mode='direct'>e</said> <said resp='spacy-stwr:unknown'>f</said></p>"
+    )
+    assert passages(read_one(tei(body), "a.xml"), "quotations") == ["a b", "b"]
+
+
+def test_headings_are_noted():
+    assert passages(fault("lost-mark-after-head.xml"), "headings") == ["Die Fahrt zur Insel"]
+
+
+def test_leaving_out_much_gets_a_warning(recwarn):
+    content = tei(f"<p>{'Ja. ' * 900}</p>").replace("</body>", "</body><back><p>{}</p></back>")
+    read_one(content.format("Nein. " * 40), "a.xml")
+    assert not recwarn
+    with pytest.warns(StwrWarning, match=r"a\.xml: 50% of the text is left out: <back>"):
+        read_one(content.format("Nein. " * 600), "a.xml")
+
+
+def test_a_second_text_is_read_too():
+    content = tei("<p>Ja.</p></body></text><text><body><p>Nein.</p>")
+    assert read_one(content, "a.xml").text == "Ja.\n\nNein."
 
 
 def test_header_gives_the_metadata_and_front_matter_is_left_out():

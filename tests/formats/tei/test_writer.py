@@ -1,5 +1,6 @@
 import re
 from dataclasses import replace
+from pathlib import Path
 
 import pytest
 from files import (
@@ -19,8 +20,10 @@ from hypothesis import strategies as st
 from markup import from_markup, to_markup
 
 from spacy_stwr.errors import OutputError
+from spacy_stwr.formats.tei.tree import Tree
 from spacy_stwr.schema import Record, Section, Stretch
 
+FAULTS = Path(__file__).parents[2] / "faults"
 EDITION = tei(
     "<div type = 'chapter'><head>Eins</head>\r\n"
     "<p xml:id='stwr-1' rend='a>b'>&#187;<hi>Nun <hi>ja</hi></hi>,<!-- so --> <date>3. Mai</date>"
@@ -44,6 +47,10 @@ def body_of(data):
     return re.sub("<seg [^>]*>", "{", body).replace("</seg>", "}")
 
 
+def without_standoff(text):
+    return re.sub("<standOff.*?</standOff>\n", "", text, flags=re.S)
+
+
 def test_attributes_of_a_stretch_and_its_links():
     record = read_one(tei("<p>»Ja!« rief er.</p>"), "a.xml")
     links = [(6, 14)], [(6, 10)], [(11, 13)]
@@ -54,7 +61,7 @@ def test_attributes_of_a_stretch_and_its_links():
         f'<seg type="{type}" corresp="#stwr-1" {resp}>' for type in ("frame", "cue", "speaker")
     )
     data = written([record], "tei")
-    assert data.decode() == tei(
+    assert without_standoff(data.decode()) == tei(
         '<p><said xml:id="stwr-1" n="1" ana="#direct #speech #factual" direct="true" aloud="true" '
         f'cert="0.99" {resp}>»Ja!«</said> {frame}{cue}rief</seg> {speaker}er</seg>.</seg></p>'
     )
@@ -96,14 +103,14 @@ def test_any_stretches_go_into_an_edition_and_out_again(data):
     assert described(again) == described(record)
     assert first.count(b'xml:id="stwr-1"') == 0
     assert written([replace(again, stretches=record.stretches)], "tei") == first
-    assert written([replace(again, stretches=[])], "tei") == EDITION.encode()
+    assert written([replace(again, stretches=None)], "tei") == EDITION.encode()
 
 
 @pytest.mark.parametrize("encoding", ["ISO-8859-1", "windows-1252", "UTF-16"])
 def test_the_files_encoding_is_kept(encoding):
     content = tei("<p>Süß »Ja«</p>", prolog=f'<?xml version="1.0" encoding="{encoding}"?>')
     data = annotated(content.encode(encoding), "»Ja«")
-    assert re.sub("</?said.*?>", "", data.decode(encoding)) == content
+    assert re.sub("</?said.*?>", "", without_standoff(data.decode(encoding))) == content
     assert to_markup(read_one(data, "a.xml")) == "Süß [direct »Ja«]"
 
 
@@ -114,6 +121,20 @@ def test_a_namespace_prefix_and_entities_are_kept():
     )
     data = annotated(content, "Gott!")
     assert re.search(rb"So: <t:said [^>]*>&g;!</t:said>", data)
+    assert re.search(rb"<t:standOff .*</t:interp>.*</t:standOff>", data, re.S)
+
+
+def test_a_long_paragraph_is_cut_into_short_runs_and_marked_as_one():
+    words = [f"Thür{number}" for number in range(400)]
+    content = tei(f"<p>{' '.join(words)}</p>")
+    assert max(len(node.text) for node in Tree(content.encode()).root.walk()) <= 500
+    marked = f"<p>Thür0 [{' '.join(words[1:-1])}] Thür399</p>"
+    assert body_of(annotated(content, " ".join(words[1:-1]))) == marked
+
+
+def test_a_paragraph_on_each_line_gives_a_p_for_each():
+    record = read_one((FAULTS / "paragraph-per-line.txt").read_bytes(), "a.txt")
+    assert body_of(written([record], "tei")).count("<p>") == 3
 
 
 def test_other_input_gets_a_document_with_its_sections():
@@ -144,7 +165,7 @@ def test_several_texts_make_a_corpus_that_can_be_written_into():
     marked = {"a": "[direct Ja] so", "b": "so [reported Nein]", "c": "so"}
     data = written([from_markup(text, id) for id, text in marked.items()], "tei")
     again = read_all(data, "c.xml")
-    assert {r.id: to_markup(replace(r, stretches=r.stretches or [])) for r in again} == marked
+    assert {r.id: to_markup(r) for r in again} == marked
     assert written(again, "tei") == data
 
 

@@ -26,9 +26,9 @@ class Piece:
 class Placer:
     def __init__(self, tree: Tree, body: Body) -> None:
         self._tree, self._body = tree, body
-        self._runs = [(node, node.flow) for node in body.nodes if node.text and node.flow]
-        self._starts = [flow[0] for _, flow in self._runs]
-        self._ends = [flow[1] for _, flow in self._runs]
+        self._runs = [node for node in body.nodes if node.text]
+        self._starts = [node.flow_start for node in self._runs]
+        self._ends = [node.flow_end for node in self._runs]
 
     def _is_inside(self, node: Node, extent: Extent) -> bool:
         own = self._body.extent(node)
@@ -37,10 +37,9 @@ class Placer:
     def _units(self, extent: Extent) -> Iterator[tuple[Node, int, int]]:
         """The runs of text in an extent, or the inline elements that lie wholly in it."""
         start, end = self._body.layout.origin(*extent)
-        for node, flow in self._runs[
-            bisect_right(self._ends, start) : bisect_left(self._starts, end)
-        ]:
-            characters = trim(node.text, max(start - flow[0], 0), min(end, flow[1]) - flow[0])
+        for node in self._runs[bisect_right(self._ends, start) : bisect_left(self._starts, end)]:
+            origin = node.flow_start
+            characters = trim(node.text, max(start - origin, 0), min(end, node.flow_end) - origin)
             if characters is None:
                 continue
             unit = (node, *self._tree.byte_range(node, *characters))

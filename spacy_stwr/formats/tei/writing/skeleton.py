@@ -1,50 +1,46 @@
 """A small TEI document for texts that did not come as TEI."""
 
-import re
+from bisect import bisect_left, bisect_right
 from collections.abc import Iterator
 from dataclasses import replace
+from operator import itemgetter
 from typing import Any
 from xml.sax.saxutils import escape, quoteattr
 
 import numpy
 
-from spacy_stwr.formats.tei.markup import FACTUAL
-from spacy_stwr.schema import MEDIA, NONFACTUAL, ROLES, TYPES, Extent, Record, Section
+from spacy_stwr.formats.paragraphs import whole_paragraphs
+from spacy_stwr.formats.tei.writing.definitions import legal
+from spacy_stwr.schema import ROLES, Extent, Record, Section
 
 NAMESPACE = "http://www.tei-c.org/ns/1.0"
-_NOT_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")
-_BLANK_LINES = re.compile(r"\n\s*\n")
-_CATEGORIES = "".join(
-    f'\n<category xml:id="{label}"><catDesc>{label.replace("_", " ")}</catDesc></category>'
-    for label in (*TYPES, *MEDIA, FACTUAL, NONFACTUAL)
-)
-_TAXONOMY = (
-    f"<encodingDesc><classDecl><taxonomy>{_CATEGORIES}\n</taxonomy></classDecl></encodingDesc>\n"
-)
 
 
-def _legal(value: Any) -> str:
-    """The value with a space for each character that XML forbids."""
-    return _NOT_XML.sub(" ", str(value))
-
-
-def _header(title: Any, author: Any, *, with_taxonomy: bool) -> str:
-    author = f"<author>{escape(_legal(author))}</author>" if author else ""
+def _header(title: Any, author: Any) -> str:
+    author = f"<author>{escape(legal(author))}</author>" if author else ""
     return (
-        f"<teiHeader>\n<fileDesc>\n<titleStmt><title>{escape(_legal(title))}</title>{author}"
+        f"<teiHeader>\n<fileDesc>\n<titleStmt><title>{escape(legal(title))}</title>{author}"
         "</titleStmt>\n<publicationStmt><p>Unpublished.</p></publicationStmt>\n"
-        "<sourceDesc><p>Converted by spacy-stwr.</p></sourceDesc>\n</fileDesc>\n"
-        f"{_TAXONOMY if with_taxonomy else ''}</teiHeader>\n"
+        "<sourceDesc><p>Converted by spacy-stwr.</p></sourceDesc>\n</fileDesc>\n</teiHeader>\n"
     )
 
 
-def _paragraphs(text: str) -> list[str]:
-    text = text.replace("\r\n", "\n").replace("\r", "\n")
-    return [escape(part.strip()) for part in _BLANK_LINES.split(text) if part.strip()]
+class _Text:
+    def __init__(self, text: str) -> None:
+        self._text = legal(text)
+        self._paragraphs = whole_paragraphs(text)
+
+    def paragraphs(self, start: int, end: int) -> Iterator[str]:
+        """The paragraphs, or the parts of them, that lie in a range."""
+        first = bisect_right(self._paragraphs, start, key=itemgetter(1))
+        last = bisect_left(self._paragraphs, end, key=itemgetter(0))
+        for own_start, own_end in self._paragraphs[first:last]:
+            if part := self._text[max(start, own_start) : min(end, own_end)].strip():
+                yield escape(part.replace("\r\n", "\n").replace("\r", "\n"))
 
 
-def _division(text: str, section: Section, inner: list[Section]) -> Iterator[str]:
-    kind, title = "_".join(_legal(section.kind).split()), _legal(section.title or "")
+def _division(text: _Text, section: Section, inner: list[Section]) -> Iterator[str]:
+    kind, title = "_".join(legal(section.kind).split()), legal(section.title or "")
     content = list(_content(text, section.start_char, section.end_char, inner))
     attributes = f" type={quoteattr(kind)}" if kind else ""
     if content and content[0].split() == f"<p>{escape(title)}</p>".split():
@@ -54,13 +50,13 @@ def _division(text: str, section: Section, inner: list[Section]) -> Iterator[str
     yield from (f"<div{attributes}>", *content, "</div>")
 
 
-def _content(text: str, start: int, end: int, sections: list[Section]) -> Iterator[str]:
+def _content(text: _Text, start: int, end: int, sections: list[Section]) -> Iterator[str]:
     """The lines of markup for a range of the text. `sections` are those in it, outer first."""
     index = 0
     while True:
         section = sections[index] if index < len(sections) else None
         loose = [
-            f"<p>{p}</p>" for p in _paragraphs(text[start : section.start_char if section else end])
+            f"<p>{p}</p>" for p in text.paragraphs(start, section.start_char if section else end)
         ]
         # TEI allows no paragraph after a division.
         yield from ["<div>", *loose, "</div>"] if loose and index else loose
@@ -73,13 +69,13 @@ def _content(text: str, start: int, end: int, sections: list[Section]) -> Iterat
         yield from _division(text, replace(section, end_char=start), sections[first:index])
 
 
-def _document(record: Record, *, is_root: bool) -> str:
+def _document(record: Record) -> str:
     sections = sorted(record.sections, key=lambda s: (s.start_char, -s.end_char, s.level))
-    body = "\n".join(_content(_legal(record.text), 0, len(record.text), sections)) or "<p/>"
+    body = "\n".join(_content(_Text(record.text), 0, len(record.text), sections)) or "<p/>"
     title, author = record.meta.get("title") or record.id, record.meta.get("author")
     return (
-        f'<TEI xmlns="{NAMESPACE}" n={quoteattr(_legal(record.id))}>\n'
-        f"{_header(title, author, with_taxonomy=is_root)}"
+        f'<TEI xmlns="{NAMESPACE}" n={quoteattr(legal(record.id))}>\n'
+        f"{_header(title, author)}"
         f'<text xml:lang="de" xml:space="preserve">\n<body>\n{body}\n</body>\n</text>\n</TEI>\n'
     )
 
@@ -87,10 +83,10 @@ def _document(record: Record, *, is_root: bool) -> str:
 def build_tei(records: list[Record]) -> bytes:
     """The records' texts without stretches: a <TEI> for one, a <teiCorpus> for more."""
     if len(records) == 1:
-        root = _document(records[0], is_root=True)
+        root = _document(records[0])
     else:
-        header = _header("Corpus", None, with_taxonomy=True)
-        members = "".join(_document(record, is_root=False) for record in records)
+        header = _header("Corpus", None)
+        members = "".join(map(_document, records))
         root = f'<teiCorpus xmlns="{NAMESPACE}">\n{header}{members}</teiCorpus>\n'
     return f'<?xml version="1.0" encoding="UTF-8"?>\n{root}'.encode()
 
@@ -101,7 +97,7 @@ def _visible(text: str) -> numpy.ndarray:
 
 def move_to(record: Record, text: str) -> Record:
     """The record with its stretches in a text that differs from its own only in white space."""
-    old, new = _visible(_legal(record.text)), _visible(text)
+    old, new = _visible(legal(record.text)), _visible(text)
 
     def moved(extent: Extent) -> Extent:
         first, end = old.searchsorted(extent)
@@ -112,4 +108,9 @@ def move_to(record: Record, text: str) -> Record:
         links: dict[str, Any] = {role: list(map(moved, stretch.links(role))) for role in ROLES}
         start, end = moved((stretch.start_char, stretch.end_char))
         stretches.append(replace(stretch, start_char=start, end_char=end, **links))
-    return replace(record, text=text, stretches=stretches)
+    return replace(
+        record,
+        text=text,
+        stretches=None if record.stretches is None else stretches,
+        checked=None if record.checked is None else list(map(moved, record.checked)),
+    )

@@ -1,0 +1,28 @@
+"""The @resp by which we know our own elements from the user's."""
+
+from typing import Any
+from urllib.parse import quote, unquote
+
+from spacy_stwr.formats.tei.tree import Node
+
+SCHEME = "spacy-stwr:"
+_PROVENANCE = ("package", "weights")
+# The first two enclose the user's text. The others are ours with all that they hold.
+WRAPPERS = ("said", "seg")
+_ELEMENTS = (*WRAPPERS, "anchor", "standOff")
+
+
+def responsibility(provenance: dict[str, Any]) -> str:
+    """The value of @resp: a URI such as spacy-stwr:0.1.0/compact-1."""
+    parts = (quote(str(provenance.get(key) or ""), safe="") for key in _PROVENANCE)
+    return SCHEME + ("/".join(parts).rstrip("/") or "unknown")
+
+
+def is_ours(node: Node) -> bool:
+    return node.name in _ELEMENTS and node.get("resp").startswith(SCHEME)
+
+
+def read_provenance(document: Node) -> dict[str, Any]:
+    resp = next((node.get("resp") for node in document.walk() if is_ours(node)), SCHEME)
+    parts = zip(_PROVENANCE, resp.removeprefix(SCHEME).split("/"), strict=False)
+    return {key: unquote(value) for key, value in parts if value not in ("", "unknown")}

@@ -1,0 +1,117 @@
+"""The cast of a TEI document: its <listPerson>, ours or the user's, and what @who points to."""
+
+from collections.abc import Iterable, Iterator
+from dataclasses import replace
+from itertools import takewhile
+
+from spacy_stwr.cast import FEMALE, GROUP, MALE, Character, make_id
+from spacy_stwr.formats.tei.elements import SPEECHES
+from spacy_stwr.formats.tei.ours import is_ours
+from spacy_stwr.formats.tei.tree import Node, Tree
+
+AUTHOR, NARRATOR, DESCRIPTION, MAIN = "author", "narrator", "description", "main"
+_NO_CHARACTERS = {AUTHOR, "editor", "translator"}
+# 1 and 2 are the codes of ISO 5218, which TEI used to prescribe.
+_GENDERS = dict.fromkeys(["f", "w", "2", "female", "woman", "weiblich"], FEMALE)
+_GENDERS |= dict.fromkeys(["m", "1", "male", "man", "männlich"], MALE)
+# @who may also point to a name where it stands, as in the cast list of a play.
+_NAMES = ("role", "castItem", "persName", "name", "rs")
+
+
+def read_gender(value: str) -> str | None:
+    return _GENDERS.get(value.lower())
+
+
+def find_gender(person: Node) -> str | None:
+    """A <person> may have it in an attribute or in an element."""
+    values = [person.get("gender"), person.get("sex")]
+    values += [node.get("value") or node.content() for node in person.elements("gender", "sex")]
+    return (
+        GROUP if person.name == "personGrp" else next(filter(None, map(read_gender, values)), None)
+    )
+
+
+def _read_person(node: Node, id: str) -> Character:
+    labels = [label for label in node.elements("persName", "name", "orgName") if label.content()]
+    labels.sort(key=lambda label: label.get("type") != MAIN)
+    names = [label.content() for label in labels]
+    return Character(
+        id,
+        names[0] if names else id,
+        names,
+        [note.content() for note in node.elements("note") if note.get("type") == DESCRIPTION],
+        find_gender(node),
+        NARRATOR in node.get("role").split(),
+    )
+
+
+def _find_listed(document: Node) -> Iterator[Node]:
+    """The persons of a document, and of the corpus around it."""
+    parts, above = document.elements(), document.parent
+    while above:
+        parts += takewhile(lambda node: node.name not in ("TEI", "teiCorpus"), above.children)
+        above = above.parent
+    for part in parts:
+        yield from (node for node in part.walk() if node.name in ("person", "personGrp"))
+
+
+class Persons:
+    """`cast` has the characters by their ids. For the user's persons, that is their xml:id."""
+
+    def __init__(self, tree: Tree, document: Node) -> None:
+        self._ids = tree.ids
+        self.cast: dict[str, Character] = {}
+        # The id in the cast for each xml:id of our list. They differ where one was taken or unfit.
+        self.our_ids: dict[str, str] = {}
+        listed = list(_find_listed(document))
+        # Our list comes first, as it is the whole cast in its order. The user may have added to it.
+        for node in listed:
+            if is_ours(node.parent.parent):
+                self._add_ours(node)
+        for node in listed:
+            if not is_ours(node.parent.parent) and _NO_CHARACTERS.isdisjoint(
+                node.get("role").split()
+            ):
+                self._add(node, node.get("xml:id") or make_id(_read_person(node, "_").name))
+
+    def _add(self, node: Node, id: str) -> None:
+        if id not in self.cast:
+            self.cast[id] = _read_person(node, id)
+
+    def _add_ours(self, node: Node) -> None:
+        same = next(iter(node.pointers("sameAs")), "")
+        if same and not node.elements():
+            self.resolve(f"#{same}")
+            return
+        id = same or node.get("n") or node.get("xml:id") or make_id(_read_person(node, "_").name)
+        character = _read_person(node, id)
+        # Our first name is for display, and need not be one that the text uses.
+        self.cast[id] = replace(character, names=character.names[1:])
+        self.our_ids[node.get("xml:id")] = id
+
+    def resolve(self, value: str) -> list[str]:
+        """The ids of the characters in a @who or @toWhom. One that no list has joins the cast."""
+        pointers = [pointer.rpartition("#")[2] for pointer in value.split()]
+        if pointers and "#" not in value and not all(pointer in self._ids for pointer in pointers):
+            id = make_id(value)  # No pointer, but a name.
+            return [self.cast.setdefault(id, Character(id, value, [value])).id]
+        ids = [self.our_ids.get(pointer, pointer) for pointer in pointers if pointer]
+        for id in ids:
+            node = self._ids.get(id)
+            if node and node.name in _NAMES and id not in self.cast and (name := node.content()):
+                self.cast[id] = Character(id, name, [name])
+            elif node:
+                self._add(node, id)
+            else:
+                self.cast.setdefault(id, Character(id))
+        return ids
+
+    def resolve_speeches(self, nodes: Iterable[Node]) -> list[tuple[Node, list[str], list[str]]]:
+        """The user's elements that say who speaks or to whom, each with those two lists of ids."""
+        return [
+            (node, self.resolve(node.get("who")), self.resolve(node.get("toWhom")))
+            for node in nodes
+            if node.name in SPEECHES
+            and not is_ours(node)
+            and (node.get("who") or node.get("toWhom"))
+        ]

@@ -1,0 +1,135 @@
+"""The tags of one document: <said> and <seg> for stretches, <anchor> for what is checked."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from typing import Any
+
+from spacy_stwr.formats.tei import elements
+from spacy_stwr.formats.tei.markup import CAST_ATTRIBUTES, SEG_TYPES, list_labels
+from spacy_stwr.formats.tei.standoff import CHECKED
+from spacy_stwr.formats.tei.writing.definitions import Ids, element, group, spell
+from spacy_stwr.formats.tei.writing.placement import Piece, Placer, nest
+from spacy_stwr.schema import DIRECT, SPEECH, THOUGHT, WRITING, Extent, Stretch
+
+_ALOUD = {SPEECH: "true", THOUGHT: "false", WRITING: "inapplicable"}
+_ONLY_ON_SAID = ("direct", "aloud", *CAST_ATTRIBUTES.values())
+
+Insertion = tuple[int, str]
+
+
+@dataclass
+class _Mark:
+    """A stretch, or a frame, cue or speaker with the stretches that it belongs to."""
+
+    name: str
+    attributes: dict[str, Any]
+    pieces: list[Piece]
+    character_score: float | None = None
+    targets: list["_Mark"] = field(default_factory=list)
+    ids: list[str] = field(default_factory=list)
+
+
+def _probability(score: float | None) -> float | None:
+    return None if score is None else min(max(score, 0), 1)
+
+
+@dataclass
+class Tagger:
+    """`labels` and `characters` give pointers. What no tag can hold is collected in `apart`."""
+
+    placer: Placer
+    ids: Ids
+    resp: str
+    labels: dict[str, str]
+    characters: dict[str, str]
+    apart: list[str] = field(default_factory=list)
+
+    def _describe(self, stretch: Stretch) -> dict[str, Any]:
+        return {
+            "n": stretch.utterance,
+            "ana": " ".join(self.labels[label] for label in list_labels(stretch)),
+            "direct": "true" if stretch.type == DIRECT else "false",
+            "aloud": _ALOUD.get(stretch.medium or ""),
+            **{
+                name: " ".join(self.characters[id] for id in getattr(stretch, layer))
+                for layer, name in CAST_ATTRIBUTES.items()
+            },
+            "cert": _probability(stretch.score),
+        }
+
+    def _find_marks(self, stretches: list[Stretch]) -> list[_Mark]:
+        saids: list[_Mark] = []
+        segs: dict[tuple[str, Extent], _Mark] = {}
+        for stretch in stretches:
+            if not (pieces := self.placer.place(stretch.start_char, stretch.end_char)):
+                continue
+            saids.append(_Mark("said", self._describe(stretch), pieces, stretch.character_score))
+            for role, type in SEG_TYPES.items():
+                for extent in stretch.links(role):
+                    if (role, extent) not in segs:
+                        segs[role, extent] = _Mark(
+                            "seg", {"type": type}, self.placer.place(*extent)
+                        )
+                    segs[role, extent].targets.append(saids[-1])
+        return saids + list(segs.values())
+
+    def _set_apart(self, said: _Mark) -> None:
+        """The score of its character, and its characters themselves if it is all <seg>."""
+        target, who = f"#{said.ids[0]}", said.attributes["who"]
+        if said.character_score is not None:
+            about = {"target": target, "match": "@who", "locus": "value"}
+            score = {
+                "assertedValue": who.partition(" ")[0],
+                "degree": _probability(said.character_score),
+            }
+            self.apart.append(element("certainty", about | score))
+        if all(piece.parent.name in elements.WITHOUT_SAID for piece in said.pieces):
+            for name in filter(said.attributes.get, CAST_ATTRIBUTES.values()):
+                link = {"type": name, "target": f"{target} {said.attributes[name]}"}
+                self.apart.append(element("link", link))
+
+    def _tag(self, mark: _Mark) -> Iterator[tuple[int, str, str]]:
+        """For each cut of a mark: the cut's identity, the element's name, and its attributes."""
+        cuts = [cut for piece in mark.pieces for cut in piece.cuts]
+        if mark.name == "said" or len(cuts) > 1:
+            mark.ids = [self.ids.number() for _ in cuts]
+        if mark.name == "said":
+            self._set_apart(mark)
+        for index, cut in enumerate(cuts):
+            attributes = {"xml:id": mark.ids[index]} if mark.ids else {}
+            name, own = mark.name, mark.attributes
+            if name == "said" and cut.parent.name in elements.WITHOUT_SAID:
+                name = "seg"
+                own = {"type": "said"} | {k: own[k] for k in own if k not in _ONLY_ON_SAID}
+            attributes |= own
+            attributes["corresp"] = " ".join(f"#{target.ids[0]}" for target in mark.targets)
+            if index > 0:
+                attributes["prev"] = f"#{mark.ids[index - 1]}"
+            if index + 1 < len(cuts):
+                attributes["next"] = f"#{mark.ids[index + 1]}"
+            yield id(cut), name, spell(attributes | {"resp": self.resp})
+
+    def mark(self, stretches: list[Stretch]) -> Iterator[Insertion]:
+        """The tags with their positions, in the order in which they must stand."""
+        marks = self._find_marks(stretches)
+        cuts = nest([piece for mark in marks for piece in mark.pieces])
+        tags = {key: tag for mark in marks for key, *tag in self._tag(mark)}
+        unclosed: list[Insertion] = []
+        for cut in cuts:
+            while unclosed and unclosed[-1][0] <= cut.start:
+                yield unclosed.pop()
+            name, attributes = tags[id(cut)]
+            yield cut.start, f"<{name}{attributes}>"
+            unclosed.append((cut.end, f"</{name}>"))
+        yield from reversed(unclosed)
+
+    def anchor(self, checked: list[Extent]) -> Iterator[Insertion]:
+        """An <anchor> at each end of a range. An element around it would cut the stretches."""
+        spans = []
+        for pieces in filter(None, (self.placer.place(*extent) for extent in checked)):
+            edges = {}
+            for edge, position in (("from", pieces[0].start), ("to", pieces[-1].end)):
+                edges[edge] = f"#{(id := self.ids.number())}"
+                yield position, element("anchor", {"xml:id": id, "resp": self.resp})
+            spans.append(element("span", edges))
+        self.apart.append(group("spanGrp", {"type": CHECKED}, spans))
