@@ -77,6 +77,12 @@ class Body:
         self._flow.add(flow.ASIDE if node.name in {"fw", *elements.NOTES} else "")
 
     def _read(self, node: Node, spacing: Spacing) -> None:
+        if not node.name:
+            self.nodes.append(node)
+            node.flow_start = self._flow.position
+            self._flow.add(None if node in spacing.dropped else node.text)
+            node.flow_end = self._flow.position
+            return
         if node.name in elements.LEFT_OUT or node.name in elements.NOTES:
             self._set_aside(node)
             return
@@ -87,7 +93,6 @@ class Body:
         self.nodes.append(node)
         self._flow.add(mark or " " * (node in spacing.spaced))
         node.flow_start = self._flow.position
-        self._flow.add(None if node in spacing.dropped else node.text)
         for child in children:
             self._read(child, spacing)
         node.flow_end = self._flow.position

@@ -10,7 +10,7 @@ from spacy_stwr.formats.tei.tree import Node
 _YEAR = re.compile(r"(?<![\d/:=])(?:1[4-9]|20)\d\d(?![\d:])|(?<=\d{4}/)\d{4}(?!\d)")
 _LIFE = re.compile(r"\(\s*(\d{4})?[^\d()]*?[-–][^\d()]*(\d{4})?\D*\)")
 _FIRST = re.compile(r"first|erst|orig", re.IGNORECASE)
-# An earlier date of publication cannot be that of the file itself.
+# An earlier date cannot be that of a file, wherever it stands.
 _FIRST_DIGITAL_YEAR = "1970"
 
 
@@ -33,14 +33,13 @@ def _read_year(header: Node, death: str) -> str:
     """That of the first edition, else of the writing, else of a print in the author's life."""
     sources = header.find("fileDesc", "sourceDesc")
     entries = [bibl for bibl in _below(sources, "bibl") if not _years(_below([bibl], "date"))]
-    dates = [d for d in _below(sources, "date") + entries if "digital" not in _types(d).lower()]
+    dates = _below(sources, "date") + entries
+    digital = [date for date in dates if "digital" in _types(date).lower()]
+    dates = [date for date in dates if date not in digital]
+    digital += header.find("fileDesc", "publicationStmt", "date")
     known = _years(date for date in dates if _FIRST.search(_types(date)))
     known += _years(_below(header.find("profileDesc", "creation"), "date"))
-    printed = _years(dates) + [
-        year
-        for year in _years(header.find("fileDesc", "publicationStmt", "date"))
-        if year < _FIRST_DIGITAL_YEAR
-    ]
+    printed = _years(dates) + [year for year in _years(digital) if year < _FIRST_DIGITAL_YEAR]
     return known[0] if known else min((y for y in printed if not death or y <= death), default="")
 
 
@@ -53,7 +52,7 @@ def _read_author(header: Node, author: Node) -> dict[str, str]:
     meta = {"author_gender": next((g for g in genders if g and g != GROUP), "")}
     for number, event in enumerate(("birth", "death"), 1):
         years = _years(_below([*persons, author], event))
-        meta[f"author_{event}"] = years[0] if years else life[number] or "" if life else ""
+        meta[f"author_{event}"] = years[0] if years else (life and life[number]) or ""
     return meta
 
 

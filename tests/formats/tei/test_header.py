@@ -47,6 +47,7 @@ def test_a_header_of_the_dta():
         ({"sources": "<bibl><idno>urn:nbn:de:1905-200905193391</idno></bibl>"}, None),
         ({"profile": "<creation><date when='1850'/></creation>"}, "1850"),
         ({"profile": "<creation><date notBefore='1819' notAfter='1898'/></creation>"}, None),
+        ({"sources": "<bibl type='digitalSource'><date>1864</date></bibl>"}, "1864"),
         ({"published": "1895"}, "1895"),
         ({"author": "<author>B. (1816-1895)</author>", "sources": "<bibl>1977</bibl>"}, None),
         ({}, None),
