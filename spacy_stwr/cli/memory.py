@@ -1,0 +1,16 @@
+"""Recognise a lack of memory, however a library reports it."""
+
+import errno
+import re
+
+# ONNX Runtime, torch, and the loader of shared libraries.
+_MESSAGES = re.compile(
+    r"bad.alloc|(?:failed to|can't|cannot) allocate memory|out of memory|failed to map segment",
+    re.IGNORECASE,
+)
+
+
+def lacks_memory(error: BaseException) -> bool:
+    if isinstance(error, OSError) and error.errno:
+        return error.errno == errno.ENOMEM
+    return isinstance(error, MemoryError) or bool(_MESSAGES.search(str(error)))
