@@ -13,7 +13,10 @@ from spacy_stwr.errors import require_extra
 from spacy_stwr.evaluation.report import format_markdown
 from spacy_stwr.formats import ReadOptions
 from spacy_stwr.training import fitting
+from spacy_stwr.training.brunner2020.plan import plan_runs
 from spacy_stwr.training.brunner2020.pretraining import steps
+from spacy_stwr.training.brunner2020.results import read_results
+from spacy_stwr.training.brunner2020.tables import Tables
 
 _DIFFERENCES = "differences.txt"
 
@@ -32,6 +35,12 @@ def pretrain(
     steps.pretrain(settings[steps.SECTION], print_note)
 
 
+def _show(scores: Path | None) -> None:
+    if scores:
+        print(format_markdown(Tables(read_results(scores).runs).make()))
+        raise typer.Exit
+
+
 @takes_overrides
 def experiments(
     context: typer.Context,
@@ -40,16 +49,36 @@ def experiments(
     test: Annotated[Path, typer.Argument(help="The gold to score: a file or a folder.")],
     output: Annotated[Path, typer.Option("--output", "-o", help="A folder for the runs.")],
     seeds: Annotated[int, typer.Option(min=1, help="The runs of each configuration.")] = 3,
+    scores: Annotated[
+        Path | None,
+        typer.Option(help="The file of scores, by default one in OUTPUT. Its runs are skipped."),
+    ] = None,
+    training: Annotated[
+        bool, typer.Option(help="Make the missing runs, or only record those that have ended.")
+    ] = True,
+    show: Annotated[
+        Path | None,
+        typer.Option(
+            help="Only print the tables of this file of scores. It needs no other argument.",
+            callback=_show,
+            is_eager=True,
+        ),
+    ] = None,
 ) -> None:
     """Rerun the experiments of the 2020 paper. Further options override both configs."""
     require_extra("transformer", "Running the experiments", "spacy_transformers", "filelock")
-    from spacy_stwr.training.brunner2020.experiments import perform_runs, plan_runs
-    from spacy_stwr.training.brunner2020.tables import Tables
+    from spacy_stwr.training.brunner2020.experiments import Experiment
 
-    records = read_all_gold([test], ReadOptions())
     planned = plan_runs(flair, bert, read_overrides(context), seeds=seeds)
-    tables = Tables(perform_runs(planned, records, output, print_note), records)
-    listed = "".join(f"{line}\n" for line in tables.list_differences())
-    (output / _DIFFERENCES).write_text(listed, "utf-8")
+    experiment = Experiment(
+        planned, read_all_gold([test], ReadOptions()), output, scores, print_note
+    )
+    if training:
+        experiment.perform()
+    runs = experiment.record()
+    print_note(f"{experiment.scores}: {len(runs)} of {len(planned)} runs have ended")
+    tables = Tables(runs)
     print(format_markdown(tables.make()))
-    print_note(f"{output / _DIFFERENCES}: the passages on which the top models differ")
+    if listed := "".join(f"{line}\n" for line in experiment.list_disputes(tables)):
+        (output / _DIFFERENCES).write_text(listed, "utf-8")
+        print_note(f"{output / _DIFFERENCES}: the passages on which the top models differ")

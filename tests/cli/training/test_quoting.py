@@ -11,7 +11,7 @@ from spacy_stwr.cli.training.quoting import unquote
 
 
 def test_every_command_has_the_same_arguments_as_elsewhere(monkeypatch):
-    folder = r"C:\Meine Texte\neu"
+    folder = "C:/Meine Texte/neu"
     project = load_project_config(ROOT, overrides={"vars.corpus_source": folder})
     lines = [line for command in project["commands"] for line in command["script"]]
     monkeypatch.setattr(commands, "is_windows", False)

@@ -12,7 +12,10 @@ from spacy_stwr.cli import main
 from spacy_stwr.errors import InputError, PipelineError
 from spacy_stwr.formats import read_records
 from spacy_stwr.schema import TYPES
+from spacy_stwr.training import fitting
 from spacy_stwr.training.brunner2020.chunk_reader import build_chunk_reader
+from spacy_stwr.training.brunner2020.plan import plan_runs
+from spacy_stwr.training.brunner2020.results import read_results
 
 
 @pytest.mark.parametrize("embeddings", ["flair", "bert"])
@@ -72,12 +75,12 @@ def test_a_share_that_leaves_no_chunk_is_named(sample, nlp):
         next(read(nlp))
 
 
-def experiments(corpus, folder, tiny_bert, capsys, *options):
+def experiments(corpus, folder, tiny_bert, capsys, *options, status=0):
     configs = [tiny_crf(name, folder, tiny_bert) for name in ("flair", "bert")]
     call = ["experiments", *configs, corpus / "test", "-o", folder / "runs", *options]
     call += ["--paths.train", corpus / "train", "--paths.dev", corpus / "dev"]
     capsys.readouterr()
-    assert main(list(map(str, call))) == 0
+    assert main(list(map(str, call))) == status
     return capsys.readouterr()
 
 
@@ -93,6 +96,50 @@ def test_the_experiments_print_their_tables_and_resume(sample, tiny_bert, tmp_pa
     assert len(listed) == sum(int(count) for row in disputes for count in row) > 0
     again, log = experiments(sample, tmp_path, tiny_bert, capsys, *options)
     assert (again, "training" in log.replace(str(tmp_path), "")) == (tables, False)
+    # Another machine has only the scores.
+    (scores,) = (tmp_path / "runs").glob("scores-*.jsonl")
+    scores = scores.rename(tmp_path / "scores.jsonl")
+    shutil.rmtree(tmp_path / "runs")
+    again, log = experiments(sample, tmp_path, tiny_bert, capsys, *options, "--scores", scores)
+    assert (again, "training" in log.replace(str(tmp_path), "")) == (tables, False)
+    assert main(["experiments", "--show", str(scores)]) == 0
+    assert capsys.readouterr().out == tables
+    before, other = scores.read_bytes(), ["--scores", scores, "--no-training", "--run.steps", 21]
+    tables, log = experiments(sample, tmp_path, tiny_bert, capsys, *other)
+    assert (tables.strip(), scores.read_bytes()) == ("", before)
+    assert "other settings or texts" in log and "0 of 8 runs" in log
+
+
+def test_a_stop_keeps_the_runs_that_have_ended(sample, tiny_bert, tmp_path, monkeypatch, capsys):
+    def train_once(*arguments, **options):
+        monkeypatch.setattr(fitting, "train", stop)
+        train_really(*arguments, **options)
+
+    def stop(*arguments, **options):
+        raise PipelineError("stopped")
+
+    train_really, scores = fitting.train, tmp_path / "scores.jsonl"
+    monkeypatch.setattr(fitting, "train", train_once)
+    options = ["--scores", scores, "--run.steps", 2]
+    experiments(sample, tmp_path, tiny_bert, capsys, *options, status=1)
+    assert [(run.variant, run.seed) for run in read_results(scores).runs.values()] == [("bert", 0)]
+    scores.unlink()
+    tables, log = experiments(sample, tmp_path, tiny_bert, capsys, *options, "--no-training")
+    assert "| direct | bert | 1 |" in tables and "flair" not in tables
+    assert "1 of 8 runs" in log and scores.exists()
+
+
+def test_the_small_configs_name_the_runs_that_were_published():
+    configs = (ROOT / f"configs/crf_{name}_small.cfg" for name in ("flair", "bert"))
+    paths = {f"paths.{split}": f"assets/corpus/{split}" for split in ("train", "dev")}
+    names = [run.name for run in plan_runs(*configs, paths, seeds=3)]
+    assert names[:2] == ["bert-0-5b9c14c4", "flair-0-f079b5b4"]
+
+
+def test_a_damaged_file_of_scores_is_named(tmp_path, capsys):
+    (tmp_path / "scores.jsonl").write_text('{"experiment": "a"}\n{"run": "bert-0"}\n')
+    assert main(["experiments", "--show", str(tmp_path / "scores.jsonl")]) == 1
+    assert "scores.jsonl: this is no file of the experiments' scores" in capsys.readouterr().err
 
 
 def test_the_experiments_take_the_papers_own_columns(sample, nlp, tiny_bert, tmp_path, capsys):
