@@ -22,6 +22,10 @@ def fail_at(word, records):
     return [record.id for record in records]
 
 
+def exhaust_memory(records):
+    raise RuntimeError("[ONNXRuntimeError] : 6 : RUNTIME_EXCEPTION : std::bad_alloc")
+
+
 def warn_at(word, records):
     for record in records:
         if word in record.text:

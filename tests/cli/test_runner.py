@@ -114,6 +114,20 @@ def test_an_input_that_kills_every_worker_fails_alone(tmp_path, capsys, monkeypa
     assert "text03.txt: every worker that took this input died" in error
 
 
+def test_a_large_input_that_is_killed_for_its_memory_fails_alone(tmp_path, capsys, monkeypatch):
+    monkeypatch.setattr(runner, "MAX_SAFE_BYTES", 100)
+    write(tmp_path / "a.txt", "Riesig. " * 20)
+    write(tmp_path / "b.txt")
+    assert [r.value for r in run(tmp_path, partial(hazards.die_at, "Riesig", None))] == [["b"]]
+    (error,) = capsys.readouterr().err.splitlines()
+    assert "a.txt: every worker that took this input died, perhaps for lack of memory" in error
+
+
+def test_a_librarys_lack_of_memory_is_called_so(tmp_path, capsys):
+    assert list(run(write(tmp_path / "a.txt"), hazards.exhaust_memory)) == []
+    assert "a.txt: not enough memory." in capsys.readouterr().err
+
+
 @pytest.mark.parametrize(
     ("chosen", "jobs", "threads"), [("", 2, "4"), ("1", 2, "1"), ("64", 16, "1")]
 )

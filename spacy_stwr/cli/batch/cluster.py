@@ -1,5 +1,6 @@
 """A Dask cluster as a pool. Dask itself repeats the tasks of a worker that dies."""
 
+import logging
 import pickle
 import warnings
 from collections.abc import Callable
@@ -23,6 +24,9 @@ class Cluster:
         require_extra("dask", "--scheduler", "distributed")
         from distributed import Client
 
+        # Dask logs a traceback for each broken connection. We name the failure once.
+        for name in ("distributed", "tornado", "asyncio"):
+            logging.getLogger(name).setLevel(logging.CRITICAL + 1)
         self._address = address
         try:
             self._client = Client(address, set_as_default=False)

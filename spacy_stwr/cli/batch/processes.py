@@ -12,6 +12,7 @@ import threading
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
+from functools import partial
 from typing import Any, BinaryIO
 
 from spacy_stwr.cli.batch.relay import Answer, work_on
@@ -26,8 +27,12 @@ _THREAD_LIMITS = (
     "VECLIB_MAXIMUM_THREADS",
     "RAYON_NUM_THREADS",
 )
-# Standard output is set aside for the answers before any library can print to it.
-_START = f"import os; out = os.dup(1); os.dup2(2, 1); from {__name__} import serve; serve(out)"
+# Ctrl-C is for the command, which ends its workers. Standard output is set aside for the answers
+# before any library can print to it.
+_START = (
+    "import os, signal; signal.signal(signal.SIGINT, signal.SIG_IGN); "
+    f"out = os.dup(1); os.dup2(2, 1); from {__name__} import serve; serve(out)"
+)
 
 
 def count_cores() -> int:
@@ -61,12 +66,10 @@ def serve(descriptor: int) -> None:
         except OSError:
             os._exit(0)  # The command was killed.
 
-    while True:
-        try:
-            task = pickle.load(sys.stdin.buffer)
-        except (EOFError, pickle.UnpicklingError):
-            return
-        answer(True, work_on(task, lambda share: answer(False, share)))
+    # If a task or its answer does not fit into memory, the command reports the worker's end.
+    with suppress(EOFError, pickle.UnpicklingError, MemoryError):
+        while True:
+            answer(True, work_on(pickle.load(sys.stdin.buffer), partial(answer, False)))
 
 
 def _end(worker: subprocess.Popen) -> None:
@@ -80,6 +83,8 @@ class Processes:
 
     def __init__(self, jobs: int) -> None:
         self._jobs = jobs
+        # One of several may have died for the memory that the others took.
+        self._attempts = ATTEMPTS if jobs > 1 else 1
         self._threads = ThreadPoolExecutor(jobs)
         self._workers: dict[int, subprocess.Popen] = {}
         self._lock = threading.Lock()
@@ -94,7 +99,7 @@ class Processes:
 
     def _run(self, task: Task, report: Report) -> Answer:
         thread = threading.get_ident()
-        for _ in range(ATTEMPTS):
+        for _ in range(self._attempts):
             with self._lock:
                 if self._closed:
                     break
@@ -106,7 +111,7 @@ class Processes:
                 while not (answer := pickle.load(worker.stdout))[0]:
                     report(answer[1])
                 return answer[1]
-            except (OSError, EOFError, pickle.UnpicklingError):
+            except (OSError, EOFError, pickle.UnpicklingError, MemoryError):
                 with self._lock:
                     _end(self._workers.pop(thread))
         return Answer(task.lost(), [])
@@ -117,7 +122,9 @@ class Processes:
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
             env=worker_environment(self._jobs),
-            start_new_session=True,  # Ctrl-C reaches only the command, which ends its workers.
+            # These keep Ctrl-C away until the worker ignores it. The second is for Windows.
+            start_new_session=True,
+            creationflags=getattr(subprocess, "CREATE_NEW_PROCESS_GROUP", 0),
         )
 
     def close(self) -> None:

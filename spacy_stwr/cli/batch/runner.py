@@ -4,6 +4,7 @@ import hashlib
 from collections import deque
 from collections.abc import Callable, Generator, Iterator, Sequence
 from contextlib import closing
+from copy import copy
 from dataclasses import dataclass, field, replace
 from functools import partial
 from typing import Any, Generic, NamedTuple, TypeVar
@@ -28,6 +29,9 @@ TASKS_AHEAD = 4
 # A larger file may hold many documents, which are then shared out among the workers.
 MAX_TASK_BYTES = 10_000_000
 MAX_TASK_CHARACTERS = 200_000
+# The system kills a process that takes too much memory. So that this is never the command, a
+# larger input is not opened in the command's process, but in one beside it.
+MAX_SAFE_BYTES = 3_000_000
 
 
 class Result(NamedTuple, Generic[T]):
@@ -38,13 +42,22 @@ class Result(NamedTuple, Generic[T]):
 
 @dataclass(eq=False)
 class _Input:
-    """An input on its way. `parts` collects the results of its tasks."""
+    """An input on its way. `parts` collects the results of its tasks.
+
+    `home` does all work on it that the pool's workers do not.
+    """
 
     source: Source
+    home: Pool = field(default_factory=ThisProcess)
     checksum: str = ""
     is_split: bool = False
     expected: int = 1
     parts: list[Any] = field(default_factory=list)
+
+    def convert(self, content: File | list[Record], finish: Callable) -> Any:
+        """Read a file or finish records, without annotating. An error is returned."""
+        task = Task(self.source.name, content, copy, finish)
+        return self.home.submit(task, lambda share: None)()
 
 
 def _group(records: list[Record], workers: int) -> list[list[Record]]:
@@ -97,8 +110,12 @@ class Runner:
         if not sources:
             return
         aliases = find_aliases(sources) if distinct_ids else {}
-        with closing(self._open_pool()) as pool, progress_bar("Annotating") as bar:
-            for item in self._complete(sources, aliases, finish, pool, bar):
+        with (
+            closing(self._open_pool()) as pool,
+            closing(Processes(1)) as beside,
+            progress_bar("Annotating") as bar,
+        ):
+            for item in self._complete(sources, aliases, finish, pool, beside, bar):
                 value = self._join(item, finish)
                 if isinstance(value, StwrError):
                     self.fail(value)
@@ -118,6 +135,7 @@ class Runner:
         aliases: dict[Source, str],
         finish: Callable,
         pool: Pool,
+        beside: Pool,
         bar: ProgressBar,
     ) -> Iterator[_Input]:
         """Yield each input when all of its tasks are done."""
@@ -139,7 +157,9 @@ class Runner:
             # A worker reads and writes a whole file, unless that would leave others without work.
             item.is_split = workers > 0 and size > min(total / (2 * workers), MAX_TASK_BYTES)
             try:
-                tasks = self._plan(item, aliases.get(source), finish, workers)
+                file = File(source.name, source.read(), self.options, aliases.get(source))
+                item.home = beside if len(file.data) > MAX_SAFE_BYTES else item.home
+                tasks = self._plan(item, file, finish, workers)
             except Exception as error:
                 failure = as_failure(source.name, error)
                 waiting.append((item, partial(lambda f: f, failure), bar.part(size / total)))
@@ -147,23 +167,24 @@ class Runner:
             item.expected = len(tasks)
             while tasks:
                 report = bar.part(size / total / item.expected)
-                waiting.append((item, pool.submit(tasks.popleft(), report), report))
+                wait = (pool if workers else item.home).submit(tasks.popleft(), report)
+                waiting.append((item, wait, report))
                 yield from collect(pool.size() * TASKS_AHEAD)
         yield from collect(0)
 
-    def _plan(self, item: _Input, alias: str | None, finish: Callable, workers: int) -> deque[Task]:
-        file = File(item.source.name, item.source.read(), self.options, alias)
+    def _plan(self, item: _Input, file: File, finish: Callable, workers: int) -> deque[Task]:
         item.checksum = hashlib.sha256(file.data).hexdigest()
         whole = Task(file.name, file, self.annotator, finish)
         if not item.is_split:
             return deque([whole])
-        return deque(replace(whole, content=g, finish=list) for g in _group(file.read(), workers))
+        if isinstance(records := item.convert(file, list), StwrError):
+            raise records
+        return deque(replace(whole, content=g, finish=list) for g in _group(records, workers))
 
     def _join(self, item: _Input, finish: Callable[[list[Record]], T]) -> T | StwrError:
         parts, item.parts = item.parts, []
         if failures := [part for part in parts if isinstance(part, StwrError)]:
             return failures[0]
-        try:
-            return finish([r for part in parts for r in part]) if item.is_split else parts[0]
-        except Exception as error:
-            return as_failure(item.source.name, error)
+        if not item.is_split:
+            return parts[0]
+        return item.convert([record for part in parts for record in part], finish)

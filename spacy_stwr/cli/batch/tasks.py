@@ -6,9 +6,10 @@ from functools import partial
 from pathlib import PurePath
 from typing import Any, Protocol
 
-from spacy_stwr.cli.batch.annotator import Annotator
+from spacy_stwr.cli.memory import lacks_memory
 from spacy_stwr.errors import InputError, PipelineError, StwrError
 from spacy_stwr.formats import ReadOptions, read_bytes
+from spacy_stwr.interrupts import was_interrupted
 from spacy_stwr.progress import reporting
 from spacy_stwr.schema import Record
 
@@ -18,9 +19,11 @@ Report = Callable[[float], None]
 
 def as_failure(name: str, error: Exception) -> StwrError:
     """Whatever goes wrong with one input, even by our own fault, must not stop the others."""
+    if was_interrupted(error):
+        raise KeyboardInterrupt
     if isinstance(error, StwrError):
         return InputError(str(error) if str(error).startswith(name) else f"{name}: {error}")
-    if isinstance(error, MemoryError):
+    if lacks_memory(error):
         return InputError(f"{name}: not enough memory. Split it, or use fewer --jobs.")
     return InputError(f"{name}: failed unexpectedly: {type(error).__name__}: {error}")
 
@@ -49,7 +52,7 @@ class Task:
 
     name: str
     content: File | list[Record]
-    annotator: Annotator
+    annotator: Callable[[Record], Record]
     finish: Callable[[list[Record]], Any]
 
     def run(self, report: Report = lambda share: None) -> Any:
