@@ -17,12 +17,15 @@ from spacy_stwr.schema import (
     MEDIUM,
     NONFACTUAL,
     ROLES,
+    SPANS_KEY,
     SPEAKERS,
     TYPES,
     Stretch,
 )
 
 RULE, SPAN, EXACT_SPAN = "quotation_rule", "span", "exact_span"
+# The spans key whose scores `spacy evaluate` prints, unless it is told another.
+_SPACYS_KEY = "sc"
 
 
 @dataclass
@@ -125,18 +128,31 @@ def judge_stretches(
             yield from ((stretch, index in pairs) for index, stretch in enumerate(own))
 
 
-def score_examples(examples: Iterable[Example], **settings: Any) -> dict[str, float | None]:
-    """The scores under the names that `spacy train` logs, such as `stwr_direct_f`."""
+def _in_spacys_terms(found: Tally) -> dict[str, float]:
+    return {"p": found.precision, "r": found.recall, "f": found.f1}
+
+
+def score_examples(examples: Iterable[Example], **settings: Any) -> dict[str, Any]:
+    """The scores under the names that `spacy train` logs, such as `stwr_direct_f`.
+
+    They are also under the names that `spacy evaluate` prints, unless a span categorizer needs
+    those; then it takes `--spans-key stwr`.
+    """
+    examples = list(examples)
     tallies = tally(
         (Comparison(to_record(example.reference)), get_stretches(example.predicted) or [])
         for example in examples
     )
-    scores: dict[str, float | None] = {}
-    for name in (*TYPES, SPAN, EXACT_SPAN, NONFACTUAL, *ROLES):
-        found = tallies.get(name, Tally())
-        for letter, value in zip("prf", (found.precision, found.recall, found.f1), strict=True):
-            scores[f"stwr_{name}_{letter}"] = value
-    return scores | {f"stwr_{MEDIUM}_acc": tallies.get(MEDIUM, Tally()).f1}
+    names = (*TYPES, SPAN, EXACT_SPAN, MEDIUM, NONFACTUAL, *ROLES)
+    figures = {name: _in_spacys_terms(tallies.get(name, Tally())) for name in names}
+    scores: dict[str, Any] = {f"stwr_{MEDIUM}_acc": figures[MEDIUM]["f"]}
+    for name in (name for name in names if name != MEDIUM):
+        scores |= {f"stwr_{name}_{letter}": value for letter, value in figures[name].items()}
+    is_taken = any(_SPACYS_KEY in example.predicted.spans for example in examples)
+    for key in [SPANS_KEY] if is_taken else [SPANS_KEY, _SPACYS_KEY]:
+        scores |= {f"spans_{key}_{letter}": value for letter, value in figures[SPAN].items()}
+        scores[f"spans_{key}_per_type"] = {name: figures[name] for name in names if name in tallies}
+    return scores
 
 
 @registry.scorers("spacy_stwr.Scorer.v1")

@@ -43,7 +43,7 @@ def vectors(
     seed: Annotated[int, typer.Option(min=0, help="The seed of all random choices.")] = 0,
 ) -> None:
     """Train historical word vectors on the texts."""
-    require_extra("features", "Training word vectors", "gensim")
+    require_extra("features", "Training word vectors (before Python 3.14)", "gensim")
     texts = (record.text for record in choose_records(train, {}))
     keys, table = word_lists.train_vectors(
         texts, width=width, epochs=epochs, least_uses=least_uses, seed=seed

@@ -16,6 +16,8 @@ from torch import Tensor, nn
 from spacy_stwr.errors import PipelineError
 
 PRECISION_VARIABLE = "SPACY_STWR_PRECISION"
+# The fastest first. Apple Silicon has only the last, and torch does not choose it by itself.
+_ENGINES = ("onednn", "x86", "fbgemm", "qnnpack")
 
 
 def in_8_bits() -> bool:
@@ -63,9 +65,14 @@ class _Product(torch.autograd.Function):
 
 
 def speed_up_frozen_layers(network: nn.Module) -> None:
-    """Make every frozen linear layer compute in 8 bits. Its stored weights stay as they are."""
-    if "onednn" in torch.backends.quantized.supported_engines:
-        torch.backends.quantized.engine = "onednn"
+    """Make every frozen linear layer compute in 8 bits. Its stored weights stay as they are.
+
+    Where torch has no 8-bit arithmetic, the layers stay exact, which is only slower.
+    """
+    usable = [name for name in _ENGINES if name in torch.backends.quantized.supported_engines]
+    if not usable:
+        return
+    torch.backends.quantized.engine = usable[0]
     for layer in network.modules():
         if isinstance(layer, nn.Linear) and not layer.weight.requires_grad:
             layer.forward = _Packed(layer)  # type: ignore[method-assign, assignment]

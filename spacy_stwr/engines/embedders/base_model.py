@@ -7,13 +7,22 @@ from pathlib import Path
 from typing import Any
 
 from huggingface_hub import snapshot_download
-from huggingface_hub.errors import HFValidationError
+from safetensors import SafetensorError, safe_open
 
 from spacy_stwr.errors import PipelineError
 
 FOLDER_VARIABLE = "SPACY_STWR_BASE_MODEL"
 _FILES = ["config.json", "tokenizer*", "special_tokens_map.json", "vocab.*", "merges.txt"]
 _WEIGHTS = "*.safetensors"
+# The hub's commits of the models that our weights and published figures come from.
+_REVISIONS = {
+    "deepset/gbert-base": "d50cb1df9660ff2de1af8a5362d322b3d5a1a28a",
+    "google-bert/bert-base-german-cased": "0b061b4f7ce140d10dce6b6bd8a77da8ec80931b",
+}
+# What `fingerprint` gives at that commit, for adapters that were stored without one.
+FINGERPRINTS = {
+    "deepset/gbert-base": "771ae03ebfa5e4e5d9a3c275222e804e256a4256a29b97d3d03573d6c147fdc7"
+}
 
 
 def _is_complete(folder: Path) -> bool:
@@ -33,16 +42,20 @@ def find_base_model(name: str) -> Path:
     for cached in (True, False):
         try:
             found = snapshot_download(
-                name, allow_patterns=[*_FILES, _WEIGHTS], local_files_only=cached
+                name,
+                revision=_REVISIONS.get(name),
+                allow_patterns=[*_FILES, _WEIGHTS],
+                local_files_only=cached,
             )
-        except (OSError, HFValidationError) as error:
+        # A transfer that breaks off raises an error of whichever HTTP library the hub uses.
+        except Exception as error:
             cause = type(error).__name__
             continue
         if _is_complete(Path(found)):
             return Path(found)
     raise PipelineError(
         f"The base model {name} is not on this machine and could not be downloaded ({cause}). "
-        f"Connect to the internet once, or copy the model's files into a folder and set "
+        f"Connect to the internet and try again, or copy the model's files into a folder and set "
         f"{FOLDER_VARIABLE} to that folder."
     )
 
@@ -67,3 +80,20 @@ def checksum(folder: Path) -> str:
         with path.open("rb") as file:
             digests.append(hashlib.file_digest(file, "sha256").hexdigest())
     return " ".join(digests)
+
+
+def fingerprint(folder: Path) -> str:
+    """Of the encoder's matrices alone, so that a copy from `save_pretrained` has the same."""
+    digests = []
+    for path in folder.glob(_WEIGHTS):
+        try:
+            tensors = safe_open(path, "pt")
+        except SafetensorError as error:
+            raise PipelineError(f"{path}: these weights are damaged or cut off: {error}") from error
+        with tensors:
+            for name in tensors.keys():  # noqa: SIM118
+                matrix = tensors.get_tensor(name)
+                is_own = "embeddings." in name or "layer." in name
+                if is_own and matrix.ndim == 2 and matrix.is_floating_point():
+                    digests.append(hashlib.sha256(matrix.float().numpy()).digest())
+    return hashlib.sha256(b"".join(sorted(digests))).hexdigest()

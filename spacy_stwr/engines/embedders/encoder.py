@@ -14,14 +14,19 @@ from spacy_stwr.arrays import Floats
 from spacy_stwr.engines.backends.fast_linear import in_8_bits, speed_up_frozen_layers
 from spacy_stwr.engines.backends.onnx_session import Session
 from spacy_stwr.engines.embedders import encoder_network
-from spacy_stwr.engines.embedders.base_model import checksum, find_encoder
+from spacy_stwr.engines.embedders.base_model import (
+    FINGERPRINTS,
+    FOLDER_VARIABLE,
+    find_encoder,
+    fingerprint,
+)
 from spacy_stwr.engines.embedders.embedder import Excerpt
 from spacy_stwr.engines.embedders.encoder_network import EncoderNetwork
 from spacy_stwr.engines.embedders.word_pieces import Pieces, Splitter
 from spacy_stwr.engines.protocol import Files
 from spacy_stwr.errors import PipelineError
 
-_FILE = "adapter.safetensors"
+_FILE, _BASE = "adapter.safetensors", "base.sha256"
 CACHE_VARIABLE = "SPACY_STWR_CACHE"
 
 
@@ -36,12 +41,25 @@ class Encoder:
         self.config |= self._tuning
         self.name, self.width = name, width
         self._stored = b""
+        # The fingerprint of the encoder that the stored changes belong to, if it is known.
+        self._base = ""
         self._torch: tuple[EncoderNetwork, Model] | None = None
         self._session: Session | None = None
 
     @cached_property
+    def _found(self) -> tuple[Path, str]:
+        folder = find_encoder(self.name, self.width)
+        return folder, fingerprint(folder)
+
+    @property
     def _folder(self) -> Path:
-        return find_encoder(self.name, self.width)
+        folder, found = self._found
+        if self._base not in ("", found):
+            raise PipelineError(
+                f"{folder}: this is not the {self.name} that the engine learned on: it has other "
+                f"weights. Set {FOLDER_VARIABLE} to a true copy, or unset it."
+            )
+        return folder
 
     @cached_property
     def _split(self) -> Splitter:
@@ -65,7 +83,7 @@ class Encoder:
         """The cached 8-bit model. One process builds it while the others wait."""
         default = Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache", "spacy-stwr")
         cache = Path(os.environ.get(CACHE_VARIABLE) or default)
-        base = f"{self._tuning}{checksum(self._folder)}{onnxruntime.__version__}"
+        base = f"{self._tuning}{self._found[1]}{onnxruntime.__version__}"
         identity = base.encode() + self._stored
         path = cache / f"encoder-{hashlib.sha256(identity).hexdigest()[:16]}.onnx"
         if path.exists():
@@ -86,7 +104,7 @@ class Encoder:
         return path
 
     def initialize(self) -> None:
-        self.from_files({_FILE: b""})
+        self.from_files({_FILE: b"", _BASE: b""})
         self._model()
 
     def _encode(self, pieces: Pieces) -> list[Floats]:
@@ -114,7 +132,10 @@ class Encoder:
         self._model().finish_update(optimizer)
 
     def to_files(self) -> dict[str, bytes]:
-        return {_FILE: self._torch[0].to_safetensors() if self._torch else self._stored}
+        if self._torch:
+            return {_FILE: self._torch[0].to_safetensors(), _BASE: self._found[1].encode()}
+        return {_FILE: self._stored, _BASE: self._base.encode()}
 
     def from_files(self, files: Files) -> None:
         self._stored, self._torch, self._session = files[_FILE], None, None
+        self._base = files[_BASE].decode() if _BASE in files else FINGERPRINTS.get(self.name, "")

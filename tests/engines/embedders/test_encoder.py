@@ -6,11 +6,13 @@ from concurrent.futures import ThreadPoolExecutor
 import numpy
 import pytest
 import safetensors.numpy
+import transformers
 from huggingface_hub import constants
 from thinc.api import Adam
 
 from spacy_stwr import errors
 from spacy_stwr.engines.builders import build_encoder
+from spacy_stwr.engines.embedders import base_model
 from spacy_stwr.engines.embedders.base_model import find_base_model
 from spacy_stwr.engines.embedders.embedder import Excerpt
 from spacy_stwr.engines.embedders.encoder_network import EncoderNetwork
@@ -86,3 +88,44 @@ def test_a_missing_extra_is_named(monkeypatch):
     monkeypatch.setattr(errors, "find_spec", lambda module: None)
     with pytest.raises(PipelineError, match=r"spacy-stwr\[transformer\]"):
         build_encoder("deepset/gbert-base", 768, 16, 4)
+
+
+def test_other_weights_of_the_same_width_are_refused(tiny_bert, tmp_path):
+    folder = shutil.copytree(tiny_bert, tmp_path / "base")
+    encoder = reloaded(trained_encoder(folder))
+    # The same encoder, saved with a head and so under other names, is no other.
+    model = transformers.BertForMaskedLM.from_pretrained(tiny_bert)
+    model.save_pretrained(folder)
+    assert reloaded(encoder).predict([EXCERPT])[0].shape == (6, 32)
+    model.bert.encoder.layer[0].output.dense.weight.data += 0.01
+    model.save_pretrained(folder)
+    with pytest.raises(PipelineError, match=r"base: this is not the .* other weights"):
+        reloaded(encoder).predict([EXCERPT])
+    (folder / "model.safetensors").write_bytes(b"cut off")
+    with pytest.raises(PipelineError, match=r"model\.safetensors: these weights are damaged"):
+        reloaded(encoder).predict([EXCERPT])
+
+
+def test_a_released_adapter_is_held_to_the_pinned_model(tiny_bert, monkeypatch):
+    monkeypatch.setenv("SPACY_STWR_BASE_MODEL", str(tiny_bert))
+    encoder = build_encoder("deepset/gbert-base", 32, 4, 1)
+    encoder.from_files({"adapter.safetensors": b""})
+    with pytest.raises(
+        PipelineError, match="not the deepset/gbert-base that the engine learned on"
+    ):
+        encoder.predict([EXCERPT])
+
+
+def test_a_download_is_pinned_and_explained_if_it_breaks_off(monkeypatch):
+    class RemoteProtocolError(Exception):
+        """Like that of httpx, it is no OSError."""
+
+    def break_off(name, *, revision, **options):
+        revisions.append(revision)
+        raise RemoteProtocolError
+
+    revisions = []
+    monkeypatch.setattr(base_model, "snapshot_download", break_off)
+    with pytest.raises(PipelineError, match=r"downloaded \(RemoteProtocolError\).*try again"):
+        find_base_model("deepset/gbert-base")
+    assert [len(revision) for revision in revisions] == [40, 40]

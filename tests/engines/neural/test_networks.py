@@ -1,4 +1,5 @@
 import numpy
+import pytest
 import torch
 from thinc.api import fix_random_seed
 
@@ -31,7 +32,31 @@ def test_a_heads_gradient_matches_finite_differences():
     assert numpy.isclose(gradient[1, 2], slope, atol=1e-2)
 
 
-def test_8_bit_layers_agree_with_exact_ones_in_both_directions():
+@pytest.fixture
+def engines(monkeypatch):
+    """Imitate a build of torch that has these quantised engines."""
+
+    def offer(*names):
+        monkeypatch.setattr(type(torch.backends.quantized), "supported_engines", [*names, "none"])
+
+    before = torch.backends.quantized.engine
+    yield offer
+    torch.backends.quantized.engine = before
+
+
+def test_without_8_bit_arithmetic_the_layers_stay_exact(engines):
+    engines()
+    layer, inputs = torch.nn.Linear(8, 4).requires_grad_(False), torch.randn(3, 8)
+    exact = layer(inputs)
+    speed_up_frozen_layers(layer)
+    assert layer(inputs).equal(exact)
+
+
+@pytest.mark.parametrize(
+    "offered", [torch.backends.quantized.supported_engines, ["qnnpack"]], ids=["here", "Apple"]
+)
+def test_8_bit_layers_agree_with_exact_ones_in_both_directions(offered, engines):
+    engines(*offered)
     fix_random_seed(0)
     layer = torch.nn.Linear(64, 32).requires_grad_(False)
     inputs, weights = torch.randn(5, 64, requires_grad=True), torch.randn(5, 32)
@@ -42,5 +67,6 @@ def test_8_bit_layers_agree_with_exact_ones_in_both_directions():
 
     exact = run()
     speed_up_frozen_layers(layer)
+    assert torch.backends.quantized.engine in offered
     for fast, wanted in zip(run(), exact, strict=True):
         assert 0 < (fast - wanted).norm() / wanted.norm() < 0.03

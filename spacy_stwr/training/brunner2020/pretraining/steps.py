@@ -36,7 +36,8 @@ def _read_texts(path: Path, words: int | None) -> list[list[str]]:
 
 def _run(name: str, settings: dict[str, Any], log: Log) -> None:
     module, extra, *libraries = _STEPS[name]
-    require_extra(extra, f"The step {name!r}", "filelock", *libraries)
+    only = " (before Python 3.14)" if "gensim" in libraries else ""
+    require_extra(extra, f"The step {name!r}{only}", "filelock", *libraries)
     train = import_module(f"{__package__}.{module}").train
     try:
         output, texts, words = (settings.pop(key) for key in ("output", "texts", "words"))
