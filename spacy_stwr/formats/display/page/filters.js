@@ -37,7 +37,7 @@ function paint(stretch) {
 
 function describeTurn(stretch) {
   const isUnsure = rounded(stretch.character_score ?? 1) < UNSURE;
-  const sign = stretch.manual.includes("characters") ? " ✓" : isUnsure ? " ?" : "";
+  const sign = stretch.manual.includes("characters") ? "\u00a0✓" : isUnsure ? "\u00a0?" : "";
   const [name, to] = [namesOf(stretch), namesOf(stretch, "addressees")];
   return { name: name && name + sign, to: to && `to ${to}`, isUnsure, colour: colourOf(stretch) };
 }

@@ -93,7 +93,6 @@ main.addEventListener("mousedown", ({ target }) => {
     element.removeAttribute("tabindex");
     const restore = () => element.matches(".off") || (element.tabIndex = 0);
     addEventListener("mouseup", restore, { once: true });
-    setTimeout(restore);
   }
 });
 main.addEventListener("focusin", ({ target }) => {

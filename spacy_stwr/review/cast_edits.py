@@ -1,0 +1,153 @@
+"""Adding, renaming and merging characters, and moving their names. An id never changes."""
+
+import unicodedata
+from dataclasses import replace
+from typing import Literal
+
+from spacy_stwr.cast import GENDERS, Character, make_id
+from spacy_stwr.german.words import Words
+from spacy_stwr.review.edits import Edit, EditError, Outcome
+from spacy_stwr.schema import Extent, Record, Stretch
+
+MAX_NAME = 200
+
+
+def _clean(name: str) -> str:
+    name = " ".join(unicodedata.normalize("NFC", name).split())
+    if not 0 < len(name) <= MAX_NAME:
+        raise EditError(f"A name has 1 to {MAX_NAME} characters.")
+    if any(unicodedata.category(letter) in ("Cc", "Cs") for letter in name):
+        raise EditError("A name cannot hold control characters.")
+    return name
+
+
+def _by_name(record: Record, name: str) -> Character | None:
+    return next((c for c in record.cast or () if c.name.casefold() == name.casefold()), None)
+
+
+def find_character(record: Record, id: str) -> Character:
+    for character in record.cast or ():
+        if character.id == id:
+            return character
+    raise EditError(f"The cast has no character with the id {id!r}.")
+
+
+def with_character(record: Record, name: str) -> tuple[Record, Character]:
+    """The character of this name, and the record, to whose cast it is added if it is new."""
+    name, cast = _clean(name), record.cast or []
+    if known := _by_name(record, name):
+        return record, known
+    character = Character(make_id(name, {other.id for other in cast}), name, [name])
+    return replace(record, cast=[*cast, character]), character
+
+
+def _update(record: Record, *changed: Character) -> Record:
+    by_id = {character.id: character for character in changed}
+    return replace(record, cast=[by_id.get(c.id, c) for c in record.cast or ()])
+
+
+def _join(*lists: list[str]) -> list[str]:
+    return list(dict.fromkeys(item for items in lists for item in items))
+
+
+def _find_reach(text: str, name: str) -> Extent | None:
+    """From a name's first occurrence to its last."""
+    return (text.index(name), text.rindex(name) + len(name)) if name in text else None
+
+
+def _refuse_double(record: Record, name: str, id: str | None = None) -> None:
+    if (other := _by_name(record, name)) and other.id != id:
+        raise EditError(f"The cast has “{other.name}” already. To make them one, merge the two.")
+
+
+class AddCharacter(Edit):
+    kind: Literal["add_character"]
+    name: str
+
+    def apply(self, record: Record, words: Words) -> Outcome:
+        _refuse_double(record, _clean(self.name))
+        record, character = with_character(record, self.name)
+        return Outcome(record, unsettled=_find_reach(record.text, character.name))
+
+
+class Rename(Edit):
+    kind: Literal["rename"]
+    id: str
+    name: str
+
+    def apply(self, record: Record, words: Words) -> Outcome:
+        _refuse_double(record, name := _clean(self.name), self.id)
+        return Outcome(_update(record, replace(find_character(record, self.id), name=name)))
+
+
+class SetGender(Edit):
+    kind: Literal["gender"]
+    id: str
+    gender: Literal[GENDERS] | None  # type: ignore[valid-type]
+
+    def apply(self, record: Record, words: Words) -> Outcome:
+        character = replace(find_character(record, self.id), gender=self.gender)
+        return Outcome(_update(record, character))
+
+
+class Merge(Edit):
+    """The character `id` turns out to be the character `into`."""
+
+    kind: Literal["merge"]
+    id: str
+    into: str
+
+    def _repoint(self, stretch: Stretch) -> Stretch:
+        if self.id not in (*stretch.characters, *stretch.addressees):
+            return stretch
+        characters, addressees = (
+            _join([self.into if id == self.id else id for id in ids])
+            for ids in (stretch.characters, stretch.addressees)
+        )
+        addressees = [id for id in addressees if not (id == self.into and id in characters)]
+        return replace(stretch, characters=characters, addressees=addressees)
+
+    def apply(self, record: Record, words: Words) -> Outcome:
+        gone, kept = find_character(record, self.id), find_character(record, self.into)
+        if gone is kept:
+            raise EditError("Choose two different characters.")
+        merged = replace(
+            kept,
+            names=_join(kept.names, gone.names or ([] if gone.descriptions else [gone.name])),
+            descriptions=_join(kept.descriptions, gone.descriptions),
+            gender=kept.gender or gone.gender,
+            narrator=kept.narrator or gone.narrator,
+        )
+        cast = [merged if c is kept else c for c in record.cast or () if c is not gone]
+        stretches = list(map(self._repoint, record.stretches or ()))
+        return Outcome(replace(record, cast=cast, stretches=stretches))
+
+
+class GiveName(Edit):
+    """Give a name or description to the character `to`, and take it from `id` if one is named.
+
+    Without `to`, the name becomes a character of its own.
+    """
+
+    kind: Literal["name"]
+    name: str
+    id: str | None = None
+    to: str | None = None
+
+    def apply(self, record: Record, words: Words) -> Outcome:
+        name, key = _clean(self.name), "names"
+        if self.id is not None:
+            giver = find_character(record, self.id)
+            name, key = self.name, "descriptions" if self.name in giver.descriptions else "names"
+            if name not in getattr(giver, key):
+                raise EditError(f"“{giver.name}” is not called “{name}”.")
+            left = [other for other in getattr(giver, key) if other != name]
+            record = _update(record, replace(giver, **{key: left}))  # type: ignore[arg-type]
+        if self.to is None:
+            _refuse_double(record, name)
+            record, taker = with_character(record, name)
+            taker = replace(taker, names=[])
+        else:
+            taker = find_character(record, self.to)
+        taker = replace(taker, **{key: _join(getattr(taker, key), [name])})  # type: ignore[arg-type]
+        return Outcome(_update(record, taker), unsettled=_find_reach(record.text, name))

@@ -1,0 +1,97 @@
+"""The documents of a review and their file. A change counts only once it is saved."""
+
+from collections.abc import Callable
+from dataclasses import replace
+from typing import Annotated, Any, Literal
+
+from pydantic import BaseModel, Field
+
+from spacy_stwr.review import cast_edits, checking, stretch_edits
+from spacy_stwr.review.draft import Draft, Mending, Version
+from spacy_stwr.review.edits import Edit, EditError
+from spacy_stwr.review.storage import LineEncoder, ReviewFile
+from spacy_stwr.schema import Record
+
+# In a record's provenance: the number of the last edit and its place, from which a review goes on.
+LAST_EDIT = "last_edit"
+
+
+class Travel(BaseModel):
+    kind: Literal["undo", "redo"]
+
+
+class Request(BaseModel):
+    """An edit, and the revision of the document that its page was showing."""
+
+    revision: int
+    edit: Annotated[
+        Travel
+        | stretch_edits.Add
+        | stretch_edits.Delete
+        | stretch_edits.Confirm
+        | stretch_edits.SetType
+        | stretch_edits.SetMedium
+        | stretch_edits.SetEdges
+        | stretch_edits.MoveEdges
+        | stretch_edits.SetPeople
+        | cast_edits.AddCharacter
+        | cast_edits.Rename
+        | cast_edits.SetGender
+        | cast_edits.Merge
+        | cast_edits.GiveName
+        | checking.Check,
+        Field(discriminator="kind"),
+    ]
+
+
+class StaleError(EditError):
+    """The page that sent an edit has not seen the latest change."""
+
+
+def last_edit(record: Record) -> dict[str, Any]:
+    return {"number": 0, "start_char": 0} | record.provenance.get(LAST_EDIT, {})
+
+
+class Session:
+    def __init__(
+        self, records: list[Record], file: ReviewFile, make_mender: Callable[[Record], Mending]
+    ) -> None:
+        self.file = file
+        self.drafts = [Draft(record, make_mender) for record in records]
+        self._encoders = [LineEncoder(record.text) for record in records]
+        self._lines = [
+            e.encode(d.version) for e, d in zip(self._encoders, self.drafts, strict=True)
+        ]
+        file.write(self._lines)
+
+    @property
+    def records(self) -> list[Record]:
+        return [draft.version.record for draft in self.drafts]
+
+    def last_document(self) -> int:
+        """The index of the document that was edited last."""
+        numbers = [last_edit(record)["number"] for record in self.records]
+        return numbers.index(max(numbers))
+
+    def _try(self, draft: Draft, edit: Edit | Travel) -> Version:
+        if isinstance(edit, Travel):
+            if versions := draft.earlier if edit.kind == "undo" else draft.later:
+                return versions[-1]
+            raise EditError(f"There is nothing to {edit.kind}.")
+        record, levels, place = draft.try_edit(edit)
+        note = last_edit(record) | ({"start_char": place[0]} if place else {})
+        note["number"] = last_edit(self.records[self.last_document()])["number"] + 1
+        provenance = record.provenance | {LAST_EDIT: note}
+        return Version(replace(record, provenance=provenance), levels, place)
+
+    def change(self, document: int, request: Request) -> None:
+        """Make an edit and save it. After an error, all is as it was, here and on the disk."""
+        draft = self.drafts[document]
+        if request.revision != draft.revision:
+            raise StaleError("This text was changed in another tab.")
+        version = self._try(draft, request.edit)
+        lines = list(self._lines)
+        lines[document] = self._encoders[document].encode(version)
+        self.file.write(lines)
+        self._lines = lines
+        draft.go_to(version)

@@ -1,0 +1,98 @@
+"""The JSON Lines file of a review. One process has it, and never overwrites another's change."""
+
+import os
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import replace
+from pathlib import Path
+
+from filelock import FileLock, Timeout
+
+from spacy_stwr.errors import OutputError
+from spacy_stwr.formats import ReadOptions, atomic_file, read_records
+from spacy_stwr.formats.jsonl.lines import encode_json
+from spacy_stwr.formats.jsonl.objects import stretch_to_json, to_json
+from spacy_stwr.formats.writing import check_writable
+from spacy_stwr.review.draft import Version
+from spacy_stwr.schema import Record, Stretch
+
+
+class LineEncoder:
+    """A document's line, as `write_jsonl` has it. Only what has changed is encoded anew."""
+
+    def __init__(self, text: str) -> None:
+        self._text = encode_json(text)
+        # Each entry holds on to its stretch, so that no other can get the same id().
+        self._spans: dict[tuple[int, int, bool], tuple[Stretch, bytes]] = {}
+
+    def encode(self, version: Version) -> bytes:
+        record, known, has_cast = version.record, self._spans, version.record.cast is not None
+        self._spans = {}
+        for stretch, level in zip(record.stretches or (), version.levels, strict=True):
+            key = (id(stretch), level, has_cast)
+            self._spans[key] = known.get(key) or (
+                stretch,
+                encode_json(stretch_to_json(stretch, level, has_cast=has_cast)),
+            )
+        data = to_json(replace(record, text="", stretches=[]))
+        values = {key: encode_json(value) for key, value in data.items()}
+        values["text"] = self._text
+        values["spans"] = b"[%b]" % b", ".join(span for _, span in self._spans.values())
+        return b"{%b}\n" % b", ".join(b'"%b": %b' % (k.encode(), v) for k, v in values.items())
+
+
+class ReviewFile:
+    def __init__(self, path: Path) -> None:
+        self.path = path
+        self._known = self._stamp()
+
+    def _stamp(self) -> tuple[int, int] | None:
+        try:
+            status = self.path.stat()
+        except FileNotFoundError:
+            return None
+        return status.st_mtime_ns, status.st_size
+
+    def resume(self, book: Path, records: list[Record]) -> list[Record] | None:
+        """What an earlier review of these records left, if there was one."""
+        if self._known is None:
+            return None
+        saved = list(read_records(self.path, ReadOptions(format="jsonl")))
+        if [record.text for record in saved] != [record.text for record in records]:
+            raise OutputError(
+                f"{self.path}: this holds another text than {book}, and is left as it is. "
+                "Name another file with -o, or give this one as the input."
+            )
+        # JSON Lines does not hold the user's own TEI, which a download is written into.
+        return [replace(s, source=r.source) for s, r in zip(saved, records, strict=True)]
+
+    def write(self, lines: list[bytes]) -> None:
+        """Return only when the lines are on the disk. Otherwise the file stays as it was."""
+        if self._stamp() not in (self._known, None):
+            raise OutputError(
+                f"{self.path}: another program has changed this file. "
+                "Start the review again to go on from what it holds now."
+            )
+        with atomic_file(self.path) as stream:
+            stream.writelines(lines)
+            stream.flush()
+            os.fsync(stream.fileno())
+        self._known = self._stamp()
+
+
+@contextmanager
+def open_review_file(path: Path) -> Iterator[ReviewFile]:
+    """Have the file to ourselves. The system frees the lock however the process ends."""
+    check_writable(path)
+    target = path.resolve()
+    lock = FileLock(target.with_name(f".{target.name}.lock"))
+    try:
+        lock.acquire(timeout=0)
+    except Timeout:
+        raise OutputError(
+            f"{path}: another `spacy-stwr review` has this file open. Use its page, or stop it."
+        ) from None
+    try:
+        yield ReviewFile(path)
+    finally:
+        lock.release()

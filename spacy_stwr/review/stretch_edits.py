@@ -1,0 +1,185 @@
+"""Adding, changing, confirming and deleting a stretch."""
+
+import re
+from dataclasses import replace
+from typing import Literal
+
+from pydantic import NonNegativeInt
+
+from spacy_stwr.cast import FEMALE, GROUP, MALE, Character
+from spacy_stwr.german.words import Words
+from spacy_stwr.review.cast_edits import find_character, with_character
+from spacy_stwr.review.edits import Edit, EditError, Outcome, by_hand, confirmed, extent_of
+from spacy_stwr.schema import (
+    ADDRESSEES,
+    CAST_LAYERS,
+    CHARACTERS,
+    FREE_INDIRECT,
+    MEDIA,
+    MEDIUM,
+    ROLES,
+    SPAN,
+    SPEECH,
+    THOUGHT,
+    TYPES,
+    Extent,
+    Record,
+    Stretch,
+    in_text_order,
+)
+
+_PRONOUNS = {FEMALE: {"sie"}, MALE: {"er"}, GROUP: {"sie", "wir", "man"}, None: {"sie", "er"}}
+
+
+def _to_words(words: Words, first: int, last: int) -> Extent:
+    if not 0 <= first < last <= len(words):
+        raise EditError("A stretch needs at least one word of the text.")
+    return words.characters(first, last)
+
+
+def _put(record: Record, old: Stretch | None, new: Stretch | None) -> Outcome:
+    """Put one stretch in the place of another. Either may be missing."""
+    stretches = [stretch for stretch in record.stretches or () if stretch is not old]
+    place = extent_of(new or old)  # type: ignore[arg-type]
+    if new and not (old and (extent_of(old), old.type) == (place, new.type)):
+        _check_room(record.text, stretches, new)
+    ordered = in_text_order([*stretches, new] if new else stretches)
+    return Outcome(replace(record, stretches=ordered), place, place)
+
+
+def _check_room(text: str, stretches: list[Stretch], new: Stretch) -> None:
+    start, end = extent_of(new)
+    for other in stretches:
+        first, last = extent_of(other)
+        if (first, last, other.type) == (start, end, new.type):
+            raise EditError("These words are such a stretch already.")
+        if first < start < last < end or start < first < end < last:
+            raise EditError(
+                f"This would cross the stretch that begins with “{text[first:last][:30]}”. "
+                "Shorten or delete that one first."
+            )
+
+
+def _can_mean(mention: str, character: Character) -> bool:
+    called = " ".join([character.name, *character.names, *character.descriptions]).casefold()
+    known = {*re.findall(r"\w+", called), *_PRONOUNS[character.gender], "ich"}
+    return known.issuperset(re.findall(r"\w+", mention.casefold())[-1:])
+
+
+class Add(Edit):
+    kind: Literal["add"]
+    start: NonNegativeInt
+    end: NonNegativeInt
+    type: Literal[TYPES]  # type: ignore[valid-type]
+
+    def apply(self, record: Record, words: Words) -> Outcome:
+        extent = _to_words(words, *words.find(self.start, self.end))
+        medium = THOUGHT if self.type == FREE_INDIRECT else SPEECH
+        return _put(record, None, by_hand(Stretch(*extent, self.type, medium), SPAN))
+
+
+class _Change(Edit):
+    """An edit of the stretch at `index` in text order."""
+
+    index: NonNegativeInt
+
+    def find(self, record: Record) -> Stretch:
+        if not record.stretches or self.index >= len(record.stretches):
+            raise EditError(f"There is no stretch {self.index + 1}.")
+        return record.stretches[self.index]
+
+    def change(self, stretch: Stretch, words: Words) -> Stretch | None:
+        raise NotImplementedError
+
+    def apply(self, record: Record, words: Words) -> Outcome:
+        stretch = self.find(record)
+        return _put(record, stretch, self.change(stretch, words))
+
+
+class Delete(_Change):
+    kind: Literal["delete"]
+
+    def change(self, stretch: Stretch, words: Words) -> None:
+        return None
+
+
+class Confirm(_Change):
+    kind: Literal["confirm"]
+
+    def change(self, stretch: Stretch, words: Words) -> Stretch:
+        return confirmed(stretch)
+
+
+class SetType(_Change):
+    kind: Literal["type"]
+    type: Literal[TYPES]  # type: ignore[valid-type]
+
+    def change(self, stretch: Stretch, words: Words) -> Stretch:
+        utterance = stretch.utterance if self.type == stretch.type else None
+        return by_hand(stretch, SPAN, type=self.type, other_types=(), utterance=utterance)
+
+
+class SetMedium(_Change):
+    kind: Literal["medium"]
+    medium: Literal[MEDIA]  # type: ignore[valid-type]
+
+    def change(self, stretch: Stretch, words: Words) -> Stretch:
+        return by_hand(stretch, MEDIUM, medium=self.medium, other_media=())
+
+
+def _with_edges(stretch: Stretch, start: int, end: int) -> Stretch:
+    """A frame, cue or speaker that the stretch swallows is no longer one."""
+
+    def stays(first: int, last: int) -> bool:
+        was_inside = first < stretch.end_char and stretch.start_char < last
+        return was_inside or last <= start or end <= first
+
+    links = {role: [extent for extent in stretch.links(role) if stays(*extent)] for role in ROLES}
+    return by_hand(stretch, SPAN, start_char=start, end_char=end, **links)
+
+
+class SetEdges(_Change):
+    kind: Literal["edges"]
+    start: NonNegativeInt
+    end: NonNegativeInt
+
+    def change(self, stretch: Stretch, words: Words) -> Stretch:
+        return _with_edges(stretch, *_to_words(words, *words.find(self.start, self.end)))
+
+
+class MoveEdges(_Change):
+    """Move the start or the end by so many words and marks."""
+
+    kind: Literal["nudge"]
+    start: int = 0
+    end: int = 0
+
+    def change(self, stretch: Stretch, words: Words) -> Stretch:
+        first, last = words.find(*extent_of(stretch))
+        return _with_edges(stretch, *_to_words(words, first + self.start, last + self.end))
+
+
+class SetPeople(_Change):
+    """Set who speaks or is addressed: characters by id, and one more by a name that may be new."""
+
+    kind: Literal["people"]
+    layer: Literal[CAST_LAYERS]  # type: ignore[valid-type]
+    ids: tuple[str, ...] = ()
+    name: str | None = None
+
+    def apply(self, record: Record, words: Words) -> Outcome:
+        stretch, people = self.find(record), [find_character(record, id) for id in self.ids]
+        if self.name is not None:
+            record, named = with_character(record, self.name)
+            people.append(named)
+        ids = list(dict.fromkeys(character.id for character in people))
+        new = by_hand(stretch, self.layer, **{self.layer: ids})
+        if self.layer == CHARACTERS and ids != stretch.characters:
+            new.speakers = [
+                (start, end)
+                for start, end in stretch.speakers
+                if any(_can_mean(record.text[start:end], character) for character in people)
+            ]
+            if not new.is_given(ADDRESSEES):
+                new.addressees = [id for id in new.addressees if id not in ids]
+        return _put(record, stretch, new)

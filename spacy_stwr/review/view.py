@@ -1,0 +1,90 @@
+"""A draft as the browser gets it: once as a page, and after each edit as what has changed."""
+
+from dataclasses import asdict
+from typing import Any
+
+from jinja2 import PackageLoader
+
+from spacy_stwr.cast import GENDERS
+from spacy_stwr.formats import OUTPUT_FORMATS
+from spacy_stwr.formats.display.html import Page
+from spacy_stwr.formats.display.html_stretches import list_mentions, to_ranges, to_values
+from spacy_stwr.formats.display.html_text import lay_out, mark_up
+from spacy_stwr.german.counting import find_word_starts
+from spacy_stwr.review.checking import find_doubts
+from spacy_stwr.review.draft import Draft, Version
+from spacy_stwr.review.edits import extent_of
+from spacy_stwr.review.session import last_edit
+from spacy_stwr.schema import MEDIA, Extent, Stretch
+
+Numbered = tuple[int, Stretch, int]
+
+
+def _number(version: Version) -> dict[tuple[int, int], Numbered]:
+    """Each stretch with its index and level, under a key that changes when it does."""
+    pairs = zip(version.record.stretches or (), version.levels, strict=True)
+    return {(id(s), level): (index, s, level) for index, (s, level) in enumerate(pairs)}
+
+
+def _marks(numbered: list[Numbered]) -> set[tuple[Any, ...]]:
+    """All that the HTML of these stretches hangs on, with the ranges last."""
+    return {(s.type, level, extent_of(s), *list_mentions(s)) for _, s, level in numbered}
+
+
+def _touches(extents: list[Extent], start: int, end: int) -> bool:
+    return any(first < end and start < last for first, last in extents)
+
+
+class View:
+    def __init__(self, draft: Draft) -> None:
+        self._draft = draft
+        self._word_starts = find_word_starts(draft.version.record.text)
+        self._blocks, _ = lay_out(draft.version.record)
+
+    def _state(self) -> dict[str, Any]:
+        record, levels, _ = self._draft.version
+        return {
+            "revision": self._draft.revision,
+            "checked": record.checked,
+            "doubts": find_doubts(record, levels),
+            "undo": bool(self._draft.earlier),
+            "redo": bool(self._draft.later),
+        }
+
+    def page(self, **values: Any) -> str:
+        page, record = Page(media=set(MEDIA), has_cast=True), self._draft.version.record
+        page.add(record, self._word_starts)
+        state = self._state() | {"resume": last_edit(record)["start_char"]}
+        values |= {"state": state, "formats": OUTPUT_FORMATS, "genders": GENDERS}
+        return "".join(page.render("review.html", PackageLoader(__package__, "page"), **values))
+
+    def _redraw(self, changed: list[Extent], numbered: list[Numbered]) -> dict[int, str]:
+        """The HTML of the blocks that these ranges touch, by their index."""
+        chosen = {i: b for i, b in enumerate(self._blocks) if _touches(changed, b.start, b.end)}
+        if not chosen:
+            return {}
+        blocks = list(chosen.values())
+        start, end = blocks[0].start, blocks[-1].end
+        ranges = to_ranges(
+            (index + 1, stretch, level)
+            for index, stretch, level in numbered
+            if _touches([extent_of(stretch), *list_mentions(stretch)], start, end)
+        )
+        marked = mark_up(self._draft.version.record.text, blocks, ranges)
+        return dict(zip(chosen, marked, strict=True))
+
+    def changes(self, before: Version) -> dict[str, Any]:
+        """What takes a page from an earlier version to the present one."""
+        now = self._draft.version
+        old, new = _number(before), _number(now)
+        removed = [entry for key, entry in old.items() if key not in new]
+        added = [entry for key, entry in new.items() if key not in old]
+        changed = [extent for marks in _marks(removed) ^ _marks(added) for extent in marks[2:]]
+        was_undone = bool(self._draft.later) and self._draft.later[-1] is before
+        return self._state() | {
+            "removed": [index for index, _, _ in removed],
+            "added": [(i, to_values(s, level, self._word_starts)) for i, s, level in added],
+            "blocks": self._redraw(changed, list(new.values())),
+            "cast": [asdict(character) for character in now.record.cast or ()],
+            "place": before.place if was_undone else now.place,
+        }
