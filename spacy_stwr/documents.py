@@ -1,24 +1,34 @@
-"""Files to Docs and Docs to files, as the command line does it."""
+"""Files to Docs, and Docs to files, rows, networks and a notebook's HTML."""
 
-from collections.abc import Iterable, Iterator
+from collections import Counter
+from collections.abc import Collection, Iterable, Iterator, Sequence
+from hashlib import sha256
+from io import BytesIO
+from os import PathLike
 from pathlib import Path
-from typing import Any
+from typing import IO, TYPE_CHECKING, Any, BinaryIO, cast
 
 from spacy.language import Language
-from spacy.tokens import Doc
+from spacy.tokens import Doc, Span
 
-from spacy_stwr.errors import InputError
+from spacy_stwr.errors import InputError, OutputError, PipelineError
 from spacy_stwr.formats import (
     ReadOptions,
     atomic_file,
     find_files,
     output_format,
     read_records,
-    write_records,
+    write_stream,
 )
+from spacy_stwr.formats.display.notebook import Html, to_html
 from spacy_stwr.formats.docbin import write_docs
 from spacy_stwr.formats.tables.csv_writer import stretch_rows
+from spacy_stwr.formats.tables.metadata import find_unknown
 from spacy_stwr.records import to_doc, to_record
+from spacy_stwr.schema import DIRECT, TYPES, Record
+
+if TYPE_CHECKING:
+    import networkx
 
 
 def read(
@@ -42,18 +52,88 @@ def read(
             yield to_doc(record, nlp)
 
 
-def write(docs: Doc | Iterable[Doc], path: str | Path, *, format: str | None = None) -> None:
-    """Write Docs to one file, in the format that is named or that its suffix stands for."""
-    docs, path = [docs] if isinstance(docs, Doc) else docs, Path(path)
-    if output_format(path, format) == "spacy":
+def _write_docs(docs: Iterable[Doc], stream: BinaryIO, format: str) -> None:
+    if format == "spacy":
         # A record would leave behind what other components have added to the Docs.
-        with atomic_file(path) as stream:
-            write_docs(docs, stream)
+        write_docs(docs, stream)
     else:
         records = (to_record(doc, default_id=f"document-{n}") for n, doc in enumerate(docs, 1))
-        write_records(records, path, format=format)
+        write_stream(records, stream, format)
 
 
-def to_rows(doc: Doc) -> list[dict[str, Any]]:
-    """One dict for each stretch, with the columns of the `csv` format."""
-    return list(stretch_rows(to_record(doc, default_id="document-1")))
+def write(
+    docs: Doc | Iterable[Doc], path: str | Path | IO[Any], *, format: str | None = None
+) -> None:
+    """Write Docs to one file, in the format that is named or that its suffix stands for.
+
+    The file may be an open one, binary or text, which stays open.
+    """
+    docs = [docs] if isinstance(docs, Doc) else docs
+    if isinstance(path, str | PathLike):
+        format = output_format(Path(path), format)
+        with atomic_file(Path(path)) as stream:
+            _write_docs(docs, stream, format)
+        return
+    format = output_format(Path(str(getattr(path, "name", "the open file"))), format)
+    if not hasattr(path, "encoding"):
+        _write_docs(docs, cast(BinaryIO, path), format)
+    elif hasattr(path, "buffer"):
+        # Past the text layer, which on Windows would change the encoding and the ends of lines.
+        path.flush()
+        _write_docs(docs, path.buffer, format)
+    elif format == "spacy":
+        raise OutputError("The format 'spacy' is binary. Open the file with the mode 'wb'.")
+    else:
+        _write_docs(docs, buffer := BytesIO(), format)
+        path.write(buffer.getvalue().decode("utf-8-sig"))
+
+
+def to_rows(
+    doc: Doc | Iterable[Doc], *, context: int | None = None, meta: str | Sequence[str] = ()
+) -> list[dict[str, Any]]:
+    """One dict for each stretch of one Doc or of several, with the columns of the `csv` format.
+
+    `context` adds so many words before and after, and `meta` these keys of `doc._.stwr_meta`.
+    A Doc without an id gets one from its text, so the rows of several calls can be joined.
+    """
+    wanted = [meta] if isinstance(meta, str) else meta
+    rows: list[dict[str, Any]] = []
+    uses: Counter[str] = Counter()
+    keys: dict[str, None] = {}
+    for one in [doc] if isinstance(doc, Doc) else doc:
+        id = f"document-{sha256(one.text.encode()).hexdigest()[:12]}"
+        uses[id] += 1
+        record = to_record(one, default_id=id if uses[id] == 1 else f"{id}-{uses[id]}")
+        keys |= dict.fromkeys(record.meta)
+        rows += stretch_rows(record, context=context, meta=wanted)
+    if uses and (problem := find_unknown(wanted, keys)):
+        raise InputError(problem)
+    return rows
+
+
+def _annotated(doc: Doc) -> Record:
+    if (record := to_record(doc)).stretches is None:
+        raise PipelineError("This Doc is not annotated. Pass it to spacy_stwr.load() first.")
+    return record
+
+
+def network(doc: Doc, *, types: str | Collection[str] = DIRECT) -> "networkx.DiGraph":
+    """Who speaks to whom in the stretches of level 1 that have one of the `types`.
+
+    The nodes are the characters' ids. Nodes and edges have `utterances` and `words`.
+    """
+    from spacy_stwr.analysis.networks import build_network
+
+    types = [types] if isinstance(types, str) else types
+    if unknown := sorted({*types} - {*TYPES}):
+        raise PipelineError(f"{unknown[0]!r} is no type. Use one of {TYPES}.")
+    if (record := _annotated(doc)).cast is None:
+        raise PipelineError("This Doc has no cast. Add nlp.add_pipe('stwr_characters').")
+    return build_network(record, types)
+
+
+def render(doc: Doc | Span) -> Html:
+    """A Doc or a part of it with its stretches marked, as HTML that a notebook shows."""
+    if isinstance(doc, Span):
+        return to_html(_annotated(doc.doc), doc.start_char, doc.end_char)
+    return to_html(_annotated(doc), 0, len(doc.text))

@@ -1,15 +1,16 @@
 """Count the words of a text, and those that each type and medium covers."""
 
+from collections.abc import Collection
 from dataclasses import dataclass
 from itertools import pairwise
 from typing import Any
 
 import numpy
 
-from spacy_stwr.arrays import Bools, Ints
+from spacy_stwr.analysis.selection import with_levels
+from spacy_stwr.arrays import Bools
 from spacy_stwr.errors import InputError
-from spacy_stwr.german.quotes import APOSTROPHE
-from spacy_stwr.german.words import split_words
+from spacy_stwr.german.counting import find_word_starts
 from spacy_stwr.schema import MEDIA, MEDIUM, TYPES, Record, Stretch
 
 ANY = "any"
@@ -45,13 +46,19 @@ class Count:
         return dict(zip(COLUMNS, [*values, self.start_char, self.end_char], strict=True))
 
 
-def _find_word_starts(text: str) -> Ints:
-    """Where each word begins. "Hof-Apotheke" and "geht's" are one word each."""
-    words = split_words(text)
-    is_word, touches = words.is_word, words.starts[1:] == words.ends[:-1]
-    continues = numpy.zeros(len(words), dtype=bool)
-    continues[2:] = is_word[:-2] & words.among({"-", APOSTROPHE})[1:-1] & touches[:-1] & touches[1:]
-    return words.starts[is_word & ~continues]
+def find_sections(record: Record, kind: str) -> list[tuple[str, int, int]]:
+    """The name, start and end of each section of this kind, in text order."""
+    sections = sorted(record.sections, key=lambda s: (s.start_char, s.level))
+    if not (chosen := [section for section in sections if section.kind == kind]):
+        kinds = dict.fromkeys(["document", *(section.kind for section in sections)])
+        raise InputError(
+            f"{record.id!r} has no section of the kind {kind!r}. "
+            f"It can be counted by {', '.join(kinds)}."
+        )
+    return [
+        (section.title or f"{kind} {number}", section.start_char, section.end_char)
+        for number, section in enumerate(chosen, 1)
+    ]
 
 
 def _known_categories(record: Record, stretches: list[Stretch]) -> list[str]:
@@ -64,17 +71,20 @@ def _known_categories(record: Record, stretches: list[Stretch]) -> list[str]:
 
 
 class Coverage:
-    """Which words of an annotated record lie in a stretch of each category, at any level."""
+    """Which words of an annotated record lie in a stretch of each category.
 
-    def __init__(self, record: Record) -> None:
+    Stretches of any level count, unless `levels` names some.
+    """
+
+    def __init__(self, record: Record, levels: Collection[int] = ()) -> None:
         self._record = record
-        self._starts = _find_word_starts(record.text)
+        self._starts = find_word_starts(record.text)
         stretches = record.stretches or []
         self._covered: dict[str, Bools] = {
             category: numpy.zeros(len(self._starts), dtype=bool)
             for category in _known_categories(record, stretches)
         }
-        for stretch in stretches:
+        for stretch in (s for s, level in with_levels(record) if not levels or level in levels):
             words = self._words(stretch.start_char, stretch.end_char)
             for category in self._covered.keys() & {stretch.type, stretch.medium, ANY}:
                 self._covered[category][words] = True
@@ -94,17 +104,7 @@ class Coverage:
 
     def by_section(self, kind: str) -> list[Count]:
         """A count for each section of this kind, in text order."""
-        sections = sorted(self._record.sections, key=lambda s: (s.start_char, s.level))
-        if not (chosen := [section for section in sections if section.kind == kind]):
-            kinds = dict.fromkeys(["document", *(section.kind for section in sections)])
-            raise InputError(
-                f"{self._record.id!r} has no section of the kind {kind!r}. "
-                f"It can be counted by {', '.join(kinds)}."
-            )
-        return [
-            self._count(section.title or f"{kind} {number}", section.start_char, section.end_char)
-            for number, section in enumerate(chosen, 1)
-        ]
+        return [self._count(*section) for section in find_sections(self._record, kind)]
 
     def by_slice(self, *, most: int = 100, least_words: int = 50) -> list[Count]:
         """Counts for up to `most` successive parts with the same number of words."""

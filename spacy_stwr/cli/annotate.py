@@ -1,25 +1,42 @@
 """The `annotate` command."""
 
 import sys
+from dataclasses import replace
 from pathlib import Path
 from typing import Annotated
 
 import typer
 
+from spacy_stwr.analysis.selection import Selection
 from spacy_stwr.cli import options
-from spacy_stwr.cli.batch.annotator import Annotator
+from spacy_stwr.cli.batch.annotator import Annotator, Characters
 from spacy_stwr.cli.batch.outputs import write_apart, write_together
+from spacy_stwr.cli.batch.product import Product
 from spacy_stwr.cli.batch.runner import Runner
+from spacy_stwr.cli.batch.shelf import Shelf
 from spacy_stwr.cli.options import UsageError
 from spacy_stwr.errors import OutputError
 from spacy_stwr.formats import OUTPUT_FORMATS, ReadOptions, output_format
 
+# These formats take the stretches of level 1, and a selection must not lift others up to it.
+_OUTERMOST = ("direct", "narration")
 
-def _format_of(path: Path | None) -> str:
+
+def _default_format(path: Path | None, *, is_folder: bool, is_wide: bool) -> str:
+    if is_folder or not (path and path.suffix):
+        return "csv" if is_wide else "jsonl" if is_folder else "text"
     try:
-        return output_format(path) if path and path.suffix else "text"
+        return output_format(path)
     except OutputError as error:
         raise UsageError(f"{error} Name one with --to.") from None
+
+
+def _choose_characters(asked: bool | None, *, is_needed: bool) -> Characters:
+    if asked is None:
+        return Characters.WHERE_MISSING if is_needed else Characters.WITH_NEW_STRETCHES
+    if is_needed and not asked:
+        raise UsageError("--cast and --character need characters. Leave out --no-characters.")
+    return Characters.ALWAYS if asked else Characters.NEVER
 
 
 def annotate(
@@ -49,6 +66,31 @@ def annotate(
     keep: Annotated[
         bool, typer.Option("--keep", help="Keep the stretches of input that has them already.")
     ] = False,
+    characters: Annotated[
+        bool | None,
+        typer.Option(
+            "--characters/--no-characters",
+            help="Find who speaks to whom. By default yes, but not for kept stretches.",
+            show_default=False,
+        ),
+    ] = None,
+    cast: options.CastOption = None,
+    character: Annotated[
+        list[str] | None,
+        typer.Option(
+            "--character", metavar="NAME", help="Only this character's stretches. Repeatable."
+        ),
+    ] = None,
+    types: options.TypeOption = None,
+    level: options.LevelOption = None,
+    context: Annotated[
+        int | None,
+        typer.Option(
+            "--context", metavar="WORDS", min=0, help="Add the words on either side to the CSV."
+        ),
+    ] = None,
+    metadata: options.MetadataOption = None,
+    meta: options.MetaOption = None,
     input_format: options.FromOption = None,
     encoding: options.EncodingOption = None,
     text_column: options.TextColumnOption = None,
@@ -58,18 +100,28 @@ def annotate(
         bool, typer.Option("--resume", help="Skip results in the folder that are up to date.")
     ] = False,
 ) -> None:
-    """Mark the speech, thought and writing in texts."""
-    thresholds = tuple(sorted(options.parse_thresholds(threshold).items()))
-    reading = ReadOptions(format=input_format, encoding=encoding, text_column=text_column)
-    runner = Runner(Annotator(engine, thresholds, keep), reading, jobs, scheduler)
-    path = options.output_path(output)
-    if path and options.is_folder(output):
-        write_apart(runner, inputs, path, to or "jsonl", resume=resume)
+    """Mark the speech, thought and writing in texts, and who speaks to whom."""
+    when = _choose_characters(characters, is_needed=bool(cast or character))
+    thresholds = options.pair_thresholds(threshold)
+    annotator = Annotator(engine, thresholds, keep, when, options.read_cast(cast))
+    runner = Runner(annotator, ReadOptions(input_format, encoding, text_column), jobs, scheduler)
+    path, is_wide = options.output_path(output), context is not None or bool(meta)
+    folder = path if path and options.is_folder(output) else None
+    format = to or _default_format(path, is_folder=bool(folder), is_wide=is_wide)
+    if is_wide and format != "csv":
+        raise UsageError(f"--context and --meta add columns to csv, but the format is {format}.")
+    selection = Selection(tuple(types or ()), tuple(level or ()), tuple(character or ()))
+    if selection and not level and format in _OUTERMOST:
+        selection = replace(selection, levels=(1,))
+    shelf = Shelf(runner, options.read_metadata(metadata), meta or ())
+    product = Product(shelf, format, selection, context)
+    if folder:
+        write_apart(product, inputs, folder, resume=resume)
     elif resume:
         raise UsageError("--resume needs a folder for the results, such as -o results/.")
-    elif to == "spacy" and path is None and sys.stdout.isatty():
+    elif format == "spacy" and path is None and sys.stdout.isatty():
         raise UsageError("The format 'spacy' is binary. Name a file for it with -o.")
     else:
-        write_together(runner, inputs, path, to or _format_of(path))
+        write_together(product, inputs, path)
     if runner.failures:
         raise typer.Exit(1)

@@ -1,6 +1,5 @@
 """Standard error: messages, and a progress bar for long work."""
 
-import re
 import sys
 import warnings
 from collections.abc import Callable, Iterator
@@ -18,14 +17,7 @@ from rich.progress import (
 )
 
 from spacy_stwr.errors import StwrWarning
-
-# What a terminal would obey, but for line ends and tabs. The last ones turn the writing around.
-_CONTROLS = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]")
-
-
-def escape_controls(text: str) -> str:
-    """The text with each control character spelled out, as in Python."""
-    return _CONTROLS.sub(lambda match: ascii(match[0])[1:-1], text)
+from spacy_stwr.formats.display.controls import spell_out
 
 
 def describe(error: BaseException) -> str:
@@ -37,7 +29,7 @@ def describe(error: BaseException) -> str:
 
 def print_note(message: str) -> None:
     """Write one line to standard error, above the progress bar if there is one."""
-    print(escape_controls(" ".join(message.splitlines())), file=sys.stderr, flush=True)
+    print(spell_out(" ".join(message.splitlines())), file=sys.stderr, flush=True)
 
 
 def print_error(message: str) -> None:

@@ -1,6 +1,5 @@
 """The `explain` command."""
 
-import json
 from collections import Counter
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
@@ -17,6 +16,8 @@ from spacy_stwr.cli.batch.tasks import File
 from spacy_stwr.cli.console import print_error
 from spacy_stwr.errors import InputError
 from spacy_stwr.formats import ReadOptions
+from spacy_stwr.formats.display.controls import printable
+from spacy_stwr.formats.jsonl.lines import encode_json
 from spacy_stwr.loading import load
 from spacy_stwr.records import to_doc
 from spacy_stwr.schema import SPANS_KEY, TYPES, Record
@@ -81,7 +82,10 @@ def explain(
     text_column: options.TextColumnOption = None,
 ) -> None:
     """Name the features that weighed most for each stretch."""
-    sources, reading = find_sources(inputs), ReadOptions(input_format, encoding, text_column)
+    sources, reading = (
+        find_sources(inputs, input_format),
+        ReadOptions(input_format, encoding, text_column),
+    )
     nlp = load(engine, thresholds=options.parse_thresholds(threshold))
     explanations.find_explainer(nlp)
     failed = []
@@ -96,6 +100,6 @@ def explain(
                 failed.append(source)
 
     for found in _summarize(explain_all(), top) if summary else explain_all():
-        print(json.dumps(found, ensure_ascii=False) if as_json else _format(found))
+        print(encode_json(found).decode() if as_json else printable(_format(found)))
     if failed:
         raise typer.Exit(1)

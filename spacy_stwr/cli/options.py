@@ -10,8 +10,11 @@ import typer
 from spacy_stwr.engines.storage import find_weights
 from spacy_stwr.errors import PipelineError, StwrError
 from spacy_stwr.formats import INPUT_FORMATS, OUTPUT_FORMATS
+from spacy_stwr.formats.tables.cast_file import CastFile, read_cast_file
+from spacy_stwr.formats.tables.metadata import Metadata
 from spacy_stwr.loading import is_trained_pipeline
 from spacy_stwr.pipeline.classifier import check_thresholds
+from spacy_stwr.schema import TYPES
 
 
 class UsageError(StwrError):
@@ -37,18 +40,18 @@ def check_encoding(encoding: str | None) -> str | None:
     return encoding
 
 
-def _check_format(name: str | None, kind: str, known: Collection[str]) -> str | None:
+def check_format(name: str | None, kind: str, known: Collection[str]) -> str | None:
     if name is not None and name not in known:
         raise UsageError(f"Unknown {kind} format {name!r}. Use one of {', '.join(known)}.")
     return name
 
 
 def check_input_format(name: str | None) -> str | None:
-    return _check_format(name, "input", INPUT_FORMATS)
+    return check_format(name, "input", INPUT_FORMATS)
 
 
 def check_output_format(name: str | None) -> str | None:
-    return _check_format(name, "output", OUTPUT_FORMATS)
+    return check_format(name, "output", OUTPUT_FORMATS)
 
 
 def output_path(output: str) -> Path | None:
@@ -84,6 +87,33 @@ def parse_thresholds(settings: list[str] | None) -> dict[str, float]:
         except PipelineError as error:
             raise UsageError(str(error)) from None
     return thresholds
+
+
+def pair_thresholds(settings: list[str] | None) -> tuple[tuple[str, float], ...]:
+    """The values of --threshold as an Annotator takes them."""
+    return tuple(sorted(parse_thresholds(settings).items()))
+
+
+def check_types(names: list[str] | None) -> list[str] | None:
+    for name in names or ():
+        if name not in TYPES:
+            raise UsageError(f"Unknown type {name!r}. Use one of {', '.join(TYPES)}.")
+    return names
+
+
+def section_kind(by: str, groups: list[str] | None) -> str | None:
+    """The kind of section that --by names, or None for whole documents."""
+    if by != "document" and groups:
+        raise UsageError("--group adds up whole documents. Give --by or --group, not both.")
+    return None if by == "document" else by
+
+
+def read_cast(path: Path | None) -> CastFile | None:
+    return read_cast_file(path) if path else None
+
+
+def read_metadata(path: Path | None) -> Metadata | None:
+    return Metadata(path) if path else None
 
 
 DEFAULT_ENGINE = "compact"
@@ -140,5 +170,72 @@ SchedulerOption = Annotated[
     str | None,
     typer.Option(
         "--scheduler", metavar="ADDRESS", help="Work on the Dask cluster at this address."
+    ),
+]
+CastOption = Annotated[
+    Path | None,
+    typer.Option(
+        "--cast", metavar="FILE", help="Your own table of the characters, as `cast` writes it."
+    ),
+]
+MetadataOption = Annotated[
+    Path | None,
+    typer.Option("--metadata", metavar="FILE", help="A table with a row for each document."),
+]
+MetaOption = Annotated[
+    list[str] | None,
+    typer.Option(
+        "--meta", metavar="COLUMN", help="Add this column of the metadata to the CSV. Repeatable."
+    ),
+]
+GroupOption = Annotated[
+    list[str] | None,
+    typer.Option(
+        "--group",
+        metavar="COLUMN",
+        help="A row for each value in this column of the metadata, or for each decade. Repeatable.",
+    ),
+]
+TypeOption = Annotated[
+    list[str] | None,
+    typer.Option(
+        "--type",
+        metavar="TYPE",
+        help="Only stretches of this type. Repeatable.",
+        callback=check_types,
+    ),
+]
+CountedTypeOption = Annotated[
+    list[str] | None,
+    typer.Option(
+        "--type",
+        metavar="TYPE",
+        help="Count this type, and not direct. Repeatable.",
+        callback=check_types,
+    ),
+]
+LevelOption = Annotated[
+    list[int] | None,
+    typer.Option(
+        "--level",
+        metavar="N",
+        min=1,
+        help="Only stretches of this level; 1 is the narrator's text. Repeatable.",
+    ),
+]
+ByOption = Annotated[
+    str,
+    typer.Option(
+        "--by", metavar="document|KIND", help="Count each document, or each chapter, part, …"
+    ),
+]
+TableOption = Annotated[
+    str,
+    typer.Option(
+        "-o",
+        "--output",
+        metavar="PATH",
+        help="A CSV file for all rows, or a folder that gets one for each input.",
+        show_default=False,
     ),
 ]

@@ -3,7 +3,7 @@ from dataclasses import replace
 import pytest
 from markup import from_markup
 
-from spacy_stwr.analysis.plots import MAX_BARS, MAX_PROFILES, draw
+from spacy_stwr.analysis.plots.shares import MAX_BARS, MAX_PROFILES, draw
 from spacy_stwr.analysis.shares import Count, Coverage
 from spacy_stwr.schema import TYPES, Record
 

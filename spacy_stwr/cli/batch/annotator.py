@@ -4,14 +4,19 @@ import hashlib
 import threading
 from contextlib import nullcontext
 from dataclasses import dataclass, replace
+from enum import Enum
 from functools import lru_cache
 from pathlib import Path
+from typing import Any
 
 from spacy.language import Language
 
-from spacy_stwr.engines.storage import find_weights, shipped_names
+from spacy_stwr import loading
+from spacy_stwr.analysis.casting import has_characters, recast, without_results
+from spacy_stwr.engines.storage import SHIPPED, find_weights, shipped_names
 from spacy_stwr.errors import PipelineError
-from spacy_stwr.loading import is_trained_pipeline, load
+from spacy_stwr.formats.tables.cast_file import CastFile
+from spacy_stwr.loading import is_trained_pipeline
 from spacy_stwr.records import to_doc, to_record
 from spacy_stwr.schema import SPANS_KEY, VERSION, Record
 
@@ -21,40 +26,70 @@ MAX_VOCABULARY = 100_000
 _LOCK = threading.Lock()
 
 
+class Characters(Enum):
+    """When characters are looked for. Each choice includes those before it."""
+
+    NEVER = "never"
+    WITH_NEW_STRETCHES = "with new stretches"
+    WHERE_MISSING = "also for kept stretches that have none"
+    ALWAYS = "for all kept stretches"
+
+
 def find_fingerprint(engine: str) -> str:
-    """A checksum of this release's number and of the files of an engine or trained pipeline."""
+    """A checksum of this release's number, an engine's or pipeline's files, and the characters'."""
     folder = Path(engine) if is_trained_pipeline(engine) else find_weights(engine)
     checksum = hashlib.sha256(VERSION.encode())
-    for path in sorted(folder.rglob("*"), key=Path.as_posix):
-        if path.is_file() and not path.name.startswith("."):
-            with path.open("rb") as stream:
-                checksum.update(hashlib.file_digest(stream, "sha256").digest())
+    for files in (folder.rglob("*"), SHIPPED.glob("character*/**/*")):
+        for path in sorted(files, key=Path.as_posix):
+            if path.is_file() and not path.name.startswith("."):
+                with path.open("rb") as stream:
+                    checksum.update(hashlib.file_digest(stream, "sha256").digest())
     return checksum.hexdigest()
 
 
-@lru_cache(maxsize=1)
-def _load(
-    engine: str, thresholds: tuple[tuple[str, float], ...], fingerprint: str | None
-) -> Language:
+def _check_weights(engine: str, fingerprint: str | None) -> None:
     if fingerprint and fingerprint != find_fingerprint(engine):
         raise PipelineError(
             f"A worker has other weights for {engine!r}, or another release of spacy-stwr, than "
             "this command. Install the same everywhere."
         )
-    return load(engine, thresholds=dict(thresholds))
+
+
+@lru_cache(maxsize=1)
+def _load(
+    engine: str,
+    thresholds: tuple[tuple[str, float], ...],
+    characters: bool,
+    fingerprint: str | None,
+) -> Language:
+    _check_weights(engine, fingerprint)
+    return loading.load(engine, thresholds=dict(thresholds))
+
+
+@lru_cache(maxsize=1)
+def _load_characters(engine: str, fingerprint: str | None) -> Language:
+    _check_weights(engine, fingerprint)
+    return loading.load_characters(engine)
+
+
+def _run(nlp: Language, record: Record) -> Record:
+    with nlp.memory_zone() if len(nlp.vocab) > MAX_VOCABULARY else nullcontext():
+        return to_record(nlp(to_doc(record, nlp)))
 
 
 @dataclass(frozen=True)
 class Annotator:
     """Annotates records. It holds only settings, so it is cheap to send to a worker.
 
-    With `keep`, a record that has stretches stays as it is. With a `fingerprint`, weights that
-    have another are refused.
+    With `keep`, a record's stretches stay. A `cast` replaces the record's own, and has the
+    characters decided anew. With a `fingerprint`, weights that have another are refused.
     """
 
     engine: str
     thresholds: tuple[tuple[str, float], ...] = ()
     keep: bool = False
+    characters: Characters = Characters.WITH_NEW_STRETCHES
+    cast: CastFile | None = None
     fingerprint: str | None = None
 
     def pinned(self) -> "Annotator":
@@ -66,13 +101,27 @@ class Annotator:
         )
         return replace(self, engine=engine, fingerprint=find_fingerprint(engine))
 
+    def describe(self) -> tuple[Any, ...]:
+        """All that decides a result, and no path."""
+        cast = self.cast and self.cast.checksum
+        return (self.pinned().fingerprint, self.thresholds, self.keep, self.characters.name, cast)
+
+    def _needs_characters(self, kept: Record) -> bool:
+        if self.characters is Characters.ALWAYS or (self.cast and self.cast.group_rows(kept.id)):
+            return True
+        return self.characters is Characters.WHERE_MISSING and not has_characters(kept)
+
     def __call__(self, record: Record) -> Record:
-        if self.keep and record.stretches is not None:
+        is_kept = self.keep and record.stretches is not None
+        if is_kept and not self._needs_characters(record):
             return record
+        record = record if is_kept else without_results(record)
+        record = recast(record, self.cast) if self.cast else record
         with _LOCK:
-            nlp = _load(self.engine, self.thresholds, self.fingerprint)
-            with nlp.memory_zone() if len(nlp.vocab) > MAX_VOCABULARY else nullcontext():
-                result = to_record(nlp(to_doc(replace(record, stretches=None), nlp)))
+            if is_kept:
+                return _run(_load_characters(self.engine, self.fingerprint), record)
+            characters = self.characters is not Characters.NEVER
+            result = _run(_load(self.engine, self.thresholds, characters, self.fingerprint), record)
         if result.stretches is None:
             raise PipelineError(
                 f"{self.engine}: this pipeline does not set doc.spans[{SPANS_KEY!r}]. It needs "

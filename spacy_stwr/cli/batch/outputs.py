@@ -2,23 +2,23 @@
 
 import errno
 import hashlib
-import io
 import signal
 import sys
 import threading
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import closing, contextmanager, suppress
-from functools import partial
 from itertools import chain
 from pathlib import Path
 from typing import BinaryIO
 
 from spacy_stwr.cli.batch.journal import FILE_NAME, Journal, find_checksum
+from spacy_stwr.cli.batch.product import Product
 from spacy_stwr.cli.batch.runner import Runner
-from spacy_stwr.cli.batch.sources import Source, distinct_names, find_sources, protect_inputs
+from spacy_stwr.cli.batch.shelf import Shelf
+from spacy_stwr.cli.batch.sources import Source, distinct_names
 from spacy_stwr.cli.console import describe, print_note
 from spacy_stwr.errors import OutputError
-from spacy_stwr.formats import atomic_file, suffix_of, write_stream
+from spacy_stwr.formats import atomic_file, suffix_of
 from spacy_stwr.formats.writing import check_writable
 from spacy_stwr.schema import Record
 
@@ -59,31 +59,26 @@ class _NoResultsError(Exception):
     """Every input failed, so an earlier file of the output's name must stay as it is."""
 
 
-def write_together(runner: Runner, inputs: Iterable[str], path: Path | None, format: str) -> None:
+def write_together(product: Product, inputs: Iterable[str], path: Path | None) -> None:
     """Annotate the inputs into one file, or to standard output."""
-    sources = find_sources(inputs)
-    protect_inputs(sources, [path] if path else [])
+    sources = product.shelf.find_sources(inputs)
+    product.shelf.protect(sources, [path] if path else [])
 
     def records(stream: BinaryIO) -> Iterator[Record]:
         for result in results:
             yield from result.value
             stream.flush()
 
-    results = runner.run(sources, list, distinct_ids=True)
+    results = product.records(sources, distinct_ids=True)
     # The file is opened first, so that a wrong path shows before the work and not after it.
     with suppress(_NoResultsError), closing(results), open_output(path) as stream:
         if (first := next(rest := records(stream), None)) is None:
             raise _NoResultsError
-        write_stream(chain([first], rest), stream, format)
-
-
-def render(format: str, records: list[Record]) -> bytes:
-    write_stream(records, buffer := io.BytesIO(), format)
-    return buffer.getvalue()
+        product.write(chain([first], rest), stream)
 
 
 def _find_sources(
-    inputs: Sequence[str], folder: Path, journal: Journal, suffix: str
+    shelf: Shelf, inputs: Sequence[str], folder: Path, journal: Journal, suffix: str
 ) -> list[Source]:
     """Where the output folder lies in an input folder, earlier results are not taken as input."""
     root = folder.resolve()
@@ -95,7 +90,7 @@ def _find_sources(
         name = path.relative_to(root).as_posix()
         return name in journal and (name.endswith(suffix) or not is_input)
 
-    return find_sources(inputs, is_result=is_result)
+    return shelf.find_sources(inputs, is_result)
 
 
 def can_write(runner: Runner, path: Path) -> bool:
@@ -108,18 +103,15 @@ def can_write(runner: Runner, path: Path) -> bool:
     return True
 
 
-def write_apart(
-    runner: Runner, inputs: Sequence[str], folder: Path, format: str, *, resume: bool
-) -> None:
+def write_apart(product: Product, inputs: Sequence[str], folder: Path, *, resume: bool) -> None:
     """Annotate each input into a file of its own. `resume` skips those that are up to date."""
-    journal, suffix = Journal(folder), suffix_of(format)
-    sources = _find_sources(inputs, folder, journal, suffix)
+    runner, journal, suffix = product.shelf.runner, Journal(folder), suffix_of(product.format)
+    sources = _find_sources(product.shelf, inputs, folder, journal, suffix)
     names = {s: name + suffix for s, name in zip(sources, distinct_names(sources), strict=True)}
-    protect_inputs(sources, (folder / name for name in names.values()))
+    product.shelf.protect(sources, (folder / name for name in names.values()))
     folder.mkdir(parents=True, exist_ok=True)
     check_writable(folder / FILE_NAME)
-    annotator = runner.annotator.pinned()
-    settings = (annotator.fingerprint, annotator.thresholds, annotator.keep, runner.options, format)
+    settings = product.describe()
 
     def recipe(source: Source, checksum: str | None) -> str:
         return hashlib.sha256(ascii((settings, source.place.name, checksum)).encode()).hexdigest()
@@ -134,7 +126,7 @@ def write_apart(
         ]
         print_note(f"{len(names) - len(sources)} of {len(names)} results are up to date.")
     sources = [source for source in sources if can_write(runner, folder / names[source])]
-    with closing(runner.run(sources, partial(render, format))) as results:
+    with closing(product.files(sources, is_whole=len(sources) == len(names))) as results:
         for source, checksum, content in results:
             try:
                 with atomic_file(folder / names[source]) as stream:

@@ -41,6 +41,11 @@ class Source:
         """In bytes, and 1 where that is not known."""
         return max(status.st_size, 1) if (status := self.status()) else 1
 
+    @property
+    def is_stream(self) -> bool:
+        """Whether it can be read only once."""
+        return self.path is None or self.path.is_fifo() or self.path.is_char_device()
+
     def read(self) -> bytes:
         """The bytes, but only so many that the readers can refuse an input that is too large."""
         try:
@@ -58,7 +63,10 @@ class Source:
 
 
 def find_sources(
-    inputs: Iterable[str], *, is_result: Callable[[Path], bool] = lambda path: False
+    inputs: Iterable[str],
+    format: str | None = None,
+    *,
+    is_result: Callable[[Path], bool] = lambda path: False,
 ) -> list[Source]:
     """Each input once, in the order given. In folders, files that are results are passed over.
 

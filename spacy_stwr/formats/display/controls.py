@@ -1,6 +1,8 @@
 """Keep the control characters of a text, id or file name away from terminals and figures."""
 
 import re
+from io import BytesIO
+from typing import Any, BinaryIO
 
 _LINE_END = re.compile(r"\r\n?|\f")
 # A terminal would obey these instead of showing them. The rest turn the direction of writing
@@ -15,6 +17,22 @@ def printable(text: str) -> str:
     return _CONTROLS.sub("\ufffd", _LINE_END.sub("\n", text))
 
 
+def spell_out(message: str) -> str:
+    """The message with each control character as Python writes it, to tell one from another."""
+    return _CONTROLS.sub(lambda match: ascii(match[0])[1:-1], message)
+
+
 def as_label(text: str) -> str:
     """The printable text on one line."""
     return " ".join(printable(text).split())
+
+
+class PrintableStream(BytesIO):
+    """Passes on only what is printable of the UTF-8 that is written to it, in whole characters."""
+
+    def __init__(self, stream: BinaryIO) -> None:
+        self._stream = stream
+
+    def write(self, data: Any) -> int:
+        self._stream.write(printable(bytes(data).decode(errors="replace")).encode())
+        return len(data)

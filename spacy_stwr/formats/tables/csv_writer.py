@@ -1,9 +1,11 @@
 """CSV output: a stretch a row."""
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from typing import Any, BinaryIO
 
 from spacy_stwr.fields import Kind
+from spacy_stwr.formats.tables.concordance import unwrap, words_after, words_before
+from spacy_stwr.formats.tables.metadata import heading, meta_cell
 from spacy_stwr.formats.tables.spreadsheet import write_table
 from spacy_stwr.schema import FIELDS, Record, Section, find_levels, in_text_order
 
@@ -14,6 +16,7 @@ _PLACED = (
     *("character", "character_score", "addressee", "gender"),
 )
 COLUMNS = tuple(dict.fromkeys([*_PLACED, *(field.column for field in FIELDS if field.column)]))
+_CONTEXT = ("before", "after")
 
 
 def _section_names(sections: list[Section], positions: list[int]) -> Iterator[str | None]:
@@ -37,27 +40,50 @@ def _joined(values: Iterable[str | None]) -> str | None:
     return " | ".join(filter(None, values)) or None
 
 
-def stretch_rows(record: Record) -> Iterator[dict[str, Any]]:
-    """One row for each stretch. Several mentions or characters are joined by " | "."""
+def _meta_columns(meta: Sequence[str]) -> dict[str, str]:
+    return {heading(column, (*COLUMNS, *_CONTEXT)): column for column in meta}
+
+
+def stretch_rows(
+    record: Record, *, context: int | None = None, meta: Sequence[str] = ()
+) -> Iterator[dict[str, Any]]:
+    """One row for each stretch. Several mentions or characters are joined by " | ".
+
+    `context` adds so many words before and after the stretch, and `meta` these of the metadata.
+    """
+    known = {name: meta_cell(record.meta, column) for name, column in _meta_columns(meta).items()}
     cast = {character.id: character for character in record.cast or ()}
     cells: dict[Kind, Callable[[Any], Any]] = {
-        Kind.LINKS: lambda extents: _joined(record.text[start:end] for start, end in extents),
+        Kind.LINKS: lambda extents: _joined(unwrap(record.text[slice(*e)]) for e in extents),
         Kind.CAST: lambda ids: _joined(cast[id].name for id in ids),
     }
     stretches = in_text_order(record.stretches or ())
     levels = find_levels((s.start_char, s.end_char) for s in stretches)
     sections = _section_names(record.sections, [s.start_char for s in stretches])
     for s, level, section in zip(stretches, levels, sections, strict=True):
-        row = {"document": record.id, "section": section, "type": s.type, "level": level}
+        row = {"document": record.id, "section": section, "type": s.type}
+        row["level"] = s.further.get("level", level)  # A selection notes the true one there.
         row |= {"start_char": s.start_char, "end_char": s.end_char}
-        row["text"] = record.text[s.start_char : s.end_char]
+        row["text"] = unwrap(record.text[s.start_char : s.end_char])
         row["gender"] = _joined(cast[id].gender for id in s.characters)
         for field in FIELDS:
             if field.column:
                 value = getattr(s, field.name)
                 row[field.column] = cells[field.kind](value) if field.is_list else value
-        yield {column: row[column] for column in COLUMNS}
+        row = {column: row[column] for column in COLUMNS}
+        if context is not None:
+            row["before"] = words_before(record.text, s.start_char, context)
+            row["after"] = words_after(record.text, s.end_char, context)
+        yield row | known
 
 
-def write_csv(records: Iterable[Record], stream: BinaryIO) -> None:
-    write_table(COLUMNS, (row for record in records for row in stretch_rows(record)), stream)
+def write_csv(
+    records: Iterable[Record],
+    stream: BinaryIO,
+    *,
+    context: int | None = None,
+    meta: Sequence[str] = (),
+) -> None:
+    columns = [*COLUMNS, *(() if context is None else _CONTEXT), *_meta_columns(meta)]
+    rows = (row for record in records for row in stretch_rows(record, context=context, meta=meta))
+    write_table(columns, rows, stream)

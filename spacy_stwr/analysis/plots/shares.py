@@ -2,44 +2,19 @@
 
 from collections.abc import Sequence
 from itertools import accumulate
-from typing import Any, BinaryIO
+from typing import Any
 
-import matplotlib
 import numpy
 from matplotlib.figure import Figure
 from matplotlib.ticker import MaxNLocator, StrMethodFormatter
 
+from spacy_stwr.analysis.plots.style import MAX_BARS, WIDTH, as_percent, name_panel, shorten
 from spacy_stwr.analysis.shares import Count
 from spacy_stwr.formats.display.palette import COLOURS
 from spacy_stwr.schema import TYPES
 
-WIDTH = 6.7  # Inches: the text of an A4 page.
 # With more documents than fit on a page, the figure shows how their shares are distributed.
-MAX_BARS, MAX_PROFILES = 40, 12
-_STYLE: dict[Any, Any] = {
-    "font.size": 8,
-    "figure.titlesize": 10,
-    "figure.labelsize": 8,
-    "figure.constrained_layout.use": True,
-    "axes.titlesize": 8,
-    "axes.titleweight": "bold",
-    "axes.titlelocation": "left",
-    "axes.titlepad": 4,
-    "axes.spines.top": False,
-    "axes.spines.right": False,
-    "axes.axisbelow": True,
-    "axes.linewidth": 0.6,
-    "xtick.major.width": 0.6,
-    "ytick.major.width": 0.6,
-    "grid.color": "0.88",
-    "grid.linewidth": 0.5,
-    "text.parse_math": False,  # A title may hold a dollar sign.
-    "pdf.fonttype": 42,  # Publishers refuse Type 3 fonts.
-    "svg.hashsalt": "stwr",
-    "savefig.dpi": 300,
-}
-# Without a date, the same counts give the same bytes.
-_METADATA: dict[str, Any] = {"png": {}, "svg": {"Date": None}, "pdf": {"CreationDate": None}}
+MAX_PROFILES = 12
 
 
 def _shares(counts: Sequence[Count], name: str) -> Any:
@@ -47,30 +22,11 @@ def _shares(counts: Sequence[Count], name: str) -> Any:
     return numpy.array([count.share(name) for count in counts], dtype=float)
 
 
-def _shorten(text: str, limit: int) -> str:
-    text = " ".join(text.split())
-    return text if len(text) <= limit else f"{text[: limit // 2]}…{text[1 - limit // 2 :]}"
-
-
 def _names(counts: Sequence[Count], limit: int) -> list[str]:
     """The documents' titles if these tell them apart, else their ids."""
-    titles = [_shorten(count.title or count.document, limit) for count in counts]
+    titles = [shorten(count.title or count.document, limit) for count in counts]
     is_distinct = len(set(titles)) == len(titles)
-    return titles if is_distinct else [_shorten(count.document, limit) for count in counts]
-
-
-def _label(panel: Any, name: str, counts: Sequence[Count]) -> None:
-    is_known = any(name in count.covered for count in counts)
-    panel.set_title(name.replace("_", " ") + ("" if is_known else " (not annotated)"))
-
-
-def _as_percent(axis: Any, largest: float, *, ticks: int) -> None:
-    """A scale from 0 to at least 1%, so that a type that hardly occurs looks it."""
-    steps = MaxNLocator(ticks, steps=[1, 2, 2.5, 5, 10]).tick_values(0, max(largest, 0.01))
-    axis.set_ticks(steps)
-    axis.axes.set(**{f"{axis.axis_name}lim": (0, steps[-1])})
-    axis.set_major_formatter(lambda share, _: f"{share * 100:g}%")
-    axis.grid(True)
+    return titles if is_distinct else [shorten(count.document, limit) for count in counts]
 
 
 def _largest(counts: Sequence[Count], name: str) -> float:
@@ -88,8 +44,8 @@ def _along_book(counts: Sequence[Count], kind: str | None) -> Figure:
             edges = [0, *accumulate(count.words for count in counts)]
             panel.stairs(_shares(counts, name), edges, fill=True, color=COLOURS[name])
             panel.set_xlim(0, max(edges[-1], 1))
-        _label(panel, name, counts)
-        _as_percent(panel.yaxis, _largest(counts, name), ticks=4)
+        name_panel(panel, name, counts)
+        as_percent(panel.yaxis, _largest(counts, name), ticks=4)
     panels[-1].xaxis.set_major_locator(
         MaxNLocator(16 if kind else 8, integer=True, steps=[1, 2, 5, 10], min_n_ticks=1)
     )
@@ -111,10 +67,10 @@ def _along_books(books: Sequence[Sequence[Count]], kind: str) -> Figure:
             panel.stairs(_shares(counts, name), edges, fill=True, color=COLOURS[name])
             panel.set(xlim=(edges[0], edges[-1]), xticks=sorted({1, len(counts)}))
             panel.tick_params(labelleft=True, labelsize=6.5)
-            _as_percent(panel.yaxis, _largest(everything, name), ticks=2)
+            as_percent(panel.yaxis, _largest(everything, name), ticks=2)
         panels[0].set_ylabel(title, rotation=0, ha="right", va="center")
     for panel, name in zip(rows[0], TYPES, strict=True):
-        _label(panel, name, everything)
+        name_panel(panel, name, everything)
     figure.supxlabel(f"share of words in each {kind}")
     return figure
 
@@ -125,8 +81,8 @@ def _across_books(counts: Sequence[Count]) -> Figure:
     for panel, name in zip(panels, TYPES, strict=True):
         panel.barh(range(len(counts)), _shares(counts, name), height=0.7, color=COLOURS[name])
         panel.tick_params(axis="y", length=0)
-        _label(panel, name, counts)
-        _as_percent(panel.xaxis, _largest(counts, name), ticks=2)
+        name_panel(panel, name, counts)
+        as_percent(panel.xaxis, _largest(counts, name), ticks=2)
     panels[0].set_yticks(range(len(counts)), _names(counts, 32))
     panels[0].set_ylim(len(counts) - 0.4, -0.6)
     figure.supxlabel("share of words")
@@ -138,10 +94,10 @@ def _distribution(counts: Sequence[Count], kind: str) -> Figure:
     panels = figure.subplots(1, len(TYPES))
     for panel, name in zip(panels, TYPES, strict=True):
         shares = _shares(counts, name)
-        _as_percent(panel.xaxis, _largest(counts, name), ticks=2)
+        as_percent(panel.xaxis, _largest(counts, name), ticks=2)
         panel.hist(shares[~numpy.isnan(shares)], 20, range=panel.get_xlim(), color=COLOURS[name])
         panel.yaxis.set_major_locator(MaxNLocator(4, integer=True))
-        _label(panel, name, counts)
+        name_panel(panel, name, counts)
     panels[0].set_ylabel(f"number of {kind}s")
     figure.supxlabel("share of words")
     return figure
@@ -157,11 +113,3 @@ def draw(books: Sequence[Sequence[Count]], kind: str | None) -> Figure:
     if not kind and len(books) <= MAX_BARS:
         return _across_books(counts)
     return _distribution(counts, kind or "document")
-
-
-def write_plot(
-    books: Sequence[Sequence[Count]], kind: str | None, stream: BinaryIO, format: str
-) -> None:
-    """Write the figure as "png", "svg" or "pdf"."""
-    with matplotlib.rc_context(_STYLE):
-        draw(books, kind).savefig(stream, format=format, metadata=_METADATA[format])

@@ -1,0 +1,39 @@
+"""Count the words that introduce stretches."""
+
+from collections import Counter
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from spacy_stwr.analysis.groups import Key
+from spacy_stwr.analysis.lemmas import find_lemmas
+from spacy_stwr.analysis.selection import Selection
+from spacy_stwr.analysis.speakers import find_traits
+from spacy_stwr.german.counting import find_word_starts
+from spacy_stwr.schema import Record
+
+
+class Cue(NamedTuple):
+    lemma: str
+    type: str
+    medium: str
+
+
+def count_cues(
+    selection: Selection, traits: Sequence[str], record: Record
+) -> tuple[int, dict[Key, Counter[Cue]]]:
+    """The record's number of words, and its cues for each kind of character that `traits` make.
+
+    A cue counts once for a type, however many stretches it introduces.
+    """
+    cast = {character.id: character for character in record.cast or ()}
+    counts: dict[Key, Counter[Cue]] = {}
+    seen = set()
+    for stretch in selection.apply(record).stretches or ():
+        kinds = {find_traits(cast[id], traits) for id in stretch.characters}
+        for position, lemma in find_lemmas(record.text, stretch.cues):
+            for kind in kinds or [("",) * len(traits)]:
+                if (use := (position, stretch.type, kind)) not in seen:
+                    seen.add(use)
+                    cue = Cue(lemma, stretch.type, stretch.medium or "")
+                    counts.setdefault(kind, Counter())[cue] += 1
+    return len(find_word_starts(record.text)), counts

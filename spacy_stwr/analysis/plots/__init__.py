@@ -1,0 +1,1 @@
+"""Figures for print. Only these modules import matplotlib."""

@@ -1,0 +1,58 @@
+"""Choose stretches by their type, level and character."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass, replace
+
+from spacy_stwr.cast import Character
+from spacy_stwr.formats.tables.cast_file import NARRATOR
+from spacy_stwr.formats.tables.user_table import match_key
+from spacy_stwr.schema import TYPES, Record, Stretch, find_levels, in_text_order
+
+
+def with_levels(record: Record) -> list[tuple[Stretch, int]]:
+    """The stretches in text order, each with its level."""
+    stretches = in_text_order(record.stretches or ())
+    levels = find_levels((stretch.start_char, stretch.end_char) for stretch in stretches)
+    return list(zip(stretches, levels, strict=True))
+
+
+def find_named(cast: Iterable[Character], name: str) -> list[Character]:
+    """Those with this name, else this id, else who are also called so, else described so."""
+    ranked: dict[int, list[Character]] = {}
+    for c in cast:
+        ranks = ([c.name], [c.id], [*c.names, *[NARRATOR] * c.narrator], c.descriptions)
+        for rank, names in enumerate(ranks):
+            if match_key(name) in map(match_key, names):
+                ranked.setdefault(rank, []).append(c)
+    return ranked[min(ranked)] if ranked else []
+
+
+@dataclass(frozen=True)
+class Selection:
+    """A stretch is chosen if it has one of the types, levels and characters. None means any."""
+
+    types: tuple[str, ...] = ()
+    levels: tuple[int, ...] = ()
+    characters: tuple[str, ...] = ()
+
+    def __bool__(self) -> bool:
+        return bool(self.types or self.levels or self.characters)
+
+    def apply(self, record: Record) -> Record:
+        """The record with only the chosen stretches. The other types become unknown in it.
+
+        Levels follow from the stretches, so a nested one notes its own in `further`.
+        """
+        if not self:
+            return record
+        ids = {c.id for name in self.characters for c in find_named(record.cast or (), name)}
+        stretches = [
+            s if level == 1 else replace(s, further=s.further | {"level": level})
+            for s, level in with_levels(record)
+            if (not self.types or s.type in self.types)
+            and (not self.levels or level in self.levels)
+            and (not self.characters or ids.intersection(s.characters))
+        ]
+        dropped = {*TYPES} - {*(self.types or TYPES)}
+        annotated = tuple(layer for layer in record.annotated if layer not in dropped)
+        return replace(record, stretches=stretches, annotated=annotated)

@@ -1,0 +1,114 @@
+"""Count how often and how much each character speaks."""
+
+from collections import Counter, defaultdict
+from collections.abc import Collection, Hashable, Sequence
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+from spacy_stwr.analysis.groups import Key
+from spacy_stwr.analysis.selection import with_levels
+from spacy_stwr.analysis.shares import find_sections
+from spacy_stwr.cast import Character
+from spacy_stwr.german.counting import find_word_starts
+from spacy_stwr.schema import Record, Stretch
+
+# What characters can be grouped by, and the attribute that holds it.
+TRAITS = {"name": "name", "character": "name", "gender": "gender"}
+
+
+class Speech(NamedTuple):
+    """A stretch that counts, its number of words, and what the parts of its utterance share."""
+
+    stretch: Stretch
+    words: int
+    utterance: Hashable
+
+
+@dataclass(slots=True)
+class Tally:
+    words: int = 0
+    seen: set[Hashable] = field(default_factory=set)
+
+    def add(self, speech: Speech) -> None:
+        self.words += speech.words
+        self.seen.add(speech.utterance)
+
+    @property
+    def utterances(self) -> int:
+        return len(self.seen)
+
+
+class Part(NamedTuple):
+    """What a character says in a document or a section."""
+
+    character: Character
+    utterances: int
+    words: int
+
+
+class Talk(NamedTuple):
+    """A document or section: its words of speech, whoever says them, and the parts by size."""
+
+    section: str | None
+    words: int
+    parts: list[Part]
+
+
+def find_speeches(record: Record, types: Collection[str]) -> list[Speech]:
+    """The stretches of level 1 that have one of the types."""
+    starts = find_word_starts(record.text)
+    speeches = []
+    for stretch, level in with_levels(record):
+        if level == 1 and stretch.type in types:
+            extent = (stretch.start_char, stretch.end_char)
+            first, last = starts.searchsorted(extent).tolist()
+            utterance = extent if stretch.utterance is None else stretch.utterance
+            speeches.append(Speech(stretch, last - first, utterance))
+    return speeches
+
+
+def _talk(section: str | None, speeches: list[Speech], cast: Sequence[Character]) -> Talk:
+    tallies = {character.id: Tally() for character in cast}
+    for speech in speeches:
+        for id in speech.stretch.characters:
+            tallies[id].add(speech)
+    parts = [Part(c, tallies[c.id].utterances, tallies[c.id].words) for c in cast]
+    parts = [part for part in parts if part.utterances or section is None]
+    words = sum(speech.words for speech in speeches)
+    return Talk(section, words, sorted(parts, key=lambda part: -part.words))
+
+
+def count_talk(record: Record, *, types: Collection[str], kind: str | None = None) -> list[Talk]:
+    """One Talk with the whole cast, or one for each section of a kind with those who speak in it.
+
+    A stretch belongs to the section in which it begins.
+    """
+    speeches, cast = find_speeches(record, types), record.cast or []
+    if kind is None:
+        return [_talk(None, speeches, cast)]
+    return [
+        _talk(name, [s for s in speeches if start <= s.stretch.start_char < end], cast)
+        for name, start, end in find_sections(record, kind)
+    ]
+
+
+def find_traits(character: Character, traits: Sequence[str]) -> Key:
+    return tuple(getattr(character, TRAITS[trait]) or "" for trait in traits)
+
+
+def count_kinds(
+    record: Record, *, types: Collection[str], traits: Sequence[str]
+) -> tuple[int, dict[Key, dict[str, int]]]:
+    """All words of speech, and the counts of those who speak and have the same traits."""
+    kinds = {character.id: find_traits(character, traits) for character in record.cast or ()}
+    speeches = find_speeches(record, types)
+    tallies: dict[Key, Tally] = defaultdict(Tally)
+    for speech in speeches:
+        for kind in {kinds[id] for id in speech.stretch.characters}:
+            tallies[kind].add(speech)
+    speakers = Counter(map(kinds.get, {id for s in speeches for id in s.stretch.characters}))
+    counts = {
+        kind: {"characters": speakers[kind], "utterances": tally.utterances, "words": tally.words}
+        for kind, tally in tallies.items()
+    }
+    return sum(speech.words for speech in speeches), counts

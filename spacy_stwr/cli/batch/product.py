@@ -1,0 +1,108 @@
+"""What `annotate` makes of annotated records: which of their stretches, and in which form."""
+
+import io
+from collections.abc import Generator, Iterable, Iterator, Sequence
+from contextlib import closing
+from copy import copy
+from dataclasses import dataclass, replace
+from functools import partial
+from typing import Any, BinaryIO
+
+from spacy_stwr.analysis.selection import Selection, find_named
+from spacy_stwr.cli.batch.runner import Result
+from spacy_stwr.cli.batch.shelf import Examples, Shelf
+from spacy_stwr.cli.batch.sources import Source
+from spacy_stwr.cli.batch.tasks import as_failure
+from spacy_stwr.cli.options import UsageError
+from spacy_stwr.formats import write_stream
+from spacy_stwr.formats.display.controls import PrintableStream
+from spacy_stwr.formats.tables.csv_writer import write_csv
+from spacy_stwr.schema import Record
+
+_NAMES_LISTED = 60
+
+Results = Generator[Result[list[Record]], None, None]
+
+
+def render(format: str, records: list[Record]) -> bytes:
+    write_stream(records, buffer := io.BytesIO(), format)
+    return buffer.getvalue()
+
+
+def _check_names(results: Iterator[Result[list[Record]]], names: Sequence[str]) -> Results:
+    """Raise a UsageError for a name that is in no cast.
+
+    While one is missing the latest result waits, so a single input is not written in vain.
+    """
+    missing, cast = list(names), dict[str, None]()
+    waiting: list[Result[list[Record]]] = []
+    for result in results:
+        yield from waiting
+        for record in result.value if missing else ():
+            missing = [name for name in missing if not find_named(record.cast or (), name)]
+            cast |= dict.fromkeys(character.name for character in record.cast or ())
+        waiting = [result] if missing else []
+        if not missing:
+            yield result
+    if waiting:
+        known = Examples(cast, most=_NAMES_LISTED) or "empty"
+        raise UsageError(f"No character is called {missing[0]!r}. The cast is {known}.")
+
+
+@dataclass(frozen=True)
+class Product:
+    """`context`, and the shelf's `meta`, add columns to CSV."""
+
+    shelf: Shelf
+    format: str
+    selection: Selection
+    context: int | None = None
+
+    def describe(self) -> tuple[Any, ...]:
+        """All that decides a result but its input, for --resume."""
+        runner, metadata = self.shelf.runner, self.shelf.metadata
+        table = (metadata and metadata.table.checksum, tuple(self.shelf.meta), self.context)
+        return (runner.annotator.describe(), runner.options, self.format, self.selection, table)
+
+    def records(
+        self, sources: Sequence[Source], *, distinct_ids: bool, is_whole: bool = True
+    ) -> Results:
+        """Yield each input's records as they are to be written. Close it after use."""
+        found = self.shelf.run(sources, copy, distinct_ids=distinct_ids, is_whole=is_whole)
+        with closing(found):
+            results = (
+                Result(
+                    *of, [self.selection.apply(replace(d.value, meta=d.meta)) for d in documents]
+                )
+                for *of, documents in found
+            )
+            yield from _check_names(results, self.selection.characters if is_whole else ())
+
+    def files(
+        self, sources: Sequence[Source], *, is_whole: bool
+    ) -> Generator[Result[bytes], None, None]:
+        """Yield each input's own result. The workers write it, unless it needs the whole call."""
+        shelf = self.shelf
+        if not (self.selection or shelf.metadata or shelf.runner.annotator.cast or self._is_wide):
+            yield from shelf.runner.run(sources, partial(render, self.format))
+            return
+        with closing(self.records(sources, distinct_ids=False, is_whole=is_whole)) as results:
+            for source, checksum, records in results:
+                try:
+                    self.write(records, buffer := io.BytesIO())
+                except Exception as error:
+                    shelf.runner.fail(as_failure(source.name, error))
+                else:
+                    yield Result(source, checksum, buffer.getvalue())
+
+    @property
+    def _is_wide(self) -> bool:
+        return self.context is not None or bool(self.shelf.meta)
+
+    def write(self, records: Iterable[Record], stream: BinaryIO) -> None:
+        if stream.isatty() and self.format != "text":  # That one adds colours, and sees to it.
+            stream = PrintableStream(stream)
+        if self._is_wide:
+            write_csv(records, stream, context=self.context, meta=self.shelf.meta)
+        else:
+            write_stream(records, stream, self.format)

@@ -1,0 +1,172 @@
+"""The documents of a call, joined with the user's tables. What does not fit is reported."""
+
+import warnings
+from collections.abc import Callable, Generator, Iterable, Iterator, Sequence
+from contextlib import closing, suppress
+from dataclasses import dataclass, field
+from functools import partial
+from pathlib import Path, PurePath
+from typing import Any, Generic, NamedTuple, TypeVar
+
+from spacy_stwr.analysis.casting import find_matched_rows
+from spacy_stwr.analysis.groups import Grouping
+from spacy_stwr.cli.batch.runner import Result, Runner
+from spacy_stwr.cli.batch.sources import Source, find_sources, protect_inputs
+from spacy_stwr.cli.console import print_warning
+from spacy_stwr.cli.options import UsageError
+from spacy_stwr.errors import InputError
+from spacy_stwr.formats import read_bytes
+from spacy_stwr.formats.tables.cast_file import CastFile
+from spacy_stwr.formats.tables.metadata import Metadata, find_unknown
+from spacy_stwr.formats.tables.user_table import match_key
+from spacy_stwr.schema import Record
+
+T = TypeVar("T")
+
+
+class Examples:
+    """Counts names, and keeps the first few for a message."""
+
+    def __init__(self, names: Iterable[str] = (), *, most: int = 8) -> None:
+        self._first: list[str] = []
+        self._most, self._count = most, 0
+        for name in names:
+            self.add(name)
+
+    def add(self, name: str) -> None:
+        self._count += 1
+        self._first += [name] * (self._count <= self._most)
+
+    def __len__(self) -> int:
+        return self._count
+
+    def __str__(self) -> str:
+        more = self._count - len(self._first)
+        return ", ".join(map(repr, self._first)) + (f" and {more:,} more" if more else "")
+
+
+class Document(NamedTuple, Generic[T]):
+    """What is left of a record after a worker has measured it."""
+
+    id: str
+    meta: dict[str, Any]
+    value: T
+    cast_rows: set[int]
+
+
+def _measure_all(
+    measure: Callable[[Record], T], cast: CastFile | None, records: list[Record]
+) -> list[Document[T]]:
+    return [
+        Document(r.id, r.meta, measure(r), find_matched_rows(r, cast) if cast else set())
+        for r in records
+    ]
+
+
+def _report_cast(cast: CastFile, documents: set[str], matched: set[int]) -> None:
+    strangers = Examples()
+    for document, rows in cast.rows.items():
+        if document and document not in documents:
+            strangers.add(rows[0].document)
+            continue
+        for row in (row for row in rows if row.line not in matched):
+            name = row.character.name
+            print_warning(f"{cast.name}, line {row.line}: {name!r} matches nothing in the text.")
+    if strangers:
+        print_warning(
+            f"{cast.name}: no input has the id of the rows for {strangers}. "
+            "A row with an empty 'document' is for every text."
+        )
+
+
+@dataclass
+class Shelf:
+    """`meta` and `groups` are the columns of metadata that the call needs."""
+
+    runner: Runner
+    metadata: Metadata | None = None
+    meta: Sequence[str] = ()
+    groups: Sequence[Grouping] = ()
+    _keys: dict[str, None] = field(default_factory=dict)
+
+    def __post_init__(self) -> None:
+        self._keys |= dict.fromkeys(self.metadata.table.columns if self.metadata else ())
+
+    def _tables(self) -> list[Path]:
+        tables = (self.runner.annotator.cast, self.metadata and self.metadata.table)
+        return [Path(table.name) for table in tables if table]
+
+    def find_sources(
+        self, inputs: Iterable[str], is_result: Callable[[Path], bool] = lambda path: False
+    ) -> list[Source]:
+        """The user's tables may lie in the folder of the texts, and are none of them."""
+        tables = {path.resolve() for path in self._tables()}
+        return find_sources(
+            inputs,
+            self.runner.options.format,
+            is_result=lambda path: is_result(path) or path.resolve() in tables,
+        )
+
+    def protect(self, sources: Iterable[Source], outputs: Iterable[Path]) -> None:
+        protect_inputs([*sources, *(Source(path, PurePath()) for path in self._tables())], outputs)
+
+    def _find_unknown(self) -> str | None:
+        columns = [*self.meta, *(group.source(self._keys)[0] for group in self.groups)]
+        return find_unknown(columns, self._keys)
+
+    def _read_ahead(self, sources: Sequence[Source]) -> Iterator[Record]:
+        for source in sources:
+            with suppress(InputError):  # It is named when its turn comes.
+                yield from read_bytes(source.read(), source.name, self.runner.options)
+
+    def _check_columns(self, sources: Sequence[Source]) -> None:
+        """Refuse a wrong column before the work. A pipe can be read only once, so it must wait."""
+        if not (problem := self._find_unknown()) or any(source.is_stream for source in sources):
+            return
+        record = None
+        with warnings.catch_warnings(action="ignore"):
+            for record in self._read_ahead(sources):
+                self._keys |= dict.fromkeys(record.meta)
+                if not (problem := self._find_unknown()):
+                    return
+        if record:
+            raise UsageError(problem)
+
+    def run(
+        self,
+        sources: Sequence[Source],
+        measure: Callable[[Record], T],
+        *,
+        distinct_ids: bool,
+        is_whole: bool = True,
+    ) -> Generator[Result[list[Document[T]]], None, None]:
+        """Yield each input's documents. `measure` runs in the workers.
+
+        Unless the sources are the whole call, nothing is said of rows that they do not use.
+        """
+        if is_whole:
+            self._check_columns(sources)
+        cast = self.runner.annotator.cast
+        without_row, in_cast, matched, is_empty = Examples(), set(), set(), True
+        finish = partial(_measure_all, measure, cast)
+        with closing(self.runner.run(sources, finish, distinct_ids=distinct_ids)) as results:
+            for result in results:
+                for id, meta, _, cast_rows in result.value:
+                    if self.metadata and not self.metadata.join(id, meta):
+                        without_row.add(id)
+                    if cast and match_key(id) in cast.rows:
+                        in_cast.add(match_key(id))
+                    matched |= cast_rows
+                    self._keys |= dict.fromkeys(meta)
+                    is_empty = False
+                yield result
+        if self.metadata and without_row:
+            print_warning(f"{self.metadata.table.name}: no row for {without_row}.")
+        if is_empty or not is_whole:
+            return
+        if problem := self._find_unknown():
+            raise UsageError(problem)
+        if self.metadata and (unused := Examples(self.metadata.list_unused())):
+            print_warning(f"{self.metadata.table.name}: no document for the row of {unused}.")
+        if cast:
+            _report_cast(cast, in_cast, matched)

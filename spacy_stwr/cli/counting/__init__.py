@@ -1,0 +1,1 @@
+"""The commands that count: stats, cast, network and cues."""

@@ -1,0 +1,43 @@
+"""What --group asks for: some columns describe a document, and some a character."""
+
+from collections.abc import Collection, Sequence
+
+from spacy_stwr.analysis.groups import Grouping, Key
+from spacy_stwr.cli.batch.shelf import Document, Examples
+from spacy_stwr.cli.console import print_warning
+from spacy_stwr.formats.tables.metadata import find_key, heading
+
+DOCUMENT = "document"
+
+
+class Breakdown:
+    """`own` are the names that a command takes for a character's traits and not for metadata.
+
+    A group's key has the document's values first. `columns` names both kinds, apart from those
+    that are `taken` in the table.
+    """
+
+    def __init__(
+        self, names: Sequence[str], *, taken: Collection[str], own: Collection[str] = ()
+    ) -> None:
+        names = list(dict.fromkeys(names))
+        self.traits = tuple(dict.fromkeys(n.lower() for n in names if n.lower() in own))
+        self.names = [name for name in names if name.lower() not in own]
+        self.groups = [Grouping(name) for name in self.names if name != DOCUMENT]
+        self.columns = [*(heading(name, taken) for name in self.names), *self.traits]
+        self._lacking = {group.name: Examples() for group in self.groups}
+        self._ambiguous: set[str] = set()
+
+    def key(self, document: Document) -> Key:
+        values = {DOCUMENT: document.id} | {g.name: g.value(document.meta) for g in self.groups}
+        for name in (name for name in self._lacking if not values[name]):
+            self._lacking[name].add(document.id)
+        self._ambiguous |= {name for name in self.traits if find_key(document.meta, name)}
+        return tuple(values[name] for name in self.names)
+
+    def report(self) -> None:
+        for name, ids in self._lacking.items():
+            if ids:
+                print_warning(f"{name!r} is unknown for {ids}. The group without a name has them.")
+        for name in sorted(self._ambiguous):
+            print_warning(f"{name!r} is the character's. For the metadata's, --group meta_{name}.")

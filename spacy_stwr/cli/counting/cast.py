@@ -1,0 +1,137 @@
+"""The `cast` command."""
+
+from collections import Counter, defaultdict
+from collections.abc import Collection, Iterable, Iterator, Sequence
+from functools import partial
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from spacy_stwr.analysis.groups import Key, in_order, name_group
+from spacy_stwr.analysis.speakers import TRAITS, Talk, count_kinds, count_talk
+from spacy_stwr.cli import options
+from spacy_stwr.cli.batch.annotator import Annotator, Characters
+from spacy_stwr.cli.batch.runner import Runner
+from spacy_stwr.cli.batch.shelf import Document, Shelf
+from spacy_stwr.cli.counting.breakdown import Breakdown
+from spacy_stwr.cli.counting.job import Job, Row, name_documents, write_rows
+from spacy_stwr.cli.counting.screen import print_rows
+from spacy_stwr.cli.options import UsageError
+from spacy_stwr.formats import ReadOptions
+from spacy_stwr.formats.tables.cast_file import CHARACTER_COLUMNS, character_cells
+from spacy_stwr.schema import DIRECT
+
+_COUNTS = ("utterances", "words", "share")
+_GROUP_COUNTS = ("documents", "characters", *_COUNTS)
+_ONE_BOOK = "--plot with --by draws one document. Give only one."
+
+
+def _share(words: int, total: int) -> float:
+    return round(words / max(total, 1), 4)
+
+
+def _print_cast(columns: Sequence[str], rows: Iterable[Row]) -> None:
+    print_rows([name for name in columns if name not in ("id", "names", "descriptions")], rows)
+
+
+def _count_characters(job: Job, types: Collection[str], kind: str | None) -> None:
+    first: list[Document[list[Talk]]] = []
+    words: Counter[str] = Counter()
+    sizes: Counter[str] = Counter()
+
+    def rows(documents: Iterator[Document[list[Talk]]]) -> Iterator[Row]:
+        for document in documents:
+            if first and kind and job.plot:
+                raise UsageError(_ONE_BOOK)
+            first[:] = first or [document]
+            sizes.update(documents=1, words=sum(talk.words for talk in document.value))
+            for talk in document.value:
+                for part in talk.parts:
+                    if job.plot:
+                        words[part.character.name] += part.words
+                    counts = (part.utterances, part.words, _share(part.words, talk.words))
+                    row = {"document": document.id, "section": talk.section}
+                    row |= character_cells(part.character)
+                    yield row | dict(zip(_COUNTS, counts, strict=True))
+
+    columns = ["document", *["section"] * bool(kind), *CHARACTER_COLUMNS, *_COUNTS]
+    for path, documents in job.batches(partial(count_talk, types=types, kind=kind)):
+        write_rows(columns, rows(documents), path, _print_cast)
+    if job.plot and first:
+        from spacy_stwr.analysis.plots.cast import draw_presence, draw_speakers
+
+        title = name_documents(first[0], sizes["documents"])
+        if kind:
+            job.write_plot(partial(draw_presence, first[0].value, kind, title, types))
+        else:
+            shares = [(name, _share(n, sizes["words"])) for name, n in words.most_common() if n]
+            job.write_plot(partial(draw_speakers, shares, title, types))
+
+
+def _count_groups(job: Job, types: Collection[str], breakdown: Breakdown) -> None:
+    for path, documents in job.batches(partial(count_kinds, types=types, traits=breakdown.traits)):
+        totals: Counter[Key] = Counter()
+        found: dict[tuple[Key, Key], Counter[str]] = defaultdict(Counter)
+        for document in documents:
+            words, kinds = document.value
+            totals[outer := breakdown.key(document)] += words
+            for inner, counts in kinds.items():
+                found[outer, inner].update(counts, documents=1)
+        breakdown.report()
+        order = sorted(found, key=lambda key: (in_order(key[0]), -found[key]["words"], key[1]))
+        shares = {key: _share(found[key]["words"], totals[key[0]]) for key in order}
+        rows = (
+            dict(zip(breakdown.columns, key[0] + key[1], strict=True), **found[key], share=share)
+            for key, share in shares.items()
+        )
+        write_rows([*breakdown.columns, *_GROUP_COUNTS], rows, path)
+        if job.plot:
+            from spacy_stwr.analysis.plots.cast import draw_speakers
+
+            bars = [(name_group(key[0] + key[1]), share) for key, share in shares.items()]
+            job.write_plot(partial(draw_speakers, bars, ", ".join(breakdown.columns), types))
+
+
+def cast(
+    inputs: options.InputsArgument,
+    output: options.TableOption = "-",
+    by: options.ByOption = "document",
+    plot: Annotated[
+        Path | None,
+        typer.Option("--plot", metavar="FILE", help="Also draw who speaks, as PNG, SVG or PDF."),
+    ] = None,
+    cast_file: options.CastOption = None,
+    types: options.CountedTypeOption = None,
+    metadata: options.MetadataOption = None,
+    group: Annotated[
+        list[str] | None,
+        typer.Option(
+            "--group",
+            metavar="COLUMN",
+            help="Add up all documents by name, by gender, or by a column of their metadata.",
+        ),
+    ] = None,
+    engine: options.EngineOption = options.DEFAULT_ENGINE,
+    threshold: options.ThresholdOption = None,
+    input_format: options.FromOption = None,
+    encoding: options.EncodingOption = None,
+    text_column: options.TextColumnOption = None,
+    jobs: options.JobsOption = 1,
+    scheduler: options.SchedulerOption = None,
+) -> None:
+    """List the characters, and how much each speaks. Correct the table and give it as --cast."""
+    kind, thresholds = options.section_kind(by, group), options.pair_thresholds(threshold)
+    given = options.read_cast(cast_file)
+    annotator = Annotator(engine, thresholds, True, Characters.WHERE_MISSING, given)
+    runner = Runner(annotator, ReadOptions(input_format, encoding, text_column), jobs, scheduler)
+    breakdown = Breakdown(group or (), taken=_GROUP_COUNTS, own=TRAITS)
+    shelf = Shelf(runner, options.read_metadata(metadata), groups=breakdown.groups)
+    job = Job("cast", shelf, inputs, output, plot=plot, is_summary=bool(group))
+    if kind and plot and len(job.sources) > 1:
+        raise UsageError(_ONE_BOOK)
+    if group:
+        _count_groups(job, types or [DIRECT], breakdown)
+    else:
+        _count_characters(job, types or [DIRECT], kind)
+    job.end()

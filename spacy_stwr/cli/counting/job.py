@@ -1,0 +1,108 @@
+"""What the counting commands share: their inputs, and where their tables and figures go."""
+
+import sys
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
+from contextlib import closing
+from itertools import chain
+from pathlib import Path
+from typing import Any, TypeVar
+
+import typer
+
+from spacy_stwr.cli import options
+from spacy_stwr.cli.batch.outputs import can_write, open_output
+from spacy_stwr.cli.batch.shelf import Document, Shelf
+from spacy_stwr.cli.batch.sources import Source, distinct_names
+from spacy_stwr.cli.counting.screen import print_rows
+from spacy_stwr.cli.options import UsageError
+from spacy_stwr.formats import atomic_file, write_table
+from spacy_stwr.formats.writing import check_writable
+from spacy_stwr.schema import Record
+
+T = TypeVar("T")
+Row = Mapping[str, Any]
+
+_PLOT_SUFFIXES = (".png", ".svg", ".pdf")
+
+
+def name_documents(first: Document, count: int) -> str:
+    """The title for a figure of so many documents."""
+    return f"{count:,} documents" if count > 1 else str(first.meta.get("title") or first.id)
+
+
+def write_rows(
+    columns: Sequence[str],
+    rows: Iterable[Row],
+    path: Path | None,
+    show: Callable[[Sequence[str], Iterable[Row]], None] = print_rows,
+) -> None:
+    """CSV for a file or a pipe, and what `show` prints for a terminal."""
+    if path is None and sys.stdout.isatty():
+        show(columns, rows)
+    else:
+        with open_output(path) as stream:
+            write_table(columns, rows, stream)
+
+
+class Job:
+    """Checks a call's paths before any work is done.
+
+    In a folder, each input's result is NAME.command and the first of the `suffixes`. A job that
+    `is_summary` has one result for all inputs.
+    """
+
+    def __init__(
+        self,
+        command: str,
+        shelf: Shelf,
+        inputs: Iterable[str],
+        output: str,
+        *,
+        plot: Path | None = None,
+        suffixes: Collection[str] = (".csv",),
+        is_summary: bool = False,
+    ) -> None:
+        if plot and plot.suffix.lower() not in _PLOT_SUFFIXES:
+            known = ", ".join(_PLOT_SUFFIXES)
+            raise UsageError(f"{plot}: a plot needs one of the suffixes {known}.")
+        self.shelf, self.plot, self.sources = shelf, plot, shelf.find_sources(inputs)
+        self._path = options.output_path(output)
+        self._apart: dict[Source, Path] = {}
+        if (path := self._path) and options.is_folder(output):
+            if is_summary:
+                raise UsageError(f"{output}: groups go into one table. Name a .csv file with -o.")
+            names = zip(self.sources, distinct_names(self.sources), strict=True)
+            self._apart = {s: path / f"{name}.{command}{next(iter(suffixes))}" for s, name in names}
+        elif path and path.suffix.lower() not in (*suffixes, ""):
+            raise UsageError(
+                f"{path}: {command} writes {' or '.join(s[1:].upper() for s in suffixes)}. "
+                f"Give the file the suffix {' or '.join(suffixes)}."
+            )
+        single = [file for file in (None if self._apart else path, plot) if file]
+        shelf.protect(self.sources, [*single, *self._apart.values()])
+        for file in single:
+            check_writable(file)
+
+    def batches(
+        self, measure: Callable[[Record], T]
+    ) -> Iterator[tuple[Path | None, Iterator[Document[T]]]]:
+        """Each result's path, with its documents. If every input fails, there is none."""
+        runner, apart = self.shelf.runner, self._apart
+        sources = [s for s in self.sources if not apart or can_write(runner, apart[s])]
+        with closing(self.shelf.run(sources, measure, distinct_ids=not apart)) as results:
+            for first in results:
+                if apart:
+                    yield apart[first.source], iter(first.value)
+                else:
+                    yield self._path, (d for r in chain([first], results) for d in r.value)
+
+    def write_plot(self, draw: Callable[[], Any]) -> None:
+        from spacy_stwr.analysis.plots.style import write_figure
+
+        if self.plot:
+            with atomic_file(self.plot) as stream:
+                write_figure(draw, stream, self.plot)
+
+    def end(self) -> None:
+        if self.shelf.runner.failures:
+            raise typer.Exit(1)

@@ -1,0 +1,82 @@
+"""The `network` command."""
+
+from functools import partial
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from spacy_stwr.cli import options
+from spacy_stwr.cli.batch.annotator import Annotator, Characters
+from spacy_stwr.cli.batch.outputs import open_output
+from spacy_stwr.cli.batch.runner import Runner
+from spacy_stwr.cli.batch.shelf import Document, Shelf
+from spacy_stwr.cli.counting.job import Job, name_documents, write_rows
+from spacy_stwr.formats import ReadOptions
+from spacy_stwr.schema import DIRECT
+
+_FORMATS = ("gexf", "graphml", "csv")
+
+
+def network(
+    inputs: options.InputsArgument,
+    output: Annotated[
+        str,
+        typer.Option(
+            "-o",
+            "--output",
+            metavar="PATH",
+            help="A .gexf, .graphml or .csv file, or a folder that gets one for each input.",
+            show_default=False,
+        ),
+    ] = "-",
+    to: Annotated[
+        str | None,
+        typer.Option(
+            "--to",
+            metavar="FORMAT",
+            help=f"One of {', '.join(_FORMATS)}. By default, that of the output's suffix; "
+            "gexf for a folder; csv for standard output.",
+            callback=lambda name: options.check_format(name, "network", _FORMATS),
+        ),
+    ] = None,
+    plot: Annotated[
+        Path | None,
+        typer.Option("--plot", metavar="FILE", help="Also draw the network, as PNG, SVG or PDF."),
+    ] = None,
+    cast_file: options.CastOption = None,
+    types: options.CountedTypeOption = None,
+    engine: options.EngineOption = options.DEFAULT_ENGINE,
+    threshold: options.ThresholdOption = None,
+    input_format: options.FromOption = None,
+    encoding: options.EncodingOption = None,
+    text_column: options.TextColumnOption = None,
+    jobs: options.JobsOption = 1,
+    scheduler: options.SchedulerOption = None,
+) -> None:
+    """Write who speaks to whom, for Gephi or NetworkX."""
+    from spacy_stwr.analysis import networks
+
+    thresholds, given = options.pair_thresholds(threshold), options.read_cast(cast_file)
+    annotator = Annotator(engine, thresholds, True, Characters.WHERE_MISSING, given)
+    runner = Runner(annotator, ReadOptions(input_format, encoding, text_column), jobs, scheduler)
+    suffixes = [f".{name}" for name in ([to] if to else _FORMATS)]
+    job = Job("network", Shelf(runner), inputs, output, plot=plot, suffixes=suffixes)
+    types = types or [DIRECT]
+    drawn: list[Document] = []
+    for path, batch in job.batches(partial(networks.build_network, types=types)):
+        documents = list(batch)
+        drawn += documents if plot else ()
+        graph = networks.join_networks((d.id, d.value) for d in documents)
+        format = to or (path and path.suffix.lower()[1:]) or "csv"
+        if format == "csv":
+            write_rows(networks.EDGE_COLUMNS, networks.edge_rows(graph), path)
+        else:
+            with open_output(path) as stream:
+                networks.write_graph(graph, stream, format)
+    if drawn:
+        from spacy_stwr.analysis.plots.network import draw_network
+
+        graph = networks.join_networks((d.id, d.value) for d in drawn)
+        job.write_plot(partial(draw_network, graph, name_documents(drawn[0], len(drawn))))
+    job.end()

@@ -1,0 +1,123 @@
+"""The table that `cast` writes, and that a user corrects and gives back."""
+
+import re
+import warnings
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, replace
+from pathlib import Path
+from typing import Any
+
+from spacy_stwr.cast import FEMALE, GENDERS, GROUP, MALE, Character, make_id
+from spacy_stwr.errors import InputError, StwrWarning
+from spacy_stwr.formats.tables.user_table import UserTable, match_key, read_user_table
+
+CHARACTER_COLUMNS = ("id", "name", "names", "descriptions", "gender")
+NARRATOR = "ich"
+_GENDERS: dict[str, str | None] = {
+    **dict.fromkeys((FEMALE, "f", "w", "weiblich", "woman", "frau"), FEMALE),
+    **dict.fromkeys((MALE, "m", "männlich", "man", "mann"), MALE),
+    **dict.fromkeys((GROUP, "gruppe"), GROUP),
+    **dict.fromkeys(("", "-", "?", "none", "n/a", "unknown", "unbekannt")),
+}
+_XML_ID = re.compile(r"[^\W\d][\w.-]*")
+
+
+def character_cells(character: Character) -> dict[str, Any]:
+    """A character's cells in CHARACTER_COLUMNS."""
+    names = dict.fromkeys([*character.names, *[NARRATOR] * character.narrator])
+    lists = [" | ".join(names), " | ".join(character.descriptions)]
+    values = [character.id, character.name, *lists, character.gender]
+    return dict(zip(CHARACTER_COLUMNS, values, strict=True))
+
+
+@dataclass(frozen=True)
+class CastRow:
+    """A row of the file. `document` and `id` are the cells as they stand, and may be empty."""
+
+    line: int
+    document: str
+    id: str
+    character: Character
+
+
+def _split(cell: str, name: str) -> list[str]:
+    """People also type lists with commas, semicolons or line breaks."""
+    marks = r"\|" if "|" in cell or cell == name else r"[,;\r\n]"
+    return [item for part in re.split(marks, cell) if (item := " ".join(part.split()))]
+
+
+def _read_row(table: UserTable, line: int, cells: dict[str, str]) -> CastRow:
+    if not (name := " ".join(cells["name"].split())):
+        raise table.error("this character has no name.", line)
+    if (gender := match_key(cells["gender"])) not in _GENDERS:
+        known = ", ".join(GENDERS)
+        raise table.error(f"the gender is {cells['gender']!r}. Use {known} or nothing.", line)
+    names = _split(cells["names"], name)
+    character = Character(
+        name=name,
+        names=[other for other in names if match_key(other) != NARRATOR],
+        descriptions=_split(cells["descriptions"], name),
+        gender=_GENDERS[gender],
+        narrator=NARRATOR in map(match_key, [name, *names]),
+    )
+    return CastRow(line, cells["document"], cells["id"], character)
+
+
+def _distinct(lists: Iterable[list[str]]) -> list[str]:
+    return list(dict.fromkeys(item for items in lists for item in items))
+
+
+@dataclass(frozen=True)
+class CastFile:
+    """`rows` are those for each document, by its id's `match_key`. Under "" they are for all."""
+
+    name: str
+    checksum: str
+    rows: dict[str, list[CastRow]]
+
+    def _merge(self, rows: list[CastRow], id: str) -> Character:
+        parts = [row.character for row in rows]
+        genders = list(dict.fromkeys(part.gender for part in parts if part.gender))
+        if len(genders) > 1:
+            cause = f"the rows of {parts[0].name!r} differ in gender. {genders[0]!r} is taken."
+            warnings.warn(StwrWarning(f"{self.name}, line {rows[0].line}: {cause}"), stacklevel=1)
+        return replace(
+            parts[0],
+            id=id,
+            names=_distinct(part.names for part in parts),
+            descriptions=_distinct(part.descriptions for part in parts),
+            gender=genders[0] if genders else None,
+            narrator=any(part.narrator for part in parts),
+        )
+
+    def group_rows(self, document: str) -> list[list[CastRow]]:
+        """The rows of each of a document's characters: those with one name."""
+        groups: dict[str, list[CastRow]] = {}
+        for row in [*self.rows.get(match_key(document), ()), *self.rows.get("", ())]:
+            groups.setdefault(match_key(row.character.name), []).append(row)
+        return list(groups.values())
+
+    def characters(self, document: str) -> Iterator[tuple[Character, list[CastRow]]]:
+        """A document's characters, each with the rows that it was made of."""
+        groups, taken = self.group_rows(document), set()
+        reserved = {row.id for rows in groups for row in rows}
+        for rows in groups:
+            ids = (row.id for row in rows if _XML_ID.fullmatch(row.id) and row.id not in taken)
+            id = next(ids, None) or make_id(rows[0].character.name, taken | reserved)
+            taken.add(id)
+            yield self._merge(rows, id), rows
+
+
+def read_cast_file(path: Path) -> CastFile:
+    table = read_user_table(path, ["name"])
+    columns = {name: table.find_column(name) for name in ("document", *CHARACTER_COLUMNS)}
+    if not columns["name"]:
+        found = ", ".join(repr(column[:30]) for column in table.columns)
+        raise InputError(f"{path}: a cast needs a column 'name'. The columns are {found}.")
+    rows: dict[str, list[CastRow]] = {}
+    for line, row in table.rows.items():
+        cells = {name: row[column] if column else "" for name, column in columns.items()}
+        # A row with none of these is a sum or a remark.
+        if any(cells[name] for name in ("name", "names", "descriptions")):
+            rows.setdefault(match_key(cells["document"]), []).append(_read_row(table, line, cells))
+    return CastFile(table.name, table.checksum, rows)

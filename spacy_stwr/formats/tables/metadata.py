@@ -1,0 +1,85 @@
+"""What is known about documents: their own metadata, and a user's table with a row for each."""
+
+from collections.abc import Collection, Iterable, Mapping
+from pathlib import Path, PureWindowsPath
+from typing import Any
+
+from spacy_stwr.formats.registry import INPUT_FORMATS, format_by_suffix
+from spacy_stwr.formats.tables.user_table import match_key, read_user_table
+
+META_PREFIX = "meta_"
+_ID_COLUMNS = ("id", "document", "xmlid", "filename", "file")
+
+
+def find_key(meta: Iterable[str], column: str) -> str | None:
+    """The key that a user means by a column's name, which may be typed in another case."""
+    keys = [key for key in meta if match_key(key) == match_key(column)]
+    return column if column in keys else next(iter(keys), None)
+
+
+def find_unknown(columns: Iterable[str], keys: Collection[str]) -> str | None:
+    """The message for the first of the columns that is not among the keys, if there is one."""
+    for column in columns:
+        if find_key(keys, column) is None:
+            known = f"The columns are {', '.join(keys)}." if keys else "It has no columns at all."
+            return f"The metadata has no column {column!r}. {known}"
+    return None
+
+
+def meta_cell(meta: Mapping[str, Any], column: str) -> Any:
+    """A document's value in a column, or None. A list is joined by " | "."""
+    value = None if (key := find_key(meta, column)) is None else meta[key]
+    if isinstance(value, list | tuple):
+        value = " | ".join(map(str, value))
+    return None if value == "" else value
+
+
+def heading(column: str, taken: Collection[str]) -> str:
+    """The name of a column of metadata in a table that has other columns."""
+    return META_PREFIX + column if column in taken else column
+
+
+def _as_id(cell: str) -> str:
+    """A cell may give a document's file, with folders, for its id."""
+    path = PureWindowsPath(cell)
+    return match_key(path.stem if format_by_suffix(Path(path.name), INPUT_FORMATS) else cell)
+
+
+class Metadata:
+    """A user's table. Its column of ids is the first in which a document's id is found."""
+
+    def __init__(self, path: Path) -> None:
+        self.table = read_user_table(path, _ID_COLUMNS)
+        usual = filter(None, map(self.table.find_column, _ID_COLUMNS))
+        self._candidates = {column: self._index(column) for column in [*usual, *self.table.columns]}
+        self._used: set[int] = set()
+
+    def _index(self, column: str) -> dict[str, list[int]]:
+        lines: dict[str, list[int]] = {}
+        for line, row in self.table.rows.items():
+            lines.setdefault(_as_id(row[column]), []).append(line)
+        return lines
+
+    def join(self, id: str, meta: dict[str, Any]) -> bool:
+        """Lay the cells of a document's row over its metadata, and say whether it has a row."""
+        key = _as_id(id)
+        column = next((column for column, ids in self._candidates.items() if key in ids), None)
+        if column is None:
+            return False
+        self._candidates = {column: self._candidates[column]}
+        rows, lines = self.table.rows, self._candidates[column][key]
+        first, *others = [line for line in lines if rows[line][column] == id] or lines
+        if other := next((line for line in others if rows[line] != rows[first]), None):
+            raise self.table.error(f"{id!r} has a row already, on line {first}. Keep one.", other)
+        self._used.update([first, *others])
+        own = {match_key(name): name for name in meta}
+        for name, cell in rows[first].items():
+            name = own.get(match_key(name), name)
+            meta[name] = cell or meta.get(name, "")
+        return True
+
+    def list_unused(self) -> list[str]:
+        """The ids of the rows that no document has asked for."""
+        column = next(iter(self._candidates))
+        rows = self.table.rows.items()
+        return [row[column] or f"line {line}" for line, row in rows if line not in self._used]

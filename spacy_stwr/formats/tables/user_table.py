@@ -1,0 +1,85 @@
+"""A small table that a user keeps in a spreadsheet, read as it was saved."""
+
+import csv
+import hashlib
+import unicodedata
+from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+from spacy_stwr.errors import InputError
+from spacy_stwr.formats.inputs import InputFile, ReadOptions
+from spacy_stwr.formats.tables.csv_reader import MAX_TITLE_ROWS, find_header, read_table
+from spacy_stwr.formats.tables.spreadsheet import unguarded
+
+MAX_TABLE_BYTES = 100_000_000
+# R and ELTeC write this for an empty cell.
+_MISSING = "NA"
+
+
+def match_key(name: str) -> str:
+    """What the ways of typing a column's name, an id or a character's name share."""
+    return " ".join(unicodedata.normalize("NFC", name).casefold().split())
+
+
+@dataclass(frozen=True)
+class UserTable:
+    """`rows` has the cells of each line by column. `checksum` is that of the file's bytes."""
+
+    name: str
+    checksum: str
+    columns: list[str]
+    rows: dict[int, dict[str, str]]
+
+    def find_column(self, name: str) -> str | None:
+        return next((own for own in self.columns if match_key(own) == match_key(name)), None)
+
+    def error(self, cause: str, line: int) -> InputError:
+        return InputError(f"{self.name}, line {line}: {cause}")
+
+
+def _open(path: Path) -> tuple[InputFile, str]:
+    try:
+        with path.open("rb") as stream:
+            file = InputFile(str(path), stream.read(MAX_TABLE_BYTES + 1), ReadOptions())
+    except OSError as error:
+        raise InputError(f"{path}: cannot be read: {error.strerror}.") from error
+    if len(file.data) > MAX_TABLE_BYTES:
+        raise file.error(f"larger than the limit of {MAX_TABLE_BYTES // 10**6} MB for a table.")
+    try:
+        return file, file.decode()
+    except InputError:
+        raise file.error("not a table in plain text. Save it as CSV in UTF-8.") from None
+
+
+def _fullest_row(text: str) -> list[str]:
+    """The header, where no column's name is known: a title above it fills fewer cells."""
+    lines = [line[:100_000] for line in text.splitlines()[:MAX_TITLE_ROWS]]
+    rows = (next(csv.reader([line], delimiter=mark)) for line in lines for mark in ",;\t")
+    return max(([cell for cell in row if cell.strip()] for row in rows), key=len, default=[])
+
+
+def _tidy(cell: str) -> str:
+    cell = unguarded(unicodedata.normalize("NFC", cell).strip())
+    return "" if cell == _MISSING else cell
+
+
+def read_user_table(path: Path, expected: Sequence[str]) -> UserTable:
+    """Read the table whose header is the row with one of the `expected` columns, if any has one."""
+    file, text = _open(path)
+    known = next((name for name in expected if find_header(text, name, file)), None)
+    if not (known := known or next(iter(_fullest_row(text)), None)):
+        raise file.error("the table is empty.")
+    (line, header), rows = read_table(text, known, file)
+    places = {place: name for place, cell in enumerate(header) if (name := _tidy(cell))}
+    keys = list(map(match_key, places.values()))
+    if twice := [name for name in places.values() if keys.count(match_key(name)) > 1]:
+        raise file.error(f"two columns are named {twice[0]!r}. Rename one.", line)
+    cells = {
+        line: {
+            name: _tidy(row[place]) if place < len(row) else "" for place, name in places.items()
+        }
+        for line, row in rows
+    }
+    checksum = hashlib.sha256(file.data).hexdigest()
+    return UserTable(file.name, checksum, list(places.values()), cells)
