@@ -10,6 +10,8 @@ from spacy_stwr.errors import InputError, StwrWarning
 # The longest novels have about ten million characters.
 MAX_BYTES = 500_000_000
 MAX_CHARACTERS = 50_000_000
+TOO_LARGE = f"larger than the limit of {MAX_BYTES // 10**6} MB. Split it."
+TOO_LONG = f"a text is over the limit of {MAX_CHARACTERS:,} characters. Split it."
 # A reader has left out much if it is this share of a file's text, and this many characters.
 _MUCH_SHARE, _MUCH_CHARACTERS = 0.1, 200
 

@@ -1,33 +1,80 @@
-"""Find the paragraphs of a text, to lay it out."""
+"""Find the paragraphs of a text, to lay it out.
+
+A blank line always ends one. What a single line break means depends on the whole text: its lines
+may be wrapped, or be verse, or each be a paragraph.
+"""
 
 import re
 from collections.abc import Iterator
 from itertools import pairwise
+from typing import NamedTuple
 
+from spacy_stwr.german.blank_lines import BLANK_LINES
 from spacy_stwr.schema import Extent
 
 _LINE = re.compile(r"\S(?:[^\r\n\u2029]*\S)?")
-_BREAK = re.compile(r"\r\n?|[\n\u2029]")
-_MAX_WRAP = 100
+_SENTENCE_END = re.compile(r"(?:[.!?…:–—]|--|[«»“”\"‹›‘])[\s«»“”\"'‹›‘’)\]_*]*\Z")
+_FIRST_WORD = re.compile(r"\S*")
+# Lines of these widths may be wrapped. Narrower ones stay lines, for they may as well be verse.
+_MIN_WRAP, _MAX_WRAP = 50, 130
+
+
+def ends_sentence(line: str) -> bool:
+    """Whether a line ends as a paragraph may."""
+    return bool(_SENTENCE_END.search(line[-12:]))
+
+
+class _Break(NamedTuple):
+    """What shows between two lines. The first is full if it is nearly as long as the longest."""
+
+    is_blank: bool
+    is_full: bool
+    ends_sentence: bool
+    runs_on: bool
+    is_meant: bool
+
+
+def _describe(text: str, line: Extent, following: Extent, width: int) -> _Break:
+    (start, end), next_start = line, following[0]
+    is_end = ends_sentence(text[start:end])
+    word = _FIRST_WORD.findall(text, next_start, next_start + 40)[0]
+    is_indented = text[next_start - 1] not in "\r\n" and text[start - 1 : start] in "\r\n"
+    return _Break(
+        is_blank=bool(BLANK_LINES.search(text, end, next_start)),
+        is_full=width <= _MAX_WRAP and end - start >= 0.7 * width,
+        ends_sentence=is_end,
+        runs_on=text[next_start].islower() and not is_end,
+        is_meant=is_end and (is_indented or end - start + len(word) < 0.9 * width),
+    )
+
+
+def _is_by_line(breaks: list[_Break], is_wrapped: bool) -> bool:
+    """Whether a single line break is what parts this text's paragraphs."""
+    ends = [b for b in breaks if not b.is_blank and not (is_wrapped and b.is_full)]
+    sentences = sum(b.ends_sentence for b in ends)
+    return sentences > sum(b.is_blank for b in breaks) and sentences >= len(ends) / 2
 
 
 def find_paragraphs(text: str) -> Iterator[tuple[Extent, bool]]:
-    """Yield each paragraph, and whether it follows the last with no blank line, as verse does.
-
-    In a hard-wrapped text, a line goes on in the next unless it is much shorter than the rest.
-    """
+    """Yield each paragraph or line of verse, and whether it belongs to the last, as verse does."""
     lines = [match.span() for match in _LINE.finditer(text)]
     if not lines:
         return
     width = sorted(end - start for start, end in lines)[len(lines) * 19 // 20]
-    is_wrapped = 50 <= width <= _MAX_WRAP
-    breaks = [len(_BREAK.findall(text, a[1], b[0])) for a, b in pairwise(lines)]
-    has_blank_lines = any(count > 1 for count in breaks)
+    breaks = [_describe(text, *pair, width) for pair in pairwise(lines)]
+    full = [b for b in breaks if b.is_full and not b.is_blank]
+    is_wrapped = sum(b.ends_sentence for b in full) < 0.7 * len(full)
+    is_by_line = _is_by_line(breaks, is_wrapped)
     first, is_close = lines[0][0], False
-    for (start, end), count, (following, _) in zip(lines, breaks, lines[1:], strict=False):
-        if count > 1 or not is_wrapped or end - start < 0.7 * width:
+    for ((start, end), (following, _)), found in zip(pairwise(lines), breaks, strict=True):
+        is_wrap = is_wrapped and found.is_full and not (is_by_line and found.is_meant)
+        if found.is_blank or not is_wrap or width < _MIN_WRAP:
             yield (first, end), is_close
-            first, is_close = following, count == 1 and has_blank_lines and end - start < _MAX_WRAP
+            is_own = is_by_line or (end - start > _MAX_WRAP and found.ends_sentence)
+            first, is_close = (
+                following,
+                not found.is_blank and (is_wrap or found.runs_on or not is_own),
+            )
     yield (first, lines[-1][1]), is_close
 
 

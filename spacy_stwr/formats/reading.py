@@ -1,11 +1,19 @@
-"""Find input files, tell their format, and hand them to its reader."""
+"""Tell a file's format, and hand it to that format's reader."""
 
 import re
 from collections.abc import Iterator
 from pathlib import Path
 
 from spacy_stwr.errors import InputError
-from spacy_stwr.formats.inputs import MAX_BYTES, MAX_CHARACTERS, InputFile, ReadOptions
+from spacy_stwr.formats.folders import is_unpacked_book, pack_book
+from spacy_stwr.formats.inputs import (
+    MAX_BYTES,
+    MAX_CHARACTERS,
+    TOO_LARGE,
+    TOO_LONG,
+    InputFile,
+    ReadOptions,
+)
 from spacy_stwr.formats.registry import INPUT_FORMATS, format_by_suffix
 from spacy_stwr.schema import Record
 
@@ -13,19 +21,29 @@ _DEFAULTS = ReadOptions()
 _START = rb"(?:\xef\xbb\xbf|\xff\xfe|\xfe\xff)?\s*"
 # Some of these would otherwise pass for plain text and be annotated, markup and all.
 _FOREIGN = {
-    rb"%PDF-": "a PDF file. Save its text as plain text.",
     rb"\{\\rtf": "an RTF file. Save it as DOCX or plain text.",
     rb"\xd0\xcf\x11\xe0": "an old or password-protected Office file. Save it as DOCX or CSV.",
     rb"\x1f\x8b": "a compressed file. Unpack it first.",
-    _START + rb"(?i:<!doctype html|<html)": "a web page. Save its text as plain text.",
+    rb".{0,600}MIME-Version: 1.0.{0,200}multipart/related": "a web archive. Save the page as HTML.",
+    rb"bplist00": "a web archive. Save the page as HTML.",
+}
+# These go before the suffix, for the same reason.
+_CERTAIN = {
+    rb"%PDF-": "pdf",
+    _START + rb"(?:<\?xml[^>]*>\s*)?(?:<!--(?:(?!-->).)*-->\s*)*(?i:<!doctype html|<html)": "html",
 }
 _SIGNATURES = {
     rb"PK\x03\x04.{22}mimetypeapplication/epub": "epub",
     rb"PK\x03\x04.*(?:word/|\[Content_Types\]|_rels/|docProps/)": "docx",
     _START + rb"<(?:\?xml|TEI|teiCorpus)": "tei",
+    _START + rb"(?i:<(?:head|body|meta|title|h1|div|p)[\s>])": "html",
     _START + rb'(?:\[\s*)?\{\s*"': "jsonl",
     _START + rb"(?:[^\t\n]*\t)*tok[\t\r\n]": "tsv",
 }
+
+
+def _by_signature(head: bytes, signatures: dict[bytes, str]) -> str | None:
+    return next((name for start, name in signatures.items() if re.match(start, head, re.S)), None)
 
 
 def _find_format(file: InputFile) -> str:
@@ -37,13 +55,14 @@ def _find_format(file: InputFile) -> str:
         return name
     head = file.data[:2000].replace(b"\0", b"")
     head = file.data[:2000].replace(b"\0", b" ") if head.startswith(b"PK\x03\x04") else head
-    for signature, cause in _FOREIGN.items():
-        if re.match(signature, head):
-            raise file.error(f"cannot read {cause}")
-    if name := format_by_suffix(Path(file.name), INPUT_FORMATS):
-        return name
-    found = (name for signature, name in _SIGNATURES.items() if re.match(signature, head, re.S))
-    return next(found, "csv" if file.options.text_column else "text")
+    if cause := _by_signature(head, _FOREIGN):
+        raise file.error(f"cannot read {cause}")
+    return (
+        _by_signature(head, _CERTAIN)
+        or format_by_suffix(Path(file.name), INPUT_FORMATS)
+        or _by_signature(head, _SIGNATURES)
+        or ("csv" if file.options.text_column else "text")
+    )
 
 
 def read_bytes(data: bytes, name: str, options: ReadOptions = _DEFAULTS) -> Iterator[Record]:
@@ -52,39 +71,35 @@ def read_bytes(data: bytes, name: str, options: ReadOptions = _DEFAULTS) -> Iter
     if not data:
         raise file.error("the file is empty.")
     if len(data) > MAX_BYTES:
-        raise file.error(f"larger than the limit of {MAX_BYTES // 10**6} MB. Split it.")
+        raise file.error(TOO_LARGE)
     record = None
     for record in INPUT_FORMATS[_find_format(file)].load_reader()(file):
         if len(record.text) > MAX_CHARACTERS:
-            raise file.error(
-                f"a text is over the limit of {MAX_CHARACTERS:,} characters. Split it."
-            )
+            raise file.error(TOO_LONG)
         yield record
     if record is None:
         raise file.error("the file holds no documents.")
 
 
-def read_records(path: Path, options: ReadOptions = _DEFAULTS) -> Iterator[Record]:
-    """Yield the documents of one file, or raise an InputError."""
+def read_data(path: Path) -> bytes:
+    """The bytes of a file, or of an unpacked EPUB as if it were packed, or raise an InputError."""
     try:
+        if is_unpacked_book(path):
+            return pack_book(path)
+        if path.is_dir():
+            raise InputError(
+                f"{path}: this folder holds no file in an input format. "
+                "Web pages and PDF count only with --from html or --from pdf."
+            )
         if path.stat().st_size > MAX_BYTES:
-            raise InputError(f"{path}: larger than the limit of {MAX_BYTES // 10**6} MB. Split it.")
+            raise InputError(f"{path}: {TOO_LARGE}")
         with path.open("rb") as stream:
-            data = stream.read(MAX_BYTES + 1)  # A named pipe has no size.
+            # A named pipe has no size. To ask a file for more than it has would take that memory.
+            return stream.read(-1 if path.is_file() else MAX_BYTES + 1)
     except OSError as error:
         raise InputError(f"{path}: cannot be read: {error.strerror}.") from error
-    yield from read_bytes(data, str(path), options)
 
 
-def find_files(folder: Path) -> list[Path]:
-    """The files in and below a folder that have an input format's suffix, sorted.
-
-    Hidden files and folders, and the lock files of Office, are left out.
-    """
-    return sorted(
-        path
-        for path in folder.rglob("*")
-        if format_by_suffix(path, INPUT_FORMATS)
-        and not any(part.startswith((".", "~$")) for part in path.relative_to(folder).parts)
-        and not path.is_dir()
-    )
+def read_records(path: Path, options: ReadOptions = _DEFAULTS) -> Iterator[Record]:
+    """Yield the documents of one file, or raise an InputError."""
+    yield from read_bytes(read_data(path), str(path), options)

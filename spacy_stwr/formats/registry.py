@@ -16,12 +16,16 @@ Writer = Callable[[Iterable[Record], BinaryIO], None]
 
 @dataclass(frozen=True)
 class Format:
-    """A format's suffixes, the usual one first, and its functions as "module:function"."""
+    """A format's suffixes, the usual one first, and its functions as "module:function".
+
+    Unless the user names a format, a folder stands for the files of those that are `in_folders`.
+    """
 
     name: str
     suffixes: tuple[str, ...]
     reader: str | None
     writer: str | None
+    in_folders: bool = True
 
     def load_reader(self) -> Reader:
         return resolve_name(f"{__package__}.{self.reader}")
@@ -36,10 +40,17 @@ _TABLE = (
     Format("csv", (".csv",), "tables.delimited:read_delimited", "tables.csv_writer:write_csv"),
     Format("tsv", (".tsv",), "tables.delimited:read_delimited", "tables.tsv_writer:write_tsv"),
     Format("tei", (".xml", ".tei"), "tei.reader:read_tei", "tei.writer:write_tei"),
-    Format("html", (".html", ".htm"), None, "display.html:write_html"),
+    Format(
+        "html",
+        (".html", ".htm"),
+        "books.html.reader:read_html",
+        "display.html:write_html",
+        in_folders=False,
+    ),
     Format("spacy", (".spacy",), "docbin:read_docbin", "docbin:write_docbin"),
     Format("epub", (".epub",), "books.epub:read_epub", None),
     Format("docx", (".docx",), "books.docx:read_docx", None),
+    Format("pdf", (".pdf",), "books.pdf.reader:read_pdf", None, in_folders=False),
     Format("direct", (".direct.txt",), None, "display.extracts:write_direct"),
     Format("narration", (".narration.txt",), None, "display.extracts:write_narration"),
 )

@@ -7,9 +7,7 @@ from itertools import pairwise
 import spacy
 from spacy.language import Language
 
-from spacy_stwr.german import sentences
 from spacy_stwr.german.tokenizer import make_tokenizer
-from spacy_stwr.german.words import split_words
 from spacy_stwr.records import tokenize
 from spacy_stwr.schema import Extent, Record
 
@@ -32,9 +30,3 @@ def find_tokens(record: Record) -> list[Extent]:
             cuts = [start, *(at for at in range(start + 1, end) if at in edges), end]
             tokens += pairwise(cuts)
     return tokens
-
-
-def find_sentence_starts(text: str) -> set[int]:
-    """The characters at which a sentence starts."""
-    words = split_words(text)
-    return set(words.starts[sentences.find_sentence_starts(words)].tolist())

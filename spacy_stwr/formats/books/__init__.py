@@ -1,1 +1,1 @@
-"""Readers of running text: plain text, EPUB and DOCX."""
+"""Readers of running text: plain text, EPUB, DOCX, web pages and PDF."""

@@ -2,8 +2,10 @@
 
 import io
 import posixpath
+import unicodedata
 import zipfile
 import zlib
+from contextlib import suppress
 from urllib.parse import unquote
 
 from spacy_stwr.formats.inputs import InputFile
@@ -12,6 +14,20 @@ from spacy_stwr.formats.xml_parsing import Element, parse_xml
 # Of the parts that are read; pictures do not count. Word takes about 10 MB for a long novel.
 MAX_UNPACKED_BYTES = 200_000_000
 _DAMAGED = (zipfile.BadZipFile, zlib.error, EOFError, OSError, RuntimeError, ValueError)
+_UTF_8_FLAG = 0x800
+
+
+def _key(part: str) -> str:
+    """Archives that were made on Windows or macOS may spell a name otherwise than the links do."""
+    return unicodedata.normalize("NFC", part).replace("\\", "/").lower()
+
+
+def _name(info: zipfile.ZipInfo) -> str:
+    """A part's name, which is UTF-8 even where the archive does not say so."""
+    if not info.flag_bits & _UTF_8_FLAG:
+        with suppress(UnicodeError):
+            return info.filename.encode("cp437").decode()
+    return info.filename
 
 
 class Archive:
@@ -24,15 +40,15 @@ class Archive:
             self._zip = zipfile.ZipFile(io.BytesIO(file.data))
         except _DAMAGED:
             raise file.error(f"not {kind} file, or a damaged one: it is no ZIP archive.") from None
-        self._parts = {info.filename.lower(): info for info in self._zip.infolist()}
+        self._parts = {_key(_name(info)): info for info in self._zip.infolist()}
 
     def __contains__(self, part: str) -> bool:
-        return part.lower() in self._parts
+        return _key(part) in self._parts
 
     def read(self, part: str) -> bytes:
         if part not in self:
             raise self.file.error(f"not {self._kind} file, or a damaged one: {part} is missing.")
-        info = self._parts[part.lower()]
+        info = self._parts[_key(part)]
         self._allowance -= info.file_size
         if self._allowance < 0:
             limit = MAX_UNPACKED_BYTES // 10**6

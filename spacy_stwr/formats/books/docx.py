@@ -16,9 +16,10 @@ _CHARACTERS = {
     **dict.fromkeys(["footnoteReference", "endnoteReference"], ASIDE),
     "noBreakHyphen": "-",
 }
-# Deleted text, properties, and text boxes, which would interrupt the sentence they are tied to.
-_LEFT_OUT = {"del", "moveFrom", "pPr", "rPr", "txbxContent", "Fallback"}
+# Deleted text, properties, and the second copy of a drawing.
+_NO_TEXT = {"del", "moveFrom", "pPr", "rPr", "Fallback"}
 _HEADING_STYLE = re.compile(r"(?:heading|überschrift|berschrift) ?([1-9])", re.I)
+_TITLE_STYLE = re.compile(r"(?:sub|unter)?(?:title|titel)", re.I)
 _CONTENTS_STYLE = re.compile(r"(?:toc|verzeichnis) ?[1-9]", re.I)
 _BODY_TEXT = 9
 
@@ -45,10 +46,30 @@ class _Document:
         self._book = book
         found = () if styles is None else styles.iter("{*}style")
         self._styles = {_attribute(style, "styleId"): style for style in found}
+        # The style of the paragraph that is being read, if it is one of hidden text.
+        self._hiding_style = ""
 
     def _style_name(self, id: str) -> str:
         style = self._styles.get(id)
         return id if style is None else _attribute(style.find("{*}name"), "val")
+
+    def _hides(self, properties: Element | None, style: str) -> bool:
+        """Whether a run's properties hide it, or else its style or the style's base."""
+        for _ in range(len(self._styles) + 1):
+            if properties is not None and (vanish := properties.find("{*}vanish")) is not None:
+                return _attribute(vanish, "val") not in ("0", "false", "off")
+            if (holder := self._styles.get(style)) is None:
+                break
+            properties = holder.find("{*}rPr")
+            style = _attribute(holder.find("{*}basedOn"), "val")
+        return False
+
+    def _is_hidden(self, properties: Element | None) -> bool:
+        own_style = "" if properties is None else _attribute(properties.find("{*}rStyle"), "val")
+        return self._hides(properties, own_style) or self._hides(properties, self._hiding_style)
+
+    def _leave_out(self, element: Element, kind: str) -> None:
+        self._book.left_out[kind] += sum(len(t.text or "") for t in element.iter("{*}t"))
 
     def _rank(self, holder: Element | None, style: str) -> int:
         """The outline level of a paragraph, or else that of its style or the style's base."""
@@ -66,13 +87,22 @@ class _Document:
     def _read_paragraph(self, paragraph: Element) -> None:
         flow = self._book.flow
         style = _attribute(paragraph.find("{*}pPr/{*}pStyle"), "val")
-        if _CONTENTS_STYLE.fullmatch(self._style_name(style)):
+        if _CONTENTS_STYLE.fullmatch(name := self._style_name(style)):
+            self._leave_out(paragraph, "the table of contents")
             return
+        self._hiding_style = style if self._hides(None, style) else ""
         start = flow.position
         self.read(paragraph)
         if (rank := self._rank(paragraph, style)) < _BODY_TEXT:
             self._book.headings.append(((start, flow.position), rank))
-        if paragraph.find("{*}pPr/{*}rPr/{*}del") is None:
+        elif _TITLE_STYLE.fullmatch(name):
+            self._book.titles.append((start, flow.position))
+        # Word keeps an initial in a paragraph of its own.
+        is_initial = _attribute(paragraph.find("{*}pPr/{*}framePr"), "dropCap") in (
+            "drop",
+            "margin",
+        )
+        if not is_initial and paragraph.find("{*}pPr/{*}rPr/{*}del") is None:
             flow.add(PARAGRAPH)
 
     def read(self, parent: Element) -> None:
@@ -82,13 +112,20 @@ class _Document:
                 self._read_paragraph(element)
             elif name == "t":
                 self._book.flow.add(element.text)
-            elif name not in _LEFT_OUT:
+            elif name == "r" and self._is_hidden(element.find("{*}rPr")):
+                self._leave_out(element, "hidden text")
+            elif name == "txbxContent":
+                # It would interrupt the sentence that it is tied to.
+                self._leave_out(element, "text boxes")
+            elif name == "altChunk":
+                self._book.file.warn("an embedded file is left out. Save the document in Word.")
+            elif name not in _NO_TEXT:
                 self._book.flow.add(_CHARACTERS.get(name))
                 self.read(element)
 
 
 def read_docx(file: InputFile) -> Iterator[Record]:
-    archive, book = Archive(file, "a DOCX"), Book()
+    archive, book = Archive(file, "a DOCX"), Book(file)
     package = _related(archive, "")
     main = package.get("officeDocument", "word/document.xml")
     root, related = archive.parse(main), _related(archive, main)
@@ -102,4 +139,4 @@ def read_docx(file: InputFile) -> Iterator[Record]:
         if kind in related:
             book.start_note()
             document.read(archive.parse(related[kind]))
-    yield book.to_record(file.stem)
+    yield book.to_record()

@@ -12,6 +12,7 @@ from functools import cached_property
 from itertools import chain
 
 from spacy_stwr.formats.books.page_breaks import ACCENTS, Vocabulary
+from spacy_stwr.german.blank_lines import BLANK_LINES
 from spacy_stwr.schema import Extent
 
 # No XML document can hold these characters.
@@ -26,7 +27,12 @@ _GAP = re.compile(rf"(?:(?<=[\w{ACCENTS}])([-‐¬⸗\xad]))?(?! [^{_BLANKS}])([
 _LAST_RUN = re.compile(rf"[^{_BLANKS}]*\Z")
 _FIRST_RUN = re.compile(rf"[^{_BLANKS}]{{0,40}}")
 _CONJUNCTION = re.compile(r"(?:und|oder|bis|sowie|noch)\b|u\.|bzw\.")
-_BLANK_LINE = re.compile(r"\n[ \t]*\n")
+_CONTROLS = re.compile("[\x01-\x05\x0c]")
+
+
+def without_marks(characters: str) -> str:
+    """The characters of a file that is no XML, with a space for any that would be a mark."""
+    return _CONTROLS.sub(" ", characters)
 
 
 class Flow:
@@ -38,6 +44,17 @@ class Flow:
         if characters:
             self._parts.append(characters)
             self.position += len(characters)
+
+    def as_lines(self) -> str:
+        """What has been added, at the same positions, with a line end for each break."""
+        return re.sub(f"[{PARAGRAPH}{VERSE}{LINE}]", "\n", "".join(self._parts))
+
+    def keep(self, extents: Iterable[Extent]) -> None:
+        """Leave out all but these ranges, which are in order. No position changes."""
+        raw, self._parts, position = "".join(self._parts), [], 0
+        for start, end in extents:
+            self._parts += [PARAGRAPH * (start - position), raw[start:end]]
+            position = end
 
     def lay_out(self, *, keep_lines: bool = False) -> "Layout":
         """With `keep_lines`, the line breaks among the file's own characters are not layout."""
@@ -74,7 +91,7 @@ class Layout:
         after = _FIRST_RUN.findall(self._raw, gap.end(), gap.end() + 40)[0]
         if not after:
             return start, ""
-        if PARAGRAPH in blanks or (self._keep_lines and _BLANK_LINE.search(blanks)):
+        if PARAGRAPH in blanks or (self._keep_lines and BLANK_LINES.search(blanks)):
             return start, "\n\n"
         if VERSE in blanks or (self._keep_lines and "\n" in blanks):
             return start, "\n"

@@ -4,6 +4,7 @@ import re
 from dataclasses import dataclass
 
 from spacy_stwr.formats.books.flow import trim
+from spacy_stwr.german.blank_lines import ends_in_blank_line
 from spacy_stwr.schema import Section
 
 CHAPTER, PART, NOTES_KIND = "chapter", "part", "notes"
@@ -35,20 +36,23 @@ _MARKDOWN = re.compile(r"(#{1,6})\s+(\S.*)")
 _SHORT_LINE = re.compile(r"(?<![^\r\n])[^\S\r\n]*(\S[^\r\n]{0,100})(?![^\r\n])")
 _TABLE_OF_CONTENTS = re.compile(r"(?:\.\s?\.|\s\s|\t)\s*\d+$")
 _SENTENCE_END = re.compile(r"(?:^|[.!?…–—*\-«»“”\"'‹)])\s*$")
-_BLANK_LINE = re.compile(r"(?:\r\n|\n|\r(?!\n))[^\S\r\n]*[\r\n]\s*$")
 
 
 @dataclass(frozen=True)
 class Heading:
-    """Where a section starts. It runs to the next heading of the same or a lower rank."""
+    """Where a section starts. It runs to the next heading of the same or a lower rank.
+
+    `end_char` ends the heading's own words, of which the text may have none.
+    """
 
     start_char: int
+    end_char: int
     rank: int
     title: str
     kind: str = ""
 
 
-def _named_kind(title: str) -> str:
+def named_kind(title: str) -> str:
     title = title.replace("ſ", "s")
     return next((m.lastgroup or "" for pattern in _NAMED if (m := pattern.fullmatch(title))), "")
 
@@ -60,7 +64,7 @@ def guess_kinds(sections: list[Section]) -> list[Section]:
         has_parts = index + 1 < len(sections) and sections[index + 1].level > section.level
         del kinds_around[section.level - 1 :]
         guess = "section" if CHAPTER in kinds_around else PART if has_parts else CHAPTER
-        section.kind = section.kind or _named_kind(section.title or "") or guess
+        section.kind = section.kind or named_kind(section.title or "") or guess
         kinds_around.append(section.kind)
     return sections
 
@@ -86,17 +90,18 @@ def to_sections(headings: list[Heading], text: str, end_char: int) -> list[Secti
 
 
 def _heading(line: str, start: int, before: str) -> Heading | None:
+    end = start + len(line)
     if markdown := _MARKDOWN.fullmatch(line):
-        return Heading(start, len(markdown[1]) - 7, markdown[2])
+        return Heading(start, end, len(markdown[1]) - 7, markdown[2])
     if line[0].islower() or _TABLE_OF_CONTENTS.search(line):
         return None
     title = line.strip("_*= ")
-    if kind := _named_kind(title):
+    if kind := named_kind(title):
         previous = "".join(before.strip().splitlines()[-1:]).strip()
-        if _BLANK_LINE.search(before) or _SENTENCE_END.search(before) or _named_kind(previous):
-            return Heading(start, list(_KINDS).index(kind), title, kind)
-    elif _BARE.fullmatch(title) and (not before.strip() or _BLANK_LINE.search(before)):
-        return Heading(start, len(_KINDS), title)
+        if ends_in_blank_line(before) or _SENTENCE_END.search(before) or named_kind(previous):
+            return Heading(start, end, list(_KINDS).index(kind), title, kind)
+    elif _BARE.fullmatch(title) and (not before.strip() or ends_in_blank_line(before)):
+        return Heading(start, end, len(_KINDS), title)
     return None
 
 

@@ -9,6 +9,13 @@ from collections import Counter
 
 # Combining marks, such as the e of "muͤde", which Python counts among no word's characters.
 ACCENTS = "\u0300-\u036f"
+# "12", "[S. 12]", "– xii –", "Seite 3 von 20", "[12a]".
+_NUMBER = r"(?:\d+ ?[a-z]?|(?-i:[ivxlc]+|[IVXLC]+))"
+PAGE_NUMBER = re.compile(
+    r"[-–—\s\[({|/*·]*(?:(?:Seite|S|Page|Pg|p|Blatt|Bl|fol|Sp)\.?\s*)?"
+    rf"{_NUMBER}(?:\s*(?:[-–/,.:]|von|of)\s*{_NUMBER})?[-–—\s\])}}|/*·.]*",
+    re.I,
+)
 
 _ACCENT = re.compile(f"[{ACCENTS}]")
 _WORD = re.compile(r"[^\W\d_]+")

@@ -1,12 +1,11 @@
 """The characters' direct speech, and the narration without it."""
 
-import re
+from bisect import bisect_left, bisect_right
 from collections.abc import Iterable
 from typing import BinaryIO
 
+from spacy_stwr.formats.paragraphs import whole_paragraphs
 from spacy_stwr.schema import DIRECT, Extent, Record, find_levels, in_text_order
-
-_BLANK_LINE = re.compile(r"(?:\r\n|\n|\r(?!\n))[^\S\r\n]*[\r\n]")
 
 
 def _direct_extents(record: Record) -> list[Extent]:
@@ -24,13 +23,16 @@ def write_direct(records: Iterable[Record], stream: BinaryIO) -> None:
 
 
 def _narration(record: Record) -> str:
-    parts, position = [], 0
-    for start, end in _direct_extents(record):
-        parts.append(record.text[position:start])
-        position = max(position, end)
-    # The mark keeps a line that held only speech from looking like a paragraph's end.
-    marked = "\0".join([*parts, record.text[position:]])
-    paragraphs = (" ".join(part.replace("\0", " ").split()) for part in _BLANK_LINE.split(marked))
+    # No extent of level 1 lies inside another, so their ends are in order too.
+    extents = _direct_extents(record)
+    starts, ends = [start for start, _ in extents], [end for _, end in extents]
+    paragraphs = []
+    for position, last in whole_paragraphs(record.text):
+        words = []
+        for start, end in extents[bisect_right(ends, position) : bisect_left(starts, last)]:
+            words += record.text[position:start].split()
+            position = end
+        paragraphs.append(" ".join(words + record.text[position:last].split()))
     return "".join(f"{paragraph}\n\n" for paragraph in paragraphs if paragraph)[:-1]
 
 

@@ -1,7 +1,7 @@
 """CSV input: a text a row, with the other columns as its metadata."""
 
 import csv
-import io
+import re
 from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import dataclass
@@ -14,7 +14,16 @@ from spacy_stwr.schema import Record
 # How far down the header may stand, below a title and empty rows.
 MAX_TITLE_ROWS = 20
 
+# A table with these columns is one that we wrote.
+_OUR_COLUMNS = {"document", "type", "start_char", "end_char", "text"}
+_LINE = re.compile(r"[^\r\n]*(?:\r{0,2}\n|\r)|[^\r\n]+")
+
 Row = tuple[int, list[str]]
+
+
+def split_lines(text: str) -> Iterator[str]:
+    """Each line with its end, without a copy of the whole text."""
+    return (line[0] for line in _LINE.finditer(text))
 
 
 @dataclass(frozen=True)
@@ -26,7 +35,7 @@ class _Dialect:
         """Each row that is not empty, with the line on which it starts."""
         csv.field_size_limit(max(csv.field_size_limit(), MAX_BYTES))
         reader = csv.reader(
-            io.StringIO(text, newline=""),
+            split_lines(text),
             delimiter=self.delimiter,
             quoting=csv.QUOTE_MINIMAL if self.quoted else csv.QUOTE_NONE,
             skipinitialspace=True,
@@ -93,16 +102,51 @@ def _read_rows(text: str, dialect: _Dialect, header: Row, file: InputFile) -> li
     return rows
 
 
+def _find_swallowed(rows: list[Row], dialect: _Dialect, width: int) -> int | None:
+    """The first line with a quoted cell whose further lines all look like rows themselves."""
+    # In a sentence, a space follows a comma or semicolon.
+    delimiter = re.compile(re.escape(dialect.delimiter) + "(?! )")
+    for line, cells in rows:
+        for index, cell in enumerate(cells):
+            _, *rest = [*filter(str.strip, split_lines(cell))] or [""]
+            counts = [len(delimiter.findall(part)) for part in rest]
+            if (
+                rest
+                and width > 1
+                and counts == [width - 1] * (len(rest) - 1) + [index]
+                and any(counts)
+            ):
+                return line
+    return None
+
+
 def read_table(text: str, column: str, file: InputFile) -> tuple[Row, list[Row]]:
-    """The header and the rows below it. With one column, only the rows show the delimiter."""
+    """The header and the rows below it. With one column, only the rows show the delimiter.
+
+    A speech's opening mark may be taken for the start of a quoted cell, which then swallows the
+    rows up to the next mark. Such a reading is the last choice.
+    """
     errors: list[InputError] = []
+    doubtful = []
     for dialect, header in find_header(text, column, file):
-        try:
-            if dialect.quoted or len(header[1]) > 1 or not errors:
-                return header, _read_rows(text, dialect, header, file)
-        except InputError as error:
-            errors.append(error)
-    raise errors[0] if errors else _missing_column(text, column, file)
+        if dialect.quoted or len(header[1]) > 1 or not errors:
+            try:
+                rows = _read_rows(text, dialect, header, file)
+            except InputError as error:
+                errors.append(error)
+                continue
+            if not (line := _find_swallowed(rows, dialect, len(header[1]))):
+                return header, rows
+            doubtful.append((line, header, rows))
+    if not doubtful:
+        raise errors[0] if errors else _missing_column(text, column, file)
+    line, header, rows = doubtful[0]
+    file.warn(
+        'a cell that starts with " runs on over lines that look like rows. If they are, put each '
+        'text in "…", and write " inside it as "".',
+        line,
+    )
+    return header, rows
 
 
 def _names(header: list[str]) -> list[str]:
@@ -123,6 +167,12 @@ def read_texts(text: str, column: str, file: InputFile) -> Iterator[Record]:
     keys, names = list(map(_key, header)), _names(header)
     if keys.count(_key(column)) > 1:
         raise file.error(f"two columns are named {column!r}. Rename one.", line)
+    if set(keys) >= _OUR_COLUMNS:
+        file.warn(
+            "this looks like a table of stretches that spacy-stwr wrote. Each row is read as a "
+            "text of its own, and edits to its labels are ignored. To correct labels, run "
+            "'spacy-stwr review' on the book."
+        )
     for number, (_, cells) in enumerate(rows, 1):
         row = dict(zip(names, cells + [""] * len(names), strict=False))
         content = row.pop(names[keys.index(_key(column))])

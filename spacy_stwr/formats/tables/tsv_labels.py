@@ -27,6 +27,13 @@ from spacy_stwr.schema import (
 )
 
 PREDICTED, OUTSIDE, NONE = "_pred", "x", "-"
+STACKED = f"stwr{PREDICTED}"
+STACKED_LAYERS = (*TYPES, MEDIUM, NONFACTUAL)
+LABEL_COLUMNS = {"cat"} | {
+    name.lower() + suffix
+    for name in ("stwr", *TYPES_BY_NAME, *ROLES_BY_NAME)
+    for suffix in ("", PREDICTED)
+}
 _EMPTY = ("", OUTSIDE, NONE)
 _VALUES = re.compile("[_ ]")
 
@@ -34,9 +41,9 @@ Key = TypeVar("Key")
 Labelled = tuple[list[Stretch], tuple[str, ...]]
 
 
-@dataclass
+@dataclass(slots=True)
 class Row:
-    """A token's line number, its characters in the text, and its cells by lower-case column."""
+    """A token's line number, its characters in the text, and its labels by lower-case column."""
 
     line: int
     extent: Extent
@@ -94,7 +101,7 @@ def _read_stacked(rows: list[Row], column: str, roles: dict[str, str], file: Inp
             links[id].append(extent)
         for stretch, id in stretches:
             stretch.links(role).extend(links[id] if id != NO_ID else ())
-    return [stretch for stretch, _ in stretches], (*TYPES, MEDIUM, NONFACTUAL, *roles.values())
+    return [stretch for stretch, _ in stretches], (*STACKED_LAYERS, *roles.values())
 
 
 def _read_flat(rows: list[Row], columns: dict[str, str], file: InputFile) -> Labelled:
@@ -114,22 +121,23 @@ def _read_flat(rows: list[Row], columns: dict[str, str], file: InputFile) -> Lab
     return [Stretch(*extent, type) for type, _, extent in _runs(rows, types)], (*columns.values(),)
 
 
-def _read(rows: list[Row], columns: list[str], file: InputFile) -> Labelled | None:
-    for suffix in ("", PREDICTED):
-        if (stacked := f"stwr{suffix}") in columns:
-            roles = {name.lower() + suffix: role for name, role in ROLES_BY_NAME.items()}
-            return _read_stacked(rows, stacked, {c: roles[c] for c in roles if c in columns}, file)
-        flat = {name.lower() + suffix: type for name, type in TYPES_BY_NAME.items()}
-        if flat := {column: type for column, type in flat.items() if column in columns}:
-            return _read_flat(rows, flat, file)
-        if "cat" in columns:
-            found = {row.cells["cat"] for row in rows} - set(_EMPTY) or {INDIRECT}
-            if len(found) == 1 and (type := TYPES_BY_NAME.get(found.pop())):
-                return _read_flat(rows, {"cat": type}, file)
+def _read(rows: list[Row], columns: list[str], suffix: str, file: InputFile) -> Labelled | None:
+    if (stacked := f"stwr{suffix}") in columns:
+        roles = {name.lower() + suffix: role for name, role in ROLES_BY_NAME.items()}
+        return _read_stacked(rows, stacked, {c: roles[c] for c in roles if c in columns}, file)
+    flat = {name.lower() + suffix: type for name, type in TYPES_BY_NAME.items()}
+    if flat := {column: type for column, type in flat.items() if column in columns}:
+        return _read_flat(rows, flat, file)
+    if "cat" in columns:
+        found = {row.cells["cat"] for row in rows} - set(_EMPTY) or {INDIRECT}
+        if len(found) == 1 and (type := TYPES_BY_NAME.get(found.pop())):
+            return _read_flat(rows, {"cat": type}, file)
     return None
 
 
-def read_labels(rows: list[Row], columns: list[str], file: InputFile) -> Labelled | None:
-    """The stretches and the layers that the columns give. Gold goes before predictions."""
-    labelled = _read(rows, columns, file)
+def read_labels(
+    rows: list[Row], columns: list[str], suffix: str, file: InputFile
+) -> Labelled | None:
+    """The stretches and layers of the columns with a suffix: none for gold, or PREDICTED."""
+    labelled = _read(rows, columns, suffix, file)
     return labelled and (in_text_order(labelled[0]), labelled[1])

@@ -1,44 +1,76 @@
 """TSV input with a token a row: the 2020 recognizer's format, and the corpus's two."""
 
 import re
+import sys
 from collections.abc import Iterator
-from itertools import groupby
+from functools import cache
+from itertools import islice
 
 from spacy_stwr.formats.inputs import InputFile
-from spacy_stwr.formats.tables.csv_reader import MAX_TITLE_ROWS
-from spacy_stwr.formats.tables.tsv_labels import Row, read_labels
+from spacy_stwr.formats.tables.csv_reader import MAX_TITLE_ROWS, split_lines
+from spacy_stwr.formats.tables.tsv_labels import LABEL_COLUMNS, PREDICTED, STACKED, Row, read_labels
+from spacy_stwr.formats.tables.tsv_layers import ANNOTATED, read_layers
 from spacy_stwr.schema import DEFAULT_LAYERS, Record
 
 TOKEN, SENTENCE_START, DOCUMENT = "tok", "sentstart", "document"
-_LINE_END = re.compile(r"\r*\n|\r")
+# In the data of the 2020 paper, a row with this token ends a document.
+_END_OF_DOCUMENT = "EOF"
 _SEPARATOR = re.compile(r"[\t\r\n]")
-_QUOTED = re.compile(r'"((?:[^"]|"")*)"')
+_QUOTED = re.compile(r'"((?:[^"]|"")*+)"')
 
 Line = tuple[int, list[str]]
 
 
-def _split(text: str) -> list[list[str]]:
-    """The cells of each line.
+def _unquote(lines: list[Line], *, again: bool) -> bool:
+    """Take one layer of quoting off the cells, if all that have a " are quoted.
 
     The format has no quoting, and " is a token. Spreadsheets and pandas quote all the same, which
-    shows in that they leave no such mark alone.
+    shows in that they leave no such mark alone. The recognizer does so once for each type, and
+    then only to cells that hold a mark.
     """
-    table = [line.split("\t") for line in _LINE_END.split(text)]
-    if '"' in text and all(_QUOTED.fullmatch(c) for cells in table for c in cells if '"' in c):
-        return [[c[1:-1].replace('""', '"') if '"' in c else c for c in cells] for cells in table]
-    return table
+    places = [(cells, n) for _, cells in lines for n, cell in enumerate(cells) if '"' in cell]
+    found = (_QUOTED.fullmatch(cells[n]) for cells, n in places)
+    if not (places and all(inner and (not again or '"' in inner[1]) for inner in found)):
+        return False
+    for cells, n in places:
+        cells[n] = cells[n][1:-1].replace('""', '"')
+    return True
+
+
+def column_names(header: list[str]) -> list[str]:
+    return [name.strip().lower() for name in header]
+
+
+def token_of(cells: list[str], columns: list[str]) -> str:
+    """A row's token, if it has one. Where we write the word "EOF", it has a label."""
+    token = cells[columns.index(TOKEN)].strip()
+    is_end = token == _END_OF_DOCUMENT and not (
+        STACKED in columns and cells[columns.index(STACKED)]
+    )
+    return "" if is_end else token
 
 
 def _record(id: str, header: list[str], lines: list[Line], file: InputFile) -> Record:
-    columns = [name.strip().lower() for name in header]
+    columns = column_names(header)
+    wanted = {
+        n: at for at, n in enumerate(columns) if n in {*LABEL_COLUMNS, SENTENCE_START, ANNOTATED}
+    }
+
+    @cache  # Most rows have the same labels, and can share them.
+    def named(*cells: str) -> dict[str, str]:
+        return dict(zip(wanted, map(str.strip, cells), strict=True))
+
     rows: list[Row] = []
+    words = []
     for line, cells in lines:
-        named = dict(zip(columns, map(str.strip, cells), strict=True))
-        if named[TOKEN]:
+        if token := token_of(cells, columns):
             start = rows[-1].extent[1] + 1 if rows else 0
-            rows.append(Row(line, (start, start + len(named[TOKEN])), named))
-    words = [row.cells[TOKEN] for row in rows]
-    stretches, annotated = read_labels(rows, columns, file) or (None, DEFAULT_LAYERS)
+            labels = named(*(cells[index] for index in wanted.values()))
+            rows.append(Row(line, (start, start + len(token)), labels))
+            words.append(token)
+    gold = read_labels(rows, columns, "", file)
+    labelled = gold or read_labels(rows, columns, PREDICTED, file)
+    stretches, annotated = labelled or (None, DEFAULT_LAYERS)
     source = {
         "words": words,
         "spaces": [index < len(words) for index in range(1, len(words) + 1)],
@@ -46,34 +78,63 @@ def _record(id: str, header: list[str], lines: list[Line], file: InputFile) -> R
     }
     if SENTENCE_START in columns:
         source["sent_starts"] = [row.cells[SENTENCE_START].lower() == "yes" for row in rows]
-    return Record(id, " ".join(words), stretches, annotated=annotated, source=source)
+    record = Record(id, " ".join(words), stretches, annotated=annotated, source=source)
+    if ANNOTATED in columns and STACKED in columns and not gold:
+        read_layers(record, rows, file)
+    return record
 
 
-def _fitted(lines: list[Line], width: int, file: InputFile) -> Iterator[Line]:
+def _fit(lines: list[Line], width: int, file: InputFile) -> None:
     for line, cells in lines:
         if "".join(cells[width:]).strip():
             raise file.error(f"the row has {len(cells)} cells, but the header {width}.", line)
-        yield line, [_SEPARATOR.sub(" ", cell) for cell in (cells + [""] * width)[:width]]
+        if len(cells) != width or _SEPARATOR.search("".join(cells)):
+            cells[:] = [_SEPARATOR.sub(" ", cell) for cell in (cells + [""] * width)[:width]]
+
+
+def _cells(text: str) -> Iterator[Line]:
+    for line, content in enumerate(split_lines(text), 1):
+        yield line, list(map(sys.intern, content.rstrip("\r\n").split("\t")))
 
 
 def split_table(text: str) -> tuple[Line, list[Line]] | None:
     """The header and the lines below it, if tabs part the cells and a column is named `tok`."""
-    lines = list(enumerate(_split(text.rstrip("\r\n")), 1))
-    for line, cells in lines[:MAX_TITLE_ROWS]:
-        if TOKEN in (cell.strip().lower() for cell in cells):
-            return (line, cells), lines[line:]
+    for line, cells in islice(_cells(text), MAX_TITLE_ROWS):
+        if {TOKEN, f'"{TOKEN}"'} & set(column_names(cells)):
+            lines = list(islice(_cells(text.rstrip("\r\n")), line - 1, None))
+            _unquote(lines, again=False)
+            return (lines[0], lines[1:]) if TOKEN in column_names(lines[0][1]) else None
     return None
 
 
+def _documents(lines: list[Line], columns: list[str]) -> list[tuple[str, list[Line]]]:
+    """Each document's name, if it has one, and its lines. Rows with no token begin none."""
+    documents: list[tuple[str, list[Line]]] = [("", [])]
+    name, has_tokens, has_ended = "", False, False
+    for line, cells in lines:
+        name = (DOCUMENT in columns and cells[columns.index(DOCUMENT)].strip()) or name
+        if token_of(cells, columns):
+            if not has_tokens:
+                documents[0] = (name, documents[0][1])
+            elif has_ended or name != documents[-1][0]:
+                documents.append((name, []))
+            has_tokens, has_ended = True, False
+        else:
+            has_ended |= cells[columns.index(TOKEN)].strip() == _END_OF_DOCUMENT
+        documents[-1][1].append((line, cells))
+    return documents if has_tokens else []
+
+
 def read_tokens(first: Line, lines: list[Line], file: InputFile) -> Iterator[Record]:
-    """Yield the tokens, joined by spaces, as one record, or one for each value of `document`."""
+    """Yield the tokens, joined by spaces. A document ends at "EOF", or where `document` changes."""
     header = [_SEPARATOR.sub(" ", name) for name in first[1]]
-    lines = list(_fitted(lines, len(header), file))
-    columns = [name.strip().lower() for name in header]
-    if not any(cells[columns.index(TOKEN)].strip() for _, cells in lines):
+    _fit(lines, len(header), file)
+    while _unquote(lines, again=True):
+        pass
+    documents = _documents(lines, column_names(header))
+    if not documents:
         raise file.error("the table has a header, but no tokens.")
-    ids = [file.stem]
-    for _, cells in lines:
-        ids.append((DOCUMENT in columns and cells[columns.index(DOCUMENT)].strip()) or ids[-1])
-    for id, group in groupby(zip(ids[1:], lines, strict=True), key=lambda pair: pair[0]):
-        yield _record(id, header, [line for _, line in group], file)
+    unnamed = sum(not name for name, _ in documents)
+    for number, (name, own) in enumerate(documents, 1):
+        id = name or (file.stem if unnamed == 1 else f"{file.stem}-{number}")
+        yield _record(id, header, own, file)

@@ -6,16 +6,24 @@ from itertools import count
 from typing import BinaryIO
 
 from spacy_stwr.formats.corpus_labels import TYPE_NAMES
-from spacy_stwr.formats.tables.tsv_labels import NONE, OUTSIDE, PREDICTED
-from spacy_stwr.formats.tables.tsv_reader import DOCUMENT, SENTENCE_START, TOKEN
-from spacy_stwr.formats.tokenizing import find_sentence_starts, find_tokens
+from spacy_stwr.formats.tables.tsv_labels import NONE, OUTSIDE, PREDICTED, STACKED
+from spacy_stwr.formats.tables.tsv_layers import ANNOTATED, is_partial, layer_cells
+from spacy_stwr.formats.tables.tsv_reader import (
+    DOCUMENT,
+    SENTENCE_START,
+    TOKEN,
+    column_names,
+    token_of,
+)
+from spacy_stwr.formats.tokenizing import find_tokens
+from spacy_stwr.german.sentences import find_sentence_starts
+from spacy_stwr.german.words import split_words
 from spacy_stwr.schema import Extent, Record, Stretch, in_text_order
 
 # The recognizer's columns cannot part two turns or show nesting, so one in the corpus's own
 # notation follows them.
-_STACKED = f"stwr{PREDICTED}"
-_COLUMNS = [*(name + PREDICTED for name in TYPE_NAMES.values()), _STACKED]
-_REPLACED = {*_COLUMNS, *(f"{name}_conf" for name in TYPE_NAMES.values())}
+_COLUMNS = [*(name + PREDICTED for name in TYPE_NAMES.values()), STACKED]
+_REPLACED = {*_COLUMNS, ANNOTATED, *(f"{name}_conf" for name in TYPE_NAMES.values())}
 
 # A column is its name and how many before it have the same name.
 Column = tuple[str, int]
@@ -31,16 +39,17 @@ def _own_columns(record: Record) -> list[Column]:
 def _own_rows(record: Record) -> list[tuple[list[str], Extent | None]]:
     """The cells that a row has before ours, and its token. The user's rows may have none."""
     if "tsv" not in record.source:
-        starts = find_sentence_starts(record.text)
+        words = split_words(record.text)
+        starts = set(words.starts[find_sentence_starts(words)].tolist()) if len(words) else set()
         return [
             ([record.text[start:end], "yes" if start in starts else "no"], (start, end))
             for start, end in find_tokens(record)
         ]
     header, *table = (line.split("\t") for line in record.source["tsv"])
-    column = [name.strip().lower() for name in header].index(TOKEN)
+    columns = column_names(header)
     rows, position = [], 0
     for cells in table:
-        length = len(cells[column].strip())
+        length = len(token_of(cells, columns))
         rows.append((cells, (position, position + length) if length else None))
         position += length + bool(length)
     return rows
@@ -73,12 +82,30 @@ def _labels(stretches: list[Stretch], tokens: list[Extent]) -> Iterator[list[str
         yield [*flat, "|".join(entry for _, entry in labels) or NONE]
 
 
-def _lines(record: Record, columns: list[Column]) -> Iterator[str]:
+def _names(records: list[Record]) -> Iterator[str]:
+    """Each record's id on one line. One that repeats gets a number, lest two read as one."""
+    ids = [" ".join(record.id.split()) or DOCUMENT for record in records]
+    taken = set(ids)
+    numbers: dict[str, Iterator[int]] = {}
+    for id in ids:
+        if id in numbers:
+            name = next(name for n in numbers[id] if (name := f"{id}-{n}") not in taken)
+            taken.add(name)
+        else:
+            name, numbers[id] = id, count(2)
+        yield name
+
+
+def _lines(record: Record, name: str, columns: list[Column]) -> Iterator[str]:
     rows, own_columns = _own_rows(record), _own_columns(record)
-    labels = _labels(record.stretches or [], [token for _, token in rows if token])
-    id = {(DOCUMENT, 0): " ".join(record.id.split())}
+    tokens = [token for _, token in rows if token]
+    labels, layers = _labels(record.stretches or [], tokens), layer_cells(record, tokens)
+    id = {column: name for column in columns if column_names([column[0]]) == [DOCUMENT]}
+    is_renamed = name != " ".join(record.id.split())
     for cells, token in rows:
-        named = id | dict(zip(own_columns, cells, strict=True))
+        own = dict(zip(own_columns, cells, strict=True))
+        named = own | id if is_renamed else id | own
+        named[ANNOTATED, 0] = next(layers) if token else ""
         ours = next(labels) if token else [""] * len(_COLUMNS)
         line = "\t".join([*(named.get(column, "") for column in columns), *ours])
         yield f"{line}\n" if "".join(cells) else "\n"
@@ -87,12 +114,14 @@ def _lines(record: Record, columns: list[Column]) -> Iterator[str]:
 def write_tsv(records: Iterable[Record], stream: BinaryIO) -> None:
     """Write the user's tokens and columns, if they came as TSV, and then ours.
 
-    Several documents get a column `document`. The header needs all of them, so nothing streams.
+    Several documents get a column `document`, and those that are labelled in part ANNOTATED. The
+    header needs all of them, so nothing streams.
     """
     records = list(records)
     found = [column for record in records for column in _own_columns(record)] or [(TOKEN, 0)]
     found += [(DOCUMENT, 0)] * (len(records) > 1)
     columns = [column for column in dict.fromkeys(found) if column[0] not in _REPLACED]
+    columns += [(ANNOTATED, 0)] * any(map(is_partial, records))
     stream.write(("\t".join([*(name for name, _ in columns), *_COLUMNS]) + "\n").encode())
-    for record in records:
-        stream.write("".join(_lines(record, columns)).encode())
+    for record, name in zip(records, _names(records), strict=True):
+        stream.writelines(line.encode() for line in _lines(record, name, columns))

@@ -4,7 +4,7 @@ from hypothesis import given
 from markup import from_markup, to_markup
 
 from spacy_stwr.errors import InputError
-from spacy_stwr.schema import LAYERS, Stretch
+from spacy_stwr.schema import DEFAULT_LAYERS, Stretch
 
 OURS = "direct_pred indirect_pred freeIndirect_pred reported_pred stwr_pred"
 
@@ -27,7 +27,7 @@ def test_output_has_the_recognizers_columns():
 def test_the_users_tokens_columns_and_blank_lines_are_kept():
     record = read_one(tsv("pos tok direct_pred", '$( " x', "ADV z.B. x", "", "NA NA x"), "a.tsv")
     assert record.text == '" z.B. NA'
-    record.stretches = [Stretch(2, 4, "reported")]
+    record.stretches, record.annotated = [Stretch(2, 4, "reported")], DEFAULT_LAYERS
     assert written([record], "tsv").decode() == tsv(
         *(f"pos tok {OURS}", '$( " x x x x -', "ADV z.B. x x x reported reported.-.1"),
         *("", "NA NA x x x x -"),
@@ -64,7 +64,7 @@ def test_the_corpus_column_format_gives_all_layers():
         Stretch(12, 17, "direct", "speech", None, 1, False, *links),
         Stretch(12, 17, "reported", "speech", None, 2, True, [], [], [(9, 11)], (), ("writing",)),
     ]
-    assert record.annotated == LAYERS
+    assert record.annotated == DEFAULT_LAYERS
 
 
 @pytest.mark.parametrize("delimiter", "\t;,")

@@ -1,0 +1,1 @@
+"""HTML, as a web page and as the pages of an EPUB."""

@@ -1,0 +1,114 @@
+"""Read the elements of HTML pages into a Book."""
+
+import re
+
+from spacy_stwr.formats.books.flow import ASIDE, PARAGRAPH, VERSE, without_marks
+from spacy_stwr.formats.books.html.roles import HEADING_RANKS, Role, own_text, role_of
+from spacy_stwr.formats.books.structure import Book
+from spacy_stwr.formats.xml_parsing import Element, local_name, text_of
+from spacy_stwr.german.blank_lines import BLANK_LINES, LINE_END
+
+_BLOCKS = (
+    "address article aside blockquote body caption center details div dl fieldset figcaption "
+    "figure footer form header hgroup hr legend main ol p pre section summary table ul"
+)
+_MARKS = (
+    dict.fromkeys([*_BLOCKS.split(), *HEADING_RANKS], PARAGRAPH)
+    | dict.fromkeys(["br", "li", "dt", "dd", "tr"], VERSE)
+    | dict.fromkeys(["td", "th"], " ")
+)
+_OPENING = "»«›‹„“‚‘\"'"
+_INITIAL = re.compile(rf"(?:(?:Initiale?|Buchstabe):? )?([{_OPENING}]{{0,2}}[^\W\d_])")
+_FIRST_LETTERS = re.compile(rf"\s*[{_OPENING}]*(\w?)(\w?)")
+
+# A part of an archive, and an id in it or "".
+Target = tuple[str, str]
+
+
+def _follows_break(element: Element) -> bool:
+    before = element.getprevious()
+    return before is not None and local_name(before) == "br" and not (before.tail or "").strip()
+
+
+class Pages:
+    """Reads pages one after the other, and then, with `read_notes`, the notes that they held.
+
+    `positions` says where each id has gone, and `links` where the signs of notes lead.
+    """
+
+    def __init__(self, book: Book) -> None:
+        self.book = book
+        self.positions: dict[Target, int] = {}
+        self.links: list[tuple[str, str]] = []
+        self.notes: list[Element] = []
+        self._part = ""
+        self._initial = ""
+        self._preformatted = 0
+
+    def read_page(self, root: Element, part: str = "") -> None:
+        self._part = part
+        self.positions[part, ""] = self.book.flow.position
+        self._read(root)
+
+    def read_notes(self) -> None:
+        self._part = ""
+        for note in self.notes:
+            self.book.start_note()
+            self._read_content(note)
+
+    def _add(self, text: str | None) -> None:
+        if not text:
+            return
+        if self._initial and not text.isspace():
+            # The letter of a picture is no initial if the text has that itself, or another.
+            first, second = _FIRST_LETTERS.findall(text)[0]
+            is_whole = first.isupper() and second.islower() and not text[0].isspace()
+            is_repeated = first.isupper() and first == self._initial[-1]
+            text, self._initial = ("" if is_whole or is_repeated else self._initial) + text, ""
+        text = without_marks(text)
+        if self._preformatted:
+            text = re.sub(LINE_END, VERSE, BLANK_LINES.sub(2 * PARAGRAPH, text))
+        self.book.flow.add(text)
+
+    def _read(self, element: Element) -> None:
+        role, flow = role_of(element), self.book.flow
+        if role is Role.TEXT:
+            self._read_content(element)
+        elif role is Role.NOTE and self.book.notes_start is not None:
+            flow.add(PARAGRAPH)
+            self._read_content(element)
+            flow.add(PARAGRAPH)
+        elif role in (Role.NOTE, Role.MARK):
+            if role is Role.NOTE:
+                self.notes.append(element)
+            else:
+                self.links += [(self._part, a.get("href", "")) for a in element.iter("{*}a")]
+            for inner in element.iter("{*}*"):
+                self._place(inner)
+            flow.add(ASIDE)
+        elif role is not Role.FURNITURE:
+            self.book.left_out[role.value] += len(text_of(element))
+
+    def _place(self, element: Element) -> None:
+        if anchor := element.get("id") or element.get("name"):
+            self.positions[self._part, anchor] = self.book.flow.position
+
+    def _read_content(self, element: Element) -> None:
+        flow, name = self.book.flow, local_name(element)
+        mark = PARAGRAPH if name == "br" and _follows_break(element) else _MARKS.get(name)
+        flow.add(mark)
+        start = flow.position
+        self._place(element)
+        if name == "img" and (initial := _INITIAL.fullmatch(element.get("alt", "").strip())):
+            self._initial += initial[1]
+        self._preformatted += name == "pre"
+        self._add(own_text(element))
+        for child in element:
+            self._read(child)
+            self._add(child.tail)
+        self._preformatted -= name == "pre"
+        if name in HEADING_RANKS:
+            self.book.headings.append(((start, flow.position), HEADING_RANKS[name]))
+        elif name == "q":
+            self.book.quotations.append((start, flow.position))
+        flow.add(mark)

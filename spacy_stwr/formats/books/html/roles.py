@@ -1,0 +1,94 @@
+"""What an element of a page is for, as its name, its meaning in EPUB and its classes say.
+
+A class is anybody's word. So it counts only as publishers, Project Gutenberg, MediaWiki and pandoc
+use it, and only where the element's content fits.
+"""
+
+import re
+from enum import Enum
+
+from spacy_stwr.formats.books.page_breaks import PAGE_NUMBER
+from spacy_stwr.formats.xml_parsing import Element, local_name, text_of
+
+
+class Role(Enum):
+    """The value of a role whose text is lost is what a warning calls it."""
+
+    TEXT = "text"
+    NOTE = "note"
+    MARK = "a page's number, or the sign that leads to a note or back"
+    FURNITURE = "no part of the work"
+    NAVIGATION = "tables of contents and navigation"
+    HIDDEN = "hidden text"
+    DRAWING = "text in drawings"
+
+
+HEADING_RANKS = {f"h{rank}": rank for rank in range(1, 7)}
+
+_BY_NAME = {
+    **dict.fromkeys(["", "title", "script", "style", "template", "noscript"], Role.FURNITURE),
+    **dict.fromkeys(["nav", "button", "select"], Role.NAVIGATION),
+    "svg": Role.DRAWING,
+}
+_FURNITURE = {"pg-boilerplate", "ws-noexport", "textdaten", "mw-editsection", "printfooter"}
+_PAGE_BREAKS = {"pagebreak", "pagenum", "pageno", "pagenumber", "zeilennummer", "linenum"}
+_REFERENCES = {"noteref", "fnanchor", "footnote-ref", "footnoteref", "reference"}
+_BACKLINKS = {"backlink", "footnote-back", "footnoteback"}
+_NOTES = {"footnote", "endnote", "rearnote", "footnotes", "endnotes", "rearnotes"}
+_SIGN = re.compile(r"\W*(?:(?:[^\W\d]{1,3}\.? ?)?\d+[a-z]?|\w|[ivx]+|[IVX]+)?\W*")
+_HIDDEN = re.compile(r"display\s*:\s*none", re.I)
+_LEADING_NUMBER = re.compile(r"\s*[\[{][^\]}]{0,20}[\]}]")
+
+
+def meanings(element: Element) -> set[str]:
+    """The values of `epub:type` and `role`."""
+    names = ("{http://www.idpf.org/2007/ops}type", "epub:type", "role")
+    values = " ".join(str(value) for name, value in element.items() if name in names).split()
+    return {value.removeprefix("doc-") for value in values}
+
+
+def _labels(element: Element) -> set[str]:
+    return meanings(element) | set(element.get("class", "").lower().split())
+
+
+def _is_mark(element: Element, labels: set[str]) -> bool:
+    if "mw-cite-backlink" in labels:
+        return True
+    if local_name(element) in HEADING_RANKS:
+        return False
+    if labels & _PAGE_BREAKS:
+        return bool(PAGE_NUMBER.fullmatch(text := text_of(element)) or not text)
+    if labels & _BACKLINKS and len(text_of(element).split()) <= 3:
+        return True
+    return bool(labels & (_REFERENCES | _NOTES) and _SIGN.fullmatch(text_of(element)))
+
+
+def role_of(element: Element) -> Role:
+    name = local_name(element)
+    if name in _BY_NAME or not element.keys():
+        return _BY_NAME.get(name, Role.TEXT)
+    labels = _labels(element)
+    if labels & _FURNITURE or element.get("id") in _FURNITURE:
+        return Role.FURNITURE
+    if _is_mark(element, labels):
+        return Role.MARK
+    if labels & _NOTES or (name == "ol" and "references" in labels):
+        return Role.NOTE
+    if meanings(element) & {"toc", "navigation"} or "noprint" in labels:
+        return Role.NAVIGATION
+    is_menu = labels & {"toc", "nav"} and name not in HEADING_RANKS
+    if is_menu and element.find(".//{*}a[@href]") is not None:
+        return Role.NAVIGATION
+    is_hidden = element.get("hidden") is not None or _HIDDEN.search(element.get("style", ""))
+    return Role.HIDDEN if is_hidden else Role.TEXT
+
+
+def own_text(element: Element) -> str:
+    """The text before an element's first child. A page break that holds words loses its number."""
+    text = element.text or ""
+    if not (text and element.keys() and _labels(element) & _PAGE_BREAKS):
+        return text
+    if (number := _LEADING_NUMBER.match(text)) and PAGE_NUMBER.fullmatch(number[0].strip()):
+        return text[number.end() :]
+    label = element.get("title") or element.get("aria-label") or ""
+    return text.removeprefix(label) if label.isdecimal() else text

@@ -1,0 +1,1 @@
+"""PDF: from the lines on its pages back to running text."""

@@ -1,0 +1,95 @@
+"""Decide at each line's end whether the printer broke it, or a verse or paragraph ends."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass
+from itertools import pairwise
+
+from spacy_stwr.formats.books.flow import ASIDE, LINE, PARAGRAPH, VERSE
+from spacy_stwr.formats.books.pdf.lines import Line, Page
+from spacy_stwr.formats.books.pdf.typeface import Typeface
+from spacy_stwr.formats.paragraphs import ends_sentence
+
+_HYPHENATED = re.compile(r"\w[-‐¬⸗\xad]$")
+
+
+@dataclass(frozen=True, slots=True)
+class _Set:
+    """A line, with the space that it leaves at either side of its column."""
+
+    line: Line
+    indent: float
+    room: float
+    is_first: bool
+
+
+def _columns(page: Page) -> Iterator[list[Line]]:
+    tops = [n for n, (a, b) in enumerate(pairwise(page.lines), 1) if b.depth < a.depth - a.size]
+    for start, end in pairwise([0, *tops, len(page.lines)] if page.lines else []):
+        yield page.lines[start:end]
+
+
+def _set(column: list[Line], face: Typeface) -> Iterator[_Set]:
+    left, right = min(line.left for line in column), max(line.right for line in column)
+    if sum(line.right > right - 1.5 * face.size for line in column) < 3:
+        right = max(right, left + face.width)
+    for index, line in enumerate(column):
+        yield _Set(line, line.left - left, right - line.right, index == 0)
+
+
+@dataclass(frozen=True, slots=True)
+class _Break:
+    """What shows between two lines. A line is short if the next word would have fitted on it."""
+
+    ends_sentence: bool
+    goes_on: bool
+    is_short: bool
+    is_very_short: bool
+    has_indent: bool
+    has_gap: bool
+    changes_size: bool
+    changes_column: bool
+
+    def mark(self, shows_paragraphs: bool) -> str:
+        """`shows_paragraphs` says that the book's paragraphs have an indent or a gap."""
+        if self.goes_on:
+            return VERSE if self.is_very_short and not self.changes_column else LINE
+        if self.has_gap or (self.has_indent and self.ends_sentence):
+            return PARAGRAPH
+        if self.is_short and self.changes_size:
+            return PARAGRAPH
+        if self.is_short and self.ends_sentence and (self.changes_column or not shows_paragraphs):
+            return PARAGRAPH
+        return VERSE if self.is_very_short else LINE
+
+
+def _describe(before: _Set, after: _Set, face: Typeface) -> _Break:
+    last, line = before.line, after.line
+    text = last.text.rstrip(ASIDE)
+    letter = (line.right - line.left) / len(line.text)
+    word = 1.2 * letter * (len(line.text.partition(" ")[0]) + 2)
+    is_hyphenated, is_end = bool(_HYPHENATED.search(text)), ends_sentence(text)
+    is_short = before.room > word and not is_hyphenated
+    # Several indented lines are a quotation, or stand beside an initial.
+    is_new_indent = is_short or after.is_first or after.indent > before.indent + 0.6 * face.size
+    leading = face.leading * max(min(last.size, line.size) / face.size, 1)
+    return _Break(
+        ends_sentence=is_end,
+        goes_on=is_hyphenated or (line.text[0].islower() and not is_end),
+        is_short=is_short,
+        is_very_short=is_short and before.room > (last.right - last.left) / 2,
+        has_indent=after.indent > 0.6 * face.size and is_new_indent,
+        has_gap=not after.is_first and line.depth - last.depth > 1.2 * leading,
+        changes_size=face.is_large(last) != face.is_large(line),
+        changes_column=after.is_first,
+    )
+
+
+def find_breaks(pages: list[Page], face: Typeface) -> Iterator[tuple[Line, str]]:
+    """Each line, with the mark of the Flow that follows it."""
+    lines = [line for page in pages for column in _columns(page) for line in _set(column, face)]
+    breaks = [_describe(before, after, face) for before, after in pairwise(lines)]
+    ends = [b for b in breaks if b.is_short and b.ends_sentence and not b.changes_column]
+    shows_paragraphs = sum(b.has_gap or b.has_indent for b in ends) > len(ends) / 2
+    marks = [*(found.mark(shows_paragraphs) for found in breaks), PARAGRAPH]
+    return zip((placed.line for placed in lines), marks, strict=False)

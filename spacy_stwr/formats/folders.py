@@ -1,0 +1,56 @@
+"""What a folder stands for: the input files in it or, if it is an unpacked EPUB, one book."""
+
+import io
+import os
+import zipfile
+from collections.abc import Iterator
+from pathlib import Path
+
+from spacy_stwr.errors import InputError
+from spacy_stwr.formats.inputs import MAX_BYTES, TOO_LARGE
+from spacy_stwr.formats.registry import INPUT_FORMATS, format_by_suffix
+
+EPUB_CONTAINER = "META-INF/container.xml"
+_MEDIA = {".jpg", ".jpeg", ".png", ".gif", ".webp", ".mp3", ".mp4", ".m4a", ".otf", ".ttf"}
+
+
+def is_unpacked_book(path: Path) -> bool:
+    """Apple Books keeps every EPUB as a folder."""
+    return os.path.isfile(path / EPUB_CONTAINER)  # noqa: PTH113  (Path raises without permission)
+
+
+def pack_book(folder: Path) -> bytes:
+    """An unpacked EPUB as an archive, without its pictures, sounds and fonts."""
+    stream = io.BytesIO()
+    with zipfile.ZipFile(stream, "w") as archive:
+        # Parts that are named by a ZipInfo have no time, so the same book gives the same bytes.
+        archive.writestr(zipfile.ZipInfo("mimetype"), "application/epub+zip")
+        for path in sorted(folder.rglob("*")):
+            name = path.relative_to(folder).as_posix().encode(errors="replace").decode()
+            if path.is_file() and name != "mimetype" and path.suffix.lower() not in _MEDIA:
+                if stream.tell() + path.stat().st_size > MAX_BYTES:
+                    raise InputError(f"{folder}: {TOO_LARGE}")
+                archive.writestr(zipfile.ZipInfo(name), path.read_bytes())
+    return stream.getvalue()
+
+
+def _walk(folder: Path) -> Iterator[tuple[Path, str | None]]:
+    """Each visible file and unpacked book, with its format."""
+    for top, folders, files in os.walk(folder):
+        if is_unpacked_book(Path(top)):
+            yield Path(top), "epub"
+            folders[:] = files = []
+        folders[:] = [name for name in folders if not name.startswith((".", "~$"))]
+        for path in (Path(top, name) for name in files if not name.startswith((".", "~$"))):
+            yield path, format_by_suffix(path, INPUT_FORMATS)
+
+
+def find_files(folder: Path, format: str | None = None) -> list[Path]:
+    """The inputs in and below a folder, sorted. An unpacked EPUB is one, and may be `folder`.
+
+    Web pages and PDF count only if `format` names them, and then nothing else does. Hidden files
+    and folders, and the lock files of Office, are left out.
+    """
+    usual = {name for name, entry in INPUT_FORMATS.items() if entry.in_folders}
+    wanted = {format} if format in INPUT_FORMATS.keys() - usual else usual
+    return sorted(path for path, found in _walk(folder) if found in wanted)
