@@ -12,7 +12,7 @@ from pathlib import Path
 import dask
 import hazards
 import pytest
-from commands import TIMEOUT, contents, wait_until, write, write_library
+from commands import PROGRAM, TIMEOUT, contents, wait_until, write, write_library
 from distributed import Client
 
 from spacy_stwr import errors
@@ -23,25 +23,31 @@ from spacy_stwr.cli.console import diverting_warnings
 from spacy_stwr.formats import ReadOptions
 
 LOOPBACK = ["--host", "127.0.0.1", "--no-dashboard", "--dashboard-address", "127.0.0.1:0"]
+ENVIRONMENT = os.environ | {"PYTHONPATH": os.pathsep.join(sys.path), "OMP_NUM_THREADS": "1"}
+
+
+def start(stack, folder, *arguments):
+    command = [sys.executable, "-m", "dask", *arguments, *LOOPBACK]
+    stack.enter_context(process := subprocess.Popen(command, cwd=folder, env=ENVIRONMENT))
+    stack.callback(process.kill)
+    return process
+
+
+def start_scheduler(stack, folder):
+    card = folder / "scheduler.json"
+    process = start(stack, folder, "scheduler", "--port", "0", "--scheduler-file", card)
+    wait_until(lambda: card.exists() and card.read_text().endswith("}"))
+    return process, json.loads(card.read_text())["address"]
 
 
 @pytest.fixture(scope="module")
 def cluster(tmp_path_factory):
     folder = tmp_path_factory.mktemp("cluster")
-    environment = os.environ | {"PYTHONPATH": os.pathsep.join(sys.path), "OMP_NUM_THREADS": "1"}
     with ExitStack() as stack:
-
-        def start(*arguments):
-            command = [sys.executable, "-m", "dask", *arguments, *LOOPBACK]
-            stack.enter_context(process := subprocess.Popen(command, cwd=folder, env=environment))
-            stack.callback(process.kill)
-
-        card = folder / "scheduler.json"
-        start("scheduler", "--port", "0", "--scheduler-file", card)
-        wait_until(lambda: card.exists() and card.read_text().endswith("}"))
-        address = json.loads(card.read_text())["address"]
+        _, address = start_scheduler(stack, folder)
         for _ in range(2):
-            start("worker", address, "--nthreads", "2", "--no-nanny", "--local-directory", folder)
+            options = ["--nthreads", "2", "--no-nanny", "--local-directory", folder]
+            start(stack, folder, "worker", address, *options)
         client = stack.enter_context(Client(address, set_as_default=False, timeout=TIMEOUT))
         client.wait_for_workers(2, timeout=TIMEOUT)
         yield client
@@ -71,6 +77,22 @@ def test_a_worker_that_is_killed_costs_no_result(cluster, tmp_path):
     done = [result.value for result in runner.run(sources, finish)]
     assert done[:12] == [[f"text{number:02}"] for number in range(12)]
     assert (runner.failures, len(cluster.nthreads())) == (0, 1)
+
+
+def test_a_lost_scheduler_is_one_line(tmp_path):
+    environment = ENVIRONMENT | {"DASK_DISTRIBUTED__COMM__TIMEOUTS__CONNECT": "3s"}
+    with ExitStack() as stack:
+        scheduler, address = start_scheduler(stack, tmp_path)
+        command = [*PROGRAM, "annotate", write(tmp_path / "a.txt"), "--scheduler", address]
+        process = subprocess.Popen(command, stderr=subprocess.PIPE, text=True, env=environment)
+        stack.enter_context(process)
+        stack.callback(process.kill)
+        with Client(address, set_as_default=False, timeout=TIMEOUT) as client:
+            wait_until(client.who_has)
+        scheduler.kill()
+        _, error = process.communicate(timeout=TIMEOUT)[1].splitlines()
+    assert process.returncode == 1
+    assert error.startswith(f"error: {address}: the cluster failed")
 
 
 def test_no_scheduler_answers(cli):

@@ -65,8 +65,9 @@ class Cluster:
             raise self._failure(error) from error
 
     def _failure(self, error: BaseException) -> StwrError:
+        cause = f"{type(error).__name__}: {error}".rstrip(". \n")
         return StwrError(
-            f"{self._address}: the cluster failed: {type(error).__name__}: {error} "
+            f"{self._address}: the cluster failed: {cause}. "
             "Check that it is running, with this release of spacy-stwr on every machine."
         )
 
