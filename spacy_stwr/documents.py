@@ -44,7 +44,7 @@ def read(
     No component runs: pass the Docs to `nlp.pipe`. Stretches that a file holds are kept.
     """
     path = Path(path)
-    files = find_files(path) if path.is_dir() else [path]
+    files = find_files(path, format) if path.is_dir() else [path]
     if not files:
         raise InputError(f"{path}: the folder holds no file in an input format.")
     for file in files:

@@ -10,7 +10,7 @@ from pathlib import Path, PurePath
 
 from spacy_stwr.cli.options import UsageError
 from spacy_stwr.errors import InputError
-from spacy_stwr.formats import find_files
+from spacy_stwr.formats import find_files, read_data
 from spacy_stwr.formats.inputs import MAX_BYTES
 
 STDIN = "stdin"
@@ -48,16 +48,10 @@ class Source:
 
     def read(self) -> bytes:
         """The bytes, but only so many that the readers can refuse an input that is too large."""
+        if self.path:
+            return read_data(self.path)
         try:
-            if self.path is None:
-                return sys.stdin.buffer.read(MAX_BYTES + 1)
-            if self.path.is_dir():
-                raise InputError(f"{self.name}: this folder holds no file in an input format.")
-            if self.size > MAX_BYTES:
-                limit = MAX_BYTES // 10**6
-                raise InputError(f"{self.name}: larger than the limit of {limit} MB. Split it.")
-            with self.path.open("rb") as stream:
-                return stream.read(MAX_BYTES + 1)
+            return sys.stdin.buffer.read(MAX_BYTES + 1)
         except OSError as error:
             raise InputError(f"{self.name}: cannot be read: {error.strerror}.") from error
 
@@ -79,11 +73,11 @@ def find_sources(
             sources[None] = Source(None, PurePath(STDIN))
         elif not given:
             raise UsageError("The name of an input is empty.")
-        elif path.is_dir() and (files := [f for f in find_files(path) if not is_result(f)]):
-            for file in files:
-                sources.setdefault(os.path.realpath(file), Source(file, file.relative_to(path)))
         else:
-            sources.setdefault(os.path.realpath(path), Source(path, PurePath(path.name or "_")))
+            files = find_files(path, format) if path.is_dir() else []
+            for file in [file for file in files if not is_result(file)] or [path]:
+                place = PurePath(path.name or "_") if file == path else file.relative_to(path)
+                sources.setdefault(os.path.realpath(file), Source(file, place))
     return list(sources.values())
 
 
