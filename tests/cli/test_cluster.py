@@ -90,9 +90,9 @@ def test_a_lost_scheduler_is_one_line(tmp_path):
         with Client(address, set_as_default=False, timeout=TIMEOUT) as client:
             wait_until(client.who_has)
         scheduler.kill()
-        _, error = process.communicate(timeout=TIMEOUT)[1].splitlines()
-    assert process.returncode == 1
-    assert error.startswith(f"error: {address}: the cluster failed")
+        _, *errors = process.communicate(timeout=TIMEOUT)[1].splitlines()
+    assert (process.returncode, errors[1:]) == (1, [])
+    assert errors[0].startswith(f"error: {address}: the cluster failed")
 
 
 def test_no_scheduler_answers(cli):

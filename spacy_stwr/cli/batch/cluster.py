@@ -24,9 +24,6 @@ class Cluster:
         require_extra("dask", "--scheduler", "distributed")
         from distributed import Client
 
-        # Dask logs a traceback for each broken connection. We name the failure once.
-        for name in ("distributed", "tornado", "asyncio"):
-            logging.getLogger(name).setLevel(logging.CRITICAL + 1)
         self._address = address
         try:
             self._client = Client(address, set_as_default=False)
@@ -36,14 +33,19 @@ class Cluster:
             ) from None
         except (OSError, RuntimeError, TypeError) as error:
             raise StwrError(f"{address}: no Dask scheduler answers: {error}") from error
-        if not self._client.nthreads():
+        # Dask logs each broken connection, often with a traceback. We name the failure once.
+        logging.disable()
+        if not self._count_workers():
             print_note(f"{address} has no workers yet. Waiting for one.")
 
-    def size(self) -> int:
+    def _count_workers(self) -> int:
         try:
-            return max(len(self._client.nthreads()), 1)
+            return len(self._client.nthreads())
         except Exception as error:
             raise self._failure(error) from error
+
+    def size(self) -> int:
+        return max(self._count_workers(), 1)
 
     def submit(self, task: Task, report: Report) -> Callable[[], Any]:
         try:
@@ -73,3 +75,4 @@ class Cluster:
 
     def close(self) -> None:
         self._client.close()
+        logging.disable(logging.NOTSET)
