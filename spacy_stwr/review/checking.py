@@ -1,12 +1,13 @@
 """Marking a passage as checked, and finding the places that most need a look."""
 
+from bisect import bisect_left
 from dataclasses import replace
 from typing import Literal
 
 from pydantic import NonNegativeInt
 
 from spacy_stwr.german.words import Words
-from spacy_stwr.review.edits import Edit, EditError, Outcome, confirmed, is_checked
+from spacy_stwr.review.edits import Edit, EditError, Outcome, confirmed
 from spacy_stwr.schema import CHARACTERS, DIRECT, SPAN, Extent, Record
 
 
@@ -37,7 +38,7 @@ class Check(Edit):
             record = replace(record, checked=_join(record.text, [*known, (start, end)]))
             record.stretches = [
                 confirmed(s)
-                if start < s.end_char and s.start_char < end and is_checked(record, s)
+                if s.end_char > start and s.start_char < end and record.is_checked(s)
                 else s
                 for s in record.stretches or ()
             ]
@@ -54,18 +55,18 @@ def find_doubts(record: Record, levels: list[int]) -> dict[str, list[int]]:
     The least sure come first. For characters, the speeches of level 1 go before all the rest.
     """
     stretches = record.stretches or []
-    left = [index for index, stretch in enumerate(stretches) if not is_checked(record, stretch)]
-    speakers = [
-        (levels[index] > 1 or stretch.type != DIRECT, stretch.character_score or 0, index)
-        for index in left
-        if not (stretch := stretches[index]).is_given(CHARACTERS)
-    ]
-    spans = [
-        (1 if stretch.score is None else stretch.score, index)
-        for index in left
-        if SPAN not in (stretch := stretches[index]).manual
-    ]
+    starts, left = [stretch.start_char for stretch in stretches], dict(enumerate(stretches))
+    for start, end in record.checked or ():
+        for index in range(bisect_left(starts, start), bisect_left(starts, end)):
+            if stretches[index].end_char <= end:
+                left.pop(index, None)
+    speakers = {
+        index: (s.character_score or 0) + (levels[index] > 1 or s.type != DIRECT)
+        for index, s in left.items()
+        if not s.is_given(CHARACTERS)
+    }
+    spans = {i: 1 if s.score is None else s.score for i, s in left.items() if SPAN not in s.manual}
     return {
-        CHARACTERS: [index for _, _, index in sorted(speakers)],
-        SPAN: [index for _, index in sorted(spans)],
+        CHARACTERS: sorted(speakers, key=speakers.__getitem__),
+        SPAN: sorted(spans, key=spans.__getitem__),
     }

@@ -8,7 +8,7 @@ from typing import NamedTuple, Protocol
 
 from spacy_stwr.formats.display.html_stretches import list_levels
 from spacy_stwr.german.words import Words, split_words
-from spacy_stwr.review.edits import Edit, extent_of, is_checked
+from spacy_stwr.review.edits import Edit, extent_of
 from spacy_stwr.schema import Extent, Record, in_text_order
 
 MAX_UNDO = 500
@@ -54,9 +54,14 @@ class Draft:
         stretches = list(edited)
         record = replace(record, stretches=stretches)
         for index in mender.mend(record, *unsettled) if unsettled else ():
-            if is_checked(record, edited[index]) and extent_of(edited[index]) != place:
+            if record.is_checked(edited[index]) and extent_of(edited[index]) != place:
                 stretches[index] = edited[index]
-        return Version(record, list_levels(stretches), place)
+        before = self.version.record.stretches or []
+        has_moved = len(before) != len(stretches) or any(
+            old is not new and extent_of(old) != extent_of(new)
+            for old, new in zip(before, stretches, strict=True)
+        )
+        return Version(record, list_levels(stretches) if has_moved else self.version.levels, place)
 
     def go_to(self, version: Version) -> None:
         """Take on a version: the last one, the next one, or that of a new edit."""

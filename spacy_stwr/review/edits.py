@@ -35,11 +35,6 @@ def extent_of(stretch: Stretch) -> Extent:
     return stretch.start_char, stretch.end_char
 
 
-def is_checked(record: Record, stretch: Stretch) -> bool:
-    ranges = record.checked or ()
-    return any(start <= stretch.start_char and stretch.end_char <= end for start, end in ranges)
-
-
 def by_hand(stretch: Stretch, *names: str, **values: Any) -> Stretch:
     """The stretch with new values, and with a note that a person has set what `names` names."""
     # Whether addressees are given can hang on the score, which may change here.

@@ -41,10 +41,12 @@ def _put(record: Record, old: Stretch | None, new: Stretch | None) -> Outcome:
     """Put one stretch in the place of another. Either may be missing."""
     stretches = [stretch for stretch in record.stretches or () if stretch is not old]
     place = extent_of(new or old)  # type: ignore[arg-type]
-    if new and not (old and (extent_of(old), old.type) == (place, new.type)):
+    if old and new and (extent_of(old), old.type) == (place, new.type):
+        stretches = [new if stretch is old else stretch for stretch in record.stretches or ()]
+    elif new:
         _check_room(record.text, stretches, new)
-    ordered = in_text_order([*stretches, new] if new else stretches)
-    return Outcome(replace(record, stretches=ordered), place, place)
+        stretches = in_text_order([*stretches, new])
+    return Outcome(replace(record, stretches=stretches), place, place)
 
 
 def _check_room(text: str, stretches: list[Stretch], new: Stretch) -> None:

@@ -1,6 +1,8 @@
 """A draft as the browser gets it: once as a page, and after each edit as what has changed."""
 
+from collections.abc import Iterator
 from dataclasses import asdict
+from itertools import count
 from typing import Any
 
 from jinja2 import PackageLoader
@@ -20,10 +22,15 @@ from spacy_stwr.schema import MEDIA, Extent, Stretch
 Numbered = tuple[int, Stretch, int]
 
 
-def _number(version: Version) -> dict[tuple[int, int], Numbered]:
-    """Each stretch with its index and level, under a key that changes when it does."""
-    pairs = zip(version.record.stretches or (), version.levels, strict=True)
-    return {(id(s), level): (index, s, level) for index, (s, level) in enumerate(pairs)}
+def _number(version: Version) -> Iterator[Numbered]:
+    """Each stretch between its index and its level."""
+    return zip(count(), version.record.stretches or (), version.levels)
+
+
+def _subtract(version: Version, other: Version) -> list[Numbered]:
+    """The stretches of a version that the other lacks, or has at another level."""
+    levels = dict(zip(map(id, other.record.stretches or ()), other.levels, strict=True))
+    return [entry for entry in _number(version) if levels.get(id(entry[1])) != entry[2]]
 
 
 def _marks(numbered: list[Numbered]) -> set[tuple[Any, ...]]:
@@ -58,7 +65,7 @@ class View:
         values |= {"state": state, "formats": OUTPUT_FORMATS, "genders": GENDERS}
         return "".join(page.render("review.html", PackageLoader(__package__, "page"), **values))
 
-    def _redraw(self, changed: list[Extent], numbered: list[Numbered]) -> dict[int, str]:
+    def _redraw(self, changed: list[Extent]) -> dict[int, str]:
         """The HTML of the blocks that these ranges touch, by their index."""
         chosen = {i: b for i, b in enumerate(self._blocks) if _touches(changed, b.start, b.end)}
         if not chosen:
@@ -67,7 +74,7 @@ class View:
         start, end = blocks[0].start, blocks[-1].end
         ranges = to_ranges(
             (index + 1, stretch, level)
-            for index, stretch, level in numbered
+            for index, stretch, level in _number(self._draft.version)
             if _touches([extent_of(stretch), *list_mentions(stretch)], start, end)
         )
         marked = mark_up(self._draft.version.record.text, blocks, ranges)
@@ -76,15 +83,13 @@ class View:
     def changes(self, before: Version) -> dict[str, Any]:
         """What takes a page from an earlier version to the present one."""
         now = self._draft.version
-        old, new = _number(before), _number(now)
-        removed = [entry for key, entry in old.items() if key not in new]
-        added = [entry for key, entry in new.items() if key not in old]
+        removed, added = _subtract(before, now), _subtract(now, before)
         changed = [extent for marks in _marks(removed) ^ _marks(added) for extent in marks[2:]]
         was_undone = bool(self._draft.later) and self._draft.later[-1] is before
         return self._state() | {
             "removed": [index for index, _, _ in removed],
             "added": [(i, to_values(s, level, self._word_starts)) for i, s, level in added],
-            "blocks": self._redraw(changed, list(new.values())),
+            "blocks": self._redraw(changed),
             "cast": [asdict(character) for character in now.record.cast or ()],
             "place": before.place if was_undone else now.place,
         }

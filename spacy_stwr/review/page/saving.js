@@ -56,7 +56,9 @@ function show(changes) {
   state = changes;
   book.cast = changes.cast;
   const changed = takeStretches(changes);
-  for (const [index, html] of Object.entries(changes.blocks)) blocks[index].innerHTML = html;
+  const redrawn = Object.entries(changes.blocks);
+  for (const [index, html] of redrawn) blocks[index].innerHTML = html;
+  if (redrawn.length) bindStretches();
   refresh();
   // The browser keeps the text still by its elements, and cannot where these are new.
   if (blocks.indexOf(lastFrom(blocks, place)) in changes.blocks) goToOffset(place);

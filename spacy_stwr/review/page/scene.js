@@ -2,6 +2,7 @@
 
 const SCENE = 3000; // How many characters of text a scene reaches to either side.
 const seats = Array(9).fill(null);
+let seatedAt = 0;
 
 // The ids of those who speak, are addressed or are named near a stretch, the nearest first.
 function findScene(stretch) {
@@ -28,7 +29,9 @@ function findScene(stretch) {
 
 function seatScene(stretch) {
   const scene = findScene(stretch).slice(0, seats.length);
-  seats.forEach((id, seat) => scene.includes(id) || (seats[seat] = null));
+  const isNew = Math.abs(stretch.start - seatedAt) > 2 * SCENE;
+  seatedAt = stretch.start;
+  seats.forEach((id, seat) => (isNew || !scene.includes(id)) && (seats[seat] = null));
   for (const id of scene) if (!seats.includes(id)) seats[seats.indexOf(null)] = id;
 }
 

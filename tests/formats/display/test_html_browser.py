@@ -136,7 +136,7 @@ def test_the_cast_has_its_shares_and_the_margin_its_names(page):
     rows = page.run("all('#cast li').map((e) => e.innerText.split('\\n'))")
     assert rows == [["Lene", "98%"], ["der Alte", "1%"], [ODD_NAME, "<1%"]]
     names = page.run("all('.who').map((e) => [e.dataset.name, e.dataset.to])")
-    assert names == [["der Alte\u00a0?", "to Lene"], [ODD_NAME, ""], ["Lene", ""]]
+    assert names == [["?\u00a0der Alte", "to Lene"], [ODD_NAME, ""], ["Lene", ""]]
     assert page.run("all('img').length") == 0
 
 

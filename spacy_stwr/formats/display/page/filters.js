@@ -37,9 +37,9 @@ function paint(stretch) {
 
 function describeTurn(stretch) {
   const isUnsure = rounded(stretch.character_score ?? 1) < UNSURE;
-  const sign = stretch.manual.includes("characters") ? "\u00a0✓" : isUnsure ? "\u00a0?" : "";
+  const sign = stretch.manual.includes("characters") ? "✓\u00a0" : isUnsure ? "?\u00a0" : "";
   const [name, to] = [namesOf(stretch), namesOf(stretch, "addressees")];
-  return { name: name && name + sign, to: to && `to ${to}`, isUnsure, colour: colourOf(stretch) };
+  return { name: name && sign + name, to: to && `to ${to}`, isUnsure, colour: colourOf(stretch) };
 }
 
 // Name the character before each outermost stretch, unless the paragraph's last one was theirs.
@@ -50,7 +50,7 @@ function nameTurns() {
     if (!first) continue;
     let turn = null;
     if (stretch.shown && stretch.level === 1 && stretch.characters.length) {
-      const [here, who] = [first.closest("[data-at]"), `${stretch.characters} ${stretch.addressees}`];
+      const [here, who] = [(first.paragraph ??= first.closest("[data-at]")), `${stretch.characters} ${stretch.addressees}`];
       if (here !== paragraph || who !== speaking) turn = describeTurn(stretch);
       [paragraph, speaking] = [here, who];
     }
@@ -89,7 +89,6 @@ function filter() {
 
 // After the stretches or a cast have changed.
 function refresh() {
-  bindStretches();
   countCasts();
   const keys = new Set(data.documents.flatMap(({ cast }) => cast.map(({ key }) => key)));
   for (const key of chosen) if (!keys.has(key)) chosen.delete(key);

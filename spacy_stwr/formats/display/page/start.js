@@ -30,6 +30,7 @@ for (const input of memory ? settings() : []) {
 }
 for (const key of memory?.chosen ?? []) chosen.add(key);
 history.scrollRestoration = "manual";
+bindStretches();
 refresh();
 // A browser scrolls to a link's target itself while it loads, by the heights that it has guessed.
 addEventListener("load", () => {
