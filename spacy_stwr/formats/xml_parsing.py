@@ -35,7 +35,7 @@ def _naming_faults(file: InputFile, part: str | None, encoding: str | None) -> I
     except LookupError:
         raise file.error(f"unknown encoding {encoding!r}.") from None
     except etree.XMLSyntaxError as error:
-        if error.code == _NO_MEMORY:
+        if error.code == _NO_MEMORY:  # type: ignore[attr-defined]
             raise MemoryError from None
         cause = error.msg.partition(", line ")[0].partition(", use XML_PARSE")[0]
         cause = cause.partition(", try XML_PARSE")[0].partition(", see xmlCtxt")[0].rstrip(". \n")

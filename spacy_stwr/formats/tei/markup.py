@@ -100,7 +100,9 @@ def _merge(users: Stretch, ours: Stretch) -> Stretch:
     """What the user's element says holds, unless a person has since set that in ours."""
     own: dict[str, Any] = {f.name: getattr(users, f.name) for f in FIELDS}
     own = {k: value for k, value in own.items() if value not in (None, []) and k not in ours.manual}
-    return replace(ours, **own | ({"character_score": None} if CHARACTERS in own else {}))
+    if CHARACTERS in own:
+        own["character_score"] = None
+    return replace(ours, **own)
 
 
 def read_markup(body: Body, standoff: StandOff, persons: Persons) -> list[Stretch]:
