@@ -2,12 +2,15 @@
 
 import io
 import zipfile
+from pathlib import Path
 
 from hypothesis import settings
 from hypothesis import strategies as st
 
-from spacy_stwr.formats import ReadOptions, read_bytes, write_stream
+from spacy_stwr.formats import ReadOptions, read_bytes, read_records, write_stream
 from spacy_stwr.schema import MEDIA, ROLES, TYPES, Record, Stretch, in_text_order
+
+FAULTS = Path(__file__).parent / "faults"
 
 seeded = settings(derandomize=True, database=None, deadline=None, max_examples=40)
 
@@ -23,6 +26,15 @@ def read_all(content, name, **options):
 def read_one(content, name, **options):
     (record,) = read_all(content, name, **options)
     return record
+
+
+def read_fault(name):
+    return list(read_records(FAULTS / name))
+
+
+def marked(record, key):
+    """The words of a record's headings or quotations."""
+    return [record.text[start:end] for start, end in record.source.get(key, ())]
 
 
 def written(records, format):

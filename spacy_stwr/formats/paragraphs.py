@@ -34,11 +34,16 @@ class _Break(NamedTuple):
     is_meant: bool
 
 
-def _describe(text: str, line: Extent, following: Extent, width: int) -> _Break:
+def _indent(text: str, start: int) -> int:
+    before = text[max(start - 20, 0) : start]
+    return len(before) - len(before.rstrip(" \t\xa0"))
+
+
+def _describe(text: str, line: Extent, following: Extent, width: int, margin: int) -> _Break:
     (start, end), next_start = line, following[0]
     is_end = ends_sentence(text[start:end])
     word = _FIRST_WORD.findall(text, next_start, next_start + 40)[0]
-    is_indented = text[next_start - 1] not in "\r\n" and text[start - 1 : start] in "\r\n"
+    is_indented = _indent(text, next_start) > margin
     return _Break(
         is_blank=bool(BLANK_LINES.search(text, end, next_start)),
         is_full=width <= _MAX_WRAP and end - start >= 0.7 * width,
@@ -61,7 +66,8 @@ def find_paragraphs(text: str) -> Iterator[tuple[Extent, bool]]:
     if not lines:
         return
     width = sorted(end - start for start, end in lines)[len(lines) * 19 // 20]
-    breaks = [_describe(text, *pair, width) for pair in pairwise(lines)]
+    margin = sorted(_indent(text, start) for start, _ in lines)[len(lines) // 4]
+    breaks = [_describe(text, *pair, width, margin) for pair in pairwise(lines)]
     full = [b for b in breaks if b.is_full and not b.is_blank]
     is_wrapped = sum(b.ends_sentence for b in full) < 0.7 * len(full)
     is_by_line = _is_by_line(breaks, is_wrapped)

@@ -33,7 +33,7 @@ _CERTAIN = {
     _START + rb"(?:<\?xml[^>]*>\s*)?(?:<!--(?:(?!-->).)*-->\s*)*(?i:<!doctype html|<html)": "html",
 }
 _SIGNATURES = {
-    rb"PK\x03\x04.{22}mimetypeapplication/epub": "epub",
+    rb"PK\x03\x04.*(?:application/epub|META-INF/container)": "epub",
     rb"PK\x03\x04.*(?:word/|\[Content_Types\]|_rels/|docProps/)": "docx",
     _START + rb"<(?:\?xml|TEI|teiCorpus)": "tei",
     _START + rb"(?i:<(?:head|body|meta|title|h1|div|p)[\s>])": "html",

@@ -1,16 +1,17 @@
+import shutil
 import subprocess
 import sys
 
 import pytest
-from files import read_one, tei
+from files import FAULTS, read_one, tei
 
 from spacy_stwr.errors import InputError
-from spacy_stwr.formats import find_files, read_records, reading
+from spacy_stwr.formats import find_files, read_data, read_records, reading
 
 
 @pytest.mark.parametrize(
     "content",
-    ["Er kam", '{"text": "Er kam"}', tei("<p>Er kam</p>"), "tok\nEr\nkam\n"],
+    ["Er kam", '{"text": "Er kam"}', tei("<p>Er kam</p>"), "tok\nEr\nkam\n", "<html>Er kam"],
 )
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-16"])
 def test_without_a_suffix_the_first_bytes_give_the_format(content, encoding):
@@ -65,5 +66,27 @@ def test_a_folder_gives_its_known_visible_files_in_order(tmp_path):
 
 
 def test_importing_the_package_loads_no_library_of_a_format():
-    code = "import spacy_stwr, sys; print({'lxml', 'matplotlib'} & set(sys.modules))"
+    code = "import spacy_stwr, sys; print({'lxml', 'matplotlib', 'pypdfium2'} & set(sys.modules))"
     assert subprocess.check_output([sys.executable, "-c", code], text=True).strip() == "set()"
+
+
+def test_web_pages_and_pdf_in_a_folder_count_only_by_name(tmp_path):
+    for name in ["a.txt", "b.html", "c.HTM", "d.pdf"]:
+        (tmp_path / name).touch()
+    found = {f: [p.name for p in find_files(tmp_path, f)] for f in (None, "csv", "html", "pdf")}
+    assert found == {
+        None: ["a.txt"],
+        "csv": ["a.txt"],
+        "html": ["b.html", "c.HTM"],
+        "pdf": ["d.pdf"],
+    }
+
+
+@pytest.mark.parametrize("name", ["buch.epub", "buch"])
+def test_an_unpacked_epub_is_one_book(name, tmp_path):
+    book = shutil.copytree(FAULTS / "apple-books.epub", tmp_path / name)
+    assert find_files(tmp_path) == find_files(book) == [book]
+    assert [(r.id, r.text) for r in read_records(book)] == [
+        ("buch", "»Bleib doch!« rief der Alte.")
+    ]
+    assert read_data(book) == read_data(FAULTS / "apple-books.epub")

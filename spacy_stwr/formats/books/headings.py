@@ -34,7 +34,7 @@ _NAMED = (
 _BARE = re.compile(rf"{_NUMBER}\.?")
 _MARKDOWN = re.compile(r"(#{1,6})\s+(\S.*)")
 _SHORT_LINE = re.compile(r"(?<![^\r\n])[^\S\r\n]*(\S[^\r\n]{0,100})(?![^\r\n])")
-_TABLE_OF_CONTENTS = re.compile(r"(?:\.\s?\.|\s\s|\t)\s*\d+$")
+CONTENTS_LINE = re.compile(r"(?:\.\s?\.|\s\s|\t)\s*\d+$")
 _SENTENCE_END = re.compile(r"(?:^|[.!?…–—*\-«»“”\"'‹)])\s*$")
 
 
@@ -93,7 +93,7 @@ def _heading(line: str, start: int, before: str) -> Heading | None:
     end = start + len(line)
     if markdown := _MARKDOWN.fullmatch(line):
         return Heading(start, end, len(markdown[1]) - 7, markdown[2])
-    if line[0].islower() or _TABLE_OF_CONTENTS.search(line):
+    if line[0].islower() or CONTENTS_LINE.search(line):
         return None
     title = line.strip("_*= ")
     if kind := named_kind(title):

@@ -1,39 +1,8 @@
 import pytest
-from files import outline, read_one, zipped
+from books import docx, paragraph, relations, run
+from files import marked, outline, read_one, zipped
 
-from spacy_stwr.errors import InputError
-
-W = 'xmlns:w="http://schemas.openxmlformats.org/wordprocessingml/2006/main"'
-STYLES = f"""<w:styles {W}><w:style w:styleId="a1"><w:name w:val="heading 1"/></w:style>
-<w:style w:styleId="Kap"><w:name w:val="Kapitel"/><w:basedOn w:val="a1"/></w:style>
-<w:style w:styleId="v1"><w:name w:val="toc 1"/></w:style></w:styles>"""
-
-
-def relations(**targets):
-    lines = (f'<Relationship Type="r/{kind}" Target="{to}"/>' for kind, to in targets.items())
-    return f"<Relationships>{''.join(lines)}</Relationships>"
-
-
-def run(text):
-    return f"<w:r><w:t>{text}</w:t></w:r>"
-
-
-def paragraph(text, style="Standard"):
-    return f'<w:p><w:pPr><w:pStyle w:val="{style}"/></w:pPr>{run(text)}</w:p>'
-
-
-def docx(*paragraphs, note=""):
-    title = '<c xmlns:dc="http://purl.org/dc/elements/1.1/"><dc:title>Wetter</dc:title></c>'
-    return zipped(
-        {
-            "_rels/.rels": relations(officeDocument="/word/d.xml", **{"core-properties": "c.xml"}),
-            "c.xml": title,
-            "word/_rels/d.xml.rels": relations(styles="s.xml", footnotes="f.xml"),
-            "word/s.xml": STYLES,
-            "word/f.xml": f"<w:footnotes {W}><w:footnote>{note}</w:footnote></w:footnotes>",
-            "word/d.xml": f"<w:document {W}><w:body>{''.join(paragraphs)}</w:body></w:document>",
-        }
-    )
+from spacy_stwr.errors import InputError, StwrWarning
 
 
 def test_text_reads_as_with_all_changes_accepted_and_notes_follow_it():
@@ -66,3 +35,27 @@ def test_another_archive_is_refused():
     workbook = {"_rels/.rels": relations(officeDocument="w.xml"), "w.xml": "<workbook/>"}
     with pytest.raises(InputError, match="Save a spreadsheet as CSV"):
         read_one(zipped(workbook), "a.xlsx")
+
+
+def test_hidden_text_is_left_out_however_it_is_hidden():
+    runs = [
+        run("Er "),
+        run("nie ", '<w:rStyle w:val="Weg"/>'),
+        run("kam", '<w:rStyle w:val="Weg"/><w:vanish w:val="0"/>'),
+        run(".", "<w:webHidden/>"),
+    ]
+    data = docx(f"<w:p>{''.join(runs)}</w:p>", paragraph("Streichen!", "Weg"), paragraph("Ja."))
+    assert read_one(data, "a.docx").text == "Er kam.\n\nJa."
+
+
+def test_titles_and_headings_are_noted():
+    data = docx(paragraph("Wetter", "Titel"), paragraph("Regen", "a1"), paragraph("Es fiel."))
+    assert marked(read_one(data, "a.docx"), "headings") == ["Wetter", "Regen"]
+
+
+def test_much_text_in_boxes_gets_a_warning_and_nothing_else_an_error():
+    box = f"<w:p><w:r><w:txbxContent>{paragraph('Es fiel. ' * 30)}</w:txbxContent></w:r></w:p>"
+    with pytest.warns(StwrWarning, match="a.docx: 99% of the text is left out: text boxes"):
+        assert read_one(docx(box, paragraph("Ja.")), "a.docx").text == "Ja."
+    with pytest.raises(InputError, match=r"has no text\. These are left out: text boxes"):
+        read_one(docx(box), "a.docx")

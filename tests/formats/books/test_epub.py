@@ -1,5 +1,6 @@
 import pytest
-from files import outline, read_one, zipped
+from books import epub_of, page
+from files import marked, outline, read_one, zipped
 
 from spacy_stwr.errors import InputError
 from spacy_stwr.formats.books import archives
@@ -10,14 +11,6 @@ NCX = """<ncx xmlns="http://www.daisy.org/z3986/2005/ncx/"><navMap>
 <navPoint><navLabel><text>Regen</text></navLabel><content src="text/b%20eins.xhtml"/></navPoint>
 <navPoint><navLabel><text>Schnee</text></navLabel><content src="text/a.xhtml#k2"/></navPoint>
 </navMap></ncx>"""
-
-
-def page(body):
-    return (
-        '<!DOCTYPE html PUBLIC "-//W3C//DTD XHTML 1.1//EN" "xhtml11.dtd">'
-        '<html xmlns="http://www.w3.org/1999/xhtml" xmlns:epub="http://www.idpf.org/2007/ops">'
-        f"<head><title>Kopf</title></head><body>{body}</body></html>"
-    )
 
 
 def epub(item="", **changes):
@@ -83,3 +76,41 @@ def test_a_book_that_unpacks_past_the_limit_is_refused(monkeypatch):
     monkeypatch.setattr(archives, "MAX_UNPACKED_BYTES", 600)
     with pytest.raises(InputError, match="unpacks to more than the limit"):
         read_one(epub(), "a.epub")
+
+
+@pytest.mark.parametrize("listing", [{"not_linear": [0]}, {"unlisted": [0]}])
+def test_a_page_of_notes_outside_the_line_of_reading_follows_the_text(listing):
+    text = '<p>Er ging.<a epub:type="noteref" href="0.xhtml#n">1</a></p>'
+    record = read_one(epub_of('<p id="n">Im Mai.</p>', text, **listing), "a.epub")
+    assert (record.text, outline(record)) == ("Er ging.\n\nIm Mai.", [("notes", 1, None)])
+
+
+def test_an_old_gutenberg_book_loses_its_licence_and_keeps_its_notes():
+    start = "<pre>Title: Regen\n\n*** START OF THIS PROJECT GUTENBERG EBOOK REGEN ***</pre>"
+    end = "<p>*** END OF THIS PROJECT GUTENBERG EBOOK REGEN ***</p><p>Licence</p>"
+    body = '<p>Er ging.</p><div class="footnote">Im Mai.</div>'
+    record = read_one(epub_of(start, body, end), "a.epub")
+    assert (record.text, record.meta) == ("Er ging.\n\nIm Mai.", {"title": "Regen"})
+
+
+def test_headings_and_quotations_are_noted_and_add_no_character():
+    body = "<h2>Regen</h2><p><q>Sag <q>ja</q>!</q> rief er.</p>"
+    record = read_one(epub_of(body), "a.epub")
+    assert record.text == "Regen\n\nSag ja! rief er."
+    assert marked(record, "headings") == ["Regen"]
+    assert marked(record, "quotations") == ["Sag ja!", "ja"]
+
+
+def test_a_paragraph_that_the_contents_name_is_a_heading():
+    item = '<item id="n" href="nav.xhtml" properties="nav"/>'
+    changes = {"O/text/b eins.xhtml": page("<p>REGEN</p><p>Es fiel.</p>")}
+    assert marked(read_one(epub(item, **changes), "a.epub"), "headings") == ["REGEN", "Zwei"]
+
+
+def test_a_name_matches_its_link_however_its_umlaut_is_composed():
+    parts = {
+        "META-INF/container.xml": '<container><rootfile full-path="ü.opf"/></container>',
+        "u\u0308.opf": '<p><item id="a" href="t/a.xhtml"/><itemref idref="a"/></p>',
+        "t\\a.xhtml": page("Ja."),
+    }
+    assert read_one(zipped(parts), "a.epub").text == "Ja."

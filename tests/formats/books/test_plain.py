@@ -1,9 +1,9 @@
 import pytest
-from files import outline, read_one, seeded
+from files import marked, outline, read_one, seeded
 from hypothesis import given
 from hypothesis import strategies as st
 
-from spacy_stwr.errors import InputError
+from spacy_stwr.errors import InputError, StwrWarning
 
 TEXT = "»Grüß Gott«, sagte der Förster – und schloß die Thür.\r\nSie hör-\r\nte es nicht.\r\n"
 
@@ -79,3 +79,32 @@ def test_headings_become_nested_sections(gap):
 )
 def test_sentences_page_numbers_and_contents_are_no_headings(text, titles):
     assert [section.title for section in read_one(text, "a.txt").sections] == titles
+
+
+def ebook(title, text, *, footer="Licence."):
+    marker = f"OF THE PROJECT GUTENBERG EBOOK {title} ***"
+    header = f"The Project Gutenberg eBook of {title}\n\nTitle: {title}\nAuthor: Ida Berg\n\n"
+    return f"{header}*** START {marker}\n\n{text}\n\n" + (
+        footer and f"*** END {marker}\n{footer}\n"
+    )
+
+
+@pytest.mark.parametrize("footer", ["Licence.", ""])
+def test_each_of_several_gutenberg_books_is_a_section(footer):
+    first = ebook("Regen", "Erstes Kapitel\n\nEs regnete.", footer=footer)
+    record = read_one(first + ebook("Schnee", "Es schneite."), "a.txt")
+    assert record.text == "Erstes Kapitel\n\nEs regnete.\n\nEs schneite."
+    assert record.meta == {"title": "Regen; Schnee", "author": "Ida Berg"}
+    chapter = ("chapter", 2, "Erstes Kapitel")
+    assert outline(record) == [("book", 1, "Regen"), chapter, ("book", 1, "Schnee")]
+    assert marked(record, "headings") == ["Erstes Kapitel"]
+
+
+def test_a_book_before_gutenbergs_header_is_kept():
+    own = "Es taute. " * 4000 + "Ende."
+    assert read_one(f"{own}\n{ebook('Regen', 'Ja.')}", "a.txt").text == f"{own}\n\nJa."
+
+
+def test_text_that_goes_with_the_licence_gets_a_warning():
+    with pytest.warns(StwrWarning, match=r"a\.txt: 4,0\d\d characters are left out.*Es taute"):
+        read_one(ebook("Regen", "Ja.") + "Es taute. " * 400, "a.txt")

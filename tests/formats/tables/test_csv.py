@@ -5,7 +5,7 @@ import pytest
 from files import read_all, read_one, written
 from markup import from_markup
 
-from spacy_stwr.errors import InputError
+from spacy_stwr.errors import InputError, StwrWarning
 from spacy_stwr.schema import Section
 
 TEXT = 'Er rief: "Halt; nein, weiter!"\nSie ging.'
@@ -81,3 +81,24 @@ def test_no_cell_becomes_a_formula(text):
 def test_a_cell_is_cut_to_what_excel_holds():
     (row,) = rows_of(from_markup(f"[direct {'a' * 40_000}]"))
     assert (len(row["text"]), row["text"][-1], row["end_char"]) == (32_767, "…", "40000")
+
+
+@pytest.mark.parametrize("delimiter", ",;")
+def test_a_mark_that_swallows_rows_gets_a_warning_with_its_line(delimiter):
+    content = 'id|text\n0|Ja\n1|"Komm her!\n2|Sie ging, allein.\n3|Bleib!"\n'
+    with pytest.warns(StwrWarning, match="a.csv, line 3: .* lines that look like rows"):
+        assert len(read_all(content.replace("|", delimiter), "a.csv")) == 2
+
+
+@pytest.mark.filterwarnings("error")
+@pytest.mark.parametrize("delimiter", ",;\t")
+def test_a_cell_of_several_lines_is_no_cause_for_a_warning(delimiter):
+    text = "Er kam, sie ging.\nJa, gut; so sei es.\n\nEnde, aus."
+    assert read_one(f'id{delimiter}text\n1{delimiter}"{text}"\n', "a.csv").text == text
+
+
+@pytest.mark.parametrize("delimiter", [b",", b";"])
+def test_our_own_table_of_stretches_gets_a_warning_that_names_review(delimiter):
+    data = written([from_markup("[direct »Ja!«] rief er.")], "csv").replace(b",", delimiter)
+    with pytest.warns(StwrWarning, match="a.csv: .*edits .* are ignored.*spacy-stwr review"):
+        assert read_one(data, "a.csv").text == "»Ja!«"

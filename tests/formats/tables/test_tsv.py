@@ -1,5 +1,5 @@
 import pytest
-from files import described, read_all, read_one, records, seeded, written
+from files import described, read_all, read_fault, read_one, records, seeded, written
 from hypothesis import given
 from markup import from_markup, to_markup
 
@@ -102,3 +102,54 @@ def test_round_trip_keeps_the_spans_and_the_tokens(record):
     assert described(again, roles=()) == described(record, roles=())
     assert "".join(again.text.split()) == "".join(record.text.split())
     assert len(written([again], "tsv").splitlines()) == len(data.splitlines())
+
+
+def round_trip(*records):
+    return read_all(written(records, "tsv"), "a.tsv", encoding="utf-8")
+
+
+@pytest.mark.parametrize("layers", [("direct",), ("direct", "reported", "medium")])
+def test_gold_comes_back_with_just_its_layers(layers):
+    partial, whole = (from_markup("[direct Ja] rief er", id) for id in "ab")
+    partial.annotated = layers
+    for again in (round_trip(partial, whole), round_trip(*round_trip(partial, whole))):
+        assert [record.annotated for record in again] == [layers, DEFAULT_LAYERS[:6]]
+        assert [to_markup(record) for record in again] == ["[direct Ja] rief er"] * 2
+
+
+def test_what_nobody_has_labelled_does_not_come_back_as_gold():
+    checked, raw = from_markup("[direct Ja] rief er laut", "a"), from_markup("Er kam", "b")
+    checked.checked, raw.stretches = [(0, 7), (11, 15)], None
+    first, second = round_trip(checked, raw)
+    assert (first.checked, second.stretches) == ([(0, 7), (11, 15)], None)
+
+
+def test_an_unknown_layer_is_named():
+    with pytest.raises(InputError, match="line 2: 'direkt' in column 'stwr_annotated'"):
+        read_all(tsv("tok stwr_annotated stwr_pred", "Ja direkt -"), "a.tsv")
+
+
+@pytest.mark.parametrize(
+    ("ids", "names"),
+    [(["1", "1", "1-2", "1"], ["1", "1-3", "1-2", "1-4"]), (["a b", "a\tb"], ["a b", "a b-2"])],
+)
+def test_documents_with_one_id_stay_apart(ids, names):
+    again = round_trip(*(from_markup("Er kam", id) for id in ids))
+    assert [record.id for record in again] == names
+    assert len(round_trip(again[0], again[0])) == 2
+
+
+def test_rows_that_end_a_document_are_written_back_and_the_word_stays_a_word():
+    records = read_fault("eof-rows.tsv")
+    assert written(records, "tsv").count(b"\nEOF\t") == 2
+    assert [record.text for record in round_trip(*records)] == ["Er ging .", "Sie kam ."]
+    assert [record.text for record in round_trip(from_markup("Ein EOF kam"))] == ["Ein EOF kam"]
+
+
+@pytest.mark.parametrize("times", range(5))
+def test_quoting_is_undone_as_often_as_it_was_done(times):
+    tokens = ['"', "Ja", '!"', '""']
+    cells = tokens
+    for _ in range(times):
+        cells = ['"' + cell.replace('"', '""') + '"' if '"' in cell else cell for cell in cells]
+    assert read_one(tsv("tok", *cells), "a.tsv").text.split() == tokens

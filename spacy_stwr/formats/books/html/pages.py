@@ -42,6 +42,7 @@ class Pages:
         self.links: list[tuple[str, str]] = []
         self.notes: list[Element] = []
         self._part = ""
+        self._is_in_notes = False
         self._initial = ""
         self._preformatted = 0
 
@@ -51,7 +52,7 @@ class Pages:
         self._read(root)
 
     def read_notes(self) -> None:
-        self._part = ""
+        self._part, self._is_in_notes = "", True
         for note in self.notes:
             self.book.start_note()
             self._read_content(note)
@@ -70,11 +71,11 @@ class Pages:
             text = re.sub(LINE_END, VERSE, BLANK_LINES.sub(2 * PARAGRAPH, text))
         self.book.flow.add(text)
 
-    def _read(self, element: Element) -> None:
+    def _read(self, element: Element) -> Role:
         role, flow = role_of(element), self.book.flow
         if role is Role.TEXT:
             self._read_content(element)
-        elif role is Role.NOTE and self.book.notes_start is not None:
+        elif role is Role.NOTE and self._is_in_notes:
             flow.add(PARAGRAPH)
             self._read_content(element)
             flow.add(PARAGRAPH)
@@ -88,6 +89,7 @@ class Pages:
             flow.add(ASIDE)
         elif role is not Role.FURNITURE:
             self.book.left_out[role.value] += len(text_of(element))
+        return role
 
     def _place(self, element: Element) -> None:
         if anchor := element.get("id") or element.get("name"):
@@ -104,8 +106,10 @@ class Pages:
         self._preformatted += name == "pre"
         self._add(own_text(element))
         for child in element:
-            self._read(child)
-            self._add(child.tail)
+            is_first = flow.position == start
+            # A note may begin with its number and a full stop.
+            is_label = self._read(child) is Role.MARK and is_first and self._is_in_notes
+            self._add((child.tail or "").removeprefix(". ") if is_label else child.tail)
         self._preformatted -= name == "pre"
         if name in HEADING_RANKS:
             self.book.headings.append(((start, flow.position), HEADING_RANKS[name]))

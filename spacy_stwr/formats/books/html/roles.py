@@ -37,7 +37,7 @@ _BACKLINKS = {"backlink", "footnote-back", "footnoteback"}
 _NOTES = {"footnote", "endnote", "rearnote", "footnotes", "endnotes", "rearnotes"}
 _SIGN = re.compile(r"\W*(?:(?:[^\W\d]{1,3}\.? ?)?\d+[a-z]?|\w|[ivx]+|[IVX]+)?\W*")
 _HIDDEN = re.compile(r"display\s*:\s*none", re.I)
-_LEADING_NUMBER = re.compile(r"\s*[\[{][^\]}]{0,20}[\]}]")
+_PAGE_LABEL = re.compile(r"\s*(?:[\[{][^\]}]{0,20}[\]}]|\Z)")
 
 
 def meanings(element: Element) -> set[str]:
@@ -57,10 +57,19 @@ def _is_mark(element: Element, labels: set[str]) -> bool:
     if local_name(element) in HEADING_RANKS:
         return False
     if labels & _PAGE_BREAKS:
-        return bool(PAGE_NUMBER.fullmatch(text := text_of(element)) or not text)
+        text = text_of(element)
+        return bool(PAGE_NUMBER.fullmatch(text) or _PAGE_LABEL.fullmatch(text))
     if labels & _BACKLINKS and len(text_of(element).split()) <= 3:
         return True
     return bool(labels & (_REFERENCES | _NOTES) and _SIGN.fullmatch(text_of(element)))
+
+
+def _is_menu(element: Element) -> bool:
+    """Whether it is mostly links, or a table or list with links."""
+    links = [a for a in element.iterfind(".//{*}a[@href]") if not _labels(a) & _REFERENCES]
+    linked = sum(len(text_of(link)) for link in links)
+    is_list = local_name(element) in ("table", "ol", "ul")
+    return bool(links) and (is_list or linked >= len(text_of(element)) / 2)
 
 
 def role_of(element: Element) -> Role:
@@ -76,8 +85,7 @@ def role_of(element: Element) -> Role:
         return Role.NOTE
     if meanings(element) & {"toc", "navigation"} or "noprint" in labels:
         return Role.NAVIGATION
-    is_menu = labels & {"toc", "nav"} and name not in HEADING_RANKS
-    if is_menu and element.find(".//{*}a[@href]") is not None:
+    if labels & {"toc", "nav"} and name not in HEADING_RANKS and _is_menu(element):
         return Role.NAVIGATION
     is_hidden = element.get("hidden") is not None or _HIDDEN.search(element.get("style", ""))
     return Role.HIDDEN if is_hidden else Role.TEXT
@@ -88,7 +96,7 @@ def own_text(element: Element) -> str:
     text = element.text or ""
     if not (text and element.keys() and _labels(element) & _PAGE_BREAKS):
         return text
-    if (number := _LEADING_NUMBER.match(text)) and PAGE_NUMBER.fullmatch(number[0].strip()):
-        return text[number.end() :]
+    if not text.isspace() and (bracketed := _PAGE_LABEL.match(text)):
+        return text[bracketed.end() :]
     label = element.get("title") or element.get("aria-label") or ""
     return text.removeprefix(label) if label.isdecimal() else text

@@ -6,10 +6,12 @@ from dataclasses import dataclass
 from itertools import pairwise
 
 from spacy_stwr.formats.books.flow import ASIDE, LINE, PARAGRAPH, VERSE
+from spacy_stwr.formats.books.headings import named_kind
 from spacy_stwr.formats.books.pdf.lines import Line, Page
 from spacy_stwr.formats.books.pdf.typeface import Typeface
 from spacy_stwr.formats.paragraphs import ends_sentence
 
+_NEXT_SPEECH = re.compile(r"[.!?…–—] ?[«»“”\"]\n[»«„“\"]")
 _HYPHENATED = re.compile(r"\w[-‐¬⸗\xad]$")
 
 
@@ -21,12 +23,6 @@ class _Set:
     indent: float
     room: float
     is_first: bool
-
-
-def _columns(page: Page) -> Iterator[list[Line]]:
-    tops = [n for n, (a, b) in enumerate(pairwise(page.lines), 1) if b.depth < a.depth - a.size]
-    for start, end in pairwise([0, *tops, len(page.lines)] if page.lines else []):
-        yield page.lines[start:end]
 
 
 def _set(column: list[Line], face: Typeface) -> Iterator[_Set]:
@@ -43,11 +39,12 @@ class _Break:
 
     ends_sentence: bool
     goes_on: bool
+    is_next_speech: bool
     is_short: bool
     is_very_short: bool
     has_indent: bool
     has_gap: bool
-    changes_size: bool
+    borders_heading: bool
     changes_column: bool
 
     def mark(self, shows_paragraphs: bool) -> str:
@@ -56,11 +53,16 @@ class _Break:
             return VERSE if self.is_very_short and not self.changes_column else LINE
         if self.has_gap or (self.has_indent and self.ends_sentence):
             return PARAGRAPH
-        if self.is_short and self.changes_size:
+        if self.borders_heading and (self.is_short or self.ends_sentence):
             return PARAGRAPH
-        if self.is_short and self.ends_sentence and (self.changes_column or not shows_paragraphs):
+        may_end = self.is_next_speech or (self.is_short and self.ends_sentence)
+        if may_end and (self.changes_column or not shows_paragraphs):
             return PARAGRAPH
         return VERSE if self.is_very_short else LINE
+
+
+def _is_heading(line: Line, face: Typeface) -> bool:
+    return face.is_large(line) or bool(named_kind(line.text))
 
 
 def _describe(before: _Set, after: _Set, face: Typeface) -> _Break:
@@ -70,24 +72,27 @@ def _describe(before: _Set, after: _Set, face: Typeface) -> _Break:
     word = 1.2 * letter * (len(line.text.partition(" ")[0]) + 2)
     is_hyphenated, is_end = bool(_HYPHENATED.search(text)), ends_sentence(text)
     is_short = before.room > word and not is_hyphenated
+    is_next_speech = bool(_NEXT_SPEECH.search(f"{text[-3:]}\n{line.text[0]}"))
     # Several indented lines are a quotation, or stand beside an initial.
-    is_new_indent = is_short or after.is_first or after.indent > before.indent + 0.6 * face.size
+    is_deeper = after.indent > before.indent + 0.6 * face.size
+    is_new_indent = is_short or is_next_speech or is_deeper or after.is_first
     leading = face.leading * max(min(last.size, line.size) / face.size, 1)
     return _Break(
         ends_sentence=is_end,
         goes_on=is_hyphenated or (line.text[0].islower() and not is_end),
+        is_next_speech=is_next_speech,
         is_short=is_short,
         is_very_short=is_short and before.room > (last.right - last.left) / 2,
         has_indent=after.indent > 0.6 * face.size and is_new_indent,
         has_gap=not after.is_first and line.depth - last.depth > 1.2 * leading,
-        changes_size=face.is_large(last) != face.is_large(line),
+        borders_heading=_is_heading(last, face) != _is_heading(line, face),
         changes_column=after.is_first,
     )
 
 
 def find_breaks(pages: list[Page], face: Typeface) -> Iterator[tuple[Line, str]]:
     """Each line, with the mark of the Flow that follows it."""
-    lines = [line for page in pages for column in _columns(page) for line in _set(column, face)]
+    lines = [line for page in pages for column in page.columns() for line in _set(column, face)]
     breaks = [_describe(before, after, face) for before, after in pairwise(lines)]
     ends = [b for b in breaks if b.is_short and b.ends_sentence and not b.changes_column]
     shows_paragraphs = sum(b.has_gap or b.has_indent for b in ends) > len(ends) / 2

@@ -8,6 +8,7 @@ from collections.abc import Iterator
 from contextlib import closing
 from ctypes import c_double
 from dataclasses import dataclass
+from itertools import pairwise
 from statistics import median_low
 from typing import Any, NamedTuple
 
@@ -48,11 +49,19 @@ class Page:
     lines: list[Line]
     is_picture: bool
 
+    def columns(self) -> list[list[Line]]:
+        """The lines, parted where the text goes back up the page."""
+        pairs = enumerate(pairwise(self.lines), 1)
+        tops = [index for index, (last, line) in pairs if line.depth < last.depth - last.size]
+        edges = [0, *tops, len(self.lines)] if self.lines else []
+        return [self.lines[start:end] for start, end in pairwise(edges)]
+
 
 class _Place(NamedTuple):
     left: float
     depth: float
     size: float
+    angle: float
 
 
 def _place(characters: Any, index: int) -> _Place:
@@ -63,7 +72,18 @@ def _place(characters: Any, index: int) -> _Place:
     angle = math.atan2(matrix.b, matrix.a)
     cos, sin = math.cos(angle), math.sin(angle)
     size = abs(pdfium.FPDFText_GetFontSize(characters, index) * (matrix.d * cos - matrix.c * sin))
-    return _Place(x.value * cos + y.value * sin, x.value * sin - y.value * cos, max(size, 1))
+    left, depth = x.value * cos + y.value * sin, x.value * sin - y.value * cos
+    return _Place(left, depth, max(size, 1), angle)
+
+
+def _is_raised(characters: Any, index: int) -> bool:
+    """Whether a character's ink stands well above the line of the one before it."""
+    before = _place(characters, index - 1)
+    left, right, bottom, top = c_double(), c_double(), c_double(), c_double()
+    pdfium.FPDFText_GetCharBox(characters, index, left, right, bottom, top)
+    cos, sin = math.cos(before.angle), math.sin(before.angle)
+    foot = max(x.value * sin - y.value * cos for x in (left, right) for y in (bottom, top))
+    return before.depth - foot > 0.2 * before.size
 
 
 def _spelled(text: str) -> str:
@@ -73,10 +93,6 @@ def _spelled(text: str) -> str:
     return _UMLAUT.sub(lambda found: unicodedata.normalize("NFC", found[1] + "\u0308"), text)
 
 
-def _is_raised(inner: _Place | Line, line: _Place | Line) -> bool:
-    return inner.size < 0.85 * line.size and 0.15 < (line.depth - inner.depth) / line.size < 0.7
-
-
 def _read_line(characters: Any, found: re.Match[str]) -> Line:
     start, text = found.start(), found[0]
     visible = [start + index for index, letter in enumerate(text) if not letter.isspace()]
@@ -84,7 +100,7 @@ def _read_line(characters: Any, found: re.Match[str]) -> Line:
     usual = _Place(*map(median_low, zip(*places, strict=True)))
 
     def without_sign(sign: re.Match[str]) -> str:
-        is_sign = sign.start() and _is_raised(_place(characters, start + sign.start()), usual)
+        is_sign = sign.start() and _is_raised(characters, start + sign.start())
         return ASIDE if is_sign else sign[0]
 
     text = _spelled(_SIGN.sub(without_sign, text.replace(ASIDE, UNKNOWN)))
@@ -99,7 +115,7 @@ def _join(last: Line, line: Line) -> Line | None:
         return Line(last.text + line.text, last.left, line.right, line.depth, line.size)
     if line.left > last.right + 2 * max(last.size, line.size):
         return None
-    if _is_raised(line, last) and _SIGN.fullmatch(line.text):
+    if 0.15 < (last.depth - line.depth) / last.size < 0.7 and _SIGN.fullmatch(line.text):
         return Line(last.text + ASIDE, last.left, line.right, last.depth, last.size)
     if abs(line.depth - last.depth) > 0.7 * max(last.size, line.size):
         return None

@@ -12,7 +12,7 @@ from spacy_stwr.formats.books.pdf.typeface import Typeface
 _NEAR = 6
 _OUTER_NUMBER = re.compile(r"^\W*(\d{1,4})\b|\b(\d{1,4})\W*$")
 _NUMBERS = re.compile(r"[\W\d]+|^[ivxlc]+\b|\b[ivxlc]+$")
-_NOTE = re.compile(r"[\d¹²³⁴-⁹*†]|\[\d")
+_NOTE = re.compile(r"\[?(?:[\d¹²³⁴-⁹⁰]+|[*†]+)[.)\]]?")
 _SPEECH_END = tuple('!?«»“”"')
 
 
@@ -50,7 +50,7 @@ def _edges(page: Page, number: int, face: Typeface, *, at_top: bool) -> list[_Ed
     for line, distance in zip(page.lines, distances, strict=True):
         is_number = bool(PAGE_NUMBER.fullmatch(line.text))
         if distance <= face.size / 2 and (not face.is_large(line) or (is_number and not at_top)):
-            is_apart = gap is None or gap > 1.3 * face.leading
+            is_apart = gap is None or gap > 1.3 * face.leading or face.is_small(line)
             may_repeat = is_number or (page.is_picture if gap is None else is_apart)
             keys = _keys(line.text, number, at_top=at_top) if may_repeat else set()
             edges.append(_Edge(line, is_apart, keys))
@@ -90,20 +90,21 @@ def remove_margins(pages: list[Page], face: Typeface) -> int:
     return removed
 
 
-def remove_notes(pages: list[Page], face: Typeface) -> list[list[Line]]:
-    """Take the footnotes off the pages: small lines below all others, which begin with a sign."""
-    notes: list[list[Line]] = []
+def remove_notes(pages: list[Page], face: Typeface) -> list[list[str]]:
+    """Take the footnotes off the pages: small lines at a column's foot, which begin with a sign."""
+    notes: list[list[str]] = []
     runs_on = False
     for page in pages:
-        last = max((line.depth for line in page.lines if not face.is_small(line)), default=None)
-        small = [line for line in page.lines if last is not None and line.depth > last + face.size]
-        if small and (runs_on or _NOTE.match(small[0].text)):
-            page.lines = [line for line in page.lines if line not in small]
-            for line in small:
-                if _NOTE.match(line.text) and not runs_on:
-                    notes.append([])
-                notes[-1].append(line)
+        columns, page.lines = page.columns(), []
+        for column in columns:
+            end = max((n for n, line in enumerate(column, 1) if not face.is_small(line)), default=0)
+            has_notes = 0 < end < len(column) and bool(runs_on or _NOTE.match(column[end].text))
+            page.lines += column[:end] if has_notes else column
+            runs_on &= has_notes
+            for line in column[end:] if has_notes else ():
+                if (sign := _NOTE.match(line.text)) and not runs_on:
+                    notes.append([f"{sign[0]} {line.text[sign.end() :]}"])
+                else:
+                    notes[-1].append(line.text)
                 runs_on = line.text.endswith(("-", ",")) or line.text[-1].islower()
-        else:
-            runs_on = False
     return notes

@@ -4,6 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterator
 
 from spacy_stwr.formats.books.flow import LINE, PARAGRAPH
+from spacy_stwr.formats.books.headings import CONTENTS_LINE
 from spacy_stwr.formats.books.pdf.breaks import find_breaks
 from spacy_stwr.formats.books.pdf.lines import UNKNOWN, Page, read_pdf_pages
 from spacy_stwr.formats.books.pdf.margins import remove_margins, remove_notes
@@ -41,7 +42,7 @@ def _read_text(pages: list[Page], face: Typeface, book: Book) -> None:
     start, is_large = flow.position, True
     for line, mark in find_breaks(pages, face):
         flow.add(line.text)
-        is_large &= face.is_large(line)
+        is_large &= face.is_large(line) and not CONTENTS_LINE.search(line.text)
         if mark == PARAGRAPH:
             if is_large and flow.position - start < _MAX_HEADING:
                 by_size[round(line.size)].append(((start, flow.position), numbers[id(line)]))
@@ -66,5 +67,5 @@ def read_pdf(file: InputFile) -> Iterator[Record]:
     _read_text(pages, face, book)
     for note in notes:
         book.start_note()
-        book.flow.add(LINE.join(line.text for line in note))
+        book.flow.add(LINE.join(note))
     yield book.to_record()
