@@ -20,7 +20,7 @@ from spacy_stwr.training.sampling.editing import edit
 
 def marks(double, single, text):
     words = split_words(text)
-    for index in (words.opens | words.closes).nonzero()[0]:
+    for index in ((words.opens | words.closes) & ~words.is_implied).nonzero()[0]:
         glyphs = single if words.single[index] else double
         yield *words.characters(index, index + 1), glyphs[int(words.closes[index])]
 

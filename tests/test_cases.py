@@ -3,16 +3,22 @@
 import pytest
 from cases import CASES, differences
 
-MISSES = {
-    "compact": {
-        "report that runs on",
-        "speech over two paragraphs",
-        "frame inside indirect speech",
-        "addressee before the speaker",
-        "apposition",
-    },
-    "transformer": {"report that runs on", "addressee before the speaker"},
+# A second case of one kind is "KIND 2".
+_BOTH = {
+    *("report that runs on", "addressee before the speaker", "the whole name is the speaker 2"),
+    *("dash dialogue without frames", "dash dialogue without frames 2"),
+    *("a formula names the source", "a formula names the source 2"),
 }
+MISSES = {
+    "compact": _BOTH
+    | {"frame inside indirect speech", "apposition", "indirect in the indicative, frame last"},
+    "transformer": _BOTH | {"the narrator's own exclamation"},
+}
+
+
+def name(number):
+    kinds = [case["kind"] for case in CASES[: number + 1]]
+    return f"{kinds[-1]} {kinds.count(kinds[-1])}".removesuffix(" 1")
 
 
 @pytest.mark.parametrize(
@@ -21,11 +27,11 @@ MISSES = {
         pytest.param(
             engine,
             case,
-            id=f"{engine}-{case['kind']}",
-            marks=[pytest.mark.xfail(raises=AssertionError)] * (case["kind"] in misses),
+            id=f"{engine}-{name(number)}",
+            marks=[pytest.mark.xfail(raises=AssertionError)] * (name(number) in misses),
         )
         for engine, misses in MISSES.items()
-        for case in CASES
+        for number, case in enumerate(CASES)
     ],
 )
 def test_case(shipped, engine, case):

@@ -71,8 +71,8 @@ def test_workflows_run(page, sample, tiny_bert, tmp_path, monkeypatch):
     shutil.copytree(ROOT / "configs", tmp_path / "configs")
     shrink_configs(tmp_path / "configs", tiny_bert)
     use_the_sample(tmp_path)
-    (tmp_path / "spacy_stwr/data/lexicon").mkdir(parents=True)
-    shutil.copytree(ROOT / "examples", tmp_path / "my-texts")
+    (tmp_path / "my-texts").mkdir()
+    shutil.copy(ROOT / "examples/erzaehlung.txt", tmp_path / "my-texts")
     shutil.copytree(sample, tmp_path / "FOLDER")
     shutil.copy(sample / "train/main.jsonl", tmp_path / "corrections.jsonl")
     for call in find_calls(page):

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 from spacy_stwr.decoding.conventions import apply_conventions
 from spacy_stwr.decoding.extents import propose
+from spacy_stwr.decoding.paragraphs import cut_at_headings
 from spacy_stwr.decoding.settings import Decoding, Rules
 from spacy_stwr.decoding.tidying import tidy
 from spacy_stwr.decoding.turns import alternate_speakers
@@ -39,16 +40,18 @@ def _drop_rivals(
     return kept
 
 
-def _outside(extents: list[Extent], stretch: Candidate) -> list[Extent]:
+def _clip_frames(extents: list[Extent], stretch: Candidate, words: Words) -> list[Extent]:
+    """A frame lies outside its stretch, and runs into no heading."""
     before = [(a, min(b, stretch.start)) for a, b in extents if a < stretch.start]
-    return before + [(max(a, stretch.end), b) for a, b in extents if b > stretch.end]
+    after = [(max(a, stretch.end), b) for a, b in extents if b > stretch.end]
+    return [part for extent in before + after for part in cut_at_headings(extent, words)]
 
 
 def find_stretches(words: Words, prediction: Prediction, decoding: Decoding) -> list[Stretch]:
     """Decode, judge and link. The result is in text order, and counts characters."""
     rules = decoding.rules
     weighed = apply_conventions(prediction, words, rules)
-    candidates = tidy(propose(weighed, decoding.thresholds, rules), words)
+    candidates = tidy(propose(weighed, decoding.thresholds, rules), words, rules)
     judged = []
     for candidate, verdict in zip(candidates, _judge(prediction, candidates), strict=True):
         verdict.score = decoding.calibrate(verdict.score, candidate.type)
@@ -66,7 +69,8 @@ def find_stretches(words: Words, prediction: Prediction, decoding: Decoding) -> 
             start_char, end_char, candidate.type, verdict.medium, score, number, verdict.nonfactual
         )
         for role, extents in verdict.links.items():
-            kept = _outside(extents, candidate) if role == FRAMES else extents
-            stretch.links(role).extend(words.characters(*extent) for extent in kept)
+            kept = _clip_frames(extents, candidate, words) if role == FRAMES else extents
+            located = (words.characters(*extent) for extent in kept)
+            stretch.links(role).extend((start, end) for start, end in located if start < end)
         stretches.append(stretch)
     return stretches

@@ -1,7 +1,9 @@
-"""Make the decoder's candidates well-formed: clean edges, and no two that cross."""
+"""Make the decoder's candidates well-formed: clean edges, no headings, and no two that cross."""
 
 from collections.abc import Sequence
 
+from spacy_stwr.decoding.paragraphs import cut_at_headings, join_paragraphs
+from spacy_stwr.decoding.settings import Rules
 from spacy_stwr.engines.protocol import Candidate
 from spacy_stwr.german.quotes import CLOSING, OPENING
 from spacy_stwr.german.words import Words
@@ -63,11 +65,17 @@ def _uncross(cluster: list[Candidate], words: Words) -> list[Candidate]:
     return kept
 
 
-def tidy(candidates: Sequence[Candidate], words: Words) -> list[Candidate]:
+def tidy(candidates: Sequence[Candidate], words: Words, rules: Rules) -> list[Candidate]:
     """Trim the candidates, and return them nested or apart, in text order, outer before inner."""
     clusters: list[list[Candidate]] = []
     reach = 0
-    for candidate in sorted(filter(None, (trim(c, words) for c in candidates)), key=text_order):
+    trimmed = sorted(filter(None, (trim(c, words) for c in candidates)), key=text_order)
+    parts = (
+        whole if extent == whole[:2] else trim(Candidate(*extent, whole.type), words)
+        for whole in join_paragraphs(trimmed, words, rules)
+        for extent in cut_at_headings(whole[:2], words)
+    )
+    for candidate in sorted(filter(None, parts), key=text_order):
         if candidate.start >= reach:
             clusters.append([])
         clusters[-1].append(candidate)

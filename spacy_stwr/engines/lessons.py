@@ -110,7 +110,9 @@ def _add_gold(lesson: Lesson, stretches: list[Stretch], origin: int) -> None:
 
 def _add_soft_labels(lesson: Lesson, starts: numpy.ndarray, labels: Floats, origin: int) -> None:
     own = lesson.words.starts[slice(*lesson.focus)] - origin
-    rows = numpy.minimum(starts.searchsorted(own), len(starts) - 1)
+    # An implied mark starts where the word after it does.
+    repeats = numpy.diff(own, prepend=-1) == 0
+    rows = numpy.minimum(starts.searchsorted(own) + repeats, len(starts) - 1)
     seen = (starts[rows] == own)[:, None]
     taught = [COLUMN[name] for name in SOFT_CHANNELS]
     lesson.targets[:, taught] = labels[rows, : len(taught)]

@@ -74,17 +74,20 @@ def by_quotation_rule(words: Words) -> Bools:
 def _beside_strays(words: Words) -> tuple[Bools, Bools]:
     """The words after an opening mark without a partner, and those before such a closing mark.
 
-    Both reach across a pair of single marks, which is then an inner quotation.
+    Both reach across a pair of single marks, which is then an inner quotation, and neither
+    into a heading.
     """
     stray = (words.opens | words.closes) & (words.depth == 0)
     if not stray.any():
         return stray, stray
     outer = stray | ((words.opens | words.closes) & (words.depth == 1) & ~words.single)
-    index = numpy.arange(len(words))
-    previous, following = _previous(outer), _following(outer)
+    index, bounds = numpy.arange(len(words)), outer.copy()
+    for start, end in words.headings:
+        bounds[start:end] = True
+    previous, following = _previous(bounds), _following(bounds)
     after = numpy.append(words.opens & stray, False)[previous] & (index - previous < _STRAY)
     before = numpy.append(words.closes & stray, False)[following] & (following - index < _STRAY)
-    free = stray | ~outer
+    free = stray | ~bounds
     return (after & free) | (words.opens & stray), (before & free) | (words.closes & stray)
 
 

@@ -10,7 +10,7 @@ OPENING, CLOSING, APOSTROPHE = "„", "“", "'"
 
 _FAMILIES = {
     "angle": ("»", "«", ">>", "<<"),
-    "double": ("„", "“", "”", "‟", '"', ",,", "''", "``", "‚‚", "‘‘", "’’", "″", "＂"),
+    "double": ("„", "“", "”", "‟", '"', '""', ",,", "''", "``", "‚‚", "‘‘", "’’", "″", "＂"),
     "single angle": ("›", "‹"),
     "single": ("‚", "‘", "’", "‛", "'", "`", "´"),
 }
@@ -50,9 +50,11 @@ class _Sighting:
 def _lean(text: str, start_char: int, end_char: int) -> int:
     left = text[start_char - 1] if start_char else " "
     right = text[end_char : end_char + 1] or " "
-    free_left = left.isspace() or left in "([\ufeff"
-    free_right = right.isspace() or (
-        right in _PUNCTUATION and text[end_char : end_char + 2] != ".."
+    free_left = left.isspace() or left in "([\ufeff\u200b"
+    free_right = (
+        right.isspace()
+        or right == "\u200b"
+        or (right in _PUNCTUATION and text[end_char : end_char + 2] != "..")
     )
     if free_left != free_right:
         return 1 if free_left else -1
@@ -61,14 +63,34 @@ def _lean(text: str, start_char: int, end_char: int) -> int:
     return -1 if left in "!?.," and not right.isalnum() else 0
 
 
+def _guess_lean(sighting: _Sighting) -> int:
+    """For a mark with a space on both sides, as in « so », its neighbours must do."""
+    if not sighting.before:
+        return 1
+    in_sentence = sighting.after[:1].islower() and sighting.before in ("!", "?")
+    return -1 if in_sentence or sighting.after in ("", ",", ".", ";") else 0
+
+
+def _is_inch(sighting: _Sighting, following: _Sighting | None, *, inside: bool) -> bool:
+    """A straight mark after a figure, where nothing is open or the next mark closes."""
+    fits = (
+        sighting.glyph in ('"', "″", "''") and sighting.before[-1:].isdigit() and sighting.lean < 0
+    )
+    return fits and (not inside or bool(following and following.lean < 0))
+
+
 def _angle_opens(sightings: list[_Sighting]) -> dict[int, bool]:
     """German »so« or Swiss «so»: the document's majority decides, unless it mixes the two."""
     votes: Counter[bool] = Counter()
     for sighting in sightings:
         if lean := sighting.lean or sighting.before == ":":
             votes[(lean > 0) == (sighting.glyph in _POINT_RIGHT)] += 1
-    german = votes[True] >= votes[False]
     mixed = min(votes[True], votes[False]) > 0.2 * votes.total()
+    if not any(sighting.lean for sighting in sightings):
+        votes.update(
+            (_guess_lean(s) > 0) == (s.glyph in _POINT_RIGHT) for s in sightings if _guess_lean(s)
+        )
+    german = votes[True] >= votes[False]
     opens = {
         s.index: s.lean > 0 if mixed and s.lean else (s.glyph in _POINT_RIGHT) == german
         for s in sightings
@@ -85,7 +107,9 @@ def _double_opens(sightings: list[_Sighting]) -> dict[int, bool]:
     english = glyphs["”"] > glyphs["„"]
     opens: dict[int, bool] = {}
     inside, low = False, False
-    for sighting in sightings:
+    for sighting, following in zip(sightings, [*sightings[1:], None], strict=True):
+        if _is_inch(sighting, following, inside=inside):
+            continue
         if sighting.glyph in _ALWAYS_OPEN:
             inside = True
         elif sighting.lean and not (low and sighting.glyph == "“"):

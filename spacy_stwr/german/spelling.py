@@ -8,7 +8,7 @@ DASH, ELLIPSIS = "–", "..."
 
 _SUPERSCRIPT_E = re.compile("([aouAOU])\u0364")
 _LETTERS = str.maketrans({"ꝛ": "r", "ʒ": "z", "ẞ": "SS"})
-_INVISIBLE = re.compile(r"[-‐¬⸗=\s\u00ad\u200b-\u200d\u2060\ufeff]")
+_INVISIBLE = re.compile(r"[-‐¬⸗=:*_·/\s\u00ad\u200b-\u200d\u2060\ufeff]")
 _UMLAUTS = str.maketrans({"ä": "ae", "ö": "oe", "ü": "ue", "ß": "ss"})
 _FOLDS = [
     (re.compile(old), new)

@@ -10,6 +10,10 @@ from spacy.util import compile_infix_regex, compile_prefix_regex, compile_suffix
 _TYPED_MARK = r">>|<<|,,|''|``"
 _MARK = r'[»«›‹„“”‟‚"]'
 _DASH = r"[–—―]|--+"
+_INVISIBLE = "[\ufeff\u200b]"
+_SYMBOL = r"(?:[^\w\s]|_)"
+# spaCy would strip such a rule one symbol at a time, and search all the rest each time.
+_RULE = rf"(?<!{_SYMBOL}){_SYMBOL}{{40,}}"
 _STOP = r"[.,:;!?…]"
 # No rule splits a word of letters alone, and not trying them doubles the speed.
 _PLAIN_WORD = re.compile(r"[a-zA-ZäöüÄÖÜßſ]+\Z")
@@ -17,8 +21,8 @@ _INFIXES = [
     _TYPED_MARK,
     _MARK,
     _DASH,
-    "\ufeff",
-    rf"(?:\.\.+|{_STOP})(?={_STOP}{{0,3}}(?:{_MARK}|{_DASH}|{_TYPED_MARK}|['‘’]))",
+    _INVISIBLE,
+    rf"(?:\.\.+|{_STOP})(?={_STOP}{{0,3}}(?:{_MARK}|{_DASH}|{_TYPED_MARK}|\u200b|['‘’]))",
     rf"(?<=[»«›‹“”\"<]){_STOP}",
     rf"(?<={_STOP})['‘’]",
 ]
@@ -32,7 +36,7 @@ def build_tokenizer() -> Callable[[Language], Tokenizer]:
 def make_tokenizer(nlp: Language) -> Tokenizer:
     """A tokenizer that parts `sagte:»Nein` and keeps typed marks such as `>>` whole."""
     defaults = nlp.Defaults
-    edges = [_TYPED_MARK, _MARK, _DASH, "\ufeff"]
+    edges = [_RULE, _TYPED_MARK, _MARK, _DASH, _INVISIBLE]
     return Tokenizer(
         nlp.vocab,
         rules=defaults.tokenizer_exceptions,

@@ -1,32 +1,28 @@
 """A text as the engines see it: normalised words, whatever the pipeline's tokenizer did."""
 
-import re
-from dataclasses import dataclass
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, field, replace
 from functools import cached_property
+from itertools import compress
 
 import numpy
+from spacy.tokens import Doc
 
 from spacy_stwr.arrays import Bools, Ints
 from spacy_stwr.german import quotes
 from spacy_stwr.german.blank_lines import BLANK_LINES
-from spacy_stwr.german.spelling import DASH, normalize
+from spacy_stwr.german.layout.headings import find_heading_lines
+from spacy_stwr.german.layout.implied_marks import imply_after_headings, imply_from_markup
+from spacy_stwr.german.layout.lines import Line, split_lines
+from spacy_stwr.german.layout.pages import find_furniture
+from spacy_stwr.german.spelling import DASH
+from spacy_stwr.german.splitting import split_forms
 from spacy_stwr.schema import Extent
 
 SENTENCE_ENDS = frozenset(".!?")
 # The forms that print sets without a space before them, and without one after them.
 CLINGS_LEFT, CLINGS_RIGHT = {*",.;:!?)]", quotes.CLOSING}, {*"([", quotes.OPENING}
 
-_LETTERS = r"[^\W_]+"
-_JOINT = (
-    r"[\u0300-\u036f\u200b-\u200d\u2060\ufeff]+|[¬\u00ad]\s*(?=[^\W_])"
-    # A hyphen at a line end joins, except in "Haus- und Hofmeister".
-    r"|[-‐⸗=][ \t]*(?:\r\n?|\n)[ \t]*(?!(?:und|oder|bis|sowie)\b)(?=[a-zäöüßſ])"
-)
-_WORD = re.compile(
-    rf"({_LETTERS}(?:(?:{_JOINT})[^\W_]*)*"
-    r"|[–—―‒]+|--+|…+|\.(?:(?:[ \t]|[ \t]*\r?\n[ \t]*)?\.)+|(?<![^\s:(]),,|''|``|‚‚|‘‘|’’|>>|<<"
-    r"|[^\w\s\u00ad\u200b-\u200f\u2060\ufeff])"
-)
 _AMBIGUOUS = {"-", *quotes.FAMILY}
 _WHEN_NO_MARK = {"‚": ",", **dict.fromkeys(["»", "«", "›", "‹", ">>", "<<"], "*")}
 
@@ -37,6 +33,8 @@ class Words:
 
     In `forms`, every opening quotation mark is „ and every closing one “. `quotations` are the
     paired marks with what lies between them, counted in words. `single` flags the single marks.
+    A mark that the text only implies covers no character. Page numbers and running heads are no
+    words. `headings` count words, and are in text order and apart.
     """
 
     text: str
@@ -45,6 +43,7 @@ class Words:
     ends: Ints
     quotations: list[Extent]
     single: Bools
+    headings: list[Extent] = field(default_factory=list)
 
     def __len__(self) -> int:
         return len(self.forms)
@@ -76,6 +75,10 @@ class Words:
         return self.among({quotes.CLOSING})
 
     @cached_property
+    def is_implied(self) -> Bools:
+        return self.starts == self.ends
+
+    @cached_property
     def ends_sentence(self) -> Bools:
         return self.among(SENTENCE_ENDS)
 
@@ -96,29 +99,106 @@ class Words:
         return numpy.array(sorted(found), dtype=numpy.int64)
 
     def find(self, start_char: int, end_char: int) -> Extent:
-        """The words that a range of characters touches."""
+        """The words that a range of characters touches, with the implied marks around them."""
         start = int(self.ends.searchsorted(start_char, side="right"))
-        return start, max(start, int(self.starts.searchsorted(end_char)))
+        end = int(self.starts.searchsorted(end_char))
+        while 0 < start < end and self.is_implied[start - 1] and self.opens[start - 1]:
+            start -= 1
+        while start < end < len(self) and self.is_implied[end] and self.closes[end]:
+            end += 1
+        return start, max(start, end)
 
     def characters(self, start: int, end: int) -> Extent:
         """The characters that a range of words covers."""
         return int(self.starts[start]), int(self.ends[end - 1])
 
 
-def split_words(text: str) -> Words:
-    """Split a text into words, join what hyphenation parted, and read its quotation marks."""
-    parts = _WORD.split(text)
-    edges = numpy.fromiter(map(len, parts), numpy.int64, len(parts)).cumsum()
-    starts, ends = edges[:-1:2].copy(), edges[1::2].copy()
-    forms = list(map(normalize, parts[1::2]))
+def _split_without(
+    text: str, furniture: Iterable[Line], headings: Iterable[Sequence[int]]
+) -> tuple[list[str], Ints, Ints]:
+    """What markup shows to be a heading stays, though it may look like a page number."""
+    forms, starts, ends = split_forms(text)
+    kept = numpy.ones(len(forms), dtype=bool)
+    for line in furniture:
+        kept[slice(*starts.searchsorted(line[:2]))] = False
+    for extent in headings:
+        kept[slice(*starts.searchsorted(extent))] = True
+    return list(compress(forms, kept.tolist())), starts[kept], ends[kept]
+
+
+def _find_marks(text: str, forms: list[str], starts: Ints, ends: Ints) -> list[quotes.Mark]:
+    """This also tells dashes from hyphens in `forms`, and makes apostrophes of all marks."""
     marks = quotes.find_marks(text, forms, starts.tolist(), ends.tolist())
     for index in [index for index, form in enumerate(forms) if form in _AMBIGUOUS]:
         if forms[index] != "-":
             forms[index] = _WHEN_NO_MARK.get(forms[index], quotes.APOSTROPHE)
         elif not text[max(starts[index] - 1, 0) : ends[index] + 1].strip(" \t\r\n-"):
             forms[index] = DASH
-    single = numpy.zeros(len(forms), dtype=bool)
+    return marks
+
+
+def _with_marks(words: Words, marks: Sequence[quotes.Mark]) -> Words:
+    forms, single = list(words.forms), numpy.zeros(len(words), dtype=bool)
     for mark in marks:
         single[mark.index] = mark.is_single
         forms[mark.index] = quotes.OPENING if mark.opens else quotes.CLOSING
-    return Words(text, forms, starts, ends, quotes.pair_marks(marks), single)
+    return replace(words, forms=forms, quotations=quotes.pair_marks(marks), single=single)
+
+
+def _insert(words: Words, marks: Sequence[quotes.Mark], implied: list[quotes.Mark]) -> Words:
+    """An implied mark opens where the word at its index starts, or closes the word before."""
+    implied = sorted(implied, key=lambda mark: mark.index)
+    places = numpy.array([mark.index for mark in implied])
+    at = [words.starts[m.index] if m.opens else words.ends[m.index - 1] for m in implied]
+    moved = [replace(m, index=m.index + int(places.searchsorted(m.index, "right"))) for m in marks]
+    moved += [replace(mark, index=mark.index + number) for number, mark in enumerate(implied)]
+    longer = replace(
+        words,
+        forms=numpy.insert(numpy.array(words.forms, dtype=object), places, "").tolist(),
+        starts=numpy.insert(words.starts, places, at),
+        ends=numpy.insert(words.ends, places, at),
+    )
+    return _with_marks(longer, sorted(moved, key=lambda mark: mark.index))
+
+
+def _find_apart(words: Words, extents: Iterable[Sequence[int]]) -> list[Extent]:
+    """The words of these ranges of characters. Ranges that overlap become one."""
+    found: list[Extent] = []
+    for start, end in sorted(words.find(*extent) for extent in extents):
+        if found and start < found[-1][1]:
+            found[-1] = found[-1][0], max(found[-1][1], end)
+        elif start < end:
+            found.append((start, end))
+    return found
+
+
+def split_words(
+    text: str, *, quotations: Sequence[Sequence[int]] = (), headings: Sequence[Sequence[int]] = ()
+) -> Words:
+    """Split a text into words, join what hyphenation parted, and read its quotation marks.
+
+    `quotations` and `headings` are the ranges of characters that a file's markup shows as such.
+    """
+    lines = split_lines(text)
+    furniture = find_furniture(lines)
+    forms, starts, ends = _split_without(text, furniture, headings)
+    marks = _find_marks(text, forms, starts, ends)
+    plain = _with_marks(Words(text, forms, starts, ends, [], numpy.zeros(0, dtype=bool)), marks)
+    implied = imply_from_markup((plain.find(*extent) for extent in quotations), marks)
+    words = _insert(plain, marks, implied) if implied else plain
+    named, possible = find_heading_lines(lines, furniture)
+    # Between marks, a short line is rather a verse, or a letter's date or signature.
+    titles = [extent for extent in possible if not words.depth[slice(*words.find(*extent))].any()]
+    if headings := [*headings, *named, *titles]:
+        found = _find_apart(plain, headings)
+        if lost := list(imply_after_headings(found, marks, plain.paragraph_starts.tolist())):
+            words = _insert(plain, marks, implied + lost)
+        words.headings = _find_apart(words, headings)
+    return words
+
+
+def read_words(doc: Doc) -> Words:
+    """A Doc's words, with the quotations and headings that the markup of its file showed."""
+    source = doc.user_data.get("stwr_source", {})
+    markup = {key: source.get(key, ()) for key in ("quotations", "headings")}
+    return split_words(doc.text, **markup)

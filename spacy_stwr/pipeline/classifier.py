@@ -21,7 +21,7 @@ from spacy_stwr.engines import storage
 from spacy_stwr.engines.lessons import make_lesson
 from spacy_stwr.engines.protocol import Engine, Files, Lesson
 from spacy_stwr.errors import PipelineError
-from spacy_stwr.german.words import split_words
+from spacy_stwr.german.words import read_words
 from spacy_stwr.records import set_stretches
 from spacy_stwr.schema import TYPES, VERSION, Stretch
 
@@ -136,7 +136,7 @@ class Classifier(TrainablePipe):
         Short texts go a fifth faster if all take one step before any takes the next.
         """
         engine, decoding = self.weights.engine, self.decoding
-        texts = [(doc, split_words(doc.text)) for doc in docs]
+        texts = [(doc, read_words(doc)) for doc in docs]
         predicted = [(words, engine.predict(doc, words) if words else None) for doc, words in texts]
         return [
             find_stretches(words, found, decoding) if found else [] for words, found in predicted

@@ -13,7 +13,8 @@ from spacy_stwr.decoding.stretches import find_stretches
 from spacy_stwr.engines.protocol import Engine, Prediction
 from spacy_stwr.evaluation.comparison import Comparison
 from spacy_stwr.evaluation.scores import SPAN, Tally, judge_stretches, tally
-from spacy_stwr.german.words import Words, split_words
+from spacy_stwr.german.words import Words, read_words
+from spacy_stwr.records import to_doc
 from spacy_stwr.schema import TYPES, Record, Stretch
 from spacy_stwr.training import unit_tuning
 from spacy_stwr.training.sampling.passages import is_one_speech
@@ -34,14 +35,11 @@ class Sample(NamedTuple):
 
 
 def predict_samples(records: Iterable[Record], nlp: Language, engine: Engine) -> list[Sample]:
+    docs = ((record, to_doc(replace(record, stretches=None), nlp)) for record in records)
     return [
-        Sample(
-            Comparison(record),
-            words,
-            engine.predict(prepare(nlp.tokenizer(record.text), nlp), words),
-        )
-        for record in records
-        if (words := split_words(record.text))
+        Sample(Comparison(record), words, engine.predict(prepare(doc, nlp), words))
+        for record, doc in docs
+        if (words := read_words(doc))
     ]
 
 

@@ -143,13 +143,18 @@ def test_unknown_layers_and_double_types_are_masked(nlp):
 )
 def test_edges_are_tidied(raw, tidied):
     words, candidates = candidates_of(raw)
-    assert [words.text[slice(*words.characters(*c[:2]))] for c in tidy(candidates, words)] == tidied
+    assert [
+        words.text[slice(*words.characters(*c[:2]))] for c in tidy(candidates, words, Rules())
+    ] == tidied
 
 
 def test_a_stretch_that_crosses_a_speech_is_clipped():
     words = split_words("»Er bat sie um Geld« und ging")
     crossing = [Candidate(0, 7, "direct"), Candidate(1, 9, "reported")]
-    assert tidy(crossing, words) == [Candidate(0, 7, "direct"), Candidate(1, 7, "reported")]
+    assert tidy(crossing, words, Rules()) == [
+        Candidate(0, 7, "direct"),
+        Candidate(1, 7, "reported"),
+    ]
 
 
 @pytest.mark.parametrize(

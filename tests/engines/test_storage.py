@@ -13,7 +13,7 @@ from project import ROOT
 
 import spacy_stwr
 from spacy_stwr.decoding.settings import Rules
-from spacy_stwr.engines.storage import SHIPPED
+from spacy_stwr.engines.storage import SHIPPED, write_files
 from spacy_stwr.errors import PipelineError
 from spacy_stwr.german.lists import NAMES, shipped_lists
 
@@ -98,3 +98,16 @@ def test_the_decoder_follows_the_rules_of_the_card(nlp, tmp_path):
     edit(folder / "engine.json", "longest_interruption", "longest_break")
     with pytest.raises(PipelineError, match=r"settings are damaged.*longest_break"):
         spacy_stwr.load(folder)(text)
+
+
+def test_training_takes_derived_lists_once_there_are_any(tmp_path):
+    def stored_nouns():
+        config = spacy.util.load_config(
+            ROOT / "configs/features.cfg", {"paths.lexicon": str(tmp_path / "lexicon")}, True
+        )
+        block = {"engine": config["components"]["stwr_classifier"]["engine"]}
+        return spacy.registry.resolve(block)["engine"].to_files()["person_nouns.txt"]
+
+    assert stored_nouns() == shipped_lists().files["person_nouns.txt"]
+    write_files(tmp_path / "lexicon", {**shipped_lists().files, "person_nouns.txt": b"Graf"})
+    assert stored_nouns() == b"Graf"

@@ -16,7 +16,22 @@ def quotations(text):
 
 @pytest.mark.parametrize(
     "marks",
-    ["»|«", "«|»", "„|“", '„|"', "“|”", '"|"', ">>|<<", ",,|''", "‚|‘", "'|'", "›|‹", "» | «"],
+    [
+        "»|«",
+        "«|»",
+        "„|“",
+        '„|"',
+        "“|”",
+        '"|"',
+        ">>|<<",
+        ",,|''",
+        "‚|‘",
+        "'|'",
+        "›|‹",
+        "» | «",
+        "« | »",
+        '""|""',
+    ],
 )
 def test_every_convention_is_read(marks):
     opening, closing = marks.split("|")
@@ -31,6 +46,13 @@ def test_every_convention_is_read(marks):
         ("„Lies den „Faust“ bald.“", ["Lies den „Faust“ bald.", "Faust"]),
         ("„Wir gingen.\n\n„Es schneite.“ Aus.", ["Es schneite."]),
         ("rief:»Halt!«Dann", ["Halt!"]),
+        ("« Komm », bat sie. Es tagte. « Geh ! » rief er.", ["Komm", "Geh !"]),
+        ('"Er sagte "ja"", rief sie.', ['Er sagte "ja"', "ja"]),
+        ('„Halt“, rief er. Es maß 2" und brach. „Au", rief sie.', ["Halt", "Au"]),
+        (
+            '„Es maß 2" und brach“, rief er. „Es war 1870", sagte sie.',
+            ['Es maß 2" und brach', "Es war 1870"],
+        ),
         ('Er sagte : " Komm " , und " geh " .', ["Komm", "geh"]),
         ("«Ja», sagte er. »Nein«, sagte sie.", ["Ja", "Nein"]),
         ("Max' Hut und Thomas' Stock lagen auf 'm Tisch, wo's zog.", []),

@@ -22,6 +22,13 @@ from spacy_stwr.german.words import split_words
         ("ja -- nein — doch - nie", "ja – nein – doch – nie"),
         ("so… und so. . . und so....", "so ... und so ... und so ..."),
         ("ﬁnden", "finden"),
+        ("Student:innen, Beamte*innen, Bürger/-innen", "Studentinnen , Beamteinnen , Bürgerinnen"),
+        ("jede:r Leser_in", "jeder Leserin"),
+        ("Er sagte:in Ulm, um 9:30", "Er sagte : in Ulm , um 9 : 30"),
+        ("Herr L i n d n e r kam n i ch t", "Herr Lindner kam nicht"),
+        ("ſ e h r  m ü d e, H A L T", "sehr müde , HALT"),
+        ("E T A Hoffmann u. a. m., a b", "E T A Hoffmann u . a . m . , a b"),
+        ("Er\u200bsagte,\u200bja, Auf\u200clage", "Er sagte , ja , Auflage"),
     ],
 )
 def test_typography_is_undone(text, forms):
@@ -47,8 +54,11 @@ def test_modern_spellings_include_the_right_one(old, new):
 
 def test_line_wraps_do_not_change_the_words():
     text = "Er sagte: \"Komm - oder bleib\", und sie rief: ,,Nie!'' Dann war es still . . . ganz."
-    for width in range(8, 40):
-        wrapped = "\r\n".join(textwrap.wrap(text, width, break_on_hyphens=False))
+    text += " Im Jahr 1870 kam er n i c h t zu Kapitel 2 und Seite 9 zurück."
+    for width in range(4, 40):
+        wrapped = "\r\n".join(
+            textwrap.wrap(text, width, break_on_hyphens=False, break_long_words=False)
+        )
         assert split_words(wrapped).forms == split_words(text).forms
 
 
@@ -58,7 +68,7 @@ def test_paragraphs_begin_after_blank_lines():
 
 
 @settings(derandomize=True, max_examples=200, deadline=None, database=None)
-@given(st.text(st.sampled_from("aſͤ »«„“\"'‚‘,.-\n¬_\u00ad") | st.characters(), max_size=40))
+@given(st.text(st.sampled_from("aſͤ »«„“\"'‚‘,.-\n¬_\u00ad\f1I") | st.characters(), max_size=40))
 def test_words_are_ordered_and_in_bounds(text):
     words = split_words(text)
     edges = [edge for pair in zip(words.starts, words.ends, strict=True) for edge in pair]

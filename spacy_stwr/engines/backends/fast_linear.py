@@ -37,7 +37,9 @@ def _pack(weight: Tensor) -> Any:
 
 def _multiply(rows: Tensor, packed: Any) -> Tensor:
     scales = torch.maximum(rows.amax(-1, keepdim=True), -rows.amin(-1, keepdim=True)) + 1e-20
-    return torch.ops.quantized.linear_dynamic(rows / scales, packed, True).mul_(scales)
+    # Seven of the eight bits, against overflow on x86. qnnpack has no such setting.
+    reduced = torch.backends.quantized.engine != "qnnpack"
+    return torch.ops.quantized.linear_dynamic(rows / scales, packed, reduced).mul_(scales)
 
 
 class _Packed:

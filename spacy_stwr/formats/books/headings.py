@@ -5,34 +5,11 @@ from dataclasses import dataclass
 
 from spacy_stwr.formats.books.flow import trim
 from spacy_stwr.german.blank_lines import ends_in_blank_line
+from spacy_stwr.german.layout.headings import BARE, KINDS, MARKDOWN, named_kind
 from spacy_stwr.schema import Section
 
 CHAPTER, PART, NOTES_KIND = "chapter", "part", "notes"
 
-# Each kind with its words, from the largest division to the smallest.
-_KINDS = {
-    "volume": "Band",
-    PART: "Th?eil|Abth?eilung",
-    "book": "Buch",
-    "act": "Akt|Aufzug",
-    CHAPTER: "[KC]apitel|Abschnitt|Hauptstück|Gesang",
-    "scene": "S[zc]ene|Auftritt",
-}
-_ORDINAL = (
-    r"(?:\w*(?:erst|zweit|dritt|viert|f(?:ü|ue|u\u0308)nft|sechst|sieb(?:en)?t|acht|neunt|zehnt"
-    r"|eilft|elft|zw(?:ö|oe|o\u0308)lft|gst|hundertst|letzt))e[rs]?"
-)
-_CARDINAL = r"\w*(?:eins|zwei|drei|vier|fünf|sechs|sieben|acht|neun|zehn|elf|zwölf|[zßs]ig)"
-_ROMAN = r"(?-i:(?=[IVXL])(?:XL|L?X{0,3})(?:IX|IV|V?I{0,3}))"
-_NUMBER = rf"(?:\d{{1,3}}|{_ROMAN})"
-_WORD = "|".join(f"(?P<{kind}>{words})" for kind, words in _KINDS.items())
-_TITLE = r"(?:\.|\s*[.:–—-]\s+\S.*)?"
-_NAMED = (
-    re.compile(rf"(?:(?:Das|Der|Die)\s+)?(?:{_ORDINAL}|{_NUMBER}\.?)\s+(?:{_WORD}){_TITLE}", re.I),
-    re.compile(rf"(?:{_WORD})\s+(?:{_NUMBER}|{_CARDINAL}){_TITLE}", re.I),
-)
-_BARE = re.compile(rf"{_NUMBER}\.?")
-_MARKDOWN = re.compile(r"(#{1,6})\s+(\S.*)")
 _SHORT_LINE = re.compile(r"(?<![^\r\n])[^\S\r\n]*(\S[^\r\n]{0,100})(?![^\r\n])")
 CONTENTS_LINE = re.compile(r"(?:\.\s?\.|\s\s|\t)\s*\d+$")
 _SENTENCE_END = re.compile(r"(?:^|[.!?…–—*\-«»“”\"'‹)])\s*$")
@@ -50,11 +27,6 @@ class Heading:
     rank: int
     title: str
     kind: str = ""
-
-
-def named_kind(title: str) -> str:
-    title = title.replace("ſ", "s")
-    return next((m.lastgroup or "" for pattern in _NAMED if (m := pattern.fullmatch(title))), "")
 
 
 def guess_kinds(sections: list[Section]) -> list[Section]:
@@ -91,7 +63,7 @@ def to_sections(headings: list[Heading], text: str, end_char: int) -> list[Secti
 
 def _heading(line: str, start: int, before: str) -> Heading | None:
     end = start + len(line)
-    if markdown := _MARKDOWN.fullmatch(line):
+    if markdown := MARKDOWN.fullmatch(line):
         return Heading(start, end, len(markdown[1]) - 7, markdown[2])
     if line[0].islower() or CONTENTS_LINE.search(line):
         return None
@@ -99,15 +71,15 @@ def _heading(line: str, start: int, before: str) -> Heading | None:
     if kind := named_kind(title):
         previous = "".join(before.strip().splitlines()[-1:]).strip()
         if ends_in_blank_line(before) or _SENTENCE_END.search(before) or named_kind(previous):
-            return Heading(start, end, list(_KINDS).index(kind), title, kind)
-    elif _BARE.fullmatch(title) and (not before.strip() or ends_in_blank_line(before)):
-        return Heading(start, end, len(_KINDS), title)
+            return Heading(start, end, list(KINDS).index(kind), title, kind)
+    elif BARE.fullmatch(title) and (not before.strip() or ends_in_blank_line(before)):
+        return Heading(start, end, len(KINDS), title)
     return None
 
 
 def _without_page_numbers(headings: list[Heading], text: str) -> list[Heading]:
     """Bare numbers are headings if they count from one and follow the end of a sentence."""
-    numbers = [heading for heading in headings if heading.rank == len(_KINDS)]
+    numbers = [heading for heading in headings if heading.rank == len(KINDS)]
     after_end = sum(
         bool(_SENTENCE_END.search(text[max(h.start_char - 40, 0) : h.start_char]))
         for h in numbers[1:]
@@ -115,7 +87,7 @@ def _without_page_numbers(headings: list[Heading], text: str) -> list[Heading]:
     from_one = len(numbers) > 1 and numbers[0].title.rstrip(".") in ("1", "I")
     if from_one and after_end >= 0.7 * (len(numbers) - 1):
         return headings
-    return [heading for heading in headings if heading.rank != len(_KINDS)]
+    return [heading for heading in headings if heading.rank != len(KINDS)]
 
 
 def _without_contents(headings: list[Heading], text: str) -> list[Heading]:

@@ -25,7 +25,7 @@ _RESPELLINGS = [
 
 
 def _marks(words: Words) -> list[int]:
-    return (words.opens | words.closes).nonzero()[0].tolist()
+    return ((words.opens | words.closes) & ~words.is_implied).nonzero()[0].tolist()
 
 
 def _rewrite(words: Words, glyphs: dict[int, str]) -> str:

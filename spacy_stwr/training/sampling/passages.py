@@ -1,6 +1,5 @@
 """Cut gold documents into passages that fit one window."""
 
-import re
 from bisect import bisect_left, bisect_right
 from collections.abc import Iterator
 from dataclasses import replace
@@ -11,11 +10,10 @@ import numpy
 
 from spacy_stwr.arrays import Ints
 from spacy_stwr.german.context import find_quoted
+from spacy_stwr.german.sentences import find_sentence_starts
 from spacy_stwr.german.words import Words, split_words
 from spacy_stwr.schema import DIRECT, ROLES, Extent, Record, Stretch
 from spacy_stwr.training.sampling.first_person import in_first_person
-
-_SENTENCE_END = re.compile(r"""[.!?…][»«“”"'‹›‘’)]*(?=\s+[^\sa-zäöü])""")
 
 
 def is_one_speech(record: Record, words: Words) -> bool:
@@ -34,8 +32,7 @@ class Cutter:
         self.record = record
         words = split_words(record.text)
         self.word_starts: Ints = words.starts
-        ends = [match.end() for match in _SENTENCE_END.finditer(record.text)]
-        self._cuts: list[int] = [0, *words.starts.searchsorted(ends).tolist(), len(words)]
+        self._cuts: list[int] = [*find_sentence_starts(words), len(words)]
         self._stretches = record.stretches or []
         self._starts = [stretch.start_char for stretch in self._stretches]
         self._longest = max((s.end_char - s.start_char for s in self._stretches), default=0)

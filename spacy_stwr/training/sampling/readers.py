@@ -92,7 +92,14 @@ def _read_part(files: list[Path]) -> _Part:
     cutters = [Cutter(record) for file in files for record in read_gold(file)]
     if not any(len(cutter.word_starts) for cutter in cutters):
         raise InputError(f"{files[0]}: there is no text to train on.")
-    return _Part(cutters, {k: v for file in files for k, v in read_soft_labels(file).items()})
+    soft_labels = {k: v for file in files for k, v in read_soft_labels(file).items()}
+    for cutter in cutters:
+        if len(soft_labels.get(cutter.record.id, cutter.word_starts)) != len(cutter.word_starts):
+            raise InputError(
+                f"{files[0].parent}: the teacher's labels of {cutter.record.id!r} are for other "
+                "words than its text has now. Run `spacy-stwr label` again."
+            )
+    return _Part(cutters, soft_labels)
 
 
 @registry.readers("spacy_stwr.Passages.v1")

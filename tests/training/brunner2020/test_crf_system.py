@@ -27,7 +27,9 @@ def test_the_configuration_learns(embeddings, tiny_crf_folder, sample, capsys):
 @pytest.mark.parametrize(("embeddings", "models"), [("flair", 2), ("bert", 1)])
 def test_language_models_learn_from_a_folder(embeddings, models, tiny_bert, tmp_path, capsys):
     config = tiny_crf(embeddings, tmp_path, tiny_bert)
-    call = ["pretrain", str(config), "--paths.texts", str(ROOT / "examples")]
+    (tmp_path / "texts").mkdir()
+    shutil.copy(ROOT / "examples/erzaehlung.txt", tmp_path / "texts")
+    call = ["pretrain", str(config), "--paths.texts", str(tmp_path / "texts")]
     assert main(call) == 0
     logs = [re.findall(r"perplexity (\S+)", log) for log in capsys.readouterr().err.split("model")]
     assert [float(log[-1]) < 0.7 * float(log[0]) for log in logs if log] == [True] * models

@@ -3,10 +3,10 @@
 import re
 from dataclasses import dataclass
 
-from spacy_stwr.formats.books.headings import named_kind
 from spacy_stwr.formats.books.page_breaks import PAGE_NUMBER
 from spacy_stwr.formats.books.pdf.lines import Line, Page
 from spacy_stwr.formats.books.pdf.typeface import Typeface
+from spacy_stwr.german.layout.headings import named_kind
 
 # A line is compared with those on so many pages before and after it.
 _NEAR = 6

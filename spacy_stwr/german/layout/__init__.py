@@ -1,0 +1,1 @@
+"""What the lines of a text show: headings, page numbers and running heads."""
