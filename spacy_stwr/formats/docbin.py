@@ -1,5 +1,6 @@
 """spaCy's DocBin, with user data."""
 
+import sys
 import zlib
 from collections.abc import Iterable, Iterator
 from typing import BinaryIO
@@ -42,7 +43,7 @@ def read_docbin(file: InputFile) -> Iterator[Record]:
             record = to_record(doc, default_id=f"{file.stem}-{number}")
         except PipelineError as error:
             raise file.error(f"document {number}: {error}") from None
-        words, spaces = [t.text for t in doc], [bool(t.whitespace_) for t in doc]
+        words, spaces = [sys.intern(t.text) for t in doc], [bool(t.whitespace_) for t in doc]
         record.source = {**record.source, "words": words, "spaces": spaces}
         yield record
 

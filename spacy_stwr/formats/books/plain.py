@@ -5,7 +5,7 @@ from itertools import accumulate
 
 from spacy_stwr.formats.books.gutenberg import find_books, join_meta
 from spacy_stwr.formats.books.headings import Heading, find_headings, to_sections
-from spacy_stwr.formats.inputs import InputFile
+from spacy_stwr.formats.inputs import MAX_CHARACTERS, TOO_LONG, InputFile
 from spacy_stwr.schema import Record
 
 _BETWEEN_BOOKS = "\n\n"
@@ -16,6 +16,8 @@ _BOOK_RANK = -10
 def read_plain(file: InputFile) -> Iterator[Record]:
     """Yield one document. Where the file has several of Gutenberg's books, each is a section."""
     text = file.decode()
+    if len(text) > MAX_CHARACTERS:
+        raise file.error(TOO_LONG)
     books = find_books(text, file)
     text = _BETWEEN_BOOKS.join(text[book.start : book.end] for book in books)
     headings = find_headings(text)

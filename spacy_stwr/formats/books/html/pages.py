@@ -19,7 +19,7 @@ _MARKS = (
 )
 _OPENING = "»«›‹„“‚‘\"'"
 _INITIAL = re.compile(rf"(?:(?:Initiale?|Buchstabe):? )?([{_OPENING}]{{0,2}}[^\W\d_])")
-_FIRST_LETTERS = re.compile(rf"\s*[{_OPENING}]*(\w?)(\w?)")
+_FIRST_LETTERS = re.compile(rf"[{_OPENING}]*(\w?)(\w?)")
 
 # A part of an archive, and an id in it or "".
 Target = tuple[str, str]
@@ -62,7 +62,7 @@ class Pages:
             return
         if self._initial and not text.isspace():
             # The letter of a picture is no initial if the text has that itself, or another.
-            first, second = _FIRST_LETTERS.findall(text)[0]
+            first, second = _FIRST_LETTERS.findall(text.lstrip()[:5])[0]
             is_whole = first.isupper() and second.islower() and not text[0].isspace()
             is_repeated = first.isupper() and first == self._initial[-1]
             text, self._initial = ("" if is_whole or is_repeated else self._initial) + text, ""

@@ -35,7 +35,7 @@ _PAGE_BREAKS = {"pagebreak", "pagenum", "pageno", "pagenumber", "zeilennummer", 
 _REFERENCES = {"noteref", "fnanchor", "footnote-ref", "footnoteref", "reference"}
 _BACKLINKS = {"backlink", "footnote-back", "footnoteback"}
 _NOTES = {"footnote", "endnote", "rearnote", "footnotes", "endnotes", "rearnotes"}
-_SIGN = re.compile(r"\W*(?:(?:[^\W\d]{1,3}\.? ?)?\d+[a-z]?|\w|[ivx]+|[IVX]+)?\W*")
+_SIGN = re.compile(r"\W*+(?:(?:[^\W\d]{1,3}\.? ?)?\d+[a-z]?|\w|[ivx]+|[IVX]+)?\W*")
 _HIDDEN = re.compile(r"display\s*:\s*none", re.I)
 _PAGE_LABEL = re.compile(r"\s*(?:[\[{][^\]}]{0,20}[\]}]|\Z)")
 
