@@ -97,12 +97,12 @@ commands:
   - name: derive-lexicon
     help: "Derive the reporting words and person nouns anew. Train the features engine after it"
     script:
-      - "python -m spacy_stwr lexicon assets/corpus/train spacy_stwr/data/lexicon"
+      - "python -m spacy_stwr lexicon assets/corpus/train training/lexicon"
 
   - name: train-vectors
     help: "Train the historical word vectors anew. Train the features engine after it"
     script:
-      - "python -m spacy_stwr vectors assets/corpus/train spacy_stwr/data/lexicon"
+      - "python -m spacy_stwr vectors assets/corpus/train training/lexicon"
 
   - name: rerun-tables
     help: "Rerun the search and the three tables of Schricker et al. 2019"
@@ -117,7 +117,12 @@ commands:
   - name: crf-experiments
     help: "Train the variants of Brunner et al. 2020, and print that paper's tables"
     script:
-      - "python -m spacy_stwr experiments configs/crf_flair${vars.size}.cfg configs/crf_bert${vars.size}.cfg '${vars.corpus}/test' -o training/experiments --paths.train '${vars.corpus}/train' --paths.dev '${vars.corpus}/dev'"
+      - "python -m spacy_stwr experiments configs/crf_flair${vars.size}.cfg configs/crf_bert${vars.size}.cfg '${vars.corpus}/test' -o training/experiments --scores benchmarks/crf_scores.jsonl --paths.train '${vars.corpus}/train' --paths.dev '${vars.corpus}/dev'"
+
+  - name: crf-results
+    help: "Print the tables of the runs that have ended, without training"
+    script:
+      - "python -m spacy_stwr experiments --show benchmarks/crf_scores.jsonl"
 
   - name: crf-brief
     help: "The same experiments in about one core-hour: less text, fewer steps, and test's part main"

@@ -6,10 +6,13 @@ from pathlib import Path
 import spacy
 from spacy.language import Language
 
+from spacy_stwr.characters.weights import SHIPPED, Weights, read_weights
 from spacy_stwr.engines.storage import find_weights, shipped_names
 from spacy_stwr.errors import PipelineError
 from spacy_stwr.pipeline import parser
 from spacy_stwr.pipeline.assembly import list_components
+from spacy_stwr.pipeline.characters import FACTORY as CHARACTERS_FACTORY
+from spacy_stwr.pipeline.characters import Characters
 from spacy_stwr.pipeline.classifier import FACTORY, Classifier, check_thresholds
 from spacy_stwr.pipeline.spancat import long_texts
 from spacy_stwr.schema import SPANS_KEY
@@ -58,12 +61,42 @@ def is_trained_pipeline(engine: str) -> bool:
     return engine not in shipped_names() and Path(engine, "config.cfg").is_file()
 
 
+def _find_character_weights(engine: str) -> Path:
+    """A trained pipeline's own, or else the shipped ones."""
+    own = Path(engine, CHARACTERS_FACTORY)
+    return own if is_trained_pipeline(engine) and own.is_dir() else SHIPPED
+
+
+def load_character_weights(engine: str) -> Weights:
+    return read_weights(_find_character_weights(engine))
+
+
+def load_characters(engine: str) -> Language:
+    """A pipeline that adds the characters to Docs which have their stretches."""
+    nlp = spacy.blank("de", config=TOKENIZER)
+    nlp.add_pipe(CHARACTERS_FACTORY, config={"weights": str(_find_character_weights(engine))})
+    nlp.max_length = MAX_LENGTH
+    return nlp
+
+
+def _choose_characters(nlp: Language, wanted: bool) -> None:
+    names = [name for name, pipe in nlp.pipeline if isinstance(pipe, Characters)]
+    if wanted and not names:
+        nlp.add_pipe(CHARACTERS_FACTORY)
+    for name in () if wanted else names:
+        nlp.remove_pipe(name)
+
+
 def load(
-    engine: str | Path = "compact", *, thresholds: Mapping[str, float] | None = None
+    engine: str | Path = "compact",
+    *,
+    thresholds: Mapping[str, float] | None = None,
+    characters: bool = True,
 ) -> Language:
     """Return a pipeline for a shipped engine, or the one that was trained and saved at a path.
 
     `thresholds` replaces the probability from which a word counts towards a type.
+    `characters` says whether it also finds who speaks to whom.
     """
     name, chosen = str(engine), dict(thresholds or {})
     if is_trained_pipeline(name):
@@ -74,5 +107,6 @@ def load(
         nlp = spacy.blank("de", config=TOKENIZER)
         for factory in components:
             nlp.add_pipe(factory, config=configs.get(factory, {}))
+    _choose_characters(nlp, characters)
     nlp.max_length = MAX_LENGTH
     return nlp

@@ -142,6 +142,11 @@ def to_doc(record: Record, nlp: Language) -> Doc:
     return doc
 
 
+def get_source(doc: Doc) -> dict[str, Any]:
+    """What the reader of the Doc's file has left."""
+    return doc.user_data.get(_SOURCE, {})
+
+
 def to_record(doc: Doc, *, default_id: str = "document") -> Record:
     """Everything that the package knows about a Doc, as plain data."""
     meta = dict(doc.user_data.get(_META) or {})  # type: ignore[call-overload]
@@ -159,7 +164,7 @@ def to_record(doc: Doc, *, default_id: str = "document") -> Record:
         sections=sections,
         annotated=tuple(attrs.get("annotated", default_layers(cast))),
         provenance=dict(attrs.get("provenance", {})),
-        source=doc.user_data.get(_SOURCE, {}),
+        source=get_source(doc),
         cast=cast,
         checked=[(start, end) for start, end in attrs["checked"]] if "checked" in attrs else None,
     )

@@ -4,10 +4,12 @@
 import spacy_stwr.engines.builders
 import spacy_stwr.engines.crf.builders
 import spacy_stwr.engines.segments.builders
+import spacy_stwr.evaluation.characters
 import spacy_stwr.evaluation.scores
 import spacy_stwr.extensions
 import spacy_stwr.german.tokenizer
 import spacy_stwr.pipeline.assembly
+import spacy_stwr.pipeline.characters
 import spacy_stwr.pipeline.spancat.long_texts
 import spacy_stwr.pipeline.spancat.suggester
 import spacy_stwr.training.brunner2020.chunk_reader

@@ -29,18 +29,21 @@ def test_examples_run(page, tmp_path, monkeypatch, capsys):
 
 
 def shell_lines(start):
-    blocks = (re.findall(r"```sh\n(.*?)```", p.read_text("utf-8"), re.DOTALL) for p in PAGES)
+    # The tutorial's commands build on each other, so tests/test_tutorial.py runs them in order.
+    pages = [page for page in PAGES if page.name != "tutorial.md"]
+    blocks = (re.findall(r"```sh\n(.*?)```", p.read_text("utf-8"), re.DOTALL) for p in pages)
     lines = (line for found in blocks for line in "".join(found).splitlines())
     return [shlex.split(line, comments=True) for line in lines if line.startswith(start)]
 
 
-# tests/cli/test_cluster.py runs the one example that needs a cluster.
+# tests/cli/test_cluster.py runs the one example that needs a cluster, and test_review.py those that
+# start a server.
 @pytest.mark.parametrize(
-    "call", [c for c in shell_lines("spacy-stwr") if "--scheduler" not in c], ids=" ".join
+    "call", [c for c in shell_lines("spacy-stwr") if "--scheduler" not in c and c[1] != "review"], ids=" ".join
 )
 def test_commands_run(call, tmp_path, monkeypatch, capsys):
     shutil.copytree(ROOT / "examples", tmp_path / "examples")
-    shutil.copytree(ROOT / "examples", tmp_path / "novels")
+    shutil.copytree(ROOT / "examples/shelf", tmp_path / "novels")
     monkeypatch.chdir(tmp_path)
     for name in ("novel.txt", "story.txt"):
         shutil.copy("examples/erzaehlung.txt", name)

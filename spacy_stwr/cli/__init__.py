@@ -8,7 +8,10 @@ from spacy_stwr.cli.app import build_app
 # are imported at every start, so they import heavy libraries inside their functions.
 COMMANDS: dict[str, str] = {
     "annotate": "annotate:annotate",
-    "stats": "stats:stats",
+    "stats": "counting.stats:stats",
+    "cast": "counting.cast:cast",
+    "network": "counting.network:network",
+    "cues": "counting.cues:cues",
     "explain": "explain:explain",
     "evaluate": "evaluate:evaluate",
     "benchmark": "benchmark:benchmark",

@@ -86,7 +86,7 @@ def explain(
         find_sources(inputs, input_format),
         ReadOptions(input_format, encoding, text_column),
     )
-    nlp = load(engine, thresholds=options.parse_thresholds(threshold))
+    nlp = load(engine, thresholds=options.parse_thresholds(threshold), characters=False)
     explanations.find_explainer(nlp)
     failed = []
 

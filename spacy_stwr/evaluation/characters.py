@@ -2,14 +2,18 @@
 
 import re
 from collections import Counter, defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any
 
+from spacy.training import Example
+from spacy.util import registry
+
 from spacy_stwr.cast import FEMALE, MALE, Character
 from spacy_stwr.evaluation.comparison import Comparison
 from spacy_stwr.pairing import pair_extents
+from spacy_stwr.records import to_record
 from spacy_stwr.schema import DIRECT, TYPES, Extent, Record, Stretch
 
 # Further keys of a gold stretch: how its frame gives the speaker, and what kind of source it has.
@@ -154,3 +158,21 @@ def _calibration_gap(speeches: Sequence[tuple[float, bool]]) -> float | None:
     for score, right in speeches:
         tenths[min(int(score * 10), 9)] += score - right
     return round(sum(map(abs, tenths.values())) / len(speeches), 4) if speeches else None
+
+
+def score_examples(examples: Iterable[Example], **settings: Any) -> dict[str, float | None]:
+    """The scores under the names that `spacy train` and `spacy evaluate` show."""
+    scores = CharacterScores()
+    for example in examples:
+        if (gold := to_record(example.reference)).cast:
+            scores.add(Attributed(gold, to_record(example.predicted)))
+    found = scores.describe()["scores"]
+    return {
+        f"stwr_{name}_acc": found[name]["accuracy"] if name in found else None
+        for name in ("character", "addressee")
+    }
+
+
+@registry.scorers("spacy_stwr.CharacterScorer.v1")
+def build_scorer() -> Callable:
+    return score_examples

@@ -1,6 +1,5 @@
 """Time whole pipelines, from text to spans, side by side on one core."""
 
-import re
 import time
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
@@ -10,6 +9,7 @@ from spacy.language import Language
 
 from spacy_stwr.errors import require_extra
 from spacy_stwr.evaluation.report import format_table
+from spacy_stwr.german.blank_lines import split_paragraphs
 from spacy_stwr.german.words import split_words
 
 BASELINE, TOKENIZER, PARSER = "baseline", "tokenizer", "de_core_news_md"
@@ -68,10 +68,6 @@ def make_parser() -> Runner:
     require_extra("features", f"Timing {PARSER}", PARSER)
     nlp = spacy.load(PARSER)
     return lambda text: sum(map(len, nlp.pipe(cut(text, 20_000), batch_size=2)))
-
-
-def split_paragraphs(text: str) -> list[str]:
-    return re.split(r"\n\s*\n", text)
 
 
 def in_paragraphs(nlp: Language) -> Runner:

@@ -63,7 +63,7 @@ def _load(
     fingerprint: str | None,
 ) -> Language:
     _check_weights(engine, fingerprint)
-    return loading.load(engine, thresholds=dict(thresholds))
+    return loading.load(engine, thresholds=dict(thresholds), characters=characters)
 
 
 @lru_cache(maxsize=1)

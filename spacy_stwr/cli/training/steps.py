@@ -81,7 +81,7 @@ def tune(
     """Choose a trained pipeline's thresholds, and calibrate its scores, on dev data."""
     if not (pipeline / "config.cfg").is_file():
         raise UsageError(f"{pipeline}: this is no trained pipeline: it has no config.cfg.")
-    nlp = load(pipeline)
+    nlp = load(pipeline, characters=False)
     classifier = dict(nlp.pipeline).get(FACTORY)
     if not isinstance(classifier, Classifier):
         print_note(f"{pipeline}: nothing to tune: it has no '{FACTORY}'")
@@ -108,7 +108,7 @@ def label(
     own, _, shares = share.partition("/")
     if not (own.isdecimal() and shares.isdecimal() and 1 <= int(own) <= int(shares)):
         raise UsageError(f"--share takes K/N, such as 1/2, not {share!r}.")
-    nlp = load(engine)
+    nlp = load(engine, characters=False)
     classifier = dict(nlp.pipeline).get(FACTORY)
     if not isinstance(classifier, Classifier):
         raise PipelineError(f"{engine}: a teacher needs the component '{FACTORY}'.")

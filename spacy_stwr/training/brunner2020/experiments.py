@@ -86,7 +86,7 @@ class Experiment:
                 (folder / "trained").touch()
             if not self._has_labels(run.name):
                 self._log(f"{folder}: labelling the test texts")
-                nlp = load(folder / "model-last", thresholds=_THRESHOLDS)
+                nlp = load(folder / "model-last", thresholds=_THRESHOLDS, characters=False)
                 docs = (nlp(to_doc(replace(record, stretches=None), nlp)) for record in self._test)
                 pairs = zip(self._test, docs, strict=True)
                 labelled = (Record(record.id, record.text, get_stretches(d)) for record, d in pairs)

@@ -1,0 +1,130 @@
+"""From a text and its stretches to the cast, and to each stretch's character and addressee."""
+
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import replace
+
+import numpy
+
+from spacy_stwr.arrays import Ints
+from spacy_stwr.cast import Character
+from spacy_stwr.characters.casting.naming import name_people
+from spacy_stwr.characters.casting.people import STRANGER
+from spacy_stwr.characters.casting.resolution import Resolution
+from spacy_stwr.characters.dialogue.evidence import Evidence
+from spacy_stwr.characters.dialogue.exchange import Exchange
+from spacy_stwr.characters.dialogue.inference import decide
+from spacy_stwr.characters.dialogue.nested import Role, find_role
+from spacy_stwr.characters.dialogue.presence import Presence
+from spacy_stwr.characters.dialogue.speakers import find_fellows, reconcile_speakers
+from spacy_stwr.characters.text import Text
+from spacy_stwr.characters.turns import Turn, make_turns
+from spacy_stwr.characters.weights import Weights
+from spacy_stwr.schema import ADDRESSEES, CAST_LAYERS, CHARACTERS, DIRECT, SPEAKERS, Stretch
+
+# A score of 1 is kept for what a person has set.
+_SUREST = 0.999
+
+
+class Attributor:
+    """Reads the whole text once. Stretches must be in text order, and the text must have a word."""
+
+    def __init__(
+        self, text: Text, stretches: Sequence[Stretch], given: Sequence[Character], weights: Weights
+    ) -> None:
+        self.text, self._weights, self.turns = text, weights, make_turns(text, stretches)
+        self.resolution = Resolution(text, self.turns, weights.vocabulary, given)
+        self.resolution.resolve(weights.descriptions)
+        self.presence = Presence(self.resolution)
+        table = self.resolution.people.table
+        self.numbers = {p.given.id: number for number, p in enumerate(table) if p.given}
+
+    def _find_fixed(self, turns: Sequence[Turn]) -> Ints:
+        fixed = numpy.full((len(turns), 2), -1)
+        for row, turn in zip(fixed, turns, strict=True):
+            stretch = turn.stretch
+            if stretch.is_given(CHARACTERS):
+                row[0] = self.numbers[stretch.characters[0]] if stretch.characters else STRANGER
+            if stretch.addressees and stretch.is_given(ADDRESSEES):
+                addressee = self.numbers[stretch.addressees[0]]
+                row[1] = addressee if addressee != row[0] else -1
+        return fixed
+
+    def find_roles(self, turns: Sequence[Turn], *, closed: bool = False) -> list[Role]:
+        """A role for each turn. With `closed`, the outermost ones go to the given cast alone."""
+        exchange, fixed = Exchange(self.resolution.survey, turns), self._find_fixed(turns)
+        evidence = Evidence(self.presence, exchange, fixed[exchange.numbers], closed=closed)
+        found = decide(evidence, self._weights.dialogue, self._weights.calibration)
+        outermost = map(
+            Role, found.speakers.tolist(), found.addressees.tolist(), found.chances.tolist()
+        )
+        roles: list[Role] = []
+        voices: list[Role | None] = []
+        for turn, (speaker, addressee) in zip(turns, fixed.tolist(), strict=True):
+            voice = voices[turn.outer] if turn.outer >= 0 else None
+            role = (
+                next(outermost)
+                if turn.outer < 0
+                else find_role(self.presence, turn, roles[turn.outer], voice)
+            )
+            if speaker >= 0:
+                role = role._replace(speaker=speaker if speaker != STRANGER else -1, chance=1.0)
+            roles.append(role._replace(addressee=addressee) if addressee >= 0 else role)
+            voices.append(roles[-1] if turn.stretch.type == DIRECT else voice)
+        return roles
+
+    def list_speakers(self, turn: Turn, role: Role) -> list[int]:
+        return [role.speaker, *find_fellows(self.presence, turn, role.speaker)] * (
+            role.speaker >= 0
+        )
+
+    def apply(self, turn: Turn, role: Role, ids: dict[int, str]) -> Stretch:
+        """A copy of the turn's stretch with the role, as far as `ids` has its people."""
+        stretch = replace(turn.stretch)
+        if not turn.stretch.is_given(CHARACTERS):
+            speakers = self.list_speakers(turn, role) if role.speaker in ids else []
+            stretch.characters = [ids[person] for person in speakers if person in ids]
+            stretch.character_score = min(round(role.chance, 3), _SUREST) if speakers else None
+        else:
+            stretch.character_score = 1.0
+        if not turn.stretch.is_given(ADDRESSEES):
+            addressee = ids.get(role.addressee)
+            is_heard = addressee and stretch.characters and addressee not in stretch.characters
+            stretch.addressees = [addressee] if addressee and is_heard else []
+        elif ADDRESSEES not in stretch.manual:
+            # With a score beside them, they would pass for the model's own next time.
+            stretch.manual = (*stretch.manual, ADDRESSEES)
+        if stretch.characters and SPEAKERS not in stretch.manual:
+            stretch.speakers = reconcile_speakers(self.presence, turn, role.speaker)
+        return stretch
+
+
+def attribute(
+    text: Text, stretches: Sequence[Stretch], given: Sequence[Character], weights: Weights
+) -> tuple[list[Character], list[Stretch]]:
+    """The cast, the one with most words first, and a copy of each stretch with its characters.
+
+    `given` must hold everyone whom a given layer of a stretch names.
+    """
+    attributor = Attributor(text, stretches, given, weights)
+    turns = attributor.turns
+    roles = attributor.find_roles(turns)
+    spoken: Counter[int] = Counter()
+    other: Counter[int] = Counter()
+    before = numpy.append(0, text.is_word.cumsum()).tolist()
+    for turn, role in zip(turns, roles, strict=True):
+        is_speech = turn.stretch.type == DIRECT and turn.outer < 0
+        for person in attributor.list_speakers(turn, role):
+            (spoken if is_speech else other)[person] += before[turn.end] - before[turn.start]
+        if role.addressee >= 0:
+            other[role.addressee] += 0
+    order = sorted(
+        {*spoken, *other, *attributor.numbers.values()}, key=lambda p: (-spoken[p], -other[p], p)
+    )
+    cast = name_people(attributor.resolution, order)
+    ids = {person: character.id for person, character in cast.items()}
+    attributed = [
+        attributor.apply(turn, role, ids) for turn, role in zip(turns, roles, strict=True)
+    ]
+    used = {id for stretch in attributed for layer in CAST_LAYERS for id in getattr(stretch, layer)}
+    return [cast[p] for p in order if ids[p] in used or ids[p] in attributor.numbers], attributed

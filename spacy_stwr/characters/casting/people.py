@@ -1,0 +1,105 @@
+"""Everyone whom a text mentions, as a table, and whose each mention is at first sight."""
+
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+
+import numpy
+
+from spacy_stwr.arrays import Ints
+from spacy_stwr.cast import GROUP, Character
+from spacy_stwr.characters.casting.given import Claim, find_claimants
+from spacy_stwr.characters.casting.joining import join_variants
+from spacy_stwr.characters.casting.survey import Survey
+from spacy_stwr.characters.casting.variants import Variant, find_variants
+from spacy_stwr.characters.vocabulary import Entry
+
+# The first two people of every table stand for someone whom the text does not offer, and for nobody.
+STRANGER, NOBODY, FIRST = 0, 1, 2
+
+
+@dataclass
+class Person:
+    """`head` is the noun of one who has no name. `titles` counts those before the name."""
+
+    gender: float = 0.0
+    is_named: bool = False
+    is_narrator: bool = False
+    is_group: bool = False
+    head: Entry | None = None
+    titles: Counter[Entry] = field(default_factory=Counter)
+    claim: Claim | None = None
+
+    @property
+    def given(self) -> Character | None:
+        return self.claim.character if self.claim else None
+
+
+@dataclass
+class People:
+    """`of_mention` is each mention's person. For a description, that is the nameless one of its noun.
+
+    `claimants` has, for a mention that a user's cast gives to several, the people to choose from.
+    """
+
+    table: list[Person]
+    of_mention: Ints
+    claimants: dict[int, list[int]]
+
+    def column(self, name: str, kind: type = bool) -> numpy.ndarray:
+        """An attribute of every person, and a last 0 for the number -1."""
+        return numpy.array([*(kind(getattr(person, name)) for person in self.table), kind(0)])
+
+
+def _add_variants(person: Person, variants: list[Variant], survey: Survey) -> None:
+    weights = [len(v.mentions) ** 0.5 * abs(v.gender) + 1e-6 for v in variants]
+    person.gender = person.gender or float(
+        numpy.average([v.gender for v in variants], weights=weights)
+    )
+    for variant in variants:
+        person.is_named |= any(variant.name)
+        person.is_narrator |= not any(variant.name)
+        for number in variant.mentions:
+            person.titles.update(survey.mentions[number].titles)
+
+
+def _add_named(people: People, survey: Survey, claims: Sequence[Claim]) -> None:
+    variants = find_variants(survey)
+    found = [find_claimants(variant, claims) for variant in variants]
+    owners = [own[0] if len(own) == 1 and is_listed else -1 for own, is_listed in found]
+    for group in join_variants(survey, variants, owners):
+        likely = [owners[n] for n in group if owners[n] >= 0]
+        likely += [found[n][0][0] for n in group if len(found[n][0]) == 1]
+        if not likely:
+            people.table.append(Person())
+        own = FIRST + likely[0] if likely else len(people.table) - 1
+        _add_variants(people.table[own], [variants[n] for n in group], survey)
+        for number in group:
+            people.of_mention[variants[number].mentions] = own
+            claimants, is_listed = found[number]
+            if len(claimants) > 1 and (is_listed or not likely):
+                choice = [FIRST + claimant for claimant in claimants]
+                people.claimants |= dict.fromkeys(variants[number].mentions, choice)
+
+
+def _add_nameless(people: People, survey: Survey, claims: Sequence[Claim]) -> None:
+    numbers: dict[tuple[str, int, bool], int] = {}
+    for number, mention in enumerate(survey.mentions):
+        if head := mention.head:
+            key = (head.lemma, mention.gender, mention.is_plural)
+            if key not in numbers:
+                numbers[key] = len(people.table)
+                people.table.append(Person(mention.gender, is_group=mention.is_plural, head=head))
+            people.of_mention[number] = numbers[key]
+
+
+def find_people(survey: Survey, claims: Sequence[Claim]) -> People:
+    """The given characters come first, in their order, from FIRST on."""
+    given = [
+        Person(c.gender, bool(c.names), c.is_narrator, c.character.gender == GROUP, claim=c)
+        for c in claims
+    ]
+    people = People([Person(), Person(), *given], numpy.full(len(survey.mentions), -1), {})
+    _add_named(people, survey, claims)
+    _add_nameless(people, survey, claims)
+    return people

@@ -1,0 +1,78 @@
+"""A text with every mention given to a person."""
+
+from collections.abc import Sequence
+from functools import cached_property
+
+import numpy
+
+from spacy_stwr.arrays import Floats, Ints, softmax
+from spacy_stwr.cast import Character
+from spacy_stwr.characters.casting.descriptions import SLOTS, Describer
+from spacy_stwr.characters.casting.given import read_claim
+from spacy_stwr.characters.casting.people import find_people
+from spacy_stwr.characters.casting.survey import Survey
+from spacy_stwr.characters.network import Parameters, score
+from spacy_stwr.characters.text import Text
+from spacy_stwr.characters.timeline import FAR, Timeline, in_blocks
+from spacy_stwr.characters.turns import Turn
+from spacy_stwr.characters.vocabulary import Vocabulary
+
+# In units: the reach over which a user's cast is judged complete or not.
+_COVERAGE = 2500
+
+
+class Resolution:
+    """`of_mention` is each mention's person; `candidates` and `chances` are the choice behind it.
+
+    All three have a last row for the mention -1. Until `resolve`, descriptions are nameless.
+    """
+
+    def __init__(
+        self, text: Text, turns: Sequence[Turn], vocabulary: Vocabulary, given: Sequence[Character]
+    ) -> None:
+        claims = [read_claim(character, vocabulary) for character in given]
+        names = {key for claim in claims for name in claim.names for key in name.names}
+        heads = {lemma for claim in claims for lemma in claim.heads}
+        self.survey = Survey(text, turns, vocabulary, names=names, heads=heads)
+        self.people = find_people(self.survey, claims)
+        self.describer = Describer(self.survey, self.people)
+        self.of_mention: Ints = numpy.append(self.people.of_mention, -1)
+        self.candidates = numpy.full((len(self.of_mention), SLOTS), -1)
+        self.chances = numpy.zeros(self.candidates.shape, dtype=numpy.float32)
+        self.candidates[:, 0], self.chances[:-1, 0] = self.of_mention, 1
+
+    @cached_property
+    def _frames(self) -> tuple[Timeline, Timeline]:
+        survey, own = self.survey, self.people.of_mention
+        speaks = survey.usage.speakers[survey.ends - 1] & ~survey.in_speech
+        is_given = self.people.column("given")[own] | (self.describer.titles.claimed[own] > 0)
+        return survey.timeline(0 * own, speaks), survey.timeline(0 * own, speaks & is_given)
+
+    def find_coverage(self, places: Ints) -> Floats:
+        """Around each place, the share of the frames' speakers whom a user's cast lists."""
+        anyone, given = (
+            t.count(0 * places, places - _COVERAGE, places + _COVERAGE) for t in self._frames
+        )
+        return (given / (anyone + 1)) ** 2
+
+    def resolve(self, parameters: Parameters) -> None:
+        asked, coverage = self.describer.list_asked(), self.find_coverage(self.survey.starts)
+        for block in in_blocks(asked):
+            questions = self.describer.ask(block, coverage)
+            scores = score(parameters, questions)[0][..., 0]
+            self.candidates[block] = questions.candidates
+            self.chances[block] = softmax(numpy.where(questions.candidates >= 0, scores, -1e9))
+        chosen = self.candidates[numpy.arange(len(self.chances)), self.chances.argmax(axis=1)]
+        self.of_mention = self._follow(chosen)
+
+    def _follow(self, chosen: Ints) -> Ints:
+        """If "der Alte" is "der Graf", he is whoever the nearest "Graf" is."""
+        survey, own = self.survey, self.people.of_mention
+        (passed,) = (self.people.column("head")[chosen[:-1]] & (chosen[:-1] != own)).nonzero()
+        uses, at = survey.timeline(own, ~survey.is_vocative), survey.starts[passed]
+        since, until = uses.since(chosen[passed], at), uses.until(chosen[passed], at)
+        nearest = numpy.where(since <= until, at - since, at + until)
+        is_found = numpy.minimum(since, until) < FAR // 2
+        result = chosen.copy()
+        result[passed[is_found]] = chosen[survey.mention_at[nearest[is_found]]]
+        return result

@@ -1,0 +1,78 @@
+"""Sort the named mentions into variants: ways of naming that can only mean one person."""
+
+from collections import Counter, defaultdict
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+from spacy_stwr.characters.casting.gender import find_following_pronouns, weigh_gender
+from spacy_stwr.characters.casting.mentions import Mention
+from spacy_stwr.characters.casting.survey import Survey
+from spacy_stwr.characters.vocabulary import SHE, Sort
+
+_UNMARRIED = {"fraeulein", "frl", "jungfer", "jungfrau", "mamsell", "miss", "komtesse", "baronesse"}
+MRS, MISS, YOUNG = "mrs", "miss", "young"
+
+
+class Name(NamedTuple):
+    """`mark` parts those who share a surname. The narrator's name is empty."""
+
+    first: str = ""
+    last: str = ""
+    mark: str = ""
+
+
+@dataclass
+class Variant:
+    name: Name
+    mentions: list[int] = field(default_factory=list)
+    gender: float = 0.0
+
+
+def find_mark(mention: Mention) -> str:
+    if mention.gender == SHE:
+        is_young = mention.age == "jung" or any(t.lemma in _UNMARRIED for t in mention.titles)
+        return MISS if is_young else MRS
+    return YOUNG if mention.age == "jung" else ""
+
+
+class _Namer:
+    def __init__(self, survey: Survey) -> None:
+        self._words = survey.vocabulary.words
+        named = [mention.names for mention in survey.mentions if mention.names]
+        self._alone = Counter(names[0] for names in named if len(names) == 1)
+        self._before = Counter(name for names in named for name in names[:-1])
+        self._after = Counter(names[-1] for names in named if len(names) > 1)
+
+    def listed_gender(self, key: str) -> int:
+        sort, gender = self._words.get(key) or self._words.get(key.partition("-")[0], ("", 0))
+        return gender if sort == Sort.FIRST_NAME else 0
+
+    def __call__(self, mention: Mention) -> Name:
+        *first, last = mention.names
+        if first:
+            return Name(max(first, key=self._alone.__getitem__), last)
+        listed = self.listed_gender(last)
+        if (
+            listed * mention.gender * bool(mention.titles) >= 0
+            and self._before[last] + 2.5 * abs(listed) > self._after[last]
+        ):
+            return Name(first=last)
+        return Name(last=last, mark=find_mark(mention))
+
+
+def find_variants(survey: Survey) -> list[Variant]:
+    """The variants of all named mentions and the narrator's, the most used first."""
+    namer, numbers = _Namer(survey), defaultdict(list)
+    for number, mention in enumerate(survey.mentions):
+        if not mention.head:
+            numbers[namer(mention) if mention.names else Name()].append(number)
+    pronouns, variants = find_following_pronouns(survey), []
+    for name, own in numbers.items():
+        gender = weigh_gender(
+            listed=namer.listed_gender(name.first),
+            name=name.first or name.last,
+            marks=survey.genders[own].tolist(),
+            pronouns=pronouns[own].tolist(),
+        )
+        variants.append(Variant(name, own, gender if any(name) else 0.0))
+    return sorted(variants, key=lambda variant: -len(variant.mentions))

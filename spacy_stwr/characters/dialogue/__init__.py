@@ -1,0 +1,1 @@
+"""From the cast to each stretch's character and addressee."""

@@ -1,0 +1,231 @@
+"""For each turn, the people who may speak or be addressed, and what speaks for each."""
+
+import numpy
+
+from spacy_stwr.arrays import Ints
+from spacy_stwr.characters.casting.people import FIRST, NOBODY, STRANGER
+from spacy_stwr.characters.dialogue.exchange import Exchange
+from spacy_stwr.characters.dialogue.presence import Presence
+from spacy_stwr.characters.network import Columns, Questions
+from spacy_stwr.characters.timeline import (
+    FAR,
+    Timeline,
+    choose_strongest,
+    closeness,
+    gather_nearby,
+    rank,
+    scaled,
+)
+
+SLOTS = 12
+
+
+class Evidence:
+    """`fixed` is turns × 2: the speaker and the addressee that a user gave, or -1.
+
+    With `closed`, only the people of the user's cast are candidates.
+    """
+
+    def __init__(
+        self, presence: Presence, exchange: Exchange, fixed: Ints, *, closed: bool = False
+    ) -> None:
+        self.presence, self.exchange, self.fixed, self._closed = presence, exchange, fixed, closed
+        self._linked = presence.resolution.of_mention[exchange.mention]
+        self._known = numpy.where(exchange.is_framed, self._linked, -1)
+        self._known = numpy.where(fixed[:, 0] >= FIRST, fixed[:, 0], self._known)
+        (rows,) = ((self._known >= 0) & exchange.is_chained).nonzero()
+        self._speakers, self._known_rows = Timeline(self._known[rows], exchange.place[rows]), rows
+        self._neighbours = {step: exchange.neighbour(step) for step in (-2, -1, 1, 2)}
+        text = exchange.text
+        self._sentences = numpy.append(
+            text.sentence.searchsorted(numpy.arange(text.sentence[-1] + 1)), [len(text)] * 2
+        )
+        survey = presence.survey
+        calls = survey.is_vocative.nonzero()[0]
+        first = survey.starts[calls].searchsorted(exchange.start)
+        is_inside = numpy.append(survey.starts[calls], FAR)[first] < exchange.end
+        self._address = numpy.where(
+            is_inside, numpy.append(presence.of_mention[calls], -1)[first], -1
+        )
+
+    def _choose(self, rows: Ints) -> Ints:
+        presence, exchange, survey = self.presence, self.exchange, self.presence.survey
+        listed = (~survey.in_speech | (survey.is_vocative & survey.is_named)).nonzero()[0]
+        indexes, offsets = gather_nearby(survey.starts[listed], exchange.start[rows], 50, 25)
+        nearby = presence.of_mention[listed][indexes]
+        weights = numpy.where(offsets < 0, 1, 0.6) / (1 + abs(offsets) / 150) * (offsets < FAR)
+        weights *= numpy.where(survey.is_subject[listed][indexes], 1, 0.6)
+        is_minor = presence.people.column("head") & (presence.relations.speaks == 0)
+        weights *= numpy.where(is_minor[nearby], 0.25, 1)
+        known = self._known_rows
+        indexes, offsets = gather_nearby(exchange.place[known], exchange.place[rows], 10, 10)
+        mention, resolution = exchange.mention[rows], presence.resolution
+        parts = [
+            (nearby, weights),
+            (self._known[known][indexes], 2 / (1 + abs(offsets) / 4) * (offsets < FAR)),
+            (resolution.candidates[mention], 8 * resolution.chances[mention]),
+            (self._linked[rows][:, None], 10.0),
+        ]
+        # A user's choice must be able to reach the turns around it.
+        for step in range(-6, 7):
+            others = (rows + step).clip(0, len(exchange) - 1)
+            parts.append((self.fixed[others], 3.0 if step else 1000.0))
+        people = numpy.hstack([people for people, _ in parts])
+        weights = numpy.hstack([numpy.broadcast_to(w, people.shape) for people, w in parts])
+        is_given = presence.people.column("given")[people]
+        weights = weights * (people >= FIRST) * (is_given if self._closed else 1 + is_given)
+        chosen = choose_strongest(people, weights, SLOTS - FIRST)
+        return numpy.hstack([numpy.tile([STRANGER, NOBODY], (len(rows), 1)), chosen])
+
+    def _describe_person(self, rows: Ints, person: Ints) -> Columns:
+        people, relations = self.presence.people, self.presence.relations
+        coverage = self.presence.resolution.find_coverage(self.exchange.start[rows])[:, None]
+        return {
+            **{
+                name: people.column(name)[person]
+                for name in ("is_named", "is_narrator", "is_group")
+            },
+            "is_outsider": ~people.column("given")[person] * coverage,
+            "gender_is_known": abs(self.presence.genders[person]),
+            "speaks": scaled(relations.speaks[person]),
+            "narrated": scaled(relations.narrated[person]),
+            "speaks_share": numpy.sqrt(relations.speaks[person] / (relations.narrated[person] + 3)),
+            "narrated_share": relations.narrated[person] / (relations.mentioned[person] + 1),
+        }
+
+    def _describe_link(self, rows: Ints, person: Ints) -> Columns:
+        """What the frame says, or else the engine's guess of a speaker."""
+        presence, exchange, resolution = self.presence, self.exchange, self.presence.resolution
+        mention, framed = exchange.mention[rows], exchange.is_framed[rows][:, None]
+        is_linked, gender = self._linked[rows][:, None] == person, presence.genders[person]
+        matches = resolution.candidates[mention][:, None] == person[..., None]
+        chance = (matches * resolution.chances[mention][:, None]).sum(axis=2)
+        by_name = exchange.columns["by_name"][rows][:, None]
+        pronoun = exchange.pronoun[rows][:, None] * gender
+        start, end = exchange.frame_start[rows][:, None], exchange.frame_end[rows][:, None]
+        return {
+            "named_in_frame": is_linked & by_name,
+            "described_in_frame": is_linked & framed & ~by_name,
+            "chance_in_frame": chance * framed,
+            "some_chance_in_frame": numpy.sqrt(chance) * framed,
+            "linked_outside": is_linked & ~framed,
+            "pronoun_fits": pronoun.clip(min=0) * framed,
+            "pronoun_clashes": (-pronoun).clip(min=0) * framed,
+            "outside_pronoun": pronoun * ~framed,
+            "noun_fits": numpy.append(presence.survey.genders, 0)[mention][:, None]
+            * gender
+            * framed,
+            "object_in_frame": (presence.mentions.count(person, start, end) > 0) & ~is_linked,
+            "turned_to": presence.turned_to.count(person, start, end + 6 * (end > start)) > 0,
+            "object_pronoun": presence.find_gender(presence.object_pronouns, start, end) * gender,
+        }
+
+    def _describe_narration(self, rows: Ints, person: Ints) -> Columns:
+        presence, exchange, text = self.presence, self.exchange, self.exchange.text
+        begin, finish = exchange.begin[rows][:, None], exchange.finish[rows][:, None]
+        at = numpy.where(exchange.frame_start < exchange.start, exchange.start, exchange.begin)[
+            rows
+        ][:, None]
+        gender, is_someone = presence.genders[person], person >= FIRST
+        fits = is_someone & (exchange.pronoun[rows][:, None] * gender >= 0)
+        columns = {}
+        for name, distance in [
+            ("mention_before", presence.mentions.since(person, at)),
+            ("subject_before", presence.subjects.since(person, at)),
+            ("lead_before", presence.leads.since(person, at)),
+            ("object_before", presence.objects.since(person, at)),
+            ("mention_after", presence.mentions.until(person, finish)),
+            ("subject_after", presence.subjects.until(person, finish)),
+        ]:
+            columns[name] = closeness(distance, 4000)
+            columns[f"{name}_rank"] = 0.5 ** rank(numpy.where(is_someone, distance, FAR))
+            columns[f"{name}_fitting"] = rank(numpy.where(fits, distance, FAR)) == 0
+        for reach in (100, 500, 2500):
+            columns[f"subject_in_{reach}"] = scaled(presence.subjects.count(person, at - reach, at))
+            columns[f"mention_in_{reach}"] = scaled(presence.mentions.count(person, at - reach, at))
+            columns[f"mention_within_{reach}"] = scaled(
+                presence.mentions.count(person, finish, finish + reach)
+            )
+        last, following = self._neighbours[-1][rows][:, None], self._neighbours[1][rows][:, None]
+        ended = numpy.where(last < 0, 0, exchange.finish[last])
+        resumed = numpy.where(following < 0, len(text), exchange.begin[following])
+        paragraph = text.paragraph.searchsorted(text.paragraph[begin])
+        sentence = self._sentences[text.sentence[(begin - 1).clip(0)]]
+        next_sentence = self._sentences[text.sentence[finish.clip(max=len(text) - 1)] + 1]
+        paragraph_end = text.paragraph.searchsorted(text.paragraph[finish - 1], side="right")
+        for name, start, end in [
+            ("pause", ended, begin),
+            ("paragraph", paragraph, begin),
+            ("last_sentence", numpy.maximum(sentence, ended), begin),
+            ("next_sentence", finish, numpy.minimum(next_sentence, resumed)),
+            ("rest_of_paragraph", finish, numpy.minimum(paragraph_end, resumed)),
+        ]:
+            subject = presence.subjects.until(person, start)
+            is_subject = subject < end - start
+            columns[f"subject_in_{name}"] = is_subject
+            columns[f"first_in_{name}"] = is_subject & (
+                subject == subject.min(axis=1, keepdims=True)
+            )
+            columns[f"object_in_{name}"] = presence.objects.count(person, start, end) > 0
+            pronouns = presence.find_gender(presence.subject_pronouns, start, end) * gender
+            columns[f"pronoun_in_{name}"] = pronouns * ~is_subject.any(axis=1, keepdims=True)
+            columns[f"object_pronoun_in_{name}"] = (
+                presence.find_gender(presence.object_pronouns, start, end) * gender
+            )
+        columns["last_pronoun"] = (
+            presence.find_gender(presence.subject_pronouns, ended, begin, first=False) * gender
+        )
+        columns["turned_to_before"] = closeness(presence.turned_to.since(person, begin), 200)
+        return columns
+
+    def _describe_speech(self, rows: Ints, person: Ints) -> Columns:
+        """Who is addressed and who is spoken of, in this turn and in those around it."""
+        presence, exchange, gender = self.presence, self.exchange, self.presence.genders[person]
+        columns = {}
+        for step in (0, -1, 1):
+            other = (self._neighbours[step][rows] if step else rows)[:, None]
+            start, end = exchange.start[other], numpy.where(other < 0, 0, exchange.end[other])
+            columns[f"called_{step}"] = presence.called.count(person, start, end) > 0
+            columns[f"spoken_of_{step}"] = presence.spoken_of.count(person, start, end) > 0
+            columns[f"called_gender_{step}"] = (
+                presence.find_gender(presence.calls_by_gender, start, end) * gender
+            )
+            affinity = presence.find_affinity(
+                numpy.where(other < 0, -1, self._address[other]), person
+            )
+            columns |= {f"address_{name}_{step}": values for name, values in affinity.items()}
+        start, end = exchange.start[rows][:, None], exchange.end[rows][:, None]
+        for name, timeline in [("called", presence.called), ("spoken_of", presence.spoken_of)]:
+            columns[f"{name}_before"] = closeness(timeline.since(person, start), 2000)
+            columns[f"{name}_after"] = closeness(timeline.until(person, end), 2000)
+            columns[f"{name}_around"] = scaled(timeline.count(person, start - 400, end + 400))
+        return columns
+
+    def _describe_turns(self, rows: Ints, person: Ints) -> Columns:
+        """Who is known to speak nearby."""
+        place, speakers = self.exchange.place[rows][:, None], self._speakers
+        after = place + self.exchange.is_chained[rows][:, None]
+        columns = {}
+        for name, distance in [
+            ("spoke", speakers.since(person, place)),
+            ("will_speak", speakers.until(person, after)),
+        ]:
+            places = rank(distance)
+            columns |= {
+                name: closeness(distance, 100),
+                f"{name}_nearest": places == 0,
+                f"{name}_second": places == 1,
+            }
+        for reach in (6, 25):
+            columns[f"spoke_in_{reach}"] = scaled(speakers.count(person, place - reach, place))
+            columns[f"speaks_in_{reach}"] = scaled(speakers.count(person, after, after + reach))
+        return columns
+
+    def ask(self, rows: Ints) -> Questions:
+        person = self._choose(rows)
+        columns = self._describe_person(rows, person) | self._describe_link(rows, person)
+        columns |= self._describe_narration(rows, person) | self._describe_speech(rows, person)
+        columns |= self._describe_turns(rows, person)
+        columns = {name: values * (person >= FIRST) for name, values in columns.items()}
+        columns |= {"is_stranger": person == STRANGER, "is_nobody": person == NOBODY}
+        return Questions.of(person, self.exchange.describe(rows), columns)

@@ -1,0 +1,85 @@
+"""Decide the speakers and addressees of all outermost turns together."""
+
+from dataclasses import dataclass
+
+import numpy
+
+from spacy_stwr.arrays import Bools, Floats, Ints, logit, sigmoid
+from spacy_stwr.characters.casting.people import FIRST, NOBODY
+from spacy_stwr.characters.dialogue.chain import (
+    MOVES,
+    advance,
+    find_marginals,
+    match_slots,
+    normalise,
+)
+from spacy_stwr.characters.dialogue.evidence import Evidence
+from spacy_stwr.characters.network import Parameters, score
+from spacy_stwr.characters.timeline import in_blocks
+
+# The network's outputs: for each candidate, to speak and to be addressed; for each turn, the
+# moves, and whether it has an addressee at all.
+FOR_EACH, FOR_ALL = 2, len(MOVES) + 1
+# Scores are cut off here, so that a user's choice is never impossible.
+LIMIT = 12.0
+_LEAST_CHANCE, _IS_ADDRESSED = 0.08, 0.3
+
+
+@dataclass
+class Decisions:
+    """For each outermost turn: the people's numbers, or -1, and the speaker's probability."""
+
+    speakers: Ints
+    addressees: Ints
+    chances: Floats
+
+
+def find_possible(candidates: Ints, fixed: Ints) -> Bools:
+    """Turns × slots × slots: two different people, and the given ones where there are any."""
+    speaks, hears = (
+        (candidates >= 0) & ((fixed[:, [side]] < 0) | (candidates == fixed[:, [side]]))
+        for side in (0, 1)
+    )
+    speaks &= candidates != NOBODY
+    return speaks[:, :, None] & hears[:, None, :] & ~numpy.eye(candidates.shape[1], dtype=bool)
+
+
+def _find_pairs(evidence: Evidence, parameters: Parameters) -> tuple[Ints, Floats, Floats]:
+    exchange, blocks = evidence.exchange, []
+    for rows in in_blocks(numpy.arange(len(exchange))):
+        questions = evidence.ask(rows)
+        blocks.append((questions.candidates, *score(parameters, questions)))
+    candidates, for_each, for_all = map(numpy.concatenate, zip(*blocks, strict=True))
+    powers = numpy.exp(for_each.clip(-LIMIT, LIMIT), dtype=float)
+    pairs = (
+        powers[:, :, None, 0] * powers[:, None, :, 1] * find_possible(candidates, evidence.fixed)
+    )
+    moves = numpy.exp(for_all[:, :-1].clip(-LIMIT / 2, LIMIT / 2), dtype=float)
+    chain, last = exchange.chain, exchange.neighbour(-1)
+    pairs[chain] = find_marginals(candidates[chain], pairs[chain], moves[chain])
+    (aside,) = (~exchange.is_chained & (last >= 0)).nonzero()
+    same = match_slots(candidates[last[aside]], candidates[aside]).astype(float)
+    pairs[aside] *= advance(pairs[last[aside]], same, moves[aside][:, :, None, None])
+    return candidates, normalise(pairs), sigmoid(for_all[:, -1])
+
+
+def decide(
+    evidence: Evidence, parameters: Parameters, calibration: tuple[float, float]
+) -> Decisions:
+    """`calibration` is a slope and an offset for the log odds of the speaker."""
+    candidates, pairs, is_addressed = _find_pairs(evidence, parameters)
+    rows = numpy.arange(len(candidates))
+    speaks = pairs.sum(axis=2) * (candidates >= FIRST)
+    speaker = speaks.argmax(axis=1)
+    hears = pairs[rows, speaker] * (candidates >= FIRST)
+    addressee, chances = hears.argmax(axis=1), speaks[rows, speaker]
+    is_known = chances >= _LEAST_CHANCE
+    is_heard = hears[rows, addressee] > 0.15 * pairs[rows, speaker].sum(axis=1)
+    slope, offset = calibration
+    return Decisions(
+        numpy.where(is_known, candidates[rows, speaker], -1),
+        numpy.where(
+            is_known & is_heard & (is_addressed > _IS_ADDRESSED), candidates[rows, addressee], -1
+        ),
+        sigmoid(slope * logit(chances) + offset),
+    )

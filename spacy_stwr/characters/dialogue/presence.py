@@ -1,0 +1,81 @@
+"""Where in a text each person is mentioned, acts, is addressed and is spoken of."""
+
+import numpy
+
+from spacy_stwr.arrays import Floats, Ints
+from spacy_stwr.characters import grammar
+from spacy_stwr.characters.casting.relations import Relations
+from spacy_stwr.characters.casting.resolution import Resolution
+from spacy_stwr.characters.text import shifted
+from spacy_stwr.characters.timeline import PairCounts, Timeline
+from spacy_stwr.characters.vocabulary import HE, SHE
+
+_OBJECTS = {"ihm": HE, "ihn": HE, "ihr": SHE}
+
+
+class Presence:
+    """Timelines in units. Those of pronouns have the gender, plus 1, in the place of a person."""
+
+    def __init__(self, resolution: Resolution) -> None:
+        survey, people = resolution.survey, resolution.people
+        self.resolution, self.survey, self.people = resolution, survey, people
+        self.of_mention = own = resolution.of_mention[:-1]
+        text, told = survey.text, ~survey.in_speech
+        self.relations = Relations(survey, own, len(people.table))
+        self.genders = people.column("gender", float)
+        self.mentions = survey.timeline(own, told)
+        self.subjects = survey.timeline(own, told & survey.is_subject)
+        firsts = survey.starts - survey.usage.determiner[survey.starts]
+        self.leads = survey.timeline(own, told & survey.is_subject & text.is_initial[firsts])
+        self.objects = survey.timeline(own, told & ~survey.is_subject & ~survey.flag("is_genitive"))
+        towards = (
+            shifted(text.among(grammar.TOWARDS), 1)[firsts] | text.among(grammar.TOWARDS)[firsts]
+        )
+        self.turned_to = survey.timeline(own, told & towards)
+        self.called = survey.timeline(own, survey.is_vocative & survey.is_named)
+        self.spoken_of = survey.timeline(
+            own, survey.in_speech & survey.is_named & ~survey.is_vocative
+        )
+        self.calls_by_gender = survey.timeline(survey.genders + 1, survey.is_vocative)
+        self.subject_pronouns = self._find_pronouns({"er": HE, "sie": SHE})
+        self.object_pronouns = self._find_pronouns(_OBJECTS)
+        described = survey.is_described & told
+        self._meant = PairCounts(people.of_mention[described], own[described])
+
+    def _find_pronouns(self, genders: dict[str, int]) -> Timeline:
+        text = self.survey.text
+        is_pronoun = text.among(genders) & (self.survey.speeches < 0)
+        # Before a noun, "ihr" is a possessive.
+        places = (is_pronoun & ~(text.among({"ihr"}) & shifted(text.is_capitalised, -1))).nonzero()[
+            0
+        ]
+        return Timeline(
+            numpy.array([genders[text.forms[at].lower()] + 1 for at in places.tolist()], dtype=int),
+            places,
+        )
+
+    def find_gender(
+        self, timeline: Timeline, starts: Ints, ends: Ints, *, first: bool = True
+    ) -> Ints:
+        """The gender of the first or last entry in each range, or 0 if it has none."""
+        female, male = (
+            timeline.until(0 * starts + gender + 1, starts)
+            if first
+            else timeline.since(0 * ends + gender + 1, ends) - 1
+            for gender in (SHE, HE)
+        )
+        return numpy.sign(male - female) * (numpy.minimum(female, male) < ends - starts)
+
+    def find_affinity(self, nameless: Ints, other: Ints) -> dict[str, Floats]:
+        """How well a noun of address such as "Mama" or "Herr Baron" fits each person."""
+        titles, first = self.resolution.describer.titles, self.resolution.describer.relations
+        return {
+            "bears": titles.counts.get(nameless, other) / (titles.titled[nameless] + 0.5)
+            + titles.claims.get(nameless, other),
+            "is_meant": self._meant.get(nameless, other) / (first.narrated[nameless] + 1)
+            + (nameless == other) * (other >= 0) * 0.3,
+            "answers": self.relations.answers.get(nameless, other)
+            / (self.relations.answered[nameless] + 1),
+            "uses": self.relations.calls.get(nameless, other)
+            / (self.relations.calling[nameless] + 2),
+        }

@@ -1,0 +1,100 @@
+"""What the component reads from a Doc, and what it writes back."""
+
+from bisect import bisect_left
+from dataclasses import replace
+from typing import NamedTuple
+
+from spacy.tokens import Doc
+from spacy.training import Example
+
+from spacy_stwr.cast import Character
+from spacy_stwr.extensions.casts import get_cast, get_given_cast, set_cast
+from spacy_stwr.extensions.values import stored_values, update_values
+from spacy_stwr.records import get_source, get_stretches, to_record
+from spacy_stwr.schema import ADDRESSEES, CAST_LAYERS, CHARACTERS, SPANS_KEY, Record, Stretch
+
+# The speaker mentions that the component has replaced, and their replacements. With them, a
+# second run reads what the first one read.
+_REPLACED = "replaced_speakers"
+# In a record's `source`: the ranges to which a user's own TEI gives @who and @toWhom.
+ATTRIBUTIONS = "attributions"
+
+
+class Result(NamedTuple):
+    given: list[Character]
+    cast: list[Character]
+    before: list[Stretch]
+    after: list[Stretch]
+
+
+def _by_place(stretches: list[Stretch]) -> dict[tuple[int, int, str], Stretch]:
+    return {(s.start_char, s.end_char, s.type): s for s in stretches}
+
+
+def _relative(stretch: Stretch) -> list[list[int]]:
+    return [
+        [start - stretch.start_char, end - stretch.start_char] for start, end in stretch.speakers
+    ]
+
+
+def _take_attributions(stretches: list[Stretch], attributions: list) -> None:
+    """Each goes to the outermost stretches that lie at least half inside it. Inner ones come first."""
+    starts = [stretch.start_char for stretch in stretches]
+    for start, end, who, to_whom in reversed(attributions):
+        reach = 0
+        for stretch in stretches[bisect_left(starts, 2 * start - end) : bisect_left(starts, end)]:
+            shared = min(end, stretch.end_char) - max(start, stretch.start_char)
+            if stretch.start_char < reach or 2 * shared < stretch.end_char - stretch.start_char:
+                continue
+            reach = stretch.end_char
+            if to_whom and not stretch.is_given(ADDRESSEES):
+                stretch.addressees, stretch.manual = list(to_whom), (*stretch.manual, ADDRESSEES)
+            if who and not stretch.is_given(CHARACTERS):
+                stretch.characters, stretch.character_score = list(who), 1.0
+
+
+def read_input(doc: Doc) -> tuple[list[Stretch], list[Character]]:
+    """The stretches, and the characters that the user has listed or has set on any of them."""
+    stretches = get_stretches(doc) or []
+    places = _by_place(stretches)
+    for span in doc.spans[SPANS_KEY]:
+        if replaced := stored_values(span).get(_REPLACED):
+            stretch, origin = places[span.start_char, span.end_char, span.label_], span.start_char
+            if _relative(stretch) == list(map(list, replaced[1])):
+                stretch.speakers = [(origin + start, origin + end) for start, end in replaced[0]]
+    _take_attributions(stretches, get_source(doc).get(ATTRIBUTIONS, []))
+    cast = {character.id: character for character in get_cast(doc) or ()}
+    given = {character.id: character for character in get_given_cast(doc)}
+    for stretch in stretches:
+        for layer in filter(stretch.is_given, CAST_LAYERS):
+            ids = getattr(stretch, layer)
+            ids[:] = filter(cast.__contains__, ids)
+            given |= {id: cast[id] for id in ids if id not in given}
+    return stretches, list(given.values())
+
+
+def write_result(doc: Doc, result: Result, *, weights_name: str) -> None:
+    set_cast(doc, result.cast, given=result.given)
+    group, before, after = doc.spans[SPANS_KEY], _by_place(result.before), _by_place(result.after)
+    for span in group:
+        old, new = (s[span.start_char, span.end_char, span.label_] for s in (before, after))
+        values = {name: getattr(new, name) for name in (*CAST_LAYERS, "character_score")}
+        values |= {"speakers": _relative(new), "manual": list(new.manual)}
+        if old.speakers != new.speakers:
+            values[_REPLACED] = [_relative(old), _relative(new)]
+        update_values(span, **values)
+    group.attrs["provenance"] = {**group.attrs.get("provenance", {}), CHARACTERS: weights_name}
+    if "annotated" in group.attrs:
+        group.attrs["annotated"] = list(dict.fromkeys([*group.attrs["annotated"], *CAST_LAYERS]))
+
+
+def without_characters(stretches: list[Stretch]) -> list[Stretch]:
+    return [
+        replace(s, characters=[], character_score=None, addressees=[], manual=()) for s in stretches
+    ]
+
+
+def read_example(example: Example) -> tuple[Record, list[Stretch]]:
+    """The gold, and the stretches to attribute: the predicted ones, or else gold's own."""
+    gold = to_record(example.reference)
+    return gold, without_characters(get_stretches(example.predicted) or gold.stretches or [])

@@ -1,0 +1,57 @@
+"""The closed classes of words that tell how a noun is used, all in lower case."""
+
+
+def _words(listed: str) -> frozenset[str]:
+    return frozenset(listed.split())
+
+
+def _decline(*stems: str) -> frozenset[str]:
+    return frozenset(stem + end for stem in stems for end in ("", "e", "er", "es", "em", "en"))
+
+
+POSSESSIVES = _decline("mein", "dein", "sein", "ihr", "unser", "unsr", "euer", "eur")
+INDEFINITES = _decline("ein", "kein")
+CONTRACTIONS = _words("im am vom zum zur beim ins ans aufs fürs ums übers durchs")
+DETERMINERS = (
+    _words("der die das dem den des dessen deren")
+    | _decline("dies", "jen", "jed", "welch", "solch", "manch", "all", "beid")
+    | POSSESSIVES
+    | INDEFINITES
+    | CONTRACTIONS
+)
+LOCATIVES = _words("in nach aus")
+TOWARDS = _words("zu zum zur an gegen")
+PREPOSITIONS = (
+    LOCATIVES
+    | TOWARDS
+    | CONTRACTIONS
+    | _words("auf bei durch für hinter mit neben ohne über um unter von vor zwischen wegen")
+)
+PARTICLES = _words("von v van de del di zu zur vom du la le bin al el ben")
+# Words that may stand between a comma and the name or title by which someone is addressed.
+ENDEARMENTS = _decline(
+    *("mein", "lieb", "liebst", "gut", "best", "teur", "theur", "teuer", "theuer", "teuerst"),
+    *("theuerst", "gnädig", "gnädigst", "süß", "arm", "klein", "alt", "jung", "verehrt", "wert"),
+    *("werth", "geliebt", "einzig", "schön", "edl", "hochwürdig", "ehrwürdig", "geehrt"),
+) | _words("o oh ach euer eure ew")
+
+HE, SHE, I = "er", "sie", "ich"  # noqa: E741
+# The gender of a pronoun that stands for a speaker, as 1 for female and -1 for male.
+PRONOUN_GENDERS = {
+    **dict.fromkeys(_words("er ihm ihn sein seine seinen seinem seiner seines"), -1),
+    **dict.fromkeys(_words("der dieser jener derselbe welcher letzterer ersterer"), -1),
+    **dict.fromkeys(_words("sie ihr ihre ihren ihrem ihrer ihres"), 1),
+    **dict.fromkeys(_words("die diese jene dieselbe welche letztere erstere"), 1),
+}
+DEMONSTRATIVES = _words("der die dieser diese jener jene derselbe dieselbe welcher welche")
+FIRST_PERSON = _words("ich mir mich") | _decline("mein")
+FAMILIAR = _words("du dir dich") | _decline("dein")
+WE = _words("wir uns")
+IMPERSONAL = _words("man es jemand einer eine alle niemand")
+SUBJECTS = _words("er ich du wir man")
+
+REPLIES = ("erwider", "erwieder", "antwort", "entgegn", "versetz", "unterbr", "fiel", "bestätig")
+CONTINUATIONS = ("fuhr", "fährt", "fort", "fügt", "setzt", "hinzu", "schloß", "schloss", "weiter")
+QUESTIONS = ("frag", "frug", "forsch", "erkundig")
+OPENINGS = ("begann", "hob", "hub", "wandt", "wendet")
+ANSWERS = _words("ja nein gewiß gewiss freilich doch nun o oh ach allerdings natürlich nicht")

@@ -1,0 +1,1 @@
+"""How the weights of `stwr_characters` are learned. Only this package needs torch."""

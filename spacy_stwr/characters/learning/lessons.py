@@ -1,0 +1,176 @@
+"""From a text with gold characters to the questions and answers that the two networks learn from."""
+
+from collections import Counter, defaultdict
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy
+
+from spacy_stwr.arrays import Bools, Floats, Ints
+from spacy_stwr.cast import Character
+from spacy_stwr.characters.casting.given import find_claimants, read_claim
+from spacy_stwr.characters.casting.people import FIRST, NOBODY, STRANGER
+from spacy_stwr.characters.casting.resolution import Resolution
+from spacy_stwr.characters.casting.variants import find_variants
+from spacy_stwr.characters.dialogue.evidence import Evidence
+from spacy_stwr.characters.dialogue.exchange import Exchange
+from spacy_stwr.characters.dialogue.presence import Presence
+from spacy_stwr.characters.network import Questions
+from spacy_stwr.characters.text import Text
+from spacy_stwr.characters.turns import make_turns
+from spacy_stwr.characters.vocabulary import Vocabulary
+from spacy_stwr.pairing import pair_extents
+from spacy_stwr.schema import ADDRESSEES, Record, Stretch
+
+# A description that gold only lists is a weaker label than one in a frame, and one that it lacks
+# is weaker still.
+_LISTED, _UNLISTED = 0.4, 0.15
+
+
+@dataclass
+class DescriptionLesson:
+    questions: Questions
+    right: Bools
+    weights: Floats
+
+
+@dataclass
+class DialogueLesson:
+    """A run of chained turns. `right` is turns × 2 × slots, and all true where gold is silent.
+
+    `addressed` is 1 or 0 for whether a turn has an addressee, and -1 where that is unknown.
+    """
+
+    questions: Questions
+    right: Bools
+    addressed: Ints
+
+
+class Tutor:
+    """Reads a text as the component would, from `stretches` and `given`, and holds gold beside it."""
+
+    def __init__(
+        self,
+        gold: Record,
+        text: Text,
+        stretches: Sequence[Stretch],
+        vocabulary: Vocabulary,
+        given: Sequence[Character],
+    ) -> None:
+        self.gold, self.turns = gold, make_turns(text, stretches)
+        self.resolution = Resolution(text, self.turns, vocabulary, given)
+        self.claims = [read_claim(character, vocabulary) for character in gold.cast or ()]
+        labelled = [s for s in gold.stretches or () if s.characters and gold.is_checked(s)]
+        outermost = [number for number, turn in enumerate(self.turns) if turn.outer < 0]
+        pairs = pair_extents(
+            [self.turns[n][1:3] for n in outermost],
+            [text.find(s.start_char, s.end_char) for s in labelled],
+        )
+        self.labels = {outermost[ours]: labelled[theirs] for ours, theirs in pairs.items()}
+        self._framing = {
+            int(mention): label.characters[0]
+            for number, label in self.labels.items()
+            if self.turns[number].is_framed
+            and len(label.characters) == 1
+            and (mention := self.resolution.survey.mention_at[self.turns[number].speaker]) >= 0
+        }
+        self._people = self._match_people()
+
+    def _match_people(self) -> dict[str, list[int]]:
+        """For each gold character, the people who stand for it, the best first."""
+        survey, people = self.resolution.survey, self.resolution.people
+        votes: dict[int, Counter[str]] = defaultdict(Counter)
+        for mention, id in self._framing.items():
+            votes[int(people.of_mention[mention])][id] += 1
+        for variant in find_variants(survey):
+            claimants, _ = find_claimants(variant, self.claims)
+            if len(claimants) == 1:
+                votes[int(people.of_mention[variant.mentions[0]])][
+                    self.claims[claimants[0]].character.id
+                ] += 0.9  # type: ignore[assignment]
+        ranked: dict[str, list[tuple[tuple[float, ...], int]]] = defaultdict(list)
+        narrated = self.resolution.describer.relations.narrated
+        for number, person in enumerate(people.table[FIRST:], FIRST):
+            if person.given:
+                ranked[person.given.id].append(((3, 0, 0), number))
+            elif not person.head and votes[number]:
+                ((id, count),) = votes[number].most_common(1)
+                ranked[id].append(((2, count, narrated[number]), number))
+            for claim in self.claims if person.head else ():
+                assert person.head
+                count = votes[number][claim.character.id]
+                if count or (
+                    person.head.lemma in claim.heads and person.gender * claim.gender >= 0
+                ):
+                    ranked[claim.character.id].append(((1, count, narrated[number]), number))
+        return {
+            id: [number for _, number in sorted(own, reverse=True)] for id, own in ranked.items()
+        }
+
+    def _find_slot(self, candidates: Ints, ids: Sequence[str]) -> Bools:
+        """The slots of each character's best person among the candidates."""
+        listed = candidates.tolist()
+        best = [next((p for p in self._people.get(id, ()) if p in listed), -2) for id in ids]
+        return (candidates[:, None] == best).any(axis=1)
+
+    def _label_description(self, number: int) -> tuple[list[str], float]:
+        mention = self.resolution.survey.mentions[number]
+        if id := self._framing.get(number):
+            return [id], 1.0
+        if not mention.head or mention.in_speech:
+            return [], 0.0
+        ids = [
+            c.character.id
+            for c in self.claims
+            if mention.head.lemma in c.heads and c.gender * mention.gender >= 0
+        ]
+        return ids, _UNLISTED if not ids else _LISTED * (len(ids) == 1)
+
+    def teach_descriptions(self) -> DescriptionLesson | None:
+        resolution, survey = self.resolution, self.resolution.survey
+        asked = resolution.describer.list_asked()
+        starts = survey.text.starts[survey.starts[asked]]
+        ranges = self.gold.checked or [(0, len(self.gold.text))]
+        asked = asked[numpy.any([(a <= starts) & (starts < b) for a, b in ranges], axis=0)]
+        if not len(asked):
+            return None
+        questions = resolution.describer.ask(asked, resolution.find_coverage(survey.starts))
+        labels = [self._label_description(number) for number in asked.tolist()]
+        right = numpy.array(
+            [
+                self._find_slot(row, ids)
+                for row, (ids, _) in zip(questions.candidates, labels, strict=True)
+            ]
+        )
+        right[:, 0] |= ~right.any(axis=1) & (questions.candidates[:, 0] >= 0)
+        weights = numpy.array([weight for _, weight in labels], dtype=numpy.float32)
+        return DescriptionLesson(questions, right, weights * right.any(axis=1))
+
+    def teach_dialogue(self) -> DialogueLesson | None:
+        """Call it after the resolution's `resolve`."""
+        if not self.labels:
+            return None
+        exchange = Exchange(self.resolution.survey, self.turns)
+        labels = [self.labels.get(exchange.numbers[row]) for row in exchange.chain.tolist()]
+        (known,) = numpy.array([label is not None for label in labels]).nonzero()
+        if not len(known):
+            return None
+        # Unlabelled turns stay only where they tie labelled ones together.
+        kept = numpy.unique((known[:, None] + numpy.arange(-3, 4)).clip(0, len(labels) - 1))
+        evidence = Evidence(Presence(self.resolution), exchange, numpy.full((len(exchange), 2), -1))
+        questions = evidence.ask(exchange.chain[kept])
+        right = numpy.ones((len(kept), 2, questions.candidates.shape[1]), dtype=bool)
+        addressed = numpy.full(len(kept), -1)
+        for row, label in enumerate(labels[place] for place in kept.tolist()):
+            if label is None:
+                continue
+            speaks = self._find_slot(questions.candidates[row], label.characters)
+            speaks[STRANGER] = not speaks.any()
+            right[row, 0] = speaks
+            if ADDRESSEES in self.gold.annotated:
+                addressed[row] = bool(label.addressees)
+                if label.addressees:
+                    hears = self._find_slot(questions.candidates[row], label.addressees) & ~speaks
+                    hears[NOBODY] = not hears.any()
+                    right[row, 1] = hears
+        return DialogueLesson(questions, right, addressed)

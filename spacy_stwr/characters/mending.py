@@ -1,0 +1,62 @@
+"""Decide the turns around a correction anew, quickly enough to follow a key press."""
+
+from bisect import bisect_left
+
+from spacy_stwr.characters.attribution import Attributor
+from spacy_stwr.characters.text import Text
+from spacy_stwr.characters.turns import make_turns
+from spacy_stwr.characters.weights import Weights
+from spacy_stwr.german.words import split_words
+from spacy_stwr.schema import CHARACTERS, Record
+
+# In stretches: how far from a correction the turns may change, and how much further they are read.
+_REACH, _CONTEXT = 25, 40
+
+
+class Mender:
+    """Reads the whole text once, and again only when the cast's names have changed."""
+
+    def __init__(self, record: Record, weights: Weights) -> None:
+        self._text, self._weights = Text(split_words(record.text)), weights
+        self._attributor: Attributor | None = None
+        self._cast: list | None = None
+        self._read(record)
+
+    def _read(self, record: Record) -> Attributor | None:
+        given = sorted(record.cast or (), key=lambda character: character.id)
+        if given != self._cast and record.stretches and len(self._text):
+            self._attributor = Attributor(self._text, record.stretches, given, self._weights)
+            self._cast = given
+        return self._attributor
+
+    def mend(self, record: Record, start_char: int, end_char: int) -> list[int]:
+        """Replace the stretches near a range whose roles change, and return their indexes.
+
+        The stretches must be in text order. Only characters of the cast are given, and what a
+        person has set stays.
+        """
+        stretches, attributor = record.stretches or [], self._read(record)
+        if not attributor or not stretches:
+            return []
+        first, last = (
+            bisect_left(stretches, at, key=lambda s: s.start_char) for at in (start_char, end_char)
+        )
+        begin = max(first - _REACH - _CONTEXT, 0)
+        # A stretch inside another is read with it.
+        begin = next(
+            n
+            for n, s in enumerate(stretches)
+            if s.end_char > stretches[begin].start_char or n == begin
+        )
+        turns = make_turns(self._text, stretches[begin : last + _REACH + _CONTEXT])
+        ids = {number: id for id, number in attributor.numbers.items()}
+        changed = []
+        roles = attributor.find_roles(turns, closed=True)
+        for index, (turn, role) in enumerate(zip(turns, roles, strict=True), begin):
+            is_near = first - _REACH <= index < last + _REACH
+            if is_near and (role.speaker in ids or turn.stretch.is_given(CHARACTERS)):
+                mended = attributor.apply(turn, role, ids)
+                if mended != stretches[index]:
+                    stretches[index] = mended
+                    changed.append(index)
+        return changed

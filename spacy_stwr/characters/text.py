@@ -1,0 +1,140 @@
+"""A text in the units that people are named with: "Pink-Heinrich", "Dr." and "Effi's" are one."""
+
+import re
+from collections.abc import Callable, Iterable
+from functools import cached_property
+
+import numpy
+
+from spacy_stwr.arrays import Bools, Ints
+from spacy_stwr.german.quotes import APOSTROPHE, CLOSING, OPENING
+from spacy_stwr.german.sentences import find_sentence_starts
+from spacy_stwr.german.spelling import DASH, ELLIPSIS
+from spacy_stwr.german.words import Words
+from spacy_stwr.schema import Extent
+
+_SHORTENED = {"Dr", "Prof", "Hr", "Fr", "Frl", "Mr", "Mrs", "Ms", "St", "v"}
+_CLAUSE_ENDS = {*",.;:!?()", DASH, ELLIPSIS, OPENING, CLOSING}
+_FORMAL = {"Sie", "Ihnen", "Ihre", "Ihren", "Ihrem", "Ihrer", "Ihres"}
+# A line of this many characters is not wrapped.
+_LONG_LINE = re.compile(r"^[^\n]{160}", re.MULTILINE)
+
+
+def _join_units(words: Words) -> tuple[list[str], Bools, Ints]:
+    """The forms, which words begin a unit, and where each unit ends."""
+    forms, ends, kept = list(words.forms), words.ends.copy(), numpy.ones(len(words), dtype=bool)
+    first = numpy.arange(len(words))
+    for at in words.among({"-", ".", APOSTROPHE}).nonzero()[0].tolist():
+        if not at or words.ends[at - 1] != words.starts[at] or not words.is_word[at - 1]:
+            continue
+        own = first[at - 1]
+        if forms[at] == ".":
+            if forms[own] in _SHORTENED or (len(forms[own]) == 1 and forms[own].isupper()):
+                kept[at], ends[own] = False, ends[at]
+        elif at + 1 < len(forms) and words.is_word[at + 1]:
+            following, is_tight = forms[at + 1], words.ends[at] == words.starts[at + 1]
+            if forms[at] == "-" and following[0].isupper():
+                forms[own] += f"-{following}"
+            elif forms[at] != "-" and is_tight and forms[own][0].isupper():
+                forms[own] += following if following == "s" else f"'{following}"
+            else:
+                continue
+            kept[at : at + 2], first[at + 1], ends[own] = False, own, ends[at + 1]
+    return [form for form, keep in zip(forms, kept.tolist(), strict=True) if keep], kept, ends[kept]
+
+
+def _find_paragraph_starts(words: Words) -> Ints:
+    """A text without blank lines may have a paragraph on each line."""
+    if len(words.paragraph_starts) or not _LONG_LINE.search(words.text):
+        return words.paragraph_starts
+    starts = words.starts.searchsorted([line.end() for line in re.finditer("\n", words.text)])
+    return starts[starts < len(words)]
+
+
+class Text:
+    """All arrays have a value for each unit. `types` are the distinct forms, and `ids` index them.
+
+    `sentence` and `paragraph` number the one that a unit lies in.
+    """
+
+    def __init__(self, words: Words) -> None:
+        self.text = words.text
+        self.forms, kept, self.ends = _join_units(words)
+        self.starts = words.starts[kept]
+        self.numbers = {form: number for number, form in enumerate(dict.fromkeys(self.forms))}
+        self.types = list(self.numbers)
+        self.ids = numpy.fromiter(map(self.numbers.get, self.forms), numpy.int64, len(self.forms))
+        self._lower: dict[str, list[int]] = {}
+        for number, form in enumerate(self.types):
+            self._lower.setdefault(form.lower(), []).append(number)
+        self._found: dict[frozenset[str] | tuple[str, ...], Bools] = {}
+        paragraphs = _find_paragraph_starts(words)
+        sentences = numpy.union1d(find_sentence_starts(words), paragraphs).astype(int)
+        self.paragraph, self.sentence = (
+            numpy.bincount(starts, minlength=len(words))[: len(words)].astype(bool).cumsum()[kept]
+            for starts in (paragraphs, sentences)
+        )
+
+    def __len__(self) -> int:
+        return len(self.forms)
+
+    def where(self, test: Callable[[str], bool]) -> Bools:
+        return numpy.fromiter(map(test, self.types), bool, len(self.types))[self.ids]
+
+    def among(self, forms: Iterable[str]) -> Bools:
+        """Which units are one of these lower-case forms, with or without a capital. Read-only."""
+        if (key := frozenset(forms)) not in self._found:
+            chosen = numpy.zeros(len(self.types), dtype=bool)
+            chosen[[number for form in key for number in self._lower.get(form, ())]] = True
+            self._found[key] = chosen[self.ids]
+        return self._found[key]
+
+    def beginning_with(self, stems: tuple[str, ...]) -> Bools:
+        if stems not in self._found:
+            self._found[stems] = self.where(lambda form: form.startswith(stems))
+        return self._found[stems]
+
+    @cached_property
+    def is_formal_address(self) -> Bools:
+        """ "Sie" and its like, where only politeness explains the capital."""
+        return self.where(_FORMAL.__contains__) & (~self.is_initial | self.among({"ihnen"}))
+
+    @cached_property
+    def is_word(self) -> Bools:
+        return self.where(lambda form: form[0].isalnum())
+
+    @cached_property
+    def is_capitalised(self) -> Bools:
+        return self.where(lambda form: form[0].isupper())
+
+    @cached_property
+    def ends_clause(self) -> Bools:
+        return self.among(_CLAUSE_ENDS)
+
+    @cached_property
+    def clause(self) -> Ints:
+        return self.ends_clause.cumsum() + self.sentence
+
+    @cached_property
+    def is_initial(self) -> Bools:
+        """Where any word may have a capital."""
+        after_mark = shifted(self.ends_clause & ~self.among({","}), 1)
+        return after_mark | (numpy.diff(self.sentence, prepend=-1) > 0)
+
+    def find(self, start_char: int, end_char: int) -> Extent:
+        """The units that a range of characters touches."""
+        start = int(self.ends.searchsorted(start_char, side="right"))
+        return start, max(start, int(self.starts.searchsorted(end_char)))
+
+    def characters(self, start: int, end: int) -> Extent:
+        return int(self.starts[start]), int(self.ends[end - 1])
+
+
+def shifted(values: numpy.ndarray, by: int) -> numpy.ndarray:
+    """At each place, the value that stands `by` places earlier (later, if negative), or 0."""
+    result = numpy.zeros_like(values)
+    if by > 0:
+        result[by:] = values[:-by]
+    else:
+        result[:by] = values[-by:]
+    return result

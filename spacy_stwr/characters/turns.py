@@ -1,0 +1,123 @@
+"""A text's stretches in units, with the words that give their speakers."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import numpy
+
+from spacy_stwr.arrays import Bools, Ints
+from spacy_stwr.characters.grammar import DETERMINERS, PREPOSITIONS
+from spacy_stwr.characters.text import Text
+from spacy_stwr.german.quotes import OPENING
+from spacy_stwr.german.spelling import DASH
+from spacy_stwr.schema import DIRECT, FREE_INDIRECT, REPORTED, Extent, Stretch, find_levels
+
+_PRONOUNS = {"er", "sie", "ich", "du", "wir", "man"}
+# In units: how far a frame that no engine has marked may reach.
+_FRAME = 25
+
+
+class Turn(NamedTuple):
+    """`speaker` is one unit of the mention, or -1. `outer` numbers the turn around, or is -1."""
+
+    stretch: Stretch
+    start: int
+    end: int
+    outer: int
+    frames: list[Extent]
+    speaker: int
+    is_framed: bool
+
+
+def _find_subject(text: Text, start: int, end: int) -> int:
+    """The first pronoun or noun in a clause that no preposition governs."""
+    is_governed = False
+    for at in range(start, end):
+        form = text.forms[at].lower()
+        if form in _PRONOUNS and not is_governed:
+            return at
+        if form in PREPOSITIONS or form in DETERMINERS:
+            is_governed |= form in PREPOSITIONS
+        elif text.is_capitalised[at]:
+            # The first word of a sentence is its subject only if no other follows the verb.
+            if text.is_initial[at] and text.forms[min(at + 2, end - 1)] in _PRONOUNS | DETERMINERS:
+                continue
+            if not is_governed:
+                return at
+            is_governed = False
+    return -1
+
+
+def _guess_frame(text: Text, start: int, end: int) -> Extent | None:
+    """The clause that goes on in lower case after a stretch, or else the one that leads to it."""
+    forms, first = text.forms, end
+    while first < len(forms) and forms[first] in (",", DASH):
+        first += 1
+    if first < len(forms) and forms[first][0].islower() and forms[first] not in ("und", "aber"):
+        last = first
+        while last < min(first + _FRAME, len(forms)) and not text.ends_clause[last]:
+            last += 1
+        return first, last
+    if start and forms[start - 1] in (":", ",") and text.is_word[max(start - 2, 0)]:
+        first = start - 1
+        while first > max(start - _FRAME, 0) and not text.is_initial[first]:
+            first -= 1
+        return first, start
+    return None
+
+
+def _make_turn(text: Text, stretch: Stretch, outer: int) -> Turn:
+    start, end = text.find(stretch.start_char, stretch.end_char)
+    frames = [text.find(*frame) for frame in stretch.frames]
+    links = [link for extent in stretch.speakers if (link := text.find(*extent))[0] < link[1]]
+    speaker = links[0][1] - 1 if links else -1
+    if stretch.score is None or not stretch.cues:
+        is_bare = not (frames or links) and stretch.type not in (FREE_INDIRECT, REPORTED)
+        if is_bare and (frame := _guess_frame(text, start, end)):
+            frames = [frame]
+    if not links and frames:
+        speaker = _find_subject(text, *frames[0])
+    is_framed = any(first <= speaker < last for first, last in frames)
+    if stretch.type != DIRECT and speaker >= 0 and start < len(text):
+        is_framed |= bool(text.sentence[speaker] == text.sentence[start])
+    return Turn(stretch, min(start, len(text) - 1), end, outer, frames, speaker, is_framed)
+
+
+def make_turns(text: Text, stretches: Sequence[Stretch]) -> list[Turn]:
+    """A turn for each stretch. They must be in text order, and the text must have a word."""
+    turns: list[Turn] = []
+    around: list[int] = []
+    for stretch, level in zip(
+        stretches, find_levels((s.start_char, s.end_char) for s in stretches), strict=True
+    ):
+        del around[level - 1 :]
+        turn = _make_turn(text, stretch, around[-1] if around else -1)
+        last = turns[-1] if turns else turn
+        # What follows the comma of an unmarked frame goes on with the same speaker.
+        goes_on = text.forms[turn.start - 1] == "," and text.forms[turn.start] == OPENING
+        if (
+            goes_on
+            and not stretch.frames
+            and last.frames[-1:]
+            and last.frames[-1][1] >= turn.start - 1
+        ):
+            turn = turn._replace(frames=last.frames, speaker=last.speaker, is_framed=last.is_framed)
+        around.append(len(turns))
+        turns.append(turn)
+    return turns
+
+
+def find_speeches(text: Text, turns: Sequence[Turn]) -> Ints:
+    """For each unit, the number of the outermost direct turn around it, or -1 in the narration."""
+    speech = numpy.full(len(text), -1)
+    for number, turn in reversed(list(enumerate(turns))):
+        if turn.stretch.type == DIRECT:
+            speech[turn.start : turn.end] = number
+    return speech
+
+
+def find_framed_speakers(text: Text, turns: Sequence[Turn]) -> Bools:
+    """The units that give the speaker in the frame of a direct or indirect stretch."""
+    speakers = numpy.zeros(len(text), dtype=bool)
+    speakers[[t.speaker for t in turns if t.is_framed and t.stretch.type != REPORTED]] = True
+    return speakers

@@ -1,0 +1,106 @@
+"""What kind of word a capitalised form is, before the text at hand has had its say."""
+
+import re
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass
+from enum import StrEnum
+from functools import lru_cache
+from pathlib import Path
+from typing import NamedTuple
+
+from spacy_stwr.german.spelling import fold
+
+_LISTS = Path(__file__).parent.parent / "data" / "character_words"
+# Genders are numbers here, so that they can be weighed: the sign is the gender, and 0 unknown.
+SHE, HE = 1, -1
+_GENDERS = {"female": SHE, "male": HE, "unknown": 0}
+_THING_ENDING = re.compile(r"\w{3}(ung|heit|keit|schaft|tion|taet|ismus|nis|tum)(en|s|se)?$")
+# In letters: the shortest last part of a compound, and the shortest first.
+_LAST_PART, _FIRST_PART = 4, 3
+
+
+class Sort(StrEnum):
+    UNKNOWN = "unknown"
+    WORD = "word"  # No noun: it has a capital only where it begins a sentence.
+    THING = "thing"
+    PLACE = "place"
+    FIRST_NAME = "first_name"
+    PERSON = "person"
+    PEOPLE = "people"
+    ADJECTIVE = "adjective"  # "der Alte", "die Alte": the article gives the gender.
+    # The rest are titles: nouns for people that are never names.
+    ADDRESS = "address"
+    KIN = "kin"
+    GENERIC = "generic"
+    RANK = "rank"
+
+
+TITLES = frozenset({Sort.ADDRESS, Sort.KIN, Sort.GENERIC, Sort.RANK})
+PERSONS = TITLES | {Sort.PERSON, Sort.PEOPLE, Sort.ADJECTIVE}
+_INFLECTED = TITLES | {Sort.PERSON, Sort.ADJECTIVE}
+
+
+class Entry(NamedTuple):
+    """`lemma` is the key of the word without its ending; `stem` that of a compound's last part."""
+
+    sort: Sort
+    gender: int = 0
+    lemma: str = ""
+    stem: str = ""
+
+
+@lru_cache(maxsize=2**17)
+def make_key(form: str) -> str:
+    """What the spellings of a word share: Carl and Karl, Rath and Rat, Dörr and Doerr."""
+    return fold(form)
+
+
+def read_word_lists() -> Iterator[tuple[str, tuple[str, int]]]:
+    """The keys of the first names and titles, each with its sort and gender."""
+    for name in ("first_names", "titles"):
+        content = (_LISTS / f"{name}.txt").read_text("utf-8")
+        for heading, words in re.findall(r"\[(.*)\]([^\[]*)", content):
+            gender, _, sort = heading.partition(" ")
+            known = (sort or Sort.FIRST_NAME.value, _GENDERS[gender])
+            yield from ((make_key(word), known) for word in words.split())
+
+
+@dataclass
+class Vocabulary:
+    """`words` holds a sort and a gender for each key."""
+
+    words: Mapping[str, tuple[str, int]]
+
+    def _exactly(self, key: str) -> Entry | None:
+        found = self.words.get(key)
+        return Entry(Sort(found[0]), found[1], key, key) if found else None
+
+    def _inflected(self, key: str) -> Entry | None:
+        """A person's noun, whatever its case: "Grafen" is "Graf", and "Alten" is "Alte"."""
+        own = self._exactly(key)
+        if own and own.sort not in (Sort.THING, Sort.WORD, Sort.PEOPLE):
+            return own._replace(lemma="herr", stem="herr") if key == "herrn" else own
+        for ending, rest in [("n", ""), ("en", ""), ("s", ""), ("es", ""), ("er", "e")]:
+            base = self._exactly(key.removesuffix(ending) + rest) if key.endswith(ending) else None
+            if base and base.sort in (_INFLECTED if not rest else {Sort.ADJECTIVE}):
+                return base
+        return own
+
+    def look_up(self, form: str) -> Entry:
+        """A compound that is not listed is what its last part is, and has another `stem`."""
+        key = make_key(form)
+        if found := self._inflected(key):
+            return found
+        first, hyphen, last = key.rpartition("-")
+        if hyphen and (found := self._inflected(last)) and found.sort != Sort.WORD:
+            return found._replace(lemma=f"{first}-{found.lemma}")
+        if key.endswith("in") and (male := self._exactly(key[:-2])) and male.sort in _INFLECTED:
+            return Entry(Sort.RANK if male.sort in TITLES else Sort.PERSON, SHE, key, key)
+        for cut in range(_FIRST_PART, len(key) - _LAST_PART + 1):
+            found = self._inflected(key[cut:])
+            if found and (found.sort in PERSONS or found.sort == Sort.THING):
+                sort = Sort.PERSON if found.sort in TITLES - {Sort.RANK} else found.sort
+                return found._replace(sort=sort, lemma=key[:cut] + found.lemma)
+        if re.search(r"\w{3}(er|ist|ent|ant|or|rat|raet)in$", key):
+            return Entry(Sort.PERSON, SHE, key, key[-6:])
+        return Entry(Sort.THING if _THING_ENDING.search(key) else Sort.UNKNOWN, 0, key, key)

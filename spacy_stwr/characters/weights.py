@@ -1,0 +1,81 @@
+"""The weights of `stwr_characters`, and their files. None of them is a pickle."""
+
+import json
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from pathlib import Path
+
+import numpy
+import safetensors.numpy
+from safetensors import SafetensorError
+
+from spacy_stwr.characters.network import Parameters
+from spacy_stwr.characters.vocabulary import Vocabulary
+from spacy_stwr.engines.storage import read_files
+from spacy_stwr.errors import PipelineError
+
+FORMAT_VERSION = 1
+CARD, _NETWORKS, _VOCABULARY = "characters.json", "networks.safetensors", "vocabulary.tsv"
+SHIPPED = Path(__file__).parent.parent / "data" / "characters"
+_PARTS = ("descriptions", "dialogue")
+
+
+@dataclass
+class Weights:
+    """`calibration` is a slope and an offset for the log odds of a character."""
+
+    vocabulary: Vocabulary
+    descriptions: Parameters = field(default_factory=dict)
+    dialogue: Parameters = field(default_factory=dict)
+    calibration: tuple[float, float] = (1.0, 0.0)
+    name: str = "custom"
+
+    def to_files(self) -> dict[str, bytes]:
+        card = {
+            "format_version": FORMAT_VERSION,
+            "name": self.name,
+            "calibration": self.calibration,
+        }
+        arrays = {
+            f"{part}.{name}": array
+            for part in _PARTS
+            for name, array in getattr(self, part).items()
+        }
+        words = sorted(self.vocabulary.words.items())
+        return {
+            CARD: json.dumps(card, indent=2).encode() + b"\n",
+            _NETWORKS: safetensors.numpy.save(arrays),
+            _VOCABULARY: "".join(
+                f"{key}\t{sort}\t{gender}\n" for key, (sort, gender) in words
+            ).encode(),
+        }
+
+
+def load_weights(files: Mapping[str, bytes], *, origin: object) -> Weights:
+    try:
+        card = json.loads(files[CARD])
+        if card["format_version"] > FORMAT_VERSION:
+            raise PipelineError(
+                f"{origin}: these weights have format {card['format_version']}, and this release "
+                f"reads up to {FORMAT_VERSION}. Upgrade spacy-stwr."
+            )
+        parts: dict[str, dict[str, numpy.ndarray]] = {part: {} for part in _PARTS}
+        for key, array in sorted(safetensors.numpy.load(files[_NETWORKS]).items()):
+            part, _, name = key.partition(".")
+            parts[part][name] = array
+        rows = (line.split("\t") for line in files[_VOCABULARY].decode().splitlines())
+        vocabulary = Vocabulary({key: (sort, int(gender)) for key, sort, gender in rows})
+        slope, offset = card["calibration"]
+        return Weights(
+            vocabulary, parts["descriptions"], parts["dialogue"], (slope, offset), card["name"]
+        )
+    except (KeyError, ValueError, SafetensorError) as error:
+        raise PipelineError(f"{origin}: the weights are damaged or incomplete: {error}") from error
+
+
+def read_weights(folder: Path) -> Weights:
+    if not (folder / CARD).is_file():
+        raise PipelineError(
+            f"{folder}: there are no weights for characters here: {CARD} is missing."
+        )
+    return load_weights(read_files(folder), origin=folder)

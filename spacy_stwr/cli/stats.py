@@ -1,1 +1,0 @@
-from spacy_stwr.cli.counting.stats import stats  # noqa: F401
