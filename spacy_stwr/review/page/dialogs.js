@@ -5,7 +5,8 @@ const search = one("[type=text]", picker);
 
 function openPicker(layer) {
   picker.dataset.layer = layer;
-  one("strong", picker).textContent = layer === "characters" ? "Who speaks, thinks or writes?" : "To whom?";
+  one("strong", picker).textContent =
+    layer === "characters" ? "Who speaks, thinks or writes?" : "To whom?";
   one("[type=checkbox]", picker).checked = false;
   search.value = "";
   drawPicker();
@@ -25,10 +26,14 @@ function drawPicker() {
     });
     return button;
   };
-  const found = book.cast.filter((each) => [each.name, ...each.names, ...each.descriptions].some(has));
+  const found = book.cast.filter((each) =>
+    [each.name, ...each.names, ...each.descriptions].some(has),
+  );
   const choices = found
     .sort((a, b) => is(b) - is(a))
-    .map(({ id, name, names }) => choice(name, names.filter((other) => other !== name).join(", "), [id]));
+    .map(({ id, name, names }) =>
+      choice(name, names.filter((other) => other !== name).join(", "), [id]),
+    );
   if (typed && !found.some(is)) choices.push(choice(typed, "a new character", [], typed));
   one(".choices", picker).replaceChildren(...choices);
 }
@@ -38,7 +43,8 @@ picker.addEventListener("keydown", (event) => {
   const stops = [search, ...all(".choices button", picker)];
   const direction = { ArrowUp: -1, ArrowDown: 1 }[event.key];
   if (direction) stops[stops.indexOf(event.target) + direction]?.focus();
-  else if (event.key === "Enter" && event.target === search) search.value.trim() && stops[1].click();
+  else if (event.key === "Enter" && event.target === search)
+    search.value.trim() && stops[1].click();
   else return;
   event.preventDefault();
 });
@@ -59,9 +65,14 @@ function drawMember() {
   one("#merge select").replaceChildren(new Option("choose…", ""), ...others());
   const rows = [...member.names, ...member.descriptions].map((name) => {
     const options = [new Option("move to…"), new Option("a new character", ""), ...others()];
-    const [target, move] = [make("select", { ariaLabel: `Move ${name} to` }, ...options), make("button", { hidden: true }, "Move")];
+    const [target, move] = [
+      make("select", { ariaLabel: `Move ${name} to` }, ...options),
+      make("button", { hidden: true }, "Move"),
+    ];
     target.addEventListener("change", () => (move.hidden = !target.selectedIndex));
-    move.addEventListener("click", () => editCast({ kind: "name", name, id: member.id, to: target.value || null }));
+    move.addEventListener("click", () =>
+      editCast({ kind: "name", name, id: member.id, to: target.value || null }),
+    );
     return make("div", { className: "line" }, make("span", {}, name), target, move);
   });
   one("#names").replaceChildren(...rows);
@@ -95,7 +106,9 @@ for (const [id, toEdit] of Object.entries(castForms)) {
   });
 }
 members.addEventListener("change", drawMember);
-one("#gender").addEventListener("change", ({ target }) => editCast({ kind: "gender", id: members.value, gender: target.value || null }));
+one("#gender").addEventListener("change", ({ target }) =>
+  editCast({ kind: "gender", id: members.value, gender: target.value || null }),
+);
 one("#edit-cast").addEventListener("click", () => {
   drawMembers(current?.characters[0]);
   one("#cast-editor").showModal();
@@ -109,6 +122,7 @@ async function download({ format, name }) {
 }
 
 one("#open-downloads").addEventListener("click", () => one("#downloads").showModal());
-for (const button of all("[data-format]")) button.addEventListener("click", () => act(() => download(button.dataset)));
+for (const button of all("[data-format]"))
+  button.addEventListener("click", () => act(() => download(button.dataset)));
 // The keys go to the text again.
 for (const dialog of all("dialog")) dialog.addEventListener("close", leavePanel);

@@ -23,7 +23,8 @@ function readSelection() {
 }
 
 function describeSureness() {
-  const [layer, score] = order() === "span" ? ["span", current.score] : ["characters", current.character_score];
+  const [layer, score] =
+    order() === "span" ? ["span", current.score] : ["characters", current.character_score];
   if (current.manual.includes(layer)) return "set by hand";
   return score === null ? "" : `${percent(rounded(score))} sure`;
 }
@@ -70,12 +71,14 @@ async function sendAndFollow(edit) {
   if (!best && isOutOfSight) goToOffset(start);
 }
 
-const change = (kind, values) => current && sendAndFollow({ kind, index: current.index, ...values });
+const change = (kind, values) =>
+  current && sendAndFollow({ kind, index: current.index, ...values });
 
 // What each key does, given the words that were selected when it was pressed.
 const actions = {
   Enter: async () => {
-    if (current && isInSight(current)) await send({ kind: "confirm", index: current.index });
+    if (current && !isInSight(current)) return choose(current); // Nothing is confirmed unseen.
+    if (current) await send({ kind: "confirm", index: current.index });
     goOn();
   },
   n: () => (skipped.add(current), goOn()),
@@ -83,7 +86,10 @@ const actions = {
   k: keys.k,
   c: () => current && openPicker("characters"),
   a: () => current && openPicker("addressees"),
-  e: (words) => (words ? change("edges", { start: words.start, end: words.end }) : tell("Select the words first.")),
+  e: (words) =>
+    words
+      ? change("edges", { start: words.start, end: words.end })
+      : tell("Select the words first."),
   x: (words) => toggleChecked(...(words?.paragraphs ?? findChapter())),
   Delete: () => change("delete"),
   Backspace: () => change("delete"),
@@ -91,9 +97,12 @@ const actions = {
 };
 for (const type of types) {
   actions[type[0]] = (words) =>
-    words ? sendAndFollow({ kind: "add", type, start: words.start, end: words.end }) : change("type", { type });
+    words
+      ? sendAndFollow({ kind: "add", type, start: words.start, end: words.end })
+      : change("type", { type });
 }
-for (const { value: medium } of all("[name=medium]")) actions[medium[0]] = () => change("medium", { medium });
+for (const { value: medium } of all("[name=medium]"))
+  actions[medium[0]] = () => change("medium", { medium });
 
 function perform(action) {
   const words = selected;
@@ -108,9 +117,11 @@ const redo = () => state.redo && sendAndFollow({ kind: "redo" });
 
 function findAction(event) {
   const { key, code, shiftKey, altKey } = event;
-  if (event.ctrlKey || event.metaKey) return { z: shiftKey ? redo : undo, y: redo }[key.toLowerCase()];
+  if (event.ctrlKey || event.metaKey)
+    return { z: shiftKey ? redo : undo, y: redo }[key.toLowerCase()];
   const direction = { ArrowLeft: -1, ArrowRight: 1 }[key];
-  if (direction && shiftKey && !selected) return () => change("nudge", { [altKey ? "start" : "end"]: direction });
+  if (direction && shiftKey && !selected)
+    return () => change("nudge", { [altKey ? "start" : "end"]: direction });
   if (altKey || (key === "Enter" && event.target.matches("a, button"))) return null;
   // By the key's place, since Shift and the layout change what it writes.
   const digit = /^(?:Digit|Numpad)(\d)$/.exec(code)?.[1];
@@ -126,13 +137,15 @@ addEventListener("keydown", (event) => {
   event.preventDefault();
   if (event.repeat && waiting) return;
   selected = readSelection();
-  // No key changes a stretch that has been scrolled out of sight.
-  if (!waiting && !selected && current && !isInSight(current)) choose(null);
   perform(action);
 });
 // A press on a button must leave the selection and the focus in the text.
-editor.addEventListener("mousedown", (event) => event.target.closest("button") && event.preventDefault());
-for (const button of all("[data-key]")) button.addEventListener("click", () => perform(actions[button.dataset.key]));
+editor.addEventListener(
+  "mousedown",
+  (event) => event.target.closest("button") && event.preventDefault(),
+);
+for (const button of all("[data-key]"))
+  button.addEventListener("click", () => perform(actions[button.dataset.key]));
 one("#undo").addEventListener("click", () => act(undo));
 one("#redo").addEventListener("click", () => act(redo));
 one("#actions .switch").addEventListener("input", drawEditor);

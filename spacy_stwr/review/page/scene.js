@@ -7,13 +7,17 @@ let seatedAt = 0;
 // The ids of those who speak, are addressed or are named near a stretch, the nearest first.
 function findScene(stretch) {
   const distances = new Map();
-  const meet = (id, distance) => distances.set(id, Math.min(distance, distances.get(id) ?? Infinity));
+  const meet = (id, distance) =>
+    distances.set(id, Math.min(distance, distances.get(id) ?? Infinity));
   for (const other of stretches) {
     const distance = Math.max(other.start - stretch.end, stretch.start - other.end, 0);
     if (distance > SCENE) continue;
-    for (const id of [...other.characters, ...other.addressees]) meet(id, other === stretch ? -1 : distance);
+    for (const id of [...other.characters, ...other.addressees])
+      meet(id, other === stretch ? -1 : distance);
   }
-  const near = blocks.filter(({ dataset }) => dataset.start < stretch.end + SCENE && dataset.end > stretch.start - SCENE);
+  const near = blocks.filter(
+    ({ dataset }) => dataset.start < stretch.end + SCENE && dataset.end > stretch.start - SCENE,
+  );
   const text = near
     .flatMap(paragraphsOf)
     .filter(({ dataset }) => Math.abs(dataset.at - stretch.start) < SCENE)
@@ -21,7 +25,8 @@ function findScene(stretch) {
     .join(" ");
   const words = new Set(text.split(/[^\p{L}]+/u));
   for (const { id, names } of book.cast) {
-    if (names.some((name) => (name.includes(" ") ? text.includes(name) : words.has(name)))) meet(id, SCENE);
+    if (names.some((name) => (name.includes(" ") ? text.includes(name) : words.has(name))))
+      meet(id, SCENE);
   }
   for (const { id } of book.cast.slice(0, 2)) meet(id, SCENE + 1);
   return [...distances.keys()].sort((a, b) => distances.get(a) - distances.get(b));
@@ -36,14 +41,18 @@ function seatScene(stretch) {
 }
 
 function setPeople(layer, ids, name) {
-  return current && send({ kind: "people", index: current.index, layer, ids, name });
+  return change("people", { layer, ids, name });
 }
 
 // Two buttons in one: the character speaks, and the character is spoken to.
 function makeSeat(digit, id) {
   const { name = "nobody", colour = data.colours.others } = book.byId.get(id) ?? {};
   const half = (layer, title, ...content) => {
-    const button = make("button", { className: `chip ${layer}`, title, ariaLabel: title }, ...content);
+    const button = make(
+      "button",
+      { className: `chip ${layer}`, title, ariaLabel: title },
+      ...content,
+    );
     button.ariaPressed = id ? current[layer].includes(id) : !current[layer].length;
     button.addEventListener("click", () => act(() => setPeople(layer, id ? [id] : [])));
     return button;
@@ -51,7 +60,12 @@ function makeSeat(digit, id) {
   return make(
     "span",
     { className: "seat", style: `--colour: ${colour}` },
-    half("characters", `${id ? name : "unknown"} (${digit})`, make("kbd", {}, digit), make("span", {}, name)),
+    half(
+      "characters",
+      `${id ? name : "unknown"} (${digit})`,
+      make("kbd", {}, digit),
+      make("span", {}, name),
+    ),
     half("addressees", `to ${name} (Shift+${digit})`, "to"),
   );
 }
@@ -59,9 +73,16 @@ function makeSeat(digit, id) {
 function drawScene() {
   seatScene(current);
   const row = one("#people");
-  row.replaceChildren(...seats.flatMap((id, seat) => (id ? [makeSeat(seat + 1, id)] : [])), makeSeat(0, null));
+  row.replaceChildren(
+    ...seats.flatMap((id, seat) => (id ? [makeSeat(seat + 1, id)] : [])),
+    makeSeat(0, null),
+  );
   const pressed = one(".characters[aria-pressed=true]", row)?.parentElement;
-  if (pressed) row.scrollBy(boxOf(pressed).right - boxOf(row).right, boxOf(pressed).bottom - boxOf(row).bottom);
+  if (pressed)
+    row.scrollBy(
+      boxOf(pressed).right - boxOf(row).right,
+      boxOf(pressed).bottom - boxOf(row).bottom,
+    );
 }
 
 function pressDigit(digit, layer) {

@@ -21,19 +21,30 @@ const termOf = (name) => spell(data.fields.find((field) => field.name === name)?
 function* listFacts(stretch) {
   for (const { name } of fieldsOf("cast")) yield [termOf(name), namesOf(stretch, name), true];
   for (const { name } of fieldsOf("links").reverse()) {
-    const words = stretch[name].map((key) => mentionOf(key).map((e) => e.textContent).join(""));
+    const words = stretch[name].map((key) =>
+      mentionOf(key)
+        .map((e) => e.textContent)
+        .join(""),
+    );
     yield [termOf(name), words.join(name === "speakers" ? ", " : " … "), true];
   }
-  for (const { name } of fieldsOf("label")) if (name !== "medium") yield [termOf(name), stretch[name]];
+  for (const { name } of fieldsOf("label"))
+    if (name !== "medium") yield [termOf(name), stretch[name]];
   const outer = stretchOf(stretch.elements[0].parentElement.closest("[data-s]"));
   if (stretch.level > 1 && outer) yield ["inside", `${nameTypes(outer)} (level ${stretch.level})`];
   for (const { name } of fieldsOf("flag")) {
-    if (stretch[name]) yield name === "nonfactual" ? ["non-factual", "denied, wished or planned"] : [termOf(name), "yes"];
+    if (stretch[name])
+      yield name === "nonfactual"
+        ? ["non-factual", "denied, wished or planned"]
+        : [termOf(name), "yes"];
   }
   for (const { name } of fieldsOf("number")) {
     if (stretch[name] !== null) yield [termOf(name), rounded(stretch[name]).toFixed(2)];
   }
-  yield ["set by hand", stretch.manual.map((n) => (n === "span" ? "edges, type" : termOf(n))).join(", ")];
+  yield [
+    "set by hand",
+    stretch.manual.map((n) => (n === "span" ? "edges, type" : termOf(n))).join(", "),
+  ];
 }
 
 function fillCard(stretch) {
@@ -58,7 +69,12 @@ function placeCard(stretch, mentions) {
   if (top === undefined) {
     const box = boxOf(one("#map"));
     card.classList.add("flat");
-    const place = { left: box.left - 2, top: box.top - 5, width: box.width + 4, height: box.height + 10 };
+    const place = {
+      left: box.left - 2,
+      top: box.top - 5,
+      width: box.width + 4,
+      height: box.height + 10,
+    };
     for (const [name, value] of Object.entries(place)) card.style[name] = `${value}px`;
     return;
   }

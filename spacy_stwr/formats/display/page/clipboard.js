@@ -9,7 +9,8 @@ function* listSelected() {
     if (!range.intersectsNode(paragraph)) continue;
     const part = new Range();
     part.selectNodeContents(paragraph);
-    if (paragraph.contains(range.startContainer)) part.setStart(range.startContainer, range.startOffset);
+    if (paragraph.contains(range.startContainer))
+      part.setStart(range.startContainer, range.startOffset);
     if (paragraph.contains(range.endContainer)) part.setEnd(range.endContainer, range.endOffset);
     if (part.toString().trim()) yield [paragraph, part];
   }
@@ -25,7 +26,8 @@ function copyPlainly(event) {
   event.preventDefault();
   const plain = parts.map(({ text, gap }, index) => (index ? gap : "") + text).join("");
   const paragraphs = parts.map(({ text }) => make("p", {}, text));
-  const html = parts.length > 1 ? make("div", {}, ...paragraphs).innerHTML : paragraphs[0].innerHTML;
+  const html =
+    parts.length > 1 ? make("div", {}, ...paragraphs).innerHTML : paragraphs[0].innerHTML;
   event.clipboardData.setData("text/plain", plain);
   event.clipboardData.setData("text/html", html);
 }

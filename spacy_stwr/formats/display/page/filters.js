@@ -50,7 +50,10 @@ function nameTurns() {
     if (!first) continue;
     let turn = null;
     if (stretch.shown && stretch.level === 1 && stretch.characters.length) {
-      const [here, who] = [(first.paragraph ??= first.closest("[data-at]")), `${stretch.characters} ${stretch.addressees}`];
+      const [here, who] = [
+        (first.paragraph ??= first.closest("[data-at]")),
+        `${stretch.characters} ${stretch.addressees}`,
+      ];
       if (here !== paragraph || who !== speaking) turn = describeTurn(stretch);
       [paragraph, speaking] = [here, who];
     }

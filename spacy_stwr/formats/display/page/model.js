@@ -37,7 +37,10 @@ const documentAt = (offset) => data.documents[findLast(data.documents, (d) => d.
 const isSpeech = (stretch) => stretch.level === 1 && stretch.types[0] === "direct";
 const castOf = (stretch, layer = "characters") =>
   stretch[layer].map((id) => stretch.document.byId.get(id)).filter(Boolean);
-const namesOf = (stretch, layer) => castOf(stretch, layer).map((each) => each.name).join(", ");
+const namesOf = (stretch, layer) =>
+  castOf(stretch, layer)
+    .map((each) => each.name)
+    .join(", ");
 const colourOf = (stretch) => castOf(stretch)[0]?.colour ?? data.colours.others;
 
 function readStretch(values) {
@@ -69,7 +72,8 @@ function countCasts() {
     each.colours ??= new Map();
     each.words = 0;
     each.byId = new Map(each.cast.map((character) => [character.id, character]));
-    for (const member of each.cast) Object.assign(member, { words: 0, key: `${number}/${member.id}` });
+    for (const member of each.cast)
+      Object.assign(member, { words: 0, key: `${number}/${member.id}` });
   });
   for (const stretch of stretches.filter(isSpeech)) {
     stretch.document.words += stretch.words;

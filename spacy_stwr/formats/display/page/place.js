@@ -47,7 +47,10 @@ function goToOffset(offset) {
   if (!block || offset <= 0) return scrollTo(0, 0);
   const paragraphs = paragraphsOf(block);
   const paragraph = paragraphs[findLast(paragraphs, (each) => +each.dataset.at <= offset)];
-  const share = Math.min((offset - paragraph.dataset.at) / (lengthOf(paragraph.textContent) - 1 || 1), 1);
+  const share = Math.min(
+    (offset - paragraph.dataset.at) / (lengthOf(paragraph.textContent) - 1 || 1),
+    1,
+  );
   scrollNear(paragraph, () => boxOf(paragraph).top + share * boxOf(paragraph).height - topOfText());
 }
 
@@ -55,7 +58,8 @@ const goToElement = (element) => scrollNear(element, () => boxOf(element).top - 
 
 // A stretch's top and bottom in the window. A block out of sight may be lower than its content.
 function reachOf({ elements }) {
-  const edge = (element, side) => Math.min(boxOf(element)[side], boxOf(element.closest(".block")).bottom);
+  const edge = (element, side) =>
+    Math.min(boxOf(element)[side], boxOf(element.closest(".block")).bottom);
   return { top: edge(elements[0], "top"), bottom: edge(elements.at(-1), "bottom") };
 }
 

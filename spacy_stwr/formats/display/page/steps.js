@@ -89,7 +89,7 @@ addEventListener("keydown", (event) => {
 });
 // A press must not focus a stretch: Chromium would drop a selection that begins at its first letter.
 main.addEventListener("mousedown", ({ target }) => {
-  for (let element; (element = target.closest("[tabindex]")); ) {
+  for (let element; (element = target.closest("[tabindex]"));) {
     element.removeAttribute("tabindex");
     const restore = () => element.matches(".off") || (element.tabIndex = 0);
     addEventListener("mouseup", restore, { once: true });

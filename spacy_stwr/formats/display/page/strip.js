@@ -10,7 +10,9 @@ function findLanes() {
   const shown = stretches.filter((stretch) => stretch.shown);
   const lane = (name, colour, test) => ({ name, colour, stretches: shown.filter(test) });
   if (!isByCharacter() || !picked.length) {
-    return types.map((type) => lane(spell(type), data.colours.types[type], (s) => s.types[0] === type));
+    return types.map((type) =>
+      lane(spell(type), data.colours.types[type], (s) => s.types[0] === type),
+    );
   }
   const isOf = (id) => (s) => s.document === documentInSight && s.characters.includes(id);
   return picked.slice(0, types.length).map(({ id, name, colour }) => lane(name, colour, isOf(id)));
