@@ -47,9 +47,8 @@ class Grouping:
 
     def _cell(self, meta: Mapping[str, Any]) -> str:
         value = meta_cell(meta, self.source(meta)[0])
-        if isinstance(value, float) and value.is_integer():
-            value = int(value)  # pandas writes 1895.0 in a column with gaps.
-        return "" if value is None else str(value).strip()
+        # pandas writes 1895.0 in a column with gaps.
+        return "" if value is None else re.sub(r"^(\d+)\.0$", r"\1", str(value))
 
     def year(self, meta: Mapping[str, Any]) -> int | None:
         """The first year that the document's cell names."""
@@ -99,7 +98,7 @@ def estimate(counts: Sequence[Count], category: str) -> Estimate:
     whole = Estimate(int(covered.sum()), float(covered.sum() / words.sum()))
     if len(pairs) == 1:
         return whole
-    random, shares = numpy.random.default_rng(SEED), []
+    random, shares = numpy.random.default_rng(SEED), list[float]()
     batch = max(min(100_000 // len(pairs), RESAMPLES), 1)
     while len(shares) < RESAMPLES:
         drawn = random.integers(len(pairs), size=(batch, len(pairs)))

@@ -8,83 +8,17 @@ from spacy_stwr.german.spelling import modern_spellings
 from spacy_stwr.german.words import split_words
 from spacy_stwr.schema import Extent
 
-_PARTICLES = frozenset(
-    [
-        "ab",
-        "an",
-        "auf",
-        "aus",
-        "bei",
-        "dar",
-        "dazu",
-        "dazwischen",
-        "drein",
-        "ein",
-        "empor",
-        "entgegen",
-        "fest",
-        "fort",
-        "her",
-        "heraus",
-        "herab",
-        "herein",
-        "herüber",
-        "hervor",
-        "hin",
-        "hinab",
-        "hinaus",
-        "hinein",
-        "hinüber",
-        "hinzu",
-        "kund",
-        "los",
-        "mit",
-        "nach",
-        "nieder",
-        "um",
-        "voraus",
-        "vor",
-        "wahr",
-        "weiter",
-        "zu",
-        "zurück",
-        "zusammen",
-    ]
-)
-_FILLERS = frozenset(
-    [
-        "sich",
-        "mich",
-        "dich",
-        "mir",
-        "dir",
-        "uns",
-        "euch",
-        "es",
-        "der",
-        "die",
-        "das",
-        "den",
-        "dem",
-        "des",
-        "eine",
-        "einen",
-        "einem",
-        "einer",
-        "und",
-        "oder",
-        "in",
-        "ins",
-        "im",
-        "zur",
-        "zum",
-        "für",
-        "von",
-        "vom",
-        "durch",
-        "über",
-    ]
-)
+_PARTICLES = {
+    *("ab", "an", "auf", "aus", "bei", "dar", "dazwischen", "drein", "ein", "empor", "entgegen"),
+    *("fest", "fort", "her", "herab", "heraus", "herein", "herüber", "hervor", "hin", "hinab"),
+    *("hinaus", "hinein", "hinüber", "hinzu", "kund", "los", "mit", "nach", "nieder", "um", "vor"),
+    *("voraus", "wahr", "weiter", "zu", "zurück", "zusammen"),
+}
+_FILLERS = {
+    *("sich", "mich", "dich", "mir", "dir", "uns", "euch", "es", "und", "oder"),
+    *("der", "die", "das", "den", "dem", "des", "eine", "einen", "einem", "einer"),
+    *("in", "ins", "im", "zur", "zum", "für", "von", "vom", "durch", "über"),
+}
 # Cues that are no verbs, mostly of the news.
 _PREPOSITIONS = frozenset(("laut", "so", "wie", "zufolge", "gemäß", "nach"))
 # Forms that the dictionary lacks, or gives to a word that introduces no speech.
@@ -94,7 +28,7 @@ _IRREGULAR = {
     **dict.fromkeys(("geschworen", "schwor", "schwur"), "schwören"),
     **dict.fromkeys(("gewußt", "gewusst", "weißt"), "wissen"),
     **dict.fromkeys(("mein", "meine", "meinen"), "meinen"),
-    **{"schalt": "schelten", "geboten": "gebieten", "fällt": "fallen"},
+    **{"schalt": "schelten", "geboten": "gebieten", "fällt": "fallen", "fluchte": "fluchen"},
 }
 # The ends of strong verbs' participles, many of which the dictionary knows only as adjectives.
 _PARTICIPLES = {
@@ -104,7 +38,7 @@ _PARTICIPLES = {
 }
 _PARTICIPLE = re.compile(f"(.*?)(?:ge)?({'|'.join(_PARTICIPLES)})")
 _WIDER = re.compile(r"^(er|)wieder(?=t|n|e$|sp|st|l|se)")
-_CLAUSE_END = re.compile(r"[^\w\s'’¬\u00ad\u0300-\u036f-]|\s(?:und|oder|-+)\s|\Z")
+_CLAUSE_END = re.compile(r"[^\w\s'’¬\u00ad\u0300-\u036f-]|\s(?:und|oder|-+)\s")
 _LONGEST_CLAUSE = 120
 
 
@@ -159,7 +93,7 @@ def _lemma(word: str, begins_sentence: bool) -> tuple[str, bool]:
         return verb, True
     lemma = _without_th(next(filter(None, map(_look_up, modern_spellings(word))), word))
     if word[0].islower():
-        return (lemma if lemma.islower() else word), False
+        return (lemma if word.startswith(lemma) else word), False
     return lemma[0].upper() + lemma[1:], False
 
 
@@ -170,39 +104,48 @@ def _begins_sentence(text: str, position: int) -> bool:
 
 def _closing_particle(text: str, verb: str, end_char: int) -> str:
     """The particle that ends the verb's clause, if the two make a word of the dictionary."""
-    rest = text[end_char : end_char + _LONGEST_CLAUSE]
-    clause = _CLAUSE_END.split(rest, maxsplit=1)[0]
-    *before, last = ["", *split_words(clause).forms]
-    is_particle = last in _PARTICLES and before[-1:] != ["sich"] * (last in ("hin", "her"))
+    clause = _CLAUSE_END.split(text[end_char : end_char + _LONGEST_CLAUSE], maxsplit=1)[0]
+    *_, before, last = ["", "", *split_words(clause).forms]
+    is_particle = last in _PARTICLES and (before, last) not in (("sich", "hin"), ("sich", "her"))
     return last if is_particle and len(clause) < _LONGEST_CLAUSE and _look_up(last + verb) else ""
+
+
+def _opening_verb(text: str, particle: str, start_char: int) -> str | None:
+    """The first verb of the particle's clause with which it makes a word of the dictionary."""
+    clause = _CLAUSE_END.split(text[max(start_char - _LONGEST_CLAUSE, 0) : start_char])[-1]
+    verbs = (_verb(form) for form in split_words(clause).forms if form.islower())
+    return next((verb for verb in verbs if verb and _look_up(particle + verb)), None)
+
+
+def _cue_words(text: str, cues: Sequence[Extent]) -> Iterator[tuple[str, int, int]]:
+    """Each word that may bear meaning, with its offsets."""
+    for start, end in sorted(cues):
+        words = split_words(text[start:end])
+        for form, first, last in zip(words.forms, words.starts, words.ends, strict=True):
+            if form[0].isalpha() and len(form) > 1 and form.lower() not in _FILLERS:
+                yield form, start + int(first), start + int(last)
 
 
 def find_lemmas(text: str, cues: Sequence[Extent]) -> list[tuple[int, str]]:
     """The place and lemma of each cue among a stretch's cue words.
 
-    A particle joins the verb before it, and a noun joins a single verb: "Wort nehmen".
+    A verb and its particle are joined, also where only one of them is marked. A noun joins a
+    single verb: "Wort nehmen".
     """
-    verbs: dict[int, list[str]] = {}
+    verbs: dict[int, str] = {}
+    particles: dict[int, str] = {}
     others: dict[int, str] = {}
-    ends: dict[int, int] = {}
-    for start, end in sorted(cues):
-        words = split_words(text[start:end])
-        for form, first, last in zip(words.forms, words.starts, words.ends, strict=True):
-            position = start + int(first)
-            if form in _PARTICLES and verbs:
-                verbs[max(verbs)][0] = form
-            elif form[0].isalpha() and form.lower() not in _FILLERS and form != "zu":
-                lemma, is_verb = _lemma(form, _begins_sentence(text, position))
-                if is_verb:
-                    verbs[position], ends[position] = ["", lemma], start + int(last)
-                elif len(form) > 1:
-                    others[position] = lemma
-    found = [
-        (position, (particle or _closing_particle(text, verb, ends[position])) + verb)
-        for position, (particle, verb) in verbs.items()
-    ]
-    if len(found) == 1:
-        return [(found[0][0], " ".join([*others.values(), found[0][1]]))]
-    if not found and _PREPOSITIONS.intersection(others.values()):
-        return [(min(others), " ".join(others.values()))]
-    return sorted([*found, *others.items()])
+    for form, start, end in _cue_words(text, cues):
+        lemma, is_verb = _lemma(form, _begins_sentence(text, start))
+        if form in _PARTICLES and verbs:
+            particles[max(verbs)] = form
+        elif form in _PARTICLES - {"zu"} and (verb := _opening_verb(text, form, start)):
+            verbs[start], particles[start] = verb, form
+        elif is_verb:
+            verbs[start], particles[start] = lemma, _closing_particle(text, lemma, end)
+        elif form != "zu":
+            others[start] = lemma
+    verbs = {start: particles[start] + verb for start, verb in verbs.items()}
+    if len(verbs) == 1 or (not verbs and _PREPOSITIONS.intersection(others.values())):
+        return [(min(verbs or others), " ".join([*others.values(), *verbs.values()]))]
+    return sorted([*verbs.items(), *others.items()])

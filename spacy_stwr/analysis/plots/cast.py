@@ -40,7 +40,7 @@ def draw_speakers(
     _name_rows(panel, [name for name, _ in shown])
     as_percent(panel.xaxis, min(1.08 * max(values, default=0), 1), ticks=6)
     cut = f" (the first {len(shown)} of {len(shares):,})" * (len(shown) < len(shares))
-    panel.set_xlabel(f"share of the words of {_name_types(types)}{cut}")
+    figure.supxlabel(f"share of the words of {_name_types(types)}{cut}", wrap=True)
     figure.suptitle(shorten(title, 70))
     return figure
 
@@ -61,7 +61,7 @@ def draw_presence(talks: Sequence[Talk], kind: str, title: str, types: Collectio
     largest = max(map(max, table), default=1)
     area = min(14, 1.3 * 330 / len(talks)) ** 2 / largest  # In square points, for each word.
     for place, (row, colour) in enumerate(zip(table, colours, strict=True)):
-        (spoken,) = numpy.nonzero(row)
+        spoken = numpy.flatnonzero(row)
         panel.axhline(place, color="0.9", lw=0.5, zorder=0)
         sizes = numpy.array(row)[spoken] * area
         panel.scatter(spoken + 1, [place] * len(spoken), sizes, colour, lw=0, clip_on=False)

@@ -64,7 +64,7 @@ def _side_by_side(groups: Sequence[Group], columns: Sequence[str]) -> Figure:
         panel.hlines(places - 0.1, low, high, color=INK, lw=1.1)
         panel.plot(shares, places - 0.1, "o", color=INK, ms=4, clip_on=False)
         panel.tick_params(axis="y", length=0)
-        _scale(panel, panel.xaxis, shown, name, ticks=2)
+        _scale(panel, panel.xaxis, shown, name, ticks=3)
     labels = [f"{shorten(name_group(group.key), 32)} ({len(group.counts):,})" for group in shown]
     panels[0].set_yticks(places, labels)
     panels[0].set_ylim(len(shown) - 0.4, -0.6)

@@ -1,6 +1,7 @@
 """Who speaks to whom. Each character has a place of its own, so no name covers another."""
 
-from typing import Any
+from textwrap import fill
+from typing import Any, NamedTuple
 
 import networkx
 import numpy
@@ -14,8 +15,9 @@ from spacy_stwr.formats.display.palette import CHARACTER_COLOURS, OTHERS_COLOUR
 
 MAX_NODES, MAX_EDGES = 25, 70
 # All lengths are points on the paper.
-_SIZE = numpy.array([WIDTH, 5.6]) * 72
-_TOP, _BOTTOM, _SIDE, _GAP, _LINE = 26, 40, 6, 9, 11
+_SIZE = numpy.array([WIDTH, 6]) * 72
+_TOP, _BOTTOM, _SIDE = 26, 40, 6
+_BEND = 0.12
 _LOOKS = {
     FEMALE: ("o", CHARACTER_COLOURS[0]),
     MALE: ("s", CHARACTER_COLOURS[1]),
@@ -24,12 +26,27 @@ _LOOKS = {
 }
 
 
-def _main_part(graph: networkx.DiGraph) -> networkx.DiGraph:
+class _Mark(NamedTuple):
+    """Where a character is drawn: the mark, and the box of the name."""
+
+    centre: Any
+    radius: float
+    name_centre: Any
+    name_size: Any
+
+    def find_reach(self, curve: Any) -> float:
+        """How far from the centre a curve has left the mark and the name behind."""
+        is_covered = (abs(curve - self.name_centre) <= self.name_size / 2).all(axis=1)
+        distances = numpy.linalg.norm(curve[is_covered] - self.centre, axis=1)
+        return float(distances.max(initial=1.15 * self.radius)) + 1.5
+
+
+def _main_part(graph: networkx.DiGraph, size: int) -> networkx.DiGraph:
     """The characters with most words, the first of them first, and their heaviest edges.
 
     Each keeps its own heaviest edge, so that nobody seems to stand alone who does not.
     """
-    nodes = sorted(graph, key=lambda id: -graph.nodes[id]["words"])[:MAX_NODES]
+    nodes = sorted(graph, key=lambda id: -graph.nodes[id]["words"])[:size]
     edges = [edge for edge in graph.edges(nodes, data=True) if edge[1] in nodes]
     edges.sort(key=lambda edge: -edge[2]["weight"])
     heaviest = {id: edge for edge in reversed(edges) for id in edge[:2]}
@@ -53,53 +70,79 @@ def _wanted_places(graph: networkx.DiGraph) -> Any:
     return (spread + ranks / len(graph)) / 2
 
 
-def _settle(wanted: Any, sizes: Any) -> Any:
-    """The centres of boxes of these sizes: each in turn takes the nearest place that is free."""
+def _settle(wanted: Any, sizes: Any, margins: Any) -> Any:
+    """The centres of boxes of these sizes: each in turn takes the nearest place that is free.
+
+    It keeps its margin from the others as long as there is room. None if a box finds no place.
+    """
     low, high = numpy.array([_SIDE, _BOTTOM]), _SIZE - [_SIDE, _TOP]
     grid = numpy.mgrid[low[0] : high[0] : 3, low[1] : high[1] : 3].reshape(2, -1).T
     centres = numpy.zeros_like(sizes)
     for number, size in enumerate(sizes):
         goal = low + size / 2 + wanted[number] * (high - low - size)
-        is_free = ((grid - size / 2 >= low) & (grid + size / 2 <= high)).all(axis=1)
-        for centre, other in zip(centres[:number], sizes, strict=False):
-            is_free &= (abs(grid - centre) >= (size + other) / 2 + _GAP).any(axis=1)
-        centres[number] = grid[(((grid - goal) ** 2).sum(axis=1) + 1e9 * ~is_free).argmin()]
+        costs = ((grid - goal) ** 2).sum(axis=1)
+        costs += 1e12 * ((grid - size / 2 < low) | (grid + size / 2 > high)).any(axis=1)
+        for other in range(number):
+            gaps = (abs(grid - centres[other]) - (size + sizes[other]) / 2).max(axis=1)
+            costs += 1e9 * (gaps < 1) + 1e4 * (gaps < margins[number] + margins[other])
+        if costs.min() >= 1e9:
+            return None
+        centres[number] = grid[costs.argmin()]
     return centres
 
 
-def _draw_nodes(panel: Any, graph: networkx.DiGraph) -> dict[str, tuple[Any, float]]:
-    """Draw each character's mark with the name below it, and return its place and radius."""
+def _draw_nodes(panel: Any, graph: networkx.DiGraph) -> dict[str, _Mark] | None:
+    """Draw each character's mark and name, and say where they are, if all of them fit.
+
+    The name stands above or below, where fewer arrows come. Large marks get room for theirs.
+    """
     words = numpy.array([count for _, count in graph.nodes(data="words")])
-    radii = numpy.maximum(15 * numpy.sqrt(words / max(words.max(), 1)), 2.5)
-    ground = {"facecolor": "white", "alpha": 0.85, "lw": 0, "pad": 0.8}
-    style = {"ha": "center", "va": "top", "color": INK, "bbox": ground, "zorder": 4}
-    labels = [panel.text(0, 0, shorten(name, 22), **style) for _, name in graph.nodes(data="name")]
-    widths = numpy.array([label.get_window_extent().width for label in labels])
-    widths = numpy.maximum(widths * 72 / panel.figure.dpi, 2 * radii)
-    places = _settle(_wanted_places(graph), numpy.column_stack([widths, 2 * radii + _LINE]))
-    places[:, 1] += _LINE / 2
-    for id, label, (x, y), radius in zip(graph, labels, places, radii, strict=True):
+    radii = numpy.maximum(14 * numpy.sqrt(words / max(words.max(), 1)), 2.5)
+    ground = {"facecolor": "white", "alpha": 0.8, "lw": 0, "pad": 0.6}
+    style = {"ha": "center", "va": "center", "color": INK, "bbox": ground, "zorder": 4}
+    names = (fill(shorten(name, 30), 18) for _, name in graph.nodes(data="name"))
+    labels = [panel.text(0, 0, name, **style) for name in names]
+    boxes = numpy.array([label.get_window_extent().size for label in labels])
+    widths, heights = boxes.T * 72 / panel.figure.dpi + 2
+    sizes = numpy.column_stack([numpy.maximum(widths, 2 * radii), 2 * radii + heights])
+    margins = radii * min(1.8, 240 / radii.sum())
+    if (centres := _settle(_wanted_places(graph), sizes, margins)) is None:
+        for label in labels:
+            label.remove()
+        return None
+    ties = networkx.to_numpy_array(graph)
+    offsets = centres[None] - centres[:, None]
+    rises = offsets[..., 1] / (numpy.linalg.norm(offsets, axis=2) + 1)
+    sides = numpy.where(((ties + ties.T) * rises**3).sum(axis=1) < 0, 1, -1)
+    places = {}
+    for number, (id, label) in enumerate(zip(graph, labels, strict=True)):
+        (x, y), radius, side = centres[number], radii[number], sides[number]
+        label.set_position(name := (x, y + side * radius))
+        centre = numpy.array([x, y - side * heights[number] / 2])
+        places[id] = _Mark(centre, radius, name, numpy.array([widths[number], heights[number]]))
         marker, colour = _LOOKS[graph.nodes[id].get("gender")]
         size = 2 * radius * (0.886 if marker == "s" else 1)  # A square with the circle's area.
-        panel.plot(x, y, marker, ms=size, color=colour, mec="white", mew=0.6, zorder=3)
-        label.set_position((x, y - radius - 2))
-    return dict(zip(graph, zip(places, radii, strict=True), strict=True))
+        panel.plot(*centre, marker, ms=size, color=colour, mec="white", mew=0.6, zorder=3)
+    return places
 
 
-def _draw_edges(panel: Any, graph: networkx.DiGraph, places: dict[str, tuple[Any, float]]) -> None:
+def _draw_edges(panel: Any, graph: networkx.DiGraph, places: dict[str, _Mark]) -> None:
     edges = sorted(graph.edges(data="weight"), key=lambda edge: edge[2])
     for source, target, weight in edges:
         strength = (weight / max(edges[-1][2], 10)) ** 0.5
-        (start, before), (end, after) = places[source], places[target]
+        start, end = places[source].centre, places[target].centre
+        pull = (start + end) / 2 + _BEND * (end - start)[::-1] * [1, -1]
+        steps = numpy.linspace(0, 1, 200)[:, None]
+        curve = (1 - steps) ** 2 * start + 2 * steps * (1 - steps) * pull + steps**2 * end
         arrow = FancyArrowPatch(
             start,
             end,
             arrowstyle="-|>",
-            connectionstyle="arc3,rad=0.12",
-            shrinkA=before + 1,
-            shrinkB=1.15 * after + 2,
+            connectionstyle=f"arc3,rad={_BEND}",
+            shrinkA=places[source].find_reach(curve),
+            shrinkB=places[target].find_reach(curve),
             mutation_scale=6 + 4 * strength,
-            lw=0.2 + 2.8 * strength,
+            lw=0.2 + 2.4 * strength,
             color=str(0.75 - 0.5 * strength),
             joinstyle="miter",
         )
@@ -107,22 +150,25 @@ def _draw_edges(panel: Any, graph: networkx.DiGraph, places: dict[str, tuple[Any
 
 
 def draw_network(whole: networkx.DiGraph, title: str) -> Figure:
-    graph = _main_part(whole)
-    figure = Figure(figsize=tuple(_SIZE / 72), layout="none")
+    figure = Figure(figsize=tuple(_SIZE / 72))
+    figure.set_layout_engine("none")
     panel = figure.add_axes((0, 0, 1, 1), xlim=(0, _SIZE[0]), ylim=(0, _SIZE[1]))
     panel.axis("off")
     figure.suptitle(shorten(title, 70))
-    if not graph:
+    if not whole:
         figure.text(0.5, 0.5, "nobody speaks", ha="center")
         return figure
-    _draw_edges(panel, graph, _draw_nodes(panel, graph))
+    graph = _main_part(whole, MAX_NODES)
+    while (marks := _draw_nodes(panel, graph)) is None:
+        graph = _main_part(whole, len(graph) - 1)
+    _draw_edges(panel, graph, marks)
     genders = {gender for _, gender in graph.nodes(data="gender")}
     legend = [
         Line2D([], [], ls="", marker=marker, color=colour, label=gender or "unknown")
         for gender, (marker, colour) in _LOOKS.items()
         if gender in genders
     ]
-    place = {"loc": "lower center", "bbox_to_anchor": (0.5, 0.035), "handletextpad": 0.1}
+    place: Any = {"loc": "lower center", "bbox_to_anchor": (0.5, 0.035), "handletextpad": 0.1}
     figure.legend(handles=legend, ncols=len(legend), frameon=False, **place)
     note = "Size: words spoken. Arrows: utterances."
     if len(graph) + len(graph.edges) < len(whole) + len(whole.edges):

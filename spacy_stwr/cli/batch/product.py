@@ -10,7 +10,7 @@ from typing import Any, BinaryIO
 
 from spacy_stwr.analysis.selection import Selection, find_named
 from spacy_stwr.cli.batch.runner import Result
-from spacy_stwr.cli.batch.shelf import Examples, Shelf
+from spacy_stwr.cli.batch.shelf import Document, Examples, Shelf
 from spacy_stwr.cli.batch.sources import Source
 from spacy_stwr.cli.batch.tasks import as_failure
 from spacy_stwr.cli.options import UsageError
@@ -68,14 +68,13 @@ class Product:
         self, sources: Sequence[Source], *, distinct_ids: bool, is_whole: bool = True
     ) -> Results:
         """Yield each input's records as they are to be written. Close it after use."""
+
+        def choose(document: Document[Record]) -> Record:
+            return self.selection.apply(replace(document.value, meta=document.meta))
+
         found = self.shelf.run(sources, copy, distinct_ids=distinct_ids, is_whole=is_whole)
         with closing(found):
-            results = (
-                Result(
-                    *of, [self.selection.apply(replace(d.value, meta=d.meta)) for d in documents]
-                )
-                for *of, documents in found
-            )
+            results = (Result(r.source, r.checksum, list(map(choose, r.value))) for r in found)
             yield from _check_names(results, self.selection.characters if is_whole else ())
 
     def files(

@@ -6,6 +6,7 @@ from spacy_stwr.analysis.groups import Grouping, Key
 from spacy_stwr.cli.batch.shelf import Document, Examples
 from spacy_stwr.cli.console import print_warning
 from spacy_stwr.formats.tables.metadata import find_key, heading
+from spacy_stwr.formats.tables.user_table import match_key
 
 DOCUMENT = "document"
 
@@ -27,11 +28,15 @@ class Breakdown:
         self.columns = [*(heading(name, taken) for name in self.names), *self.traits]
         self._lacking = {group.name: Examples() for group in self.groups}
         self._ambiguous: set[str] = set()
+        self._spellings: dict[tuple[str, str], str] = {}
 
     def key(self, document: Document) -> Key:
-        values = {DOCUMENT: document.id} | {g.name: g.value(document.meta) for g in self.groups}
-        for name in (name for name in self._lacking if not values[name]):
-            self._lacking[name].add(document.id)
+        """The document's values. Those that differ only in case are spelled as they first were."""
+        values = {DOCUMENT: document.id}
+        for group in self.groups:
+            if not (value := group.value(document.meta)):
+                self._lacking[group.name].add(document.id)
+            values[group.name] = self._spellings.setdefault((group.name, match_key(value)), value)
         self._ambiguous |= {name for name in self.traits if find_key(document.meta, name)}
         return tuple(values[name] for name in self.names)
 

@@ -13,6 +13,7 @@ from spacy_stwr.formats.tables.user_table import UserTable, match_key, read_user
 
 CHARACTER_COLUMNS = ("id", "name", "names", "descriptions", "gender")
 NARRATOR = "ich"
+_COUNTS = ("section", "utterances", "words", "share")
 _GENDERS: dict[str, str | None] = {
     **dict.fromkeys((FEMALE, "f", "w", "weiblich", "woman", "frau"), FEMALE),
     **dict.fromkeys((MALE, "m", "männlich", "man", "mann"), MALE),
@@ -99,7 +100,7 @@ class CastFile:
 
     def characters(self, document: str) -> Iterator[tuple[Character, list[CastRow]]]:
         """A document's characters, each with the rows that it was made of."""
-        groups, taken = self.group_rows(document), set()
+        groups, taken = self.group_rows(document), set[str]()
         reserved = {row.id for rows in groups for row in rows}
         for rows in groups:
             ids = (row.id for row in rows if _XML_ID.fullmatch(row.id) and row.id not in taken)
@@ -114,6 +115,10 @@ def read_cast_file(path: Path) -> CastFile:
     if not columns["name"]:
         found = ", ".join(repr(column[:30]) for column in table.columns)
         raise InputError(f"{path}: a cast needs a column 'name'. The columns are {found}.")
+    unread = [name for name in table.columns if match_key(name) not in (*columns, *_COUNTS)]
+    if unread and not all(columns[name] for name in ("names", "descriptions", "gender")):
+        cause = f"{unread[0]!r} is not read. A cast has name, names, descriptions and gender."
+        warnings.warn(StwrWarning(f"{path}: the column {cause}"), stacklevel=1)
     rows: dict[str, list[CastRow]] = {}
     for line, row in table.rows.items():
         cells = {name: row[column] if column else "" for name, column in columns.items()}

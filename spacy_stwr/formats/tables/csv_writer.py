@@ -61,7 +61,7 @@ def stretch_rows(
     levels = find_levels((s.start_char, s.end_char) for s in stretches)
     sections = _section_names(record.sections, [s.start_char for s in stretches])
     for s, level, section in zip(stretches, levels, sections, strict=True):
-        row = {"document": record.id, "section": section, "type": s.type}
+        row: dict[str, Any] = {"document": record.id, "section": section, "type": s.type}
         row["level"] = s.further.get("level", level)  # A selection notes the true one there.
         row |= {"start_char": s.start_char, "end_char": s.end_char}
         row["text"] = unwrap(record.text[s.start_char : s.end_char])

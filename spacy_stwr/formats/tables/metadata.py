@@ -1,6 +1,8 @@
 """What is known about documents: their own metadata, and a user's table with a row for each."""
 
+import re
 from collections.abc import Collection, Iterable, Mapping
+from functools import lru_cache
 from pathlib import Path, PureWindowsPath
 from typing import Any
 
@@ -11,10 +13,17 @@ META_PREFIX = "meta_"
 _ID_COLUMNS = ("id", "document", "xmlid", "filename", "file")
 
 
-def find_key(meta: Iterable[str], column: str) -> str | None:
-    """The key that a user means by a column's name, which may be typed in another case."""
-    keys = [key for key in meta if match_key(key) == match_key(column)]
-    return column if column in keys else next(iter(keys), None)
+@lru_cache(maxsize=1024)
+def _loosely(name: str) -> str:
+    return re.sub("[-_ ]", "", match_key(name))
+
+
+def find_key(meta: Collection[str], column: str) -> str | None:
+    """The key that a user means: "author_gender" is also "Author Gender", if there is no other."""
+    if column in meta:
+        return column
+    keys = (key for key in meta if _loosely(str(key)) == _loosely(column))
+    return min(keys, key=lambda key: match_key(key) != match_key(column), default=None)
 
 
 def find_unknown(columns: Iterable[str], keys: Collection[str]) -> str | None:
@@ -27,11 +36,11 @@ def find_unknown(columns: Iterable[str], keys: Collection[str]) -> str | None:
 
 
 def meta_cell(meta: Mapping[str, Any], column: str) -> Any:
-    """A document's value in a column, or None. A list is joined by " | "."""
+    """A document's value in a column, on one line, or None. A list is joined by " | "."""
     value = None if (key := find_key(meta, column)) is None else meta[key]
     if isinstance(value, list | tuple):
         value = " | ".join(map(str, value))
-    return None if value == "" else value
+    return (" ".join(value.split()) or None) if isinstance(value, str) else value
 
 
 def heading(column: str, taken: Collection[str]) -> str:

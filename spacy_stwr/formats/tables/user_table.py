@@ -19,7 +19,7 @@ _MISSING = "NA"
 
 def match_key(name: str) -> str:
     """What the ways of typing a column's name, an id or a character's name share."""
-    return " ".join(unicodedata.normalize("NFC", name).casefold().split())
+    return " ".join(unicodedata.normalize("NFKC", name).casefold().split())
 
 
 @dataclass(frozen=True)
