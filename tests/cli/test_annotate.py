@@ -103,7 +103,7 @@ def test_reading_options_and_thresholds_arrive(cli):
     [
         (["--engine", "riesig"], "Unknown engine 'riesig'"),
         (["--to", "pdf"], "Unknown output format 'pdf'"),
-        (["--from", "html"], "Unknown input format 'html'"),
+        (["--from", "rtf"], "Unknown input format 'rtf'"),
         (["--encoding", "fraktur"], "Unknown encoding 'fraktur'"),
         (["--threshold", "direct"], "TYPE=P"),
         (["--threshold", "direct=2"], "not 'direct' with 2.0"),

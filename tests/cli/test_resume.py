@@ -46,10 +46,33 @@ def test_a_missing_or_damaged_result_is_redone(resume):
     assert resume() == ["a.jsonl", "b.jsonl"]
 
 
-@pytest.mark.parametrize("setting", [["--threshold", "direct=0.91"], ["--encoding", "latin-1"]])
+@pytest.mark.parametrize(
+    "setting",
+    [
+        ["--threshold", "direct=0.91"],
+        ["--encoding", "latin-1"],
+        ["--no-characters"],
+        ["--type", "direct"],
+        ["--level", "1"],
+    ],
+)
 def test_other_settings_redo_everything(resume, setting):
     assert resume(*setting) == ["a.jsonl", "b.jsonl"]
     assert resume(*setting) == []
+
+
+@pytest.mark.parametrize(("option", "table"), [("--cast", "name\n"), ("--metadata", "id,x\na,")])
+def test_a_changed_table_redoes_everything(resume, option, table):
+    write(Path("t.csv"), table + "Alte")
+    assert resume(option, "t.csv") == ["a.jsonl", "b.jsonl"]
+    assert resume(option, "t.csv") == []
+    write(Path("t.csv"), table + "Alter")
+    assert resume(option, "t.csv") == ["a.jsonl", "b.jsonl"]
+
+
+def test_other_columns_redo_everything(resume):
+    assert resume("--context", "2") == resume("--context", "3") == ["a.csv", "b.csv"]
+    assert resume("--context", "3") == []
 
 
 def test_weights_count_by_their_content_and_not_by_their_path(resume):

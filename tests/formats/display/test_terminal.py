@@ -4,6 +4,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 from markup import from_markup
+from talks import talk
 
 from spacy_stwr.formats.display.terminal import write_text
 from spacy_stwr.formats.nesting import nest
@@ -55,6 +56,13 @@ def test_a_terminal_gets_colours_and_no_control_characters(monkeypatch):
     )
     monkeypatch.setenv("NO_COLOR", "1")
     assert written(record, stream=Terminal) == "[direct a [indirect b] c]\ufffd\nd\n"
+
+
+def test_only_a_terminal_gets_the_names(monkeypatch):
+    monkeypatch.setenv("NO_COLOR", "1")
+    named = "[direct Wirt → Anna Berg: »Paul rief: [direct Paul: ›Nein!‹]«]"
+    assert named in written(talk(), stream=Terminal)
+    assert "[direct »Paul rief: [direct ›Nein!‹]«]" in written(talk())
 
 
 @settings(derandomize=True, deadline=None)
