@@ -8,6 +8,7 @@ from spacy_stwr.cli.app import build_app
 # are imported at every start, so they import heavy libraries inside their functions.
 COMMANDS: dict[str, str] = {
     "annotate": "annotate:annotate",
+    "review": "review:review",
     "stats": "counting.stats:stats",
     "cast": "counting.cast:cast",
     "network": "counting.network:network",

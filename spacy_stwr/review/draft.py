@@ -42,13 +42,17 @@ class Draft:
         self._make_mender = make_mender
 
     @cached_property
-    def tools(self) -> tuple[Words, Mending]:
-        """What edits need. It takes seconds for a novel, so it is made when a page first asks."""
+    def _tools(self) -> tuple[Words, Mending]:
         return split_words(self.version.record.text), self._make_mender(self.version.record)
+
+    def prepare(self) -> None:
+        """Read the text for the cast as it is now. That takes seconds, which no edit should."""
+        record = self.version.record
+        self._tools[1].mend(replace(record, stretches=list(record.stretches or ())), 0, 0)
 
     def try_edit(self, edit: Edit) -> Version:
         """What the edit leads to, with the turns that follow from it mended."""
-        words, mender = self.tools
+        words, mender = self._tools
         record, place, unsettled = edit.apply(self.version.record, words)
         edited = record.stretches or []
         stretches = list(edited)

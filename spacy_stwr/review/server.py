@@ -7,7 +7,7 @@ import threading
 from functools import cache
 from typing import Any
 
-from flask import Flask, Response, abort, request, send_file
+from flask import Flask, Response, abort, jsonify, request, send_file
 from pydantic import ValidationError
 from werkzeug.exceptions import HTTPException
 from werkzeug.serving import BaseWSGIServer, WSGIRequestHandler, make_server
@@ -80,11 +80,15 @@ def build_app(session: Session, host: str, token: str) -> Flask:
     def view(index: int) -> View:
         return View(session.drafts[index])
 
+    def prepare(index: int) -> None:
+        with lock:
+            session.drafts[index].prepare()
+
     @app.get("/")
     def page() -> str:
         with lock:
             index = document()
-            _ = session.drafts[index].tools  # So that the first edit is as quick as the others.
+            session.drafts[index].prepare()
             titles = [str(record.meta.get("title") or record.id) for record in session.records]
             return view(index).page(titles=titles, number=index + 1, file=session.file.path.name)
 
@@ -93,13 +97,16 @@ def build_app(session: Session, host: str, token: str) -> Flask:
         return {"revision": session.drafts[document()].revision}
 
     @app.post("/edit")
-    def edit() -> dict[str, Any]:
+    def edit() -> Response:
         sent = Request.model_validate_json(request.get_data())
         with lock:
             index = document()
             before = session.drafts[index].version
             session.change(index, sent)
-            return view(index).changes(before)
+            response = jsonify(view(index).changes(before))
+            if session.records[index].cast != before.record.cast:
+                response.call_on_close(lambda: prepare(index))
+        return response
 
     @app.get("/download/<format>")
     def download(format: str) -> Response:

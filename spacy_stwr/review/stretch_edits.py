@@ -1,19 +1,15 @@
 """Adding, changing, confirming and deleting a stretch."""
 
-import re
 from dataclasses import replace
 from typing import Literal
 
 from pydantic import NonNegativeInt
 
-from spacy_stwr.cast import FEMALE, GROUP, MALE, Character
 from spacy_stwr.german.words import Words
 from spacy_stwr.review.cast_edits import find_character, with_character
 from spacy_stwr.review.edits import Edit, EditError, Outcome, by_hand, confirmed, extent_of
 from spacy_stwr.schema import (
-    ADDRESSEES,
     CAST_LAYERS,
-    CHARACTERS,
     FREE_INDIRECT,
     MEDIA,
     MEDIUM,
@@ -27,8 +23,6 @@ from spacy_stwr.schema import (
     Stretch,
     in_text_order,
 )
-
-_PRONOUNS = {FEMALE: {"sie"}, MALE: {"er"}, GROUP: {"sie", "wir", "man"}, None: {"sie", "er"}}
 
 
 def _to_words(words: Words, first: int, last: int) -> Extent:
@@ -60,12 +54,6 @@ def _check_room(text: str, stretches: list[Stretch], new: Stretch) -> None:
                 f"This would cross the stretch that begins with “{text[first:last][:30]}”. "
                 "Shorten or delete that one first."
             )
-
-
-def _can_mean(mention: str, character: Character) -> bool:
-    called = " ".join([character.name, *character.names, *character.descriptions]).casefold()
-    known = {*re.findall(r"\w+", called), *_PRONOUNS[character.gender], "ich"}
-    return known.issuperset(re.findall(r"\w+", mention.casefold())[-1:])
 
 
 class Add(Edit):
@@ -175,13 +163,4 @@ class SetPeople(_Change):
             record, named = with_character(record, self.name)
             people.append(named)
         ids = list(dict.fromkeys(character.id for character in people))
-        new = by_hand(stretch, self.layer, **{self.layer: ids})
-        if self.layer == CHARACTERS and ids != stretch.characters:
-            new.speakers = [
-                (start, end)
-                for start, end in stretch.speakers
-                if any(_can_mean(record.text[start:end], character) for character in people)
-            ]
-            if not new.is_given(ADDRESSEES):
-                new.addressees = [id for id in new.addressees if id not in ids]
-        return _put(record, stretch, new)
+        return _put(record, stretch, by_hand(stretch, self.layer, **{self.layer: ids}))

@@ -71,13 +71,6 @@ def test_an_impossible_edit_is_refused_and_changes_nothing(session, kind, values
     assert (session.file.path.read_bytes(), session.drafts[0].revision) == (before, 0)
 
 
-def test_a_character_drops_what_contradicts_it(session):
-    kept = edit(session, "people", index=0, layer="characters", ids=["botho", "doerr"])
-    assert kept.stretches[0].speakers == [(25, 30)]
-    first = edit(session, "people", index=0, layer="characters", ids=["lene"]).stretches[0]
-    assert (first.speakers, first.addressees, first.character_score) == ([], [], 1)
-
-
 def test_a_new_name_joins_the_cast_once(session):
     edit(session, "people", index=0, layer="characters", name="der  Kutscher")
     record = edit(session, "people", index=2, layer="addressees", name="Der Kutscher")
