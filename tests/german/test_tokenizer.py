@@ -2,8 +2,6 @@ import pytest
 import spacy
 from project import ROOT
 
-from spacy_stwr.german.tokenizer import make_tokenizer
-
 
 @pytest.mark.parametrize(
     "parted",
@@ -38,7 +36,7 @@ def test_one_line_mends_a_pipeline_with_spacys_tokenizer(tmp_path):
     nlp.add_pipe("stwr_classifier")
     doc = nlp(text)
     assert doc.spans["stwr"][0].text.startswith("sagte")
-    nlp.tokenizer = make_tokenizer(nlp)
+    nlp.tokenizer = spacy.registry.tokenizers.get("spacy_stwr.Tokenizer.v1")()(nlp)
     nlp.to_disk(tmp_path)
     for doc in (nlp(text), spacy.load(tmp_path)(text)):
         assert [span.text for span in doc.spans["stwr"]] == ["»Nein, ich bleibe.«"]
