@@ -14,7 +14,6 @@ from spacy_stwr.cli.batch.runner import Result, Runner
 from spacy_stwr.cli.batch.sources import Source, find_sources, protect_inputs
 from spacy_stwr.cli.console import print_warning
 from spacy_stwr.cli.options import UsageError
-from spacy_stwr.errors import InputError
 from spacy_stwr.formats import read_bytes
 from spacy_stwr.formats.tables.cast_file import CastFile
 from spacy_stwr.formats.tables.metadata import Metadata, find_unknown
@@ -116,7 +115,7 @@ class Shelf:
 
     def _read_ahead(self, sources: Sequence[Source]) -> Iterator[Record]:
         for source in sources:
-            with suppress(InputError):  # It is named when its turn comes.
+            with suppress(Exception):  # Whatever fails here is named when its turn comes.
                 yield from read_bytes(source.read(), source.name, self.runner.options)
 
     def _check_columns(self, sources: Sequence[Source]) -> None:

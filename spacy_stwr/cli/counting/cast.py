@@ -32,7 +32,9 @@ def _share(words: int, total: int) -> float:
 
 
 def _print_cast(columns: Sequence[str], rows: Iterable[Row]) -> None:
-    print_rows([name for name in columns if name not in ("id", "names", "descriptions")], rows)
+    """Only those who speak: the many others of a novel would push them off the screen."""
+    shown = [name for name in columns if name not in ("id", "names", "descriptions")]
+    print_rows(shown, (row for row in rows if row["utterances"]))
 
 
 def _count_characters(job: Job, types: Collection[str], kind: str | None) -> None:

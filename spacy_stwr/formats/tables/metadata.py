@@ -3,14 +3,16 @@
 import re
 from collections.abc import Collection, Iterable, Mapping
 from functools import lru_cache
-from pathlib import Path, PureWindowsPath
+from pathlib import Path
 from typing import Any
 
-from spacy_stwr.formats.registry import INPUT_FORMATS, format_by_suffix
+from spacy_stwr.formats.registry import INPUT_FORMATS
 from spacy_stwr.formats.tables.user_table import match_key, read_user_table
 
 META_PREFIX = "meta_"
 _ID_COLUMNS = ("id", "document", "xmlid", "filename", "file")
+_SUFFIXES = "|".join(re.escape(s) for entry in INPUT_FORMATS.values() for s in entry.suffixes)
+_FILE = re.compile(rf"(?:.*[/\\])?([^/\\]+)(?:{_SUFFIXES})", re.IGNORECASE)
 
 
 @lru_cache(maxsize=1024)
@@ -50,8 +52,7 @@ def heading(column: str, taken: Collection[str]) -> str:
 
 def _as_id(cell: str) -> str:
     """A cell may give a document's file, with folders, for its id."""
-    path = PureWindowsPath(cell)
-    return match_key(path.stem if format_by_suffix(Path(path.name), INPUT_FORMATS) else cell)
+    return match_key(found[1] if (found := _FILE.fullmatch(cell)) else cell)
 
 
 class Metadata:

@@ -81,7 +81,7 @@ def test_a_terminal_gets_a_short_table(cli, monkeypatch):
     monkeypatch.setenv("TERM", "dumb")
     monkeypatch.setattr(sys.stdout, "isatty", lambda: True)
     lines = cli("cast", store("a.jsonl", talk())).out.splitlines()
-    assert lines[-2].split() == ["Wirt", "male", "1", "3", "27.3"]
+    assert lines[-1].split() == ["Wirt", "male", "1", "3", "27.3"]
 
 
 def test_a_plot_by_chapter_takes_one_document(cli, papers, tmp_path):
