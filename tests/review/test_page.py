@@ -109,6 +109,13 @@ def test_undo_brings_a_stretch_back_and_goes_there(page):
     assert_same_after_reload(page)
 
 
+def test_in_order_the_keys_pass_no_stretch_over(page):
+    page.click("label:has([name=order][value=text])")
+    page.keys("Enter Enter Delete Enter")
+    assert page.run("one('.current').textContent").startswith("»Der Baron")
+    assert [bool(stretch.manual) for stretch in page.saved().stretches[:3]] == [True, True, False]
+
+
 def test_names_are_chosen_edited_and_stay_text(page):
     odd = '</script><img src=x onerror="alert(1)">'
     page.click("#s1")
@@ -121,8 +128,9 @@ def test_names_are_chosen_edited_and_stay_text(page):
     page.run("one('#rename input').select()")
     page.type(odd)
     page.press("Enter")
-    page.run("one('#names select').value = 'lene'; one('#names button').click()")
-    page.press("Escape")
+    page.run("one('#names select').focus()")
+    page.keys("L Tab Enter Delete Escape")
+    assert page.run("[one('dialog[open]'), stretches.length]") == [None, 6]
     record = page.saved()
     assert [(c.name, c.names) for c in record.cast[1:]] == [
         ("Lene", ["Lene", "Frau Dörr"]),

@@ -89,6 +89,7 @@ function editCast(edit) {
     const known = book.byId;
     await send(edit);
     drawMembers(book.cast.find(({ id }) => !known.has(id))?.id ?? edit.into ?? members.value);
+    if (document.activeElement === document.body) members.focus();
   });
 }
 

@@ -74,6 +74,15 @@ async function sendAndFollow(edit) {
 const change = (kind, values) =>
   current && sendAndFollow({ kind, index: current.index, ...values });
 
+// In text order, the stretch after the deleted one is the next to look at.
+async function remove() {
+  if (!current) return;
+  const { index } = current;
+  await send({ kind: "delete", index });
+  const next = stretches.slice(index).find((stretch) => stretch.shown);
+  choose((order() === "text" && next) || null);
+}
+
 // What each key does, given the words that were selected when it was pressed.
 const actions = {
   Enter: async () => {
@@ -91,8 +100,8 @@ const actions = {
       ? change("edges", { start: words.start, end: words.end })
       : tell("Select the words first."),
   x: (words) => toggleChecked(...(words?.paragraphs ?? findChapter())),
-  Delete: () => change("delete"),
-  Backspace: () => change("delete"),
+  Delete: remove,
+  Backspace: remove,
   "?": () => one("#help").showModal(),
 };
 for (const type of types) {

@@ -51,8 +51,21 @@ function takeStretches({ removed, added }) {
   return added.map(([index]) => stretches[index]);
 }
 
+// Turns that an edit has given to someone else must not pass unnoticed.
+function flash(mended) {
+  const [from, to] = [offsetAt(topOfText()), offsetAt(bottomOfText())];
+  const glow = ["var(--colour)", "transparent"].map((colour) => `0 0 0 2px ${colour}`);
+  for (const { elements } of mended.filter(({ start, end }) => start < to && from < end)) {
+    for (const element of elements)
+      element.animate({ boxShadow: glow }, { duration: 1800, easing: "ease-in" });
+  }
+}
+
 function show(changes) {
   const place = offsetAt(topOfText());
+  const speakers = new Map(
+    changes.removed.map((n) => [stretches[n], `${stretches[n].characters}`]),
+  );
   state = changes;
   book.cast = changes.cast;
   const changed = takeStretches(changes);
@@ -62,6 +75,7 @@ function show(changes) {
   refresh();
   // The browser keeps the text still by its elements, and cannot where these are new.
   if (blocks.indexOf(lastFrom(blocks, place)) in changes.blocks) goToOffset(place);
+  flash(changed.filter((s) => s !== current && speakers.get(s) !== `${s.characters}`));
   return changed;
 }
 

@@ -28,7 +28,8 @@ function findScene(stretch) {
     if (names.some((name) => (name.includes(" ") ? text.includes(name) : words.has(name))))
       meet(id, SCENE);
   }
-  for (const { id } of book.cast.slice(0, 2)) meet(id, SCENE + 1);
+  for (const { id } of book.cast.slice(0, 2)) meet(id, SCENE - 1);
+  for (const id of stretch.characters) meet(id, -2);
   return [...distances.keys()].sort((a, b) => distances.get(a) - distances.get(b));
 }
 

@@ -78,7 +78,7 @@ function followTab(event) {
   }
 }
 
-const isTyping = (event) => event.target.matches("[type=text], select, dialog, dialog *");
+const isTyping = (event) => event.target.matches("[type=text], select") || one("dialog[open]");
 
 addEventListener("keydown", (event) => {
   if (isTyping(event) || event.ctrlKey || event.metaKey || event.altKey) return;
