@@ -6,15 +6,19 @@ from urllib.parse import quote, unquote
 from spacy_stwr.formats.tei.tree import Node
 
 SCHEME = "spacy-stwr:"
-_PROVENANCE = ("package", "weights")
+_PROVENANCE = ("package", "weights", "characters")
 # The first two enclose the user's text. The others are ours with all that they hold.
 WRAPPERS = ("said", "seg")
 _ELEMENTS = (*WRAPPERS, "anchor", "standOff")
 
 
-def responsibility(provenance: dict[str, Any]) -> str:
-    """The value of @resp: a URI such as spacy-stwr:0.1.0/compact-1."""
-    parts = (quote(str(provenance.get(key) or ""), safe="") for key in _PROVENANCE)
+def responsibility(provenance: dict[str, Any], *, in_full: bool = False) -> str:
+    """The value of @resp: a URI such as spacy-stwr:0.1.0/compact-1.
+
+    In full, it goes on with the weights that found the characters.
+    """
+    keys = _PROVENANCE if in_full else _PROVENANCE[:2]
+    parts = (quote(str(provenance.get(key) or ""), safe="") for key in keys)
     return SCHEME + ("/".join(parts).rstrip("/") or "unknown")
 
 

@@ -55,7 +55,7 @@ def test_attributes_of_a_stretch_and_its_links():
     record = read_one(tei("<p>»Ja!« rief er.</p>"), "a.xml")
     links = [(6, 14)], [(6, 10)], [(11, 13)]
     record.stretches = [Stretch(0, 5, "direct", "speech", 0.99, 1, False, *links)]
-    record.provenance = {"package": "0.1.0", "weights": "compact-1"}
+    record.provenance = {"package": "0.1.0", "weights": "compact-1", "characters": "cast-1"}
     resp = 'resp="spacy-stwr:0.1.0/compact-1"'
     frame, cue, speaker = (
         f'<seg type="{type}" corresp="#stwr-1" {resp}>' for type in ("frame", "cue", "speaker")

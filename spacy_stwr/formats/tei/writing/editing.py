@@ -82,7 +82,8 @@ def _find_insertions(tree: Tree, documents: list[tuple[Record, Body]]) -> Iterat
         lines = [*definitions, *persons, *tagger.apart]
         if record.stretches is not None:
             lines.insert(0, element("note", {"type": ANNOTATED}, " ".join(record.annotated)))
-        yield body.element.start, group("standOff", {"resp": resp}, lines) + "\n"
+        in_full = responsibility(record.provenance, in_full=True)
+        yield body.element.start, group("standOff", {"resp": in_full}, lines) + "\n"
         definitions = []
 
 
