@@ -63,6 +63,8 @@ class Persons:
         self.cast: dict[str, Character] = {}
         # The id in the cast for each xml:id of our list. They differ where one was taken or unfit.
         self.our_ids: dict[str, str] = {}
+        # Those that the user's own elements list or name.
+        self.users_ids: set[str] = set()
         listed = list(_find_listed(document))
         # Our list comes first, as it is the whole cast in its order. The user may have added to it.
         for node in listed:
@@ -72,7 +74,9 @@ class Persons:
             if not is_ours(node.parent.parent) and _NO_CHARACTERS.isdisjoint(
                 node.get("role").split()
             ):
-                self._add(node, node.get("xml:id") or make_id(_read_person(node, "_").name))
+                id = node.get("xml:id") or make_id(_read_person(node, "_").name)
+                self._add(node, id)
+                self.users_ids.add(id)
 
     def _add(self, node: Node, id: str) -> None:
         if id not in self.cast:
@@ -108,10 +112,12 @@ class Persons:
 
     def resolve_speeches(self, nodes: Iterable[Node]) -> list[tuple[Node, list[str], list[str]]]:
         """The user's elements that say who speaks or to whom, each with those two lists of ids."""
-        return [
+        speeches = [
             (node, self.resolve(node.get("who")), self.resolve(node.get("toWhom")))
             for node in nodes
             if node.name in SPEECHES
             and not is_ours(node)
             and (node.get("who") or node.get("toWhom"))
         ]
+        self.users_ids.update(id for _, who, to_whom in speeches for id in who + to_whom)
+        return speeches

@@ -54,7 +54,7 @@ def _is_quotation(node: Node) -> bool:
 
 
 def _read_hints(body: Body, persons: Persons) -> dict[str, Any]:
-    """What the user's markup tells a model: headings, quotations, and who speaks them."""
+    """What the user's markup tells a model: headings, quotations, who speaks, and its persons."""
     quotations = [node for node in body.nodes if node.name in ("q", "said") and _is_quotation(node)]
     hints: dict[str, Any] = body.layout.to_source(
         headings=((n.flow_start, n.flow_end) for n in body.nodes if n.name == "head"),
@@ -63,7 +63,7 @@ def _read_hints(body: Body, persons: Persons) -> dict[str, Any]:
     for node, *ids in persons.resolve_speeches(body.nodes):
         if extent := body.extent(node):
             hints.setdefault("attributions", []).append([*extent, *ids])
-    return hints
+    return hints | ({"persons": sorted(persons.users_ids)} if persons.users_ids else {})
 
 
 def _read_document(tree: Tree, document: Node, id: str, file: InputFile) -> Record:

@@ -173,6 +173,12 @@ def test_a_who_without_a_type_is_left_for_the_model():
     ]
 
 
+def test_the_users_persons_are_told_from_those_of_an_earlier_run():
+    record = read_one(edition("<p><q who='#jan'>Ja</q></p>", LIST), "a.xml")
+    again = read_one(sound(replace(record, cast=[*CAST, *record.cast])), "a.xml")
+    assert again.source["persons"] == ["chor", "ida", "jan"]
+
+
 def test_a_users_stretch_is_not_doubled():
     record = read_one(edition("<p><said ana='#direct'>Ja</said> so</p>", LIST), "a.xml")
     assert sound(record).count(b"<said") == 1
