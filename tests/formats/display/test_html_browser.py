@@ -237,6 +237,13 @@ def test_a_reload_keeps_the_place_and_the_filters(page):
     assert page.run(state) == before
 
 
+def test_another_width_keeps_the_place(page):
+    page.click("nav li:nth-child(3) a")
+    page.resize(390, 780)
+    page.settle()
+    assert page.run("all('h2')[2].getBoundingClientRect().top") == pytest.approx(112, abs=40)
+
+
 def test_copying_takes_the_words_alone(page):
     page.drag_over("es regne«, rief der")
     page.press("Control+c", "copy")

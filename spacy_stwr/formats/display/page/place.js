@@ -79,9 +79,11 @@ function goToStretch(stretch) {
 }
 
 let documentInSight = data.documents[0];
+const lastPlace = { offset: 0, width: innerWidth };
 
 function showPlace() {
   const [first, last] = [offsetAt(topOfText()), offsetAt(bottomOfText())];
+  if (innerWidth === lastPlace.width) lastPlace.offset = first;
   one("#place").style.left = `${(100 * first) / data.length}%`;
   one("#place").style.width = `${(100 * (last - first)) / data.length}%`;
   const reading = offsetAt(topOfText() + 160);
@@ -113,4 +115,9 @@ function openMenu(isOpen) {
 one("#menu").addEventListener("click", () => openMenu(true));
 one("#veil").addEventListener("click", () => openMenu(false));
 addEventListener("scroll", showPlace);
+// When a phone is turned, all lines wrap anew.
+addEventListener("resize", () => {
+  if (innerWidth !== lastPlace.width) goToOffset(lastPlace.offset);
+  lastPlace.width = innerWidth;
+});
 new ResizeObserver(showPlace).observe(main);
