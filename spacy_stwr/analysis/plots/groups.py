@@ -100,7 +100,7 @@ def _over_time(series: dict[Key, list[Group]], time: int, column: str) -> Figure
         _scale(panel, panel.yaxis, groups, name, ticks=4)
     if len(starts) == 1:
         panels[0].set_xlim(starts[0] - 1, starts[0] + (10 if is_decades else 1))
-    panels[0].xaxis.set_major_locator(MaxNLocator(9, integer=True, steps=[1, 2, 5, 10]))
+    panels[0].xaxis.set_major_locator(MaxNLocator(7, integer=True, steps=[1, 2, 5, 10]))
     panels[0].xaxis.set_major_formatter("{x:.0f}")
     if len(series) > 1:
         figure.legend(handles=legend, loc="outside upper right", ncols=len(series), frameon=False)
