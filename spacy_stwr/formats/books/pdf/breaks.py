@@ -6,10 +6,10 @@ from dataclasses import dataclass
 from itertools import pairwise
 
 from spacy_stwr.formats.books.flow import ASIDE, LINE, PARAGRAPH, VERSE
-from spacy_stwr.formats.books.headings import named_kind
 from spacy_stwr.formats.books.pdf.lines import Line, Page
 from spacy_stwr.formats.books.pdf.typeface import Typeface
 from spacy_stwr.formats.paragraphs import ends_sentence
+from spacy_stwr.german.layout.headings import named_kind
 
 _NEXT_SPEECH = re.compile(r"[.!?…–—] ?[«»“”\"]\n[»«„“\"]")
 _HYPHENATED = re.compile(r"\w[-‐¬⸗\xad]$")
