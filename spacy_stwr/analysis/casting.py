@@ -18,12 +18,19 @@ def has_characters(record: Record) -> bool:
 
 
 def without_results(record: Record) -> Record:
-    """The record to annotate anew. A cast that an earlier run found, and nobody touched, goes."""
-    stretches = record.stretches or ()
+    """The record to annotate anew. A cast that an earlier run found, and nobody touched, goes.
+
+    The persons of a user's own TEI stay.
+    """
+    stretches, own = record.stretches or (), set(record.source.get("persons", ()))
     is_found = any(s.characters and not s.is_given(CHARACTERS) for s in stretches)
-    is_touched = any(s.manual or s.is_given(CHARACTERS) for s in stretches)
-    is_own = is_touched or record.source.get("attributions") or not is_found
-    return replace(record, stretches=None, cast=record.cast if is_own else None)
+    is_touched = any(
+        s.manual or (s.is_given(CHARACTERS) and not own.issuperset(s.characters)) for s in stretches
+    )
+    if is_touched or not is_found:
+        return replace(record, stretches=None)
+    cast = [character for character in record.cast or () if character.id in own]
+    return replace(record, stretches=None, cast=cast or None)
 
 
 def recast(record: Record, file: CastFile) -> Record:

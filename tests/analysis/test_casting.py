@@ -34,6 +34,7 @@ def test_annotating_anew_keeps_only_a_cast_that_is_the_users():
     record = talk()
     assert without_results(record).cast is None
     assert without_results(replace(record, stretches=None)).cast == record.cast
+    assert without_results(replace(record, source={"persons": ["anna"]})).cast == [ANNA]
     record.stretches[0].manual = ("characters",)
     assert without_results(record).cast == record.cast
 

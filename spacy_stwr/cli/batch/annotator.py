@@ -11,12 +11,12 @@ from typing import Any
 
 from spacy.language import Language
 
-from spacy_stwr import loading
 from spacy_stwr.analysis.casting import has_characters, recast, without_results
 from spacy_stwr.engines.storage import SHIPPED, find_weights, shipped_names
 from spacy_stwr.errors import PipelineError
 from spacy_stwr.formats.tables.cast_file import CastFile
-from spacy_stwr.loading import is_trained_pipeline
+from spacy_stwr.loading import is_trained_pipeline, load, load_characters
+from spacy_stwr.pipeline.characters import FACTORY as CHARACTERS_FACTORY
 from spacy_stwr.records import to_doc, to_record
 from spacy_stwr.schema import SPANS_KEY, VERSION, Record
 
@@ -27,7 +27,7 @@ _LOCK = threading.Lock()
 
 
 class Characters(Enum):
-    """When characters are looked for. Each choice includes those before it."""
+    """When characters are looked for."""
 
     NEVER = "never"
     WITH_NEW_STRETCHES = "with new stretches"
@@ -63,18 +63,23 @@ def _load(
     fingerprint: str | None,
 ) -> Language:
     _check_weights(engine, fingerprint)
-    return loading.load(engine, thresholds=dict(thresholds), characters=characters)
+    return load(engine, thresholds=dict(thresholds), characters=characters)
 
 
 @lru_cache(maxsize=1)
 def _load_characters(engine: str, fingerprint: str | None) -> Language:
     _check_weights(engine, fingerprint)
-    return loading.load_characters(engine)
+    return load_characters(engine)
 
 
 def _run(nlp: Language, record: Record) -> Record:
     with nlp.memory_zone() if len(nlp.vocab) > MAX_VOCABULARY else nullcontext():
-        return to_record(nlp(to_doc(record, nlp)))
+        doc = to_doc(record, nlp)
+        for name, component in nlp.pipeline:
+            # The user did not add this one, so it is not the one to blame for missing stretches.
+            if name != CHARACTERS_FACTORY or SPANS_KEY in doc.spans:
+                doc = component(doc)
+        return to_record(doc)
 
 
 @dataclass(frozen=True)
