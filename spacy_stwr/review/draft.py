@@ -1,5 +1,6 @@
 """One document under review: what an edit would make of it, and its earlier and later versions."""
 
+from bisect import bisect_left
 from collections import deque
 from collections.abc import Callable
 from dataclasses import replace
@@ -9,9 +10,11 @@ from typing import NamedTuple, Protocol
 from spacy_stwr.formats.display.html_stretches import list_levels
 from spacy_stwr.german.words import Words, split_words
 from spacy_stwr.review.edits import Edit, extent_of
-from spacy_stwr.schema import Extent, Record, in_text_order
+from spacy_stwr.schema import DIRECT, Extent, Record, Stretch, in_text_order
 
 MAX_UNDO = 500
+# How many speeches in a row may keep their speaker within a run of mended ones.
+_MAX_GAP = 1
 
 
 class Mending(Protocol):
@@ -27,6 +30,25 @@ class Version(NamedTuple):
     record: Record
     levels: list[int]
     place: Extent | None = None
+
+
+def _find_chain(old: list[Stretch], new: list[Stretch], extent: Extent) -> tuple[int, int]:
+    """The indexes of the stretches in a range, and of the changes of speaker that run on from it.
+
+    A change beyond that does not follow from the edit, and is more often wrong than right.
+    """
+
+    def follow(indexes: range, reached: int) -> int:
+        unchanged = 0
+        for index in indexes:
+            if old[index].characters != new[index].characters:
+                reached, unchanged = index, 0
+            elif (unchanged := unchanged + (old[index].type == DIRECT)) > _MAX_GAP:
+                break
+        return reached
+
+    first, last = (bisect_left(old, at, key=lambda s: s.start_char) for at in extent)
+    return follow(range(first - 1, -1, -1), first), follow(range(last, len(old)), last - 1) + 1
 
 
 class Draft:
@@ -57,9 +79,14 @@ class Draft:
         edited = record.stretches or []
         stretches = list(edited)
         record = replace(record, stretches=stretches)
-        for index in mender.mend(record, *unsettled) if unsettled else ():
-            if record.is_checked(edited[index]) and extent_of(edited[index]) != place:
-                stretches[index] = edited[index]
+        if unsettled:
+            changed = mender.mend(record, *unsettled)
+            first, last = _find_chain(edited, stretches, unsettled)
+            for index in changed:
+                old, new = edited[index], stretches[index]
+                is_stray = old.characters != new.characters and not first <= index < last
+                if is_stray or (record.is_checked(old) and extent_of(old) != place):
+                    stretches[index] = old
         before = self.version.record.stretches or []
         has_moved = len(before) != len(stretches) or any(
             old is not new and extent_of(old) != extent_of(new)

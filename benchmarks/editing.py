@@ -1,0 +1,66 @@
+"""How long `review` takes from an edit until it is saved, mended and drawn. It needs Chromium.
+
+Usage: python benchmarks/editing.py BOOK
+"""
+
+import json
+import subprocess
+import sys
+from contextlib import closing
+from pathlib import Path
+from statistics import median
+from tempfile import TemporaryDirectory
+
+sys.path.insert(0, str(Path(__file__).resolve().parent.parent / "tests"))
+
+from browser import Browser
+
+PLACES, TARGET = 9, 300
+# Each is made on the current stretch, in this order.
+EDITS = {
+    "character": "setPeople('characters', [seats.find((s) => s && s !== current.characters[0])])",
+    "confirm and go on": "actions.Enter()",
+    "edge": "change('nudge', { start: 1 })",
+    "type": "change('type', { type: 'indirect' })",
+    "delete": "change('delete')",
+    "undo": "undo()",
+    "check a chapter": "toggleChecked(...findChapter())",
+    "merge": "send({ kind: 'merge', id: book.cast[1].id, into: book.cast[0].id })",
+}
+_TIMED = """(async () => {
+    const start = performance.now();
+    await (%s);
+    await new Promise((done) => requestAnimationFrame(() => setTimeout(done)));
+    return performance.now() - start;
+})()"""
+_GO = """one('[name=order][value=text]').checked = true;
+    choose(stretches.find((s, i) => s.start > %s * data.length
+        && [s, stretches[i + 1]].every((each) => isSpeech(each) && each.words > 3)
+        && stretches[i + 2].level === 1))"""
+
+
+def measure(browser):
+    times = {name: [] for name in EDITS}
+    for place in range(PLACES):
+        browser.run(_GO % json.dumps((place + 0.5) / PLACES))
+        for name, edit in EDITS.items():
+            browser.settle()
+            times[name].append(browser.run(_TIMED % edit))
+        browser.run("undo()")
+    return times
+
+
+with TemporaryDirectory() as folder, closing(Browser(Path(folder, "profile"))) as browser:
+    call = ["review", sys.argv[1], "-o", Path(folder, "gold.jsonl"), "--no-browser"]
+    server = subprocess.Popen([sys.executable, "-m", "spacy_stwr", *call], stdout=subprocess.PIPE)
+    try:
+        browser.open(server.stdout.readline().decode().strip())
+        print(
+            browser.run("`${count(data.length)} characters, ${count(stretches.length)} stretches`")
+        )
+        print(f"{'milliseconds':18} median longest (the target is {TARGET})")
+        for name, times in measure(browser).items():
+            print(f"{name:18} {median(times):6.0f} {max(times):7.0f}")
+    finally:
+        server.terminate()
+        server.wait()
