@@ -1,6 +1,5 @@
 """spaCy's DocBin, with user data."""
 
-import sys
 import zlib
 from collections.abc import Iterable, Iterator
 from typing import BinaryIO
@@ -43,7 +42,7 @@ def read_docbin(file: InputFile) -> Iterator[Record]:
             record = to_record(doc, default_id=f"{file.stem}-{number}")
         except PipelineError as error:
             raise file.error(f"document {number}: {error}") from None
-        words, spaces = [sys.intern(t.text) for t in doc], [bool(t.whitespace_) for t in doc]
+        words, spaces = [t.text for t in doc], [bool(t.whitespace_) for t in doc]
         record.source = {**record.source, "words": words, "spaces": spaces}
         yield record
 

@@ -47,8 +47,9 @@ def _header_start(text: str, start: int, marker: int) -> int:
 
 def _find_parts(text: str) -> list[Part]:
     parts: list[Part] = []
+    meta: dict[str, str] = {}
     # While a book is open, `position` is its start, and else the start of its footer.
-    position, is_open, meta = 0, True, {}
+    position, is_open = 0, True
     for marker in _MARKER.finditer(text):
         end = marker.start()
         if is_open:

@@ -22,7 +22,7 @@ def _parse(file: InputFile) -> Element:
     parser = etree.HTMLParser(encoding="utf-8", collect_ids=False)
     root = etree.fromstring(_END_TAGS.sub("", file.decode()).encode(), parser)
     # Past one of its limits, libxml2 returns what it has read so far.
-    for error in parser.error_log:  # type: ignore[attr-defined]
+    for error in parser.error_log:
         if error.level_name == "FATAL" or error.type_name == "ERR_NO_MEMORY":
             raise file.error(
                 "the HTML is nested too deeply, or has too much text between two tags. "
