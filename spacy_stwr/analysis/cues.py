@@ -1,5 +1,6 @@
 """Count the words that introduce stretches."""
 
+import warnings
 from collections import Counter
 from collections.abc import Sequence
 from typing import NamedTuple
@@ -8,8 +9,9 @@ from spacy_stwr.analysis.groups import Key
 from spacy_stwr.analysis.lemmas import find_lemmas
 from spacy_stwr.analysis.selection import Selection
 from spacy_stwr.analysis.speakers import find_traits
+from spacy_stwr.errors import StwrWarning
 from spacy_stwr.german.counting import find_word_starts
-from spacy_stwr.schema import Record
+from spacy_stwr.schema import CUES, Record
 
 
 class Cue(NamedTuple):
@@ -25,6 +27,9 @@ def count_cues(
 
     A cue counts once for a type, however many stretches it introduces.
     """
+    if CUES not in record.annotated:
+        cause = "its annotation has no cues, so none are counted. Annotate it with 'compact'."
+        warnings.warn(StwrWarning(f"{record.id}: {cause}"), stacklevel=1)
     cast = {character.id: character for character in record.cast or ()}
     counts: dict[Key, Counter[Cue]] = {}
     seen = set()

@@ -1,3 +1,4 @@
+from dataclasses import replace
 from pathlib import Path
 
 import pytest
@@ -46,3 +47,8 @@ def test_gender_is_the_characters_unless_the_table_has_one(cli, texts):
     for table, genders in ([], {"female", "male"}), (["--metadata", "m.csv"], {"F"}):
         out = cli("cues", texts, "--group", "gender", *table).out
         assert {gender for (gender,) in cells(out, "gender")} == genders
+
+
+def test_an_annotation_without_cues_gets_a_warning(cli):
+    _, _, (warning,) = cli("cues", store("a.jsonl", replace(talk(), annotated=("direct",))))
+    assert warning.startswith("warning: inn: its annotation has no cues")
