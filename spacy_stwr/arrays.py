@@ -1,5 +1,7 @@
 """Names for NumPy's arrays, and the small functions over them that several parts need."""
 
+from collections.abc import Sequence
+
 import numpy
 from numpy.typing import NDArray
 from thinc.api import NumpyOps
@@ -21,6 +23,14 @@ def softmax(logits: Floats) -> Floats:
 def logit(probabilities: Floats) -> Floats:
     clipped = numpy.minimum(numpy.maximum(probabilities, 1e-4), 1 - 1e-4)
     return numpy.log(clipped / (1 - clipped))
+
+
+def lie_within(starts: Ints, ends: Ints, ranges: Sequence[Sequence[int]] | None) -> Bools:
+    """Whether each extent lies in one of the ranges. None stands for everything."""
+    if ranges is None:
+        return numpy.ones(len(starts), dtype=bool)
+    firsts, lasts = numpy.array([(-1, -1), *sorted(map(tuple, ranges))]).T
+    return ends <= numpy.maximum.accumulate(lasts)[firsts.searchsorted(starts, side="right") - 1]
 
 
 def find_principal_axes(centred: Floats) -> Floats:

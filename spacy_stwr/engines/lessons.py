@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import numpy
 from spacy.tokens import Doc
 
-from spacy_stwr.arrays import Floats
+from spacy_stwr.arrays import Floats, lie_within
 from spacy_stwr.engines.neural import shape
 from spacy_stwr.engines.protocol import CHANNELS, COLUMN, CONTINUES, TIERS, Candidate, Gold, Lesson
 from spacy_stwr.errors import PipelineError
@@ -129,6 +129,14 @@ def _add_soft_labels(lesson: Lesson, starts: numpy.ndarray, labels: Floats, orig
         )
 
 
+def _leave_out_unchecked(lesson: Lesson, ranges: list[Extent], origin: int) -> None:
+    own = slice(*lesson.focus)
+    starts, ends = lesson.words.starts[own] - origin, lesson.words.ends[own] - origin
+    lesson.checked = checked = lie_within(starts, ends, ranges)
+    lesson.known[~checked] = 0
+    lesson.gold = [g for g in lesson.gold if checked[g.candidate.start : g.candidate.end].all()]
+
+
 def make_lesson(doc: Doc, reference: Doc) -> Lesson:
     """The targets for `doc`, from the stretches of `reference`, which has the same text."""
     stretches = get_stretches(reference)
@@ -141,13 +149,16 @@ def make_lesson(doc: Doc, reference: Doc) -> Lesson:
     text = reference.text
     words = split_words(before + text + after)
     focus = words.find(len(before), len(before) + len(text))
-    annotated = tuple(reference.spans[SPANS_KEY].attrs.get("annotated", DEFAULT_LAYERS))
+    attrs = reference.spans[SPANS_KEY].attrs
+    annotated = tuple(attrs.get("annotated", DEFAULT_LAYERS))
     targets = numpy.zeros((focus[1] - focus[0], len(CHANNELS)), dtype=numpy.float32)
     lesson = Lesson(doc, words, focus, targets, targets + _known_channels(annotated), [], annotated)
     _add_gold(lesson, stretches, len(before))
     if len(targets) and SOFT_LABELS in reference.user_data:
         starts, labels = reference.user_data[SOFT_LABELS]
         _add_soft_labels(lesson, starts, labels, len(before))
+    if "checked" in attrs:
+        _leave_out_unchecked(lesson, attrs["checked"], len(before))
     # Where a passage was cut out of a stretch, its edge is not the stretch's.
     for row, columns, cut in [(0, _STARTS, before), (-1, _ENDS, after)]:
         if cut and len(targets):

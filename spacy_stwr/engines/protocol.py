@@ -8,7 +8,7 @@ from spacy.language import Language
 from spacy.tokens import Doc
 from thinc.api import Optimizer
 
-from spacy_stwr.arrays import Floats
+from spacy_stwr.arrays import Bools, Floats
 from spacy_stwr.german.lists import WordLists
 from spacy_stwr.german.words import Words
 from spacy_stwr.schema import MEDIA, NONFACTUAL, ROLES, TYPES, Extent
@@ -85,7 +85,8 @@ class Lesson:
     `known` is 0 where a target must be left out of the loss. Of `words`, only those in `focus`
     belong to `doc` and have rows in the arrays; the others surround them as context. `gold`
     counts from the start of the focus. `vectors` are a teacher's, with the most telling column
-    first, and all zeros for a word that it did not see.
+    first, and all zeros for a word that it did not see. `checked` says which rows are gold, where
+    not all are.
     """
 
     doc: Doc
@@ -96,6 +97,12 @@ class Lesson:
     gold: list[Gold]
     annotated: tuple[str, ...]
     vectors: Floats | None = None
+    checked: Bools | None = None
+
+    def can_judge(self, candidate: Candidate) -> bool:
+        """Whether gold says if there is such a stretch."""
+        is_checked = self.checked is None or self.checked[candidate.start : candidate.end].all()
+        return bool(is_checked) and candidate.type in self.annotated
 
 
 Proposer = Callable[[Prediction], list[Candidate]]

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 import numpy
 
-from spacy_stwr.arrays import Bools, Floats
+from spacy_stwr.arrays import Bools, Floats, lie_within
 from spacy_stwr.decoding.settings import Decoding
 from spacy_stwr.engines.protocol import Prediction
 from spacy_stwr.evaluation.comparison import Comparison
@@ -32,10 +32,10 @@ def choose_thresholds(samples: Sequence[tuple[Comparison, Words, Prediction]]) -
             scores = prediction.channel(name)
             if scores is not None and name in gold.types:
                 units = numpy.array([words.characters(*unit) for unit in prediction.units]).T
-                highest += numpy.maximum.reduceat(
-                    scores, words.starts.searchsorted(units[0])
-                ).tolist()
-                labels += find_touched(units, gold.gold.stretches or ())[:, column].tolist()
+                checked = lie_within(units[0], units[1], gold.gold.checked)
+                peaks = numpy.maximum.reduceat(scores, words.starts.searchsorted(units[0]))
+                highest += peaks[checked].tolist()
+                labels += find_touched(units, gold.gold.stretches or ())[checked, column].tolist()
         if any(labels):
             thresholds[name] = choose_threshold(numpy.array(highest), numpy.array(labels))
     return thresholds

@@ -15,7 +15,7 @@ from spacy_stwr.errors import InputError
 from spacy_stwr.german.sentences import find_sentence_starts
 from spacy_stwr.german.words import split_words
 from spacy_stwr.records import to_doc
-from spacy_stwr.schema import FREE_INDIRECT, Extent, Record
+from spacy_stwr.schema import FREE_INDIRECT, Extent
 from spacy_stwr.training.sampling.passages import Cutter
 from spacy_stwr.training.sampling.readers import Reader, find_parts, read_gold, to_example
 
@@ -23,14 +23,17 @@ from spacy_stwr.training.sampling.readers import Reader, find_parts, read_gold, 
 _REACH = 200
 
 
-def _cut(record: Record, nlp: Language, size: int, overlap: int) -> list[Extent]:
+def _cut(cutter: Cutter, nlp: Language, size: int, overlap: int) -> Iterator[Extent]:
+    record = cutter.record
     words = split_words(record.text)
     if "sent_starts" in record.source:
         cuts = find_cuts(to_doc(replace(record, stretches=None), nlp), words)
     else:
         cuts = find_sentence_starts(words)
-    chunks = plan_chunks(cuts, len(words), size=size, overlap=overlap)
-    return [words.characters(chunk.start, chunk.end) for chunk in chunks]
+    for start, end in cutter.runs:
+        own = [cut - start for cut in cuts if start < cut < end]
+        for chunk in plan_chunks(own, end - start, size=size, overlap=overlap):
+            yield words.characters(start + chunk.start, start + chunk.end)
 
 
 @registry.readers("spacy_stwr.Chunks.v1")
@@ -51,7 +54,7 @@ def build_chunk_reader(
         for name, share in (used or dict.fromkeys(parts, 1.0)).items():
             for record in (record for file in parts[name] for record in read_gold(file)):
                 cutter, is_sparse = Cutter(record), record.annotated == (FREE_INDIRECT,)
-                for extent in _cut(record, nlp, chunk, overlap):
+                for extent in _cut(cutter, nlp, chunk, overlap):
                     is_empty = is_sparse and not cutter.stretches(extent)
                     if random.random() < (share * empty if is_empty else share):
                         yield cutter, extent

@@ -23,4 +23,5 @@ def edit(record: Record, edits: Sequence[tuple[int, int, str]]) -> Record:
         stretches.append(replace(stretch, start_char=start, end_char=end, **links))
     kept = zip([0, *ends], [*edits, (len(record.text), 0, "")], strict=True)
     text = "".join(record.text[position:start] + new for position, (start, _, new) in kept)
-    return replace(record, text=text, stretches=stretches, sections=[])
+    checked = record.checked and [(move(start), move(end)) for start, end in record.checked]
+    return replace(record, text=text, stretches=stretches, sections=[], checked=checked)

@@ -8,7 +8,7 @@ from random import Random
 
 import numpy
 
-from spacy_stwr.arrays import Ints
+from spacy_stwr.arrays import Ints, lie_within
 from spacy_stwr.german.context import find_quoted
 from spacy_stwr.german.sentences import find_sentence_starts
 from spacy_stwr.german.words import Words, split_words
@@ -26,13 +26,20 @@ def is_one_speech(record: Record, words: Words) -> bool:
 
 
 class Cutter:
-    """Cuts one document at sentence ends, in other places each time."""
+    """Cuts one document at sentence ends, in other places each time.
+
+    `runs` are the runs of checked words. No passage reaches beyond one.
+    """
 
     def __init__(self, record: Record) -> None:
         self.record = record
         words = split_words(record.text)
         self.word_starts: Ints = words.starts
         self._cuts: list[int] = [*find_sentence_starts(words), len(words)]
+        checked = lie_within(words.starts, words.ends, record.checked)
+        (edges,) = numpy.diff(checked, prepend=False, append=False).nonzero()
+        self.runs: list[Extent] = list(zip(edges[::2].tolist(), edges[1::2].tolist(), strict=True))
+        self.size = int(checked.sum())
         self._stretches = record.stretches or []
         self._starts = [stretch.start_char for stretch in self._stretches]
         self._longest = max((s.end_char - s.start_char for s in self._stretches), default=0)
@@ -48,8 +55,11 @@ class Cutter:
         return int(self.word_starts[start]), int(last)
 
     def cut(self, size: int, random: Random) -> Iterator[Extent]:
-        """Passages of at most `size` words that tile the text, in characters."""
-        start, total = 0, len(self.word_starts)
+        """Passages of at most `size` words that tile what is checked, in characters."""
+        for run in self.runs:
+            yield from self._cut_run(*run, size, random)
+
+    def _cut_run(self, start: int, total: int, size: int, random: Random) -> Iterator[Extent]:
         while start < total:
             left = total - start
             even = left / -(-left // size)
@@ -57,7 +67,7 @@ class Cutter:
                 total if left <= size else start + int(min(even * random.uniform(0.8, 1.3), size))
             )
             end = self._cuts[bisect_right(self._cuts, limit) - 1]
-            end = end if end > start else limit
+            end = end if end > start and limit < total else limit
             yield self._characters(start, end)
             start = end
 

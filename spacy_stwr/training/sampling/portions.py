@@ -19,7 +19,7 @@ def plan_portions(paths: list[Path], *, words: int | None) -> list[Record]:
         Record(f"{record.id}:{start}", record.text[start:end])
         for path in paths
         for record in read_records(path)
-        for start, end in Cutter(record).cut(_PORTION, random)
+        for start, end in Cutter(Record(record.id, record.text)).cut(_PORTION, random)
     ]
     random.shuffle(portions)
     total = 0

@@ -90,8 +90,8 @@ def _cycle(
 
 def _read_part(files: list[Path]) -> _Part:
     cutters = [Cutter(record) for file in files for record in read_gold(file)]
-    if not any(len(cutter.word_starts) for cutter in cutters):
-        raise InputError(f"{files[0]}: there is no text to train on.")
+    if not any(cutter.size for cutter in cutters):
+        raise InputError(f"{files[0]}: there is no text to train on, or none of it is checked.")
     soft_labels = {k: v for file in files for k, v in read_soft_labels(file).items()}
     for cutter in cutters:
         if len(soft_labels.get(cutter.record.id, cutter.word_starts)) != len(cutter.word_starts):
@@ -152,7 +152,7 @@ def build_passage_reader(
             wanted = [name for name in files if shares.get(name) or late_shares.get(name)]
             parts.update({name: _read_part(files[name]) for name in wanted or files})
             sort_vectors([rows for part in parts.values() for rows in part.soft_labels.values()])
-        sizes = [sum(len(c.word_starts) for c in part.cutters) for part in parts.values()]
+        sizes = [sum(c.size for c in part.cutters) for part in parts.values()]
         random = Random(f"{seed} {first_step}")
         cycles = {name: _cycle(part, words, first_person, random) for name, part in parts.items()}
         for number in count(first_step * batch_size):

@@ -22,7 +22,8 @@ from spacy_stwr.training.sampling.readers import read_gold
 
 
 def _labelled_share(record: Record) -> float:
-    return sum(s.end_char - s.start_char for s in record.stretches or ()) / (len(record.text) + 1)
+    gold = filter(record.is_checked, record.stretches or ())
+    return sum(s.end_char - s.start_char for s in gold) / (len(record.text) + 1)
 
 
 def choose_records(path: Path, limits: Mapping[str, int]) -> Iterator[Record]:

@@ -2,13 +2,14 @@
 
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
+from itertools import compress
 from pathlib import Path
 
 import numpy
 from spacy.language import Language
 from spacy.tokens import Doc, Span
 
-from spacy_stwr.arrays import Bools, Floats
+from spacy_stwr.arrays import Bools, Floats, Ints, lie_within
 from spacy_stwr.engines.segments.model import GOLD, HISTORIES, NONE, PREDICTED, SegmentModel
 from spacy_stwr.engines.segments.table import Rows, Table, find_work
 from spacy_stwr.errors import InputError
@@ -47,17 +48,25 @@ def read_texts(path: Path, nlp: Language, cache: Path) -> Texts:
     """The texts that are labelled for all four types, with their segments and features."""
     records = filter(is_complete, choose_records(path, {}))
     texts = [(record, prepare(read_parsed(record, nlp, cache), nlp)) for record in records]
-    if not (texts := [(record, doc) for record, doc in texts if doc.spans[SEGMENTS_KEY]]):
+    if not (texts := [text for text in texts if _find_checked(*text)[0]]):
         raise InputError(f"{path}: no text here is labelled for all four types.")
     return texts
+
+
+def _find_checked(record: Record, doc: Doc) -> tuple[list[Span], Ints]:
+    """The segments that are gold, and where they lie."""
+    starts, ends = located = locate_segments(doc)
+    checked = lie_within(starts, ends, record.checked)
+    return list(compress(doc.spans[SEGMENTS_KEY], checked)), located[:, checked]
 
 
 def make_table(texts: Texts) -> Table:
     names = get_names(texts[0][1].spans[SEGMENTS_KEY])
     documents = []
     for record, doc in texts:
-        labels = find_touched(locate_segments(doc), record.stretches or ())
-        values = read_features(list(doc.spans[SEGMENTS_KEY]), names)
+        segments, located = _find_checked(record, doc)
+        labels = find_touched(located, record.stretches or ())
+        values = read_features(segments, names)
         work = find_work(record.id, record.meta)
         documents.append(Rows(values, labels, numpy.ones_like(labels), work))
     return Table.join(names, documents).without(ADDITIONS)
@@ -71,7 +80,7 @@ def _score_media(texts: Texts, found: Bools, name: str) -> Iterator[Row]:
     """The rule's medium for the segments found. As in the paper, a false one is wrong here too."""
     gold, chosen = [], []
     for record, doc in texts:
-        located, segments = locate_segments(doc), doc.spans[SEGMENTS_KEY]
+        segments, located = _find_checked(record, doc)
         by_medium = [[s for s in record.stretches or () if m in s.media] for m in MEDIA]
         touched = [find_touched(located, own)[:, TYPES.index(name)] for own in by_medium]
         own, found = found[: len(segments)], found[len(segments) :]

@@ -4,12 +4,13 @@ import re
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
+from itertools import compress
 
 import numpy
 from spacy.tokens import Doc, Token
 from spacy.vocab import Vocab
 
-from spacy_stwr.arrays import Floats
+from spacy_stwr.arrays import Floats, lie_within
 from spacy_stwr.engines.segments.table import find_work
 from spacy_stwr.errors import InputError
 from spacy_stwr.features.similarity import look_up_modern
@@ -58,11 +59,12 @@ def _count_uses(texts: Iterable[tuple[Record, Doc]], role: str) -> list[_Uses]:
         if role not in record.annotated:
             continue
         served = defaultdict(list)
-        for stretch in record.stretches or ():
+        for stretch in filter(record.is_checked, record.stretches or ()):
             for extent in stretch.links(role):
                 for token in doc.char_span(*extent, alignment_mode="expand") or ():
                     served[token.i].append(stretch)
-        for token in doc:
+        starts = numpy.array([token.idx for token in doc], dtype=numpy.int64)
+        for token in compress(doc, lie_within(starts, starts + 1, record.checked)):
             if (word := dictionary_word(token)) and word.isalpha():
                 own = uses[make_key(word)]
                 own.count += 1

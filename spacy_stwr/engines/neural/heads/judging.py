@@ -95,7 +95,7 @@ class Heads:
         weight: float,
     ) -> dict[str, float]:
         """Learn from the proposed stretches and from the gold ones that they missed."""
-        proposed = [candidate for candidate in proposed if candidate.type in lesson.annotated]
+        proposed = list(filter(lesson.can_judge, proposed))
         partners = _find_partners(proposed, lesson.gold)
         missed = [
             gold for gold in lesson.gold if gold not in partners and gold.candidate.type in TYPES
