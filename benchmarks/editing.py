@@ -25,8 +25,8 @@ EDITS = {
     "delete": "change('delete')",
     "undo": "undo()",
     "check a chapter": "toggleChecked(...findChapter())",
-    "merge": "send({ kind: 'merge', id: book.cast[1].id, into: book.cast[0].id })",
 }
+MERGE = "send({ kind: 'merge', id: book.cast[1].id, into: book.cast[0].id })"
 _TIMED = """(async () => {
     const start = performance.now();
     await (%s);
@@ -46,7 +46,9 @@ def measure(browser):
         for name, edit in EDITS.items():
             browser.settle()
             times[name].append(browser.run(_TIMED % edit))
-        browser.run("undo()")
+    times["merge"] = [browser.run(_TIMED % MERGE)]
+    # The model reads the book again for the new cast, and this edit has to wait for it.
+    times["straight after it"] = [browser.run(_TIMED % EDITS["character"])]
     return times
 
 

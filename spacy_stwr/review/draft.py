@@ -1,5 +1,6 @@
 """One document under review: what an edit would make of it, and its earlier and later versions."""
 
+import threading
 from bisect import bisect_left
 from collections import deque
 from collections.abc import Callable
@@ -62,15 +63,17 @@ class Draft:
         self.earlier: deque[Version] = deque(maxlen=MAX_UNDO)
         self.later: deque[Version] = deque()
         self._make_mender = make_mender
+        self._mending = threading.Lock()
 
     @cached_property
     def _tools(self) -> tuple[Words, Mending]:
         return split_words(self.version.record.text), self._make_mender(self.version.record)
 
     def prepare(self) -> None:
-        """Read the text for the cast as it is now. That takes seconds, which no edit should."""
-        record = self.version.record
-        self._tools[1].mend(replace(record, stretches=list(record.stretches or ())), 0, 0)
+        """Read the text for the cast as it is now. That takes seconds, so any thread may do it."""
+        with self._mending:
+            record = self.version.record
+            self._tools[1].mend(replace(record, stretches=list(record.stretches or ())), 0, 0)
 
     def try_edit(self, edit: Edit) -> Version:
         """What the edit leads to, with the turns that follow from it mended."""
@@ -80,7 +83,8 @@ class Draft:
         stretches = list(edited)
         record = replace(record, stretches=stretches)
         if unsettled:
-            changed = mender.mend(record, *unsettled)
+            with self._mending:
+                changed = mender.mend(record, *unsettled)
             first, last = _find_chain(edited, stretches, unsettled)
             for index in changed:
                 old, new = edited[index], stretches[index]

@@ -80,10 +80,6 @@ def build_app(session: Session, host: str, token: str) -> Flask:
     def view(index: int) -> View:
         return View(session.drafts[index])
 
-    def prepare(index: int) -> None:
-        with lock:
-            session.drafts[index].prepare()
-
     @app.get("/")
     def page() -> str:
         with lock:
@@ -105,7 +101,7 @@ def build_app(session: Session, host: str, token: str) -> Flask:
             session.change(index, sent)
             response = jsonify(view(index).changes(before))
             if session.records[index].cast != before.record.cast:
-                response.call_on_close(lambda: prepare(index))
+                response.call_on_close(session.drafts[index].prepare)
         return response
 
     @app.get("/download/<format>")

@@ -8,6 +8,7 @@ from pathlib import Path
 
 from filelock import FileLock, Timeout
 
+from spacy_stwr.cast import Character
 from spacy_stwr.errors import OutputError
 from spacy_stwr.formats import ReadOptions, atomic_file, read_records
 from spacy_stwr.formats.jsonl.lines import encode_json
@@ -23,6 +24,7 @@ class LineEncoder:
     def __init__(self, text: str) -> None:
         self._text = encode_json(text)
         # Each entry holds on to its stretch, so that no other can get the same id().
+        self._cast: tuple[list[Character] | None, bytes] = (None, b"")
         self._spans: dict[tuple[int, int, bool], tuple[Stretch, bytes]] = {}
 
     def encode(self, version: Version) -> bytes:
@@ -34,8 +36,14 @@ class LineEncoder:
                 stretch,
                 encode_json(stretch_to_json(stretch, level, has_cast=has_cast)),
             )
-        data = to_json(replace(record, text="", stretches=[]))
+        is_same_cast = has_cast and record.cast is self._cast[0]
+        data = to_json(
+            replace(record, text="", stretches=[], cast=[] if is_same_cast else record.cast)
+        )
         values = {key: encode_json(value) for key, value in data.items()}
+        if is_same_cast:
+            values["cast"] = self._cast[1]
+        self._cast = (record.cast, values.get("cast", b""))
         values["text"] = self._text
         values["spans"] = b"[%b]" % b", ".join(span for _, span in self._spans.values())
         return b"{%b}\n" % b", ".join(b'"%b": %b' % (k.encode(), v) for k, v in values.items())

@@ -85,11 +85,12 @@ class View:
         now = self._draft.version
         removed, added = _subtract(before, now), _subtract(now, before)
         changed = [extent for marks in _marks(removed) ^ _marks(added) for extent in marks[2:]]
+        cast = now.record.cast
         was_undone = bool(self._draft.later) and self._draft.later[-1] is before
         return self._state() | {
             "removed": [index for index, _, _ in removed],
             "added": [(i, to_values(s, level, self._word_starts)) for i, s, level in added],
             "blocks": self._redraw(changed),
-            "cast": [asdict(character) for character in now.record.cast or ()],
+            "cast": None if cast is before.record.cast else list(map(asdict, cast or ())),
             "place": before.place if was_undone else now.place,
         }

@@ -182,7 +182,7 @@ def test_the_page_says_when_an_edit_is_not_saved(page):
     assert len(page.saved().stretches) == 5
     page.reload()
     page.server.close()
-    page.run("watch()")
+    page.wait_for("watch().then(() => notice.matches(':popover-open'))")
     assert "has stopped" in page.notice()
 
 

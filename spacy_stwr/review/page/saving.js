@@ -67,7 +67,7 @@ function show(changes) {
     changes.removed.map((n) => [stretches[n], `${stretches[n].characters}`]),
   );
   state = changes;
-  book.cast = changes.cast;
+  book.cast = changes.cast ?? book.cast;
   const changed = takeStretches(changes);
   const redrawn = Object.entries(changes.blocks);
   for (const [index, html] of redrawn) blocks[index].innerHTML = html;

@@ -5,20 +5,28 @@ const filters = one("#filters");
 const chosen = new Set(); // The keys of the characters to show. Without any, all are shown.
 const isByCharacter = () => filters.elements.colouring.value === "character";
 
+function makeRow({ key, name, names, descriptions, colour }) {
+  const title = [...new Set([name, ...names, ...descriptions])].join(", ");
+  const label = make("label", { title }, make("input", { type: "checkbox", value: key }));
+  label.append(make("span", { className: "name" }, name));
+  label.append(make("span", { className: "bar" }), make("span", { className: "share" }));
+  label.style.setProperty("--character", colour);
+  return make("li", {}, label);
+}
+
+// A novel has hundreds of characters, so the rows are kept, and touched only where they change.
 function drawCast() {
-  const { cast = [], words } = documentInSight ?? {};
-  const rows = cast.map((character) => {
-    const { key, name, names, descriptions, colour } = character;
-    const box = make("input", { type: "checkbox", value: key, checked: chosen.has(key) });
-    const title = [...new Set([name, ...names, ...descriptions])].join(", ");
-    const label = make("label", { title }, box, make("span", { className: "name" }, name));
-    label.append(make("span", { className: "bar" }));
-    label.append(make("span", { className: "share" }, percent(character.words / (words || 1))));
-    label.style.setProperty("--character", colour);
-    label.style.setProperty("--share", `${(100 * character.words) / (cast[0].words || 1)}%`);
-    return make("li", {}, label);
+  const [list, { cast = [], words } = {}] = [one("#cast ol"), documentInSight];
+  cast.forEach((character, index) => {
+    const row = (character.row ??= makeRow(character));
+    const share = percent(character.words / (words || 1));
+    const bar = `${Math.round((100 * character.words) / (cast[0].words || 1))}%`;
+    if (one(".share", row).textContent !== share) one(".share", row).textContent = share;
+    row.style.setProperty("--share", bar);
+    one("input", row).checked = chosen.has(character.key);
+    if (list.children[index] !== row) list.insertBefore(row, list.children[index] ?? null);
   });
-  one("#cast ol").replaceChildren(...rows);
+  while (list.children.length > cast.length) list.lastChild.remove();
 }
 
 // Touch a stretch's elements only where its look has changed: a novel has ten thousand.

@@ -45,6 +45,7 @@ function scrollNear(element, distance) {
 function goToOffset(offset) {
   const block = lastFrom(blocks, offset);
   if (!block || offset <= 0) return scrollTo(0, 0);
+  if (offset === +block.dataset.start) return goToElement(block); // With its heading.
   const paragraphs = paragraphsOf(block);
   const paragraph = paragraphs[findLast(paragraphs, (each) => +each.dataset.at <= offset)];
   const share = Math.min(
