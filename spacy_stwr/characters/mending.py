@@ -1,7 +1,9 @@
 """Decide the turns around a correction anew, quickly enough to follow a key press."""
 
 from bisect import bisect_left
+from dataclasses import replace
 
+from spacy_stwr.cast import Character
 from spacy_stwr.characters.attribution import Attributor
 from spacy_stwr.characters.text import Text
 from spacy_stwr.characters.turns import make_turns
@@ -20,12 +22,21 @@ class Mender:
         self._text, self._weights = Text(split_words(record.text)), weights
         self._attributor: Attributor | None = None
         self._cast: list | None = None
+        # That someone with a name was once called "Frau" gives them no claim to the word. Only a
+        # description that they get from now on is a person's decision.
+        self._incidental = {c.id: c.descriptions for c in record.cast or () if c.names}
         self._read(record)
+
+    def _as_claimed(self, character: Character) -> Character:
+        incidental = self._incidental.get(character.id, ())
+        claimed = [word for word in character.descriptions if word not in incidental]
+        return replace(character, descriptions=claimed)
 
     def _read(self, record: Record) -> Attributor | None:
         given = sorted(record.cast or (), key=lambda character: character.id)
         if given != self._cast and record.stretches and len(self._text):
-            self._attributor = Attributor(self._text, record.stretches, given, self._weights)
+            claims = list(map(self._as_claimed, given))
+            self._attributor = Attributor(self._text, record.stretches, claims, self._weights)
             self._cast = given
         return self._attributor
 

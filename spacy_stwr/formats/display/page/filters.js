@@ -62,7 +62,7 @@ function nameTurns() {
         (first.paragraph ??= first.closest("[data-at]")),
         `${stretch.characters} ${stretch.addressees}`,
       ];
-      if (here !== paragraph || who !== speaking) turn = describeTurn(stretch);
+      if (here !== paragraph || !speaking.startsWith(who)) turn = describeTurn(stretch);
       [paragraph, speaking] = [here, who];
     }
     const key = turn ? Object.values(turn).join() : undefined;
