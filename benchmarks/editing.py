@@ -1,9 +1,12 @@
 """How long `review` takes from an edit until it is saved, mended and drawn. It needs Chromium.
 
 Usage: python benchmarks/editing.py BOOK
+Beside the time that passes, it gives the CPU time of the server and of the page's main thread,
+which a busy machine changes much less. It reads the former from /proc, and so needs Linux.
 """
 
 import json
+import os
 import subprocess
 import sys
 from contextlib import closing
@@ -15,7 +18,7 @@ sys.path.insert(0, str(Path(__file__).resolve().parent.parent / "tests"))
 
 from browser import Browser
 
-PLACES, TARGET = 9, 300
+PLACES, TARGET = 5, 300
 # Each is made on the current stretch, in this order.
 EDITS = {
     "character": "setPeople('characters', [seats.find((s) => s && s !== current.characters[0])])",
@@ -39,16 +42,31 @@ _GO = """one('[name=order][value=text]').checked = true;
         && stretches[i + 2].level === 1))"""
 
 
-def measure(browser):
-    times = {name: [] for name in EDITS}
+def read_cpu(browser, server):
+    ticks = sum(map(int, Path(f"/proc/{server.pid}/stat").read_text().split()[13:15]))
+    metrics = browser.send("Performance.getMetrics")["metrics"]
+    page = next(metric["value"] for metric in metrics if metric["name"] == "TaskDuration")
+    return 1000 * (ticks / os.sysconf("SC_CLK_TCK") + page)
+
+
+def measure(browser, server):
+    """For each kind of edit, the milliseconds that passed and those of CPU time, at each place."""
+    browser.send("Performance.enable", timeDomain="threadTicks")
+    times = {}
+
+    def time(name, edit):
+        browser.settle()
+        before = read_cpu(browser, server)
+        passed = browser.run(_TIMED % edit)
+        times.setdefault(name, []).append((passed, read_cpu(browser, server) - before))
+
     for place in range(PLACES):
         browser.run(_GO % json.dumps((place + 0.5) / PLACES))
         for name, edit in EDITS.items():
-            browser.settle()
-            times[name].append(browser.run(_TIMED % edit))
-    times["merge"] = [browser.run(_TIMED % MERGE)]
+            time(name, edit)
+    time("merge", MERGE)
     # The model reads the book again for the new cast, and this edit has to wait for it.
-    times["straight after it"] = [browser.run(_TIMED % EDITS["character"])]
+    time("straight after it", EDITS["character"])
     return times
 
 
@@ -60,9 +78,10 @@ with TemporaryDirectory() as folder, closing(Browser(Path(folder, "profile"))) a
         print(
             browser.run("`${count(data.length)} characters, ${count(stretches.length)} stretches`")
         )
-        print(f"{'milliseconds':18} median longest (the target is {TARGET})")
-        for name, times in measure(browser).items():
-            print(f"{name:18} {median(times):6.0f} {max(times):7.0f}")
+        print(f"{'milliseconds':18} median longest     CPU (the target is {TARGET})")
+        for name, times in measure(browser, server).items():
+            passed, cpu = zip(*times, strict=True)
+            print(f"{name:18} {median(passed):6.0f} {max(passed):7.0f} {median(cpu):7.0f}")
     finally:
         server.terminate()
         server.wait()

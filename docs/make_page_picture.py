@@ -1,26 +1,43 @@
-"""Remake docs/page.png from the example: python docs/make_page_picture.py. It needs Chromium."""
+"""Remake page.png and review.png from the example: python docs/make_page_picture.py.
+
+It needs Chromium.
+"""
 
 import sys
 from contextlib import closing
+from functools import partial
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
 import spacy_stwr
+from spacy_stwr.characters.mending import Mender
+from spacy_stwr.formats import write_records
+from spacy_stwr.loading import load_character_weights
+from spacy_stwr.records import to_record
+from spacy_stwr.review.session import Session
+from spacy_stwr.review.storage import ReviewFile
 
 ROOT = Path(__file__).resolve().parent.parent
 sys.path.insert(0, str(ROOT / "tests"))
 
 from browser import Browser  # noqa: E402
+from reviewing import serving  # noqa: E402
 
 nlp = spacy_stwr.load()
 (doc,) = nlp.pipe(spacy_stwr.read(ROOT / "examples/erzaehlung.txt", nlp))
 doc._.stwr_meta["title"] = "Die Fähre"
-# The card goes to the first chapter's last line, where it hides little.
-number = next(n for n, span in enumerate(doc.spans["stwr"], 1) if span.text == "»Unsinn!«")
+record = to_record(doc)
+number = next(n for n, span in enumerate(doc.spans["stwr"], 1) if span.text.startswith("»Wollen"))
 
 with TemporaryDirectory() as folder, closing(Browser(Path(folder, "profile"))) as browser:
-    spacy_stwr.write([doc], Path(folder, "page.html"))
-    browser.resize(1100, 850, scale=1.5)
+    write_records([record], Path(folder, "page.html"))
+    browser.resize(1200, 700, scale=1.5)
     browser.open(Path(folder, "page.html"))
-    browser.hover(f"#s{number}", 0.1)
+    browser.click("label:has([value=character])")
     (ROOT / "docs/page.png").write_bytes(browser.screenshot())
+
+    make_mender = partial(Mender, weights=load_character_weights("compact"))
+    with serving(Session([record], ReviewFile(Path(folder, "gold.jsonl")), make_mender)) as link:
+        browser.resize(1200, 700, scale=1.5)
+        browser.open(link, f"#s{number}")
+        (ROOT / "docs/review.png").write_bytes(browser.screenshot())

@@ -62,7 +62,8 @@ function nameTurns() {
         (first.paragraph ??= first.closest("[data-at]")),
         `${stretch.characters} ${stretch.addressees}`,
       ];
-      if (here !== paragraph || !speaking.startsWith(who)) turn = describeTurn(stretch);
+      const goesOn = stretch.addressees.length ? speaking === who : speaking.startsWith(who);
+      if (here !== paragraph || !goesOn) turn = describeTurn(stretch);
       [paragraph, speaking] = [here, who];
     }
     const key = turn ? Object.values(turn).join() : undefined;
