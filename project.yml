@@ -13,7 +13,7 @@ vars:
   gpu: -1
   # The split that `evaluate` scores. Choose everything on dev, and keep test for the end.
   evaluate_on: "dev"
-  # For `finetune`: your corrected JSON Lines, the engine to continue from, and for how long.
+  # For `finetune`: the file that `review` saved, the engine to continue from, and for how long.
   corrections: "corrections.jsonl"
   engine: "compact"
   steps: 100
@@ -77,9 +77,9 @@ commands:
       - "python -m spacy package training/${vars.config}/model-last packages --name stwr_${vars.config} --version ${vars.version} --build wheel --force"
 
   - name: fit-corrections
-    help: "Continue from shipped weights on your own corrections"
+    help: "Learn from the passages that you have checked, and say whether that helped"
     script:
-      - "python -m spacy_stwr train configs/finetune.cfg -o training/finetune --paths.train '${vars.corrections}' --components.stwr_classifier.engine '${vars.engine}' --run.steps ${vars.steps} --gpu-id ${vars.gpu} --${vars.start}"
+      - "python -m spacy_stwr finetune configs/finetune.cfg '${vars.corrections}' -o training/finetune --engine '${vars.engine}' --run.steps ${vars.steps} --gpu-id ${vars.gpu} --${vars.start}"
 
   - name: label
     help: "Have the teacher label the train split's texts"

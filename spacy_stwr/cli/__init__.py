@@ -20,6 +20,7 @@ COMMANDS: dict[str, str] = {
     "convert": "training.steps:convert",
     "train": "training.steps:train",
     "tune": "training.steps:tune",
+    "finetune": "training.finetune:finetune",
     "label": "training.steps:label",
     "lexicon": "training.word_lists:lexicon",
     "vectors": "training.word_lists:vectors",

@@ -22,6 +22,10 @@ from spacy_stwr.training.sampling.portions import plan_portions
 
 SplitArgument = Annotated[Path, typer.Argument(help="The split list: path, part, split, sha256.")]
 CorpusArgument = Annotated[Path, typer.Argument(help="The folder of the corpus's own files.")]
+ResumeOption = Annotated[
+    bool, typer.Option("--resume/--restart", help="Go on from the last checkpoint in OUTPUT.")
+]
+GpuOption = Annotated[int, typer.Option(help="The GPU to use, or -1 for the CPU.")]
 
 
 def takes_overrides(command: Any) -> Any:
@@ -62,10 +66,8 @@ def train(
     context: typer.Context,
     config: Annotated[Path, typer.Argument(help="A training config, as in configs/.")],
     output: Annotated[Path, typer.Option("--output", "-o", help="It gets model-last.")],
-    resume: Annotated[
-        bool, typer.Option("--resume/--restart", help="Go on from the last checkpoint in OUTPUT.")
-    ] = False,
-    gpu_id: Annotated[int, typer.Option(help="The GPU to use, or -1 for the CPU.")] = -1,
+    resume: ResumeOption = False,
+    gpu_id: GpuOption = -1,
 ) -> None:
     """Run `spacy train`, resumably. Further options such as --run.steps 500 override the config."""
     fitting.train(config, output, read_overrides(context), print_note, resume=resume, gpu=gpu_id)

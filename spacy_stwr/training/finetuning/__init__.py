@@ -1,0 +1,1 @@
+"""Learn from a person's corrections, and say truly whether that helped."""

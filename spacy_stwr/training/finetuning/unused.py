@@ -1,0 +1,28 @@
+"""The corrections that teach nothing, each with the reason."""
+
+from collections.abc import Iterable, Iterator
+from typing import NamedTuple
+
+from spacy_stwr.schema import ADDRESSEES, CHARACTERS, Record, Stretch
+
+UNCHECKED = "They lie outside the checked passages. Mark their passages as checked in `review`"
+NOT_FOUND = "The engine does not find these stretches, so it cannot learn their characters"
+NO_TURN = "These are inside another stretch, reported or doubtful, and so no turns of a dialogue"
+NO_CANDIDATE = {
+    layer: f"The {who} is not among the turn's candidates: the text does not mention them nearby, "
+    "or does so by a name that the model takes for another's"
+    for layer, who in [(CHARACTERS, "character"), (ADDRESSEES, "addressee")]
+}
+
+
+class Unused(NamedTuple):
+    reason: str
+    record: Record
+    stretch: Stretch
+
+
+def find_unchecked(records: Iterable[Record]) -> Iterator[Unused]:
+    for record in records:
+        for stretch in record.stretches or ():
+            if stretch.manual and not record.is_checked(stretch):
+                yield Unused(UNCHECKED, record, stretch)
