@@ -1,7 +1,7 @@
 """Score a model on the checked ranges of records, and note where its faults are."""
 
 from bisect import bisect_right
-from collections import Counter, defaultdict
+from collections import Counter
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 
@@ -10,7 +10,7 @@ from spacy_stwr.evaluation.comparison import Comparison
 from spacy_stwr.evaluation.scores import EXACT_SPAN, SPAN, tally
 from spacy_stwr.german.sentences import find_sentence_starts
 from spacy_stwr.german.words import split_words
-from spacy_stwr.schema import ADDRESSEES, CHARACTERS, MEDIUM, TYPES, Record, Stretch
+from spacy_stwr.schema import CAST_LAYERS, MEDIUM, TYPES, Record, Stretch
 from spacy_stwr.training.sampling.passages import Cutter
 
 
@@ -53,12 +53,9 @@ def measure_stretches(texts: Iterable[tuple[Record, Record]]) -> Measure:
             ]
     tallies = tally(documents)
     names = [name for name in (EXACT_SPAN, SPAN, *TYPES) if name in tallies and tallies[name].gold]
-    # The medium's cases are the stretches found, so whether it is scored must not hang on them.
-    if (
-        names
-        and MEDIUM in tallies
-        and any(s.media for g, _ in documents for s in g.gold.stretches or ())
-    ):
+    # The medium's own cases are the stretches found, which differ before and after training.
+    has_media = any(s.media for gold, _ in documents for s in gold.gold.stretches or ())
+    if names and has_media and MEDIUM in tallies:
         names.append(MEDIUM)
     return Measure(
         {name: (tallies[name].f1, tallies[name].gold) for name in names},
@@ -73,20 +70,19 @@ def measure_stretches(texts: Iterable[tuple[Record, Record]]) -> Measure:
 def judge_characters(document: Attributed) -> Iterable[tuple[Stretch, str, bool]]:
     """Each gold stretch with one character or addressee, which of them, and whether we agree."""
     for theirs, ours in document.pairs:
-        for layer in (CHARACTERS, ADDRESSEES):
+        for layer in CAST_LAYERS:
             if layer in document.gold.annotated and len(gold := getattr(theirs, layer)) == 1:
                 yield theirs, layer, document.agree(getattr(ours, layer) if ours else [], gold)
 
 
 def measure_characters(texts: Iterable[tuple[Record, Attributed]]) -> Measure:
     """`texts` are pairs of the part to score and the whole, on which the casts are matched."""
-    answers: dict[str, list[bool]] = defaultdict(list)
+    answers: dict[str, list[bool]] = {layer: [] for layer in CAST_LAYERS}
     faults: Counter[tuple[int, int]] = Counter()
     for number, (part, document) in enumerate(texts):
         for stretch, layer, is_right in judge_characters(document):
             if part.is_checked(stretch):
                 answers[layer].append(is_right)
                 faults[number, stretch.start_char] += not is_right
-    return Measure(
-        {name: (sum(own) / len(own), len(own)) for name, own in answers.items()}, +faults
-    )
+    scores = {name: (sum(own) / len(own), len(own)) for name, own in answers.items() if own}
+    return Measure(scores, +faults)

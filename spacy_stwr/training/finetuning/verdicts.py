@@ -36,9 +36,11 @@ class Change:
 
     @property
     def fallen(self) -> list[str]:
-        """The scores that are lower now."""
+        """The scores that are lower now, in the places that are printed."""
         before, after = self.before.scores, self.after.scores
-        return [name for name, (old, _) in before.items() if after[name][0] < old]
+        return [
+            name for name, (old, _) in before.items() if round(after[name][0], 3) < round(old, 3)
+        ]
 
     @property
     def verdict(self) -> Verdict:
