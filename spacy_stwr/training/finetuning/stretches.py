@@ -61,6 +61,8 @@ def train_stretches(
         "paths.dev": str(gold),
         # Scores on the text that is being learnt would cost time, and look like success.
         "corpora.dev.limits": {_PART: 0},
+        # spaCy's progress bar reads this without resolving a variable in it.
+        "training.max_steps": fitting.read_config(config, overrides)["training"]["max_steps"],
     }
     with redirect_stdout(StringIO()):
         fitting.train(config, folder, overrides, print, resume=resume, gpu=gpu)

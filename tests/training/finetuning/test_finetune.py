@@ -4,6 +4,7 @@ A sentence about the weather is free indirect thought, and whoever has spoken go
 """
 
 import re
+import sys
 from dataclasses import replace
 from random import Random
 
@@ -19,7 +20,7 @@ from spacy_stwr.formats import write_records
 from spacy_stwr.german.words import split_words
 from spacy_stwr.review.checking import Check
 from spacy_stwr.review.edits import confirmed
-from spacy_stwr.schema import LAYERS
+from spacy_stwr.schema import LAYERS, TYPES
 
 NAMES = ["Anna", "Karl", "Marie", "Otto"]
 PLACES = ["Hof", "Garten", "Wald", "Weg", "Acker", "Teich", "Berg"]
@@ -82,7 +83,9 @@ def test_it_learns_stretches_and_characters_from_the_checked_part_alone(finetune
     assert read_scene("compact") == (["direct"] * 3, "Anna")
     assert read_scene(tmp_path / "model-last") == (["free_indirect", *["direct"] * 3], "Otto")
     for name in ("free_indirect", "characters"):
-        before, after, saved = map(float, re.search(rf"{name} (\S+) (\S+) (\S+)", printed).groups())
+        before, after, saved = map(
+            float, re.search(rf"{name} (\d\S+) (\S+) (\S+)", printed).groups()
+        )
         assert before < 0.8 < after == saved
     assert "Corrections not used: 1. They lie outside the checked passages" in printed
     assert f"story:{story.stretches[-1].start_char} »" in printed
@@ -90,7 +93,7 @@ def test_it_learns_stretches_and_characters_from_the_checked_part_alone(finetune
 
 
 def test_a_part_that_got_worse_keeps_its_old_weights(finetune, tmp_path):
-    ruin = ["--training.optimizer.learn_rate.rate", 30, "--characters.rate", 30]
+    ruin = ["--training.optimizer.learn_rate.rate", 3, "--characters.rate", 30]
     printed = finetune(write_story(32), *ruin, "--characters.dropout", 0.99)
     assert "Stretches: worse" in printed and "Characters: worse" in printed
     assert "is not shown to be better than compact" in printed
@@ -116,6 +119,11 @@ def test_a_few_corrections_are_learnt_with_no_claim_and_the_useless_ones_named(f
     assert "other checked passages" in finetune(check(story, 99), *again, status=1)
     finetune(check(story, len(story.text)), *again, steps=4)
     assert spacy_stwr.load(tmp_path / "model-last").get_pipe("stwr_classifier").weights.steps == 5
+
+
+def test_a_terminal_shows_the_steps(finetune, monkeypatch):
+    monkeypatch.setattr(sys.stderr, "isatty", lambda: True)
+    assert "0/2" in finetune(replace(write_story(1), annotated=TYPES), steps=2)
 
 
 def test_edits_with_nothing_checked_are_an_error(finetune, tmp_path):
