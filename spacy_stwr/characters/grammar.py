@@ -50,6 +50,9 @@ WE = _words("wir uns")
 IMPERSONAL = _words("man es jemand einer eine alle niemand")
 SUBJECTS = _words("er ich du wir man")
 
+# What speaks in "rief seine Stimme" or "sagte ihr Blick" is its owner.
+PARTS = _words("stimme ton blick blicke mund lippen auge augen herz seele worte antwort gedanke")
+
 REPLIES = ("erwider", "erwieder", "antwort", "entgegn", "versetz", "unterbr", "fiel", "bestätig")
 CONTINUATIONS = ("fuhr", "fährt", "fort", "fügt", "setzt", "hinzu", "schloß", "schloss", "weiter")
 QUESTIONS = ("frag", "frug", "forsch", "erkundig")

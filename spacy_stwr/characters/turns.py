@@ -6,13 +6,14 @@ from typing import NamedTuple
 import numpy
 
 from spacy_stwr.arrays import Bools, Ints
-from spacy_stwr.characters.grammar import DETERMINERS, PREPOSITIONS
+from spacy_stwr.characters.grammar import DETERMINERS, PARTS, POSSESSIVES, PREPOSITIONS
 from spacy_stwr.characters.text import Text
 from spacy_stwr.german.quotes import OPENING
 from spacy_stwr.german.spelling import DASH
 from spacy_stwr.schema import DIRECT, FREE_INDIRECT, REPORTED, Extent, Stretch, find_levels
 
 _PRONOUNS = {"er", "sie", "ich", "du", "wir", "man"}
+_OF = {"des", "der", "seines", "seiner", "ihres", "ihrer", "meines", "meiner", "eines", "einer"}
 # In units: how far a frame that no engine has marked may reach.
 _FRAME = 25
 
@@ -66,6 +67,44 @@ def _guess_frame(text: Text, start: int, end: int) -> Extent | None:
     return None
 
 
+def is_part(form: str) -> bool:
+    return form.lower() in PARTS or form.endswith("stimme")
+
+
+def _find_owner(text: Text, at: int) -> int:
+    """Whose voice it is: "ihre Stimme", "Annas Stimme", "die Stimme des Wirts". Else -1."""
+    forms = text.forms
+    for before in range(at - 1, max(at - 4, -1), -1):
+        is_genitive = text.is_capitalised[before] and forms[before].endswith("s")
+        if forms[before].lower() in POSSESSIVES or (is_genitive and not text.is_initial[before]):
+            return before
+        if forms[before].lower() in DETERMINERS or not text.is_word[before]:
+            break
+    following = forms[at + 1 : at + 5]
+    if following and (following[0] in _OF or following[0][0].isupper()):
+        return next((n for n, form in enumerate(following, at + 1) if form[0].isupper()), -1)
+    return -1
+
+
+def _correct_inversion(text: Text, speaker: int, cue: int) -> int:
+    """In "im Gespräch mit der Zeitung sagte er", the subject follows the verb."""
+    forms = text.forms
+    if speaker != cue - 1 or cue + 2 >= len(forms) or not text.is_capitalised[speaker]:
+        return speaker
+    if forms[cue + 1] in ("er", "ich"):
+        return cue + 1
+    start = speaker
+    while start > 0 and text.is_word[start - 1] and not text.is_initial[start]:
+        start -= 1
+    first = forms[start].lower()
+    is_object = first in PREPOSITIONS | {"dem", "laut", "gegenüber"}
+    if is_object or (first == "der" and forms[speaker].endswith(("ung", "agentur"))):
+        subject = _find_subject(text, cue + 1, min(cue + 5, len(forms)))
+        if subject >= 0 and text.clause[subject] == text.clause[cue]:
+            return subject
+    return speaker
+
+
 def _make_turn(text: Text, stretch: Stretch, outer: int) -> Turn:
     start, end = text.find(stretch.start_char, stretch.end_char)
     frames = [text.find(*frame) for frame in stretch.frames]
@@ -77,6 +116,10 @@ def _make_turn(text: Text, stretch: Stretch, outer: int) -> Turn:
             frames = [frame]
     if not links and frames:
         speaker = _find_subject(text, *frames[0])
+    if links and stretch.cues:
+        speaker = _correct_inversion(text, speaker, text.find(*stretch.cues[0])[0])
+    if speaker >= 0 and is_part(text.forms[speaker]):
+        speaker = _find_owner(text, speaker)
     is_framed = any(first <= speaker < last for first, last in frames)
     if stretch.type != DIRECT and speaker >= 0 and start < len(text):
         is_framed |= bool(text.sentence[speaker] == text.sentence[start])

@@ -44,7 +44,14 @@ class Describer:
             [m.determiner in grammar.INDEFINITES for m in survey.mentions], dtype=bool
         )
         self._introductions = survey.timeline(self.own, self._is_indefinite & ~survey.in_speech)
-        self._is_apposition = find_appositions(survey)
+        explained = find_appositions(survey)
+        (second,) = (explained >= 0).nonzero()
+        first = explained[second]
+        # For each mention, the person of the one that it explains, and of the one that explains it.
+        self._explains, self._explained_by = numpy.full((2, len(explained)), -2)
+        self._explains[second], self._explained_by[first] = self.own[first], self.own[second]
+        one, other = self.own[first], self.own[second]
+        self._appositions = PairCounts(numpy.append(one, other), numpy.append(other, one))
 
     def list_asked(self) -> Ints:
         """The descriptions that address nobody, and the names that several characters claim."""
@@ -60,12 +67,6 @@ class Describer:
         rows, columns = (abs(offsets) < _SCENE).nonzero()
         row, other = numpy.divmod(numpy.unique(rows * FAR + own[indexes[rows, columns]]), FAR)
         return PairCounts(own[row], other)
-
-    @cached_property
-    def _appositions(self) -> PairCounts:
-        (second,) = self._is_apposition.nonzero()
-        one, other = self.own[second], self.own[second - 1]
-        return PairCounts(numpy.append(one, other), numpy.append(other, one))
 
     def _choose(self, asked: Ints) -> Ints:
         survey, people, own = self.survey, self.people, self.own[asked][:, None]
@@ -162,7 +163,6 @@ class Describer:
         is_rival = (other >= 0) & (other != self.own[asked][:, None])
         is_named = is_rival & self.people.column("is_named")[other]
         before, after = (at - since).clip(0), (end + until).clip(max=len(text) - 1)
-        following = numpy.minimum(asked + 1, len(self.own) - 1)
         return {
             "since": closeness(since, 5000),
             "until": closeness(until, 5000),
@@ -176,9 +176,8 @@ class Describer:
             "earlier_in_sentence": (since <= at) & (text.sentence[before] == text.sentence[at]),
             "later_in_sentence": (until < FAR // 2) & (text.sentence[after] == text.sentence[at]),
             "in_last_sentence": (since <= at) & (text.sentence[before] == text.sentence[at] - 1),
-            "explains": (self._is_apposition[asked] * self.own[asked - 1])[:, None] == other,
-            "is_explained": (self._is_apposition[following] * self.own[following])[:, None]
-            == other,
+            "explains": self._explains[asked][:, None] == other,
+            "is_explained": self._explained_by[asked][:, None] == other,
             "on_scene": scaled(mentions.count(other, at - 300, at + 300)),
             "in_chapter": scaled(mentions.count(other, at - 2000, at + 2000)),
             "called_before": closeness(self._calls.since(other, at), 1000),

@@ -2,7 +2,7 @@
 
 import numpy
 
-from spacy_stwr.arrays import Floats
+from spacy_stwr.arrays import Floats, Ints
 from spacy_stwr.characters.casting.survey import Survey
 from spacy_stwr.characters.vocabulary import HE, SHE
 
@@ -11,6 +11,8 @@ _POSSESSIVES = {
     for stem, gender in [("sein", HE), ("ihr", SHE)]
     for end in ("e", "en", "em", "er", "es")
 }
+# The log odds of female that a name's ending gives.
+_ENDINGS: list[tuple[str | tuple[str, ...], float]] = [("a", 1.0), ("ine", 0.7), ("ette", 0.7), ("ke", -0.4), (("e", "i", "y", "chen", "ken", "l"), 0.1)]
 # In units: how far a pronoun may stand from the subject that it takes up.
 _REACH = 25
 
@@ -29,9 +31,12 @@ def find_following_pronouns(survey: Survey) -> Floats:
     return found[following] * (is_clear & survey.is_subject & ~survey.in_speech)
 
 
-def weigh_gender(*, listed: int, name: str, marks: list[int], pronouns: list[float]) -> float:
-    """From -1 for surely male to 1 for surely female. `listed` is the first name's gender."""
-    odds = 3.0 * listed + (0.7 if name.endswith(("a", "e", "chen", "le", "lein")) else -0.2)
-    for votes, weight, doubt in [(marks, 6.0, 0.7), (pronouns, 5.0, 4.0)]:
-        odds += weight * sum(votes) / (sum(map(abs, votes)) + doubt)
+def weigh_gender(name: str, *, listed: int, titles: Ints, articles: Ints, pronouns: Floats) -> float:
+    """From -1 for surely male to 1 for surely female. `listed` is the first name's gender.
+
+    Each kind of vote has a greatest weight, of which it reaches half at some number of votes.
+    """
+    odds = 3.0 * listed + next((odds for end, odds in _ENDINGS if name.endswith(end)), -0.4)
+    for votes, weight, half in [(titles, 6.0, 1.0), (articles, 4.0, 3.0), (pronouns, 7.0, 5.0)]:
+        odds += weight * votes.sum() / (abs(votes).sum() + half)
     return float(numpy.tanh(odds / 2))

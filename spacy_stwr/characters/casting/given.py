@@ -97,7 +97,7 @@ def _fit(variant: Variant, claim: Claim) -> int:
         elif first:
             fit = 3 if name.names == (first,) else 2 * (first in name.names[:-1] and not is_clash)
         elif name.names == (last,) and find_mark(name) == mark:
-            fit = 3
+            fit = 3 - is_clash
         else:
             fit = (last in name.names and not is_clash) * (1 + (name.names == (last,)))
             fit *= mark != YOUNG

@@ -10,26 +10,12 @@ from collections.abc import Iterator, Sequence
 
 import numpy
 
+from spacy_stwr.characters.casting.pet_names import are_akin
 from spacy_stwr.characters.casting.relations import Relations
 from spacy_stwr.characters.casting.survey import Survey
 from spacy_stwr.characters.casting.variants import MISS, MRS, YOUNG, Name, Variant
 
-_DIMINUTIVES = ("chen", "lein", "ken", "ing", "le", "el", "li", "l", "i", "y", "e", "a")
 _Link = tuple[int, int]
-
-
-def _stem(name: str) -> str:
-    """What a pet name shares with its full form: "Röschen" and "Rosa" are "ros"."""
-    name = name.replace("ae", "a").replace("oe", "o").replace("ue", "u")
-    ending = next((e for e in _DIMINUTIVES if name.endswith(e) and len(name) > len(e) + 2), "")
-    return name.removesuffix(ending).rstrip("ie")
-
-
-def _are_akin(one: str, other: str) -> bool:
-    short, long = sorted(map(_stem, (one, other)), key=len)
-    return len(short) > 2 and (
-        long == short or long.endswith(short) or (len(short) > 3 and long.startswith(short))
-    )
 
 
 class _Joiner:
@@ -130,8 +116,8 @@ class _Joiner:
         ]
         for place, (number, name) in enumerate(single):
             for other, full in single[: min(place, 40)]:
-                is_alike = self.gender(number) * self.gender(other) > 0
-                if is_alike and name != full and _are_akin(name, full):
+                is_alike = self.gender(number) * self.gender(other) > -0.12
+                if is_alike and name != full and are_akin(name, full):
                     yield number, other
                     break
 

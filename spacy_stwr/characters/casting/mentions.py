@@ -110,7 +110,7 @@ def _describe(mention: Mention, usage: Usage, is_governed: Bools) -> None:
     text, start = usage.text, mention.start
     first = start - int(usage.determiner[start])
     # Before a name, it is more likely a relative pronoun, or belongs to the noun after a genitive.
-    is_relative = first == start - 1 and "," in text.forms[max(first - 2, 0) : first]
+    is_relative = first == start - 1 and text.forms[first - 1 - (text.forms[first - 1] in grammar.PREPOSITIONS)] == ","
     if first < start and (mention.titles or not (is_relative or mention.is_genitive)):
         mention.determiner, mention.age = (
             text.forms[first].lower(),

@@ -13,6 +13,7 @@ from spacy_stwr.arrays import Bools, Ints
 from spacy_stwr.characters import grammar
 from spacy_stwr.characters.casting.usage import Usage
 from spacy_stwr.characters.text import shifted
+from spacy_stwr.characters.turns import is_part
 from spacy_stwr.characters.vocabulary import PERSONS, TITLES, Entry, Sort, Vocabulary, make_key
 
 _NO_NOUN = Entry(Sort.WORD)
@@ -49,7 +50,7 @@ def _look_up(usage: Usage, vocabulary: Vocabulary) -> list[Entry]:
     for form, own, others, spoken, with_article in zip(
         text.types, inside, lower, speaks, described, strict=True
     ):
-        if not form[0].isupper() or len(form) < 2 or form.lower() in _CLOSED:
+        if not form[0].isupper() or len(form) < 2 or form.lower() in _CLOSED or is_part(form):
             entries.append(_NO_NOUN)
             continue
         entry = vocabulary.look_up(form)
@@ -128,6 +129,8 @@ def _decide(found: _Evidence) -> Bools:
         names = names | new | common | (before_name & (found.with_article < 0.3))
     is_plain = found.of_sort(Sort.UNKNOWN) & (found.with_article < 0.15) & (found.located < 0.12)
     called = usage.count(usage.is_set_off & ~usage.text.is_initial)
+    # In the south, a name has its article too: "die Hanni".
+    names |= found.of_sort(Sort.UNKNOWN) & (called >= 2) & (usage.count(usage.speakers) >= 2)
     often = (found.inside >= 4) | (called >= 2) | (len(usage.text) < _SHORT)
     return (names | (is_plain & often)) & numpy.array([e is not _NO_NOUN for e in found.entries])
 
@@ -172,4 +175,9 @@ def find_nouns(
     as_noun = is_also_noun[text.ids] & ~found.is_bare & ~usage.speakers
     as_noun |= found.of_sort(Sort.WORD)[text.ids] & text.is_initial & ~usage.speakers
     named = is_name[text.ids] & ~as_noun
-    return Nouns(entries, keys, named, is_genitive[text.ids], (is_person & ~is_name)[text.ids])
+    # In a long text, a thing that once seems to speak is not someone wherever it stands.
+    is_slip = ~found.of_sort(*PERSONS) & ~is_head & (usage.count(usage.speakers) < 2)
+    described = (is_person & ~is_name)[text.ids]
+    if len(text) >= _SHORT:
+        described &= ~is_slip[text.ids] | usage.speakers
+    return Nouns(entries, keys, named, is_genitive[text.ids], described)

@@ -84,12 +84,16 @@ def _add_named(people: People, survey: Survey, claims: Sequence[Claim]) -> None:
 
 def _add_nameless(people: People, survey: Survey, claims: Sequence[Claim]) -> None:
     numbers: dict[tuple[str, int, bool], int] = {}
+    usual: Counter[str] = Counter()
+    for mention in survey.mentions:
+        usual[mention.head.lemma if mention.head else ""] += mention.gender
     for number, mention in enumerate(survey.mentions):
         if head := mention.head:
-            key = (head.lemma, mention.gender, mention.is_plural)
+            gender = mention.gender or int(numpy.sign(usual[head.lemma])) * (not mention.is_plural)
+            key = (head.lemma, gender, mention.is_plural)
             if key not in numbers:
                 numbers[key] = len(people.table)
-                people.table.append(Person(mention.gender, is_group=mention.is_plural, head=head))
+                people.table.append(Person(gender, is_group=mention.is_plural, head=head))
             people.of_mention[number] = numbers[key]
 
 

@@ -4,6 +4,8 @@ import numpy
 
 from spacy_stwr.arrays import Ints
 from spacy_stwr.characters.casting.survey import Survey
+from spacy_stwr.characters.grammar import DETERMINERS, PREPOSITIONS
+from spacy_stwr.characters.text import shifted
 from spacy_stwr.characters.timeline import PairCounts
 from spacy_stwr.schema import DIRECT
 
@@ -64,12 +66,12 @@ class Relations:
         first, second = [by], [before]
         places = survey.starts[told]
         sentences = survey.text.sentence[places]
-        is_apposition = find_appositions(survey)[told]
+        explained = find_appositions(survey)[told]
         for step in (1, 2, 3):
             shared = (sentences[step:] == sentences[:-step]) & (
                 places[step:] - places[:-step] < _NEAR
             )
-            shared &= ~(is_apposition[step:] & (step == 1))
+            shared &= explained[step:] != told[:-step]
             first.append(people[told[step:][shared]])
             second.append(people[told[:-step][shared]])
         one, other = _pair(first, second)
@@ -87,9 +89,23 @@ class Relations:
         self.answered = numpy.bincount(called, minlength=size)
 
 
-def find_appositions(survey: Survey) -> numpy.ndarray:
-    """Which mentions may explain the one before: "Lene, die Tochter", or "der Kutscher, Karl,"."""
-    starts = survey.starts - survey.usage.determiner[survey.starts]
-    last_ends = numpy.append(-2, survey.ends[:-1])
-    after_comma = (starts - last_ends == 1) & survey.text.among({","})[starts - 1]
-    return after_comma & (survey.is_named != numpy.append(False, survey.is_named[:-1]))
+def find_appositions(survey: Survey) -> Ints:
+    """For each mention, the earlier one that it may explain, or -1.
+
+    So in "Lene, die Tochter", and in "der Sprecher des Amtes, Karl Roth,".
+    """
+    text, explained = survey.text, numpy.full(len(survey.starts), -1)
+    commas = survey.starts - survey.usage.determiner[survey.starts] - 1
+    is_noun_phrase = text.is_capitalised | text.among(DETERMINERS | PREPOSITIONS)
+    is_noun_phrase |= shifted(survey.usage.determiner > 1, -1)
+    breaks = (~is_noun_phrase).cumsum()
+    for number in (text.among({","})[commas] & (commas > 0)).nonzero()[0].tolist():
+        comma, is_named = commas[number], survey.is_named[number]
+        for other in range(number - 1, max(number - 4, -1), -1):
+            end = survey.ends[other]
+            if breaks[comma - 1] != breaks[end - 1] or (end < comma and not is_named):
+                break
+            # The phrase's first noun is its head.
+            if survey.is_named[other] != is_named and not survey.is_plural[other]:
+                explained[number] = other
+    return explained

@@ -13,12 +13,13 @@ from spacy_stwr.characters.casting.people import find_people
 from spacy_stwr.characters.casting.survey import Survey
 from spacy_stwr.characters.network import Parameters, score
 from spacy_stwr.characters.text import Text
-from spacy_stwr.characters.timeline import FAR, Timeline, in_blocks
+from spacy_stwr.characters.timeline import FAR, PairCounts, Timeline, in_blocks
 from spacy_stwr.characters.turns import Turn
 from spacy_stwr.characters.vocabulary import Vocabulary
 
 # In units: the reach over which a user's cast is judged complete or not.
 _COVERAGE = 2500
+_POOLING = 1.0
 
 
 class Resolution:
@@ -62,8 +63,19 @@ class Resolution:
             scores = score(parameters, questions)[0][..., 0]
             self.candidates[block] = questions.candidates
             self.chances[block] = softmax(numpy.where(questions.candidates >= 0, scores, -1e9))
+        self._pool(asked)
         chosen = self.candidates[numpy.arange(len(self.chances)), self.chances.argmax(axis=1)]
         self.of_mention = self._follow(chosen)
+
+    def _pool(self, asked: Ints) -> None:
+        """A noun tends to mean the same person throughout, so all its uses weigh in on each."""
+        candidates, chances = self.candidates[asked], self.chances[asked]
+        nouns = numpy.broadcast_to(self.people.of_mention[asked][:, None], candidates.shape)
+        filled = candidates >= 0
+        pairs = nouns[filled], candidates[filled]
+        sums, uses = PairCounts(*pairs, chances[filled]), PairCounts(*pairs)
+        chances[filled] *= (sums.get(*pairs) / uses.get(*pairs)) ** _POOLING
+        self.chances[asked] = chances / chances.sum(axis=1, keepdims=True)
 
     def _follow(self, chosen: Ints) -> Ints:
         """If "der Alte" is "der Graf", he is whoever the nearest "Graf" is."""

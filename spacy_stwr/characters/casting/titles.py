@@ -49,6 +49,7 @@ class Titles:
             self.titled[number] = sum(count for _, count in bearers[head.lemma])
             self.claimed[number] = len(own)
             best = [other for other, _ in sorted(bearers[head.lemma], key=lambda pair: -pair[1])]
+            best += alike[head.stem]
             suggested = list(dict.fromkeys(own + best[:2] * (head.sort != Sort.ADDRESS)))[
                 :_SUGGESTED
             ]

@@ -67,12 +67,15 @@ def find_variants(survey: Survey) -> list[Variant]:
         if not mention.head:
             numbers[namer(mention) if mention.names else Name()].append(number)
     pronouns, variants = find_following_pronouns(survey), []
+    has_title = survey.flag("titles")
     for name, own in numbers.items():
+        titled, genders = has_title[own], survey.genders[own]
         gender = weigh_gender(
+            name.first or name.last,
             listed=namer.listed_gender(name.first),
-            name=name.first or name.last,
-            marks=survey.genders[own].tolist(),
-            pronouns=pronouns[own].tolist(),
+            titles=genders[titled],
+            articles=genders[~titled],
+            pronouns=pronouns[own],
         )
         variants.append(Variant(name, own, gender if any(name) else 0.0))
     return sorted(variants, key=lambda variant: -len(variant.mentions))

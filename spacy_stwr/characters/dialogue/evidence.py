@@ -2,7 +2,7 @@
 
 import numpy
 
-from spacy_stwr.arrays import Ints
+from spacy_stwr.arrays import Floats, Ints
 from spacy_stwr.characters.casting.people import FIRST, NOBODY, STRANGER
 from spacy_stwr.characters.dialogue.exchange import Exchange
 from spacy_stwr.characters.dialogue.presence import Presence
@@ -77,6 +77,11 @@ class Evidence:
         chosen = choose_strongest(people, weights, SLOTS - FIRST)
         return numpy.hstack([numpy.tile([STRANGER, NOBODY], (len(rows), 1)), chosen])
 
+    def _fit_pronoun(self, genders: Ints, person: Ints) -> Floats:
+        """From 1 if a pronoun has the person's gender to -1 if not. The narrator is never "er"."""
+        is_narrator = self.presence.people.column("is_narrator")[person]
+        return numpy.where(is_narrator, -abs(genders), genders * self.presence.genders[person])
+
     def _describe_person(self, rows: Ints, person: Ints) -> Columns:
         people, relations = self.presence.people, self.presence.relations
         coverage = self.presence.resolution.find_coverage(self.exchange.start[rows])[:, None]
@@ -86,6 +91,8 @@ class Evidence:
                 for name in ("is_named", "is_narrator", "is_group")
             },
             "is_outsider": ~people.column("given")[person] * coverage,
+            "is_thing": self.presence.is_thing[person],
+            "sounds_like": self.presence.style.compare(self.exchange.start[rows], self.exchange.end[rows], person),
             "gender_is_known": abs(self.presence.genders[person]),
             "speaks": scaled(relations.speaks[person]),
             "narrated": scaled(relations.narrated[person]),
@@ -101,7 +108,7 @@ class Evidence:
         matches = resolution.candidates[mention][:, None] == person[..., None]
         chance = (matches * resolution.chances[mention][:, None]).sum(axis=2)
         by_name = exchange.columns["by_name"][rows][:, None]
-        pronoun = exchange.pronoun[rows][:, None] * gender
+        pronoun = self._fit_pronoun(exchange.pronoun[rows][:, None], person)
         start, end = exchange.frame_start[rows][:, None], exchange.frame_end[rows][:, None]
         return {
             "named_in_frame": is_linked & by_name,
@@ -127,7 +134,7 @@ class Evidence:
             rows
         ][:, None]
         gender, is_someone = presence.genders[person], person >= FIRST
-        fits = is_someone & (exchange.pronoun[rows][:, None] * gender >= 0)
+        fits = is_someone & (self._fit_pronoun(exchange.pronoun[rows][:, None], person) >= 0)
         columns = {}
         for name, distance in [
             ("mention_before", presence.mentions.since(person, at)),

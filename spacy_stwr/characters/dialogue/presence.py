@@ -6,9 +6,10 @@ from spacy_stwr.arrays import Floats, Ints
 from spacy_stwr.characters import grammar
 from spacy_stwr.characters.casting.relations import Relations
 from spacy_stwr.characters.casting.resolution import Resolution
+from spacy_stwr.characters.dialogue.style import Style
 from spacy_stwr.characters.text import shifted
 from spacy_stwr.characters.timeline import PairCounts, Timeline
-from spacy_stwr.characters.vocabulary import HE, SHE
+from spacy_stwr.characters.vocabulary import HE, PERSONS, SHE
 
 _OBJECTS = {"ihm": HE, "ihn": HE, "ihr": SHE}
 
@@ -23,6 +24,8 @@ class Presence:
         text, told = survey.text, ~survey.in_speech
         self.relations = Relations(survey, own, len(people.table))
         self.genders = people.column("gender", float)
+        self.is_thing = numpy.array([*(bool(p.head and p.head.sort not in PERSONS) for p in people.table), False])
+        self.style = Style(survey, resolution.of_mention, len(people.table))
         self.mentions = survey.timeline(own, told)
         self.subjects = survey.timeline(own, told & survey.is_subject)
         firsts = survey.starts - survey.usage.determiner[survey.starts]
