@@ -25,6 +25,8 @@ from spacy_stwr.characters.vocabulary import PERSONS, Sort
 from spacy_stwr.schema import DIRECT
 
 SLOTS = 8
+# How the lemmas begin of the nouns that training puts in the place of names.
+MASK = "#"
 # In units: how near two must stand to count as on the scene together.
 _SCENE = 200
 
@@ -104,6 +106,7 @@ class Describer:
             "is_compound": numpy.array(
                 [bool(m.head and m.head.lemma != m.head.stem) for m in mentions]
             ),
+            "is_masked": numpy.array([bool(m.head and m.head.lemma.startswith(MASK)) for m in mentions]),
             "is_indefinite": self._is_indefinite[asked],
             "is_possessed": numpy.array([m.determiner in grammar.POSSESSIVES for m in mentions]),
             "is_bare": survey.usage.determiner[at] == 0,

@@ -128,7 +128,7 @@ def _decide(found: _Evidence) -> Bools:
         before_name = found.of_sort(Sort.UNKNOWN) & (found.preceding(names) >= 0.5 * uses)
         names = names | new | common | (before_name & (found.with_article < 0.3))
     is_plain = found.of_sort(Sort.UNKNOWN) & (found.with_article < 0.15) & (found.located < 0.12)
-    called = usage.count(usage.is_set_off & ~usage.text.is_initial)
+    called = usage.count(usage.is_set_off)
     # In the south, a name has its article too: "die Hanni".
     names |= found.of_sort(Sort.UNKNOWN) & (called >= 2) & (usage.count(usage.speakers) >= 2)
     often = (found.inside >= 4) | (called >= 2) | (len(usage.text) < _SHORT)

@@ -1,12 +1,13 @@
 """All that can be said of a text's people before they are told apart."""
 
 from collections.abc import Collection, Sequence
+from copy import copy
 from functools import cached_property
 
 import numpy
 
 from spacy_stwr.arrays import Bools, Ints
-from spacy_stwr.characters.casting.mentions import find_mentions
+from spacy_stwr.characters.casting.mentions import Mention, find_mentions
 from spacy_stwr.characters.casting.names import find_nouns
 from spacy_stwr.characters.casting.usage import Usage
 from spacy_stwr.characters.text import Text
@@ -39,7 +40,16 @@ class Survey:
         linked = numpy.zeros(len(text), dtype=bool)
         linked[[turn.speaker for turn in turns if turn.speaker >= 0]] = True
         nouns = find_nouns(self.usage, vocabulary, names=names, heads=heads)
-        self.mentions = find_mentions(self.usage, nouns, self.speeches, linked)
+        self._tabulate(find_mentions(self.usage, nouns, self.speeches, linked))
+
+    def with_mentions(self, mentions: list[Mention]) -> "Survey":
+        """A copy with other mentions on the same words."""
+        survey = copy(self)
+        survey._tabulate(mentions)
+        return survey
+
+    def _tabulate(self, mentions: list[Mention]) -> None:
+        self.mentions = mentions
         self.starts = numpy.array([mention.start for mention in self.mentions], dtype=int)
         self.ends = numpy.array([mention.end for mention in self.mentions], dtype=int)
         self.genders = numpy.array([mention.gender for mention in self.mentions], dtype=int)

@@ -6,7 +6,7 @@ from collections.abc import Iterable
 import numpy
 
 from spacy_stwr.characters.casting.usage import Usage
-from spacy_stwr.characters.vocabulary import HE, SHE, Sort, Vocabulary, make_key, read_word_lists
+from spacy_stwr.characters.vocabulary import HE, PERSONS, SHE, TITLES, Sort, Vocabulary, make_key, read_word_lists
 from spacy_stwr.german.lexicon import read_person_nouns
 
 _AGENTS = ("er", "erin", "ist", "ant", "ent", "eur", "ling", "mann", "loge", "tor")
@@ -94,4 +94,8 @@ def learn_vocabulary(usages: Iterable[Usage]) -> Vocabulary:
     agents = {make_key(noun) for noun in read_person_nouns() if noun.endswith(_AGENTS)}
     judged = ((key, _judge(key, counts, agents)) for key in sorted(counts))
     words = {key: (found[0].value, found[1]) for key, found in judged if found}
-    return Vocabulary(words | dict(read_word_lists()))
+    listed = dict(read_word_lists())
+    # A compound such as "Stiefmutter" is better told by its last part.
+    titles = tuple(key for key, (sort, _) in listed.items() if sort in TITLES and len(key) > 3)
+    kept = {k: v for k, v in words.items() if v[0] not in PERSONS or not k.endswith(titles)}
+    return Vocabulary(kept | listed)
