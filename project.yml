@@ -28,6 +28,15 @@ vars:
   # For `crf-brief`: the steps of each run, and the share of the part main that it learns from.
   brief_steps: 160
   brief_share: 0.25
+  # For `characters`: the novels and the news, each a git URL or the folder of a local copy.
+  novels_source: "https://github.com/COST-ELTeC/ELTeC-deu.git"
+  novels_commit: "d1eed488bd579ee95151b1a291a0056a90c36fa4"
+  novels_split: "corpus/novels/split.tsv"
+  news_source: "https://github.com/uhh-lt/german-news-quotation-attribution-2024.git"
+  news_commit: "74e7bd6d1b57b662865f570c4d1de26ff15d2689"
+  news_split: "corpus/news/split.tsv"
+  characters_config: "configs/characters.cfg"
+  characters_name: "custom"
   version: "0.1.0"
 
 directories: ["assets", "training", "packages"]
@@ -36,6 +45,7 @@ workflows:
   train: [download, convert, fit, tune, evaluate]
   package: [build-package]
   finetune: [fit-corrections]
+  characters: [get-novels, get-news, fit-characters, evaluate-characters]
   distil: [download, convert, label, fit-student]
   features-lexicon: [download, convert, derive-lexicon, train-vectors]
   features-tables: [download, convert, rerun-tables]
@@ -80,6 +90,30 @@ commands:
     help: "Learn from the passages that you have checked, and say whether that helped"
     script:
       - "python -m spacy_stwr finetune configs/finetune.cfg '${vars.corrections}' -o training/finetune --engine '${vars.engine}' --run.steps ${vars.steps} --gpu-id ${vars.gpu} --${vars.start}"
+
+  - name: get-novels
+    help: "Fetch and verify the novels, and join them with their labels"
+    script:
+      - "python -m spacy_stwr download '${vars.novels_split}' assets/novels-source --source '${vars.novels_source}' --commit ${vars.novels_commit}"
+      - "python -m spacy_stwr convert '${vars.novels_split}' assets/novels-source assets/novels --kind novels"
+
+  - name: get-news
+    help: "Fetch, verify and convert the news articles"
+    script:
+      - "python -m spacy_stwr download '${vars.news_split}' assets/news-source --source '${vars.news_source}' --commit ${vars.news_commit}"
+      - "python -m spacy_stwr convert '${vars.news_split}' assets/news-source assets/news --kind news"
+
+  - name: fit-characters
+    help: "Train stwr_characters on an engine's stretches, and calibrate it on dev"
+    script:
+      - "python -m spacy_stwr train-characters '${vars.characters_config}' -o training/characters --run.engine '${vars.engine}' --run.name '${vars.characters_name}'"
+
+  - name: evaluate-characters
+    help: "Score it on the novels, without and with their casts, and on the news of dev"
+    script:
+      - "python -m spacy_stwr evaluate assets/novels/${vars.evaluate_on} --engine training/characters/model-last"
+      - "python -m spacy_stwr evaluate assets/novels/${vars.evaluate_on} --engine training/characters/model-last --gold-cast"
+      - "python -m spacy_stwr evaluate assets/news/dev.jsonl --engine training/characters/model-last"
 
   - name: label
     help: "Have the teacher label the train split's texts"

@@ -17,7 +17,9 @@ from spacy_stwr.records import get_stretches
 
 book, *engine = sys.argv[1:]
 (record,) = read_records(Path(book))
-stretches = record.stretches or get_stretches(spacy_stwr.load(*engine)(record.text)) or []
+stretches = (
+    record.stretches or get_stretches(spacy_stwr.load(*engine, characters=False)(record.text)) or []
+)
 tokens = Comparison(record)
 direct = tokens.cover(stretch for stretch in stretches if stretch.type == "direct")
 characters = numpy.array([record.text[start] for start in tokens.starts])

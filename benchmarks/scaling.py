@@ -15,10 +15,10 @@ from statistics import median
 from tempfile import TemporaryDirectory
 
 import spacy_stwr
-from spacy_stwr.evaluation.speed import split_paragraphs
 from spacy_stwr.formats import read_records
+from spacy_stwr.german.blank_lines import split_paragraphs
 
-ANNOTATE = [sys.executable, "-m", "spacy_stwr", "annotate"]
+ANNOTATE = [sys.executable, "-m", "spacy_stwr", "annotate", "--no-characters"]
 FILES, ROUNDS, PARAGRAPHS = 8, 3, 5000
 
 
@@ -32,7 +32,7 @@ def run(*call):
 
 
 def seconds_in_a_new_pipeline(texts):
-    nlp = spacy_stwr.load()
+    nlp = spacy_stwr.load(characters=False)
     nlp("»Komm«, sagte er.")
     start = time.process_time()
     for _ in nlp.pipe(texts):

@@ -45,7 +45,7 @@ SETTINGS = {
 }
 
 gold, *engine = sys.argv[1:]
-nlp, records = spacy_stwr.load(*engine), list(read_records(Path(gold)))
+nlp, records = spacy_stwr.load(*engine, characters=False), list(read_records(Path(gold)))
 print(f"{'setting':16}direct  indirect")
 for name, edits in SETTINGS.items():
     changed = [edit(record, list(edits(record.text))) for record in records]

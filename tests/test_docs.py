@@ -39,7 +39,9 @@ def shell_lines(start):
 # tests/cli/test_cluster.py runs the one example that needs a cluster, and test_review.py those that
 # start a server.
 @pytest.mark.parametrize(
-    "call", [c for c in shell_lines("spacy-stwr") if "--scheduler" not in c and c[1] != "review"], ids=" ".join
+    "call",
+    [c for c in shell_lines("spacy-stwr") if "--scheduler" not in c and c[1] != "review"],
+    ids=" ".join,
 )
 def test_commands_run(call, tmp_path, monkeypatch, capsys):
     shutil.copytree(ROOT / "examples", tmp_path / "examples")

@@ -10,6 +10,7 @@ from importlib import import_module
 
 import pytest
 import srsly
+from novels import write_news, write_novels
 from project import PAGES, ROOT, tiny_crf, tiny_encoder, tiny_search
 from spacy.util import load_config
 from weasel.util import parse_config_overrides
@@ -39,6 +40,7 @@ def shrink_configs(folder, bert):
     shrink("finetune", short)
     shrink("student", short | {f"{engine}.embedder.second.words": 5000})
     shrink("transformer", tiny_encoder(str(bert)) | short)
+    shrink("characters", {"descriptions.members": 1, "dialogue.members": 1, "dialogue.epochs": 1})
     shrink("features", {f"{engine}.folds": 2})
     for embeddings in ("flair", "bert"):
         for name in (f"crf_{embeddings}", f"crf_{embeddings}_small"):
@@ -55,6 +57,9 @@ def use_the_sample(folder):
     project = srsly.read_yaml(ROOT / "project.yml")
     project["vars"] |= {"corpus_source": str(ROOT / "corpus/sample"), "split": "split.tsv"}
     project["vars"] |= {"teacher": "compact", "brief_steps": 2, "brief_share": 1.0}
+    for name, write in [("novels", write_novels), ("news", write_news)]:
+        write(folder / name)
+        project["vars"] |= {f"{name}_source": name, f"{name}_split": f"{name}/split.tsv"}
     srsly.write_yaml(folder / "project.yml", project)
 
 

@@ -1,1 +1,1 @@
-"""Who speaks to whom: `casting` finds the cast, and `dialogue` gives each stretch its part."""
+"""Who speaks to whom: from `mentions` through `casting` and `descriptions` to `dialogue`."""

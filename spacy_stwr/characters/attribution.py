@@ -8,15 +8,15 @@ import numpy
 
 from spacy_stwr.arrays import Ints
 from spacy_stwr.cast import Character
-from spacy_stwr.characters.casting.naming import name_people
 from spacy_stwr.characters.casting.people import STRANGER
-from spacy_stwr.characters.casting.resolution import Resolution
+from spacy_stwr.characters.descriptions.resolution import Resolution
 from spacy_stwr.characters.dialogue.evidence import Evidence
 from spacy_stwr.characters.dialogue.exchange import Exchange
 from spacy_stwr.characters.dialogue.inference import decide
 from spacy_stwr.characters.dialogue.nested import Role, find_role
 from spacy_stwr.characters.dialogue.presence import Presence
 from spacy_stwr.characters.dialogue.speakers import find_fellows, reconcile_speakers
+from spacy_stwr.characters.naming import name_people
 from spacy_stwr.characters.text import Text
 from spacy_stwr.characters.turns import Turn, make_turns
 from spacy_stwr.characters.weights import Weights

@@ -38,7 +38,7 @@ def _relative(stretch: Stretch) -> list[list[int]]:
 
 
 def _take_attributions(stretches: list[Stretch], attributions: list) -> None:
-    """Each goes to the outermost stretches that lie at least half inside it. Inner ones come first."""
+    """Each goes to the outermost stretches that lie half inside it. An inner one wins."""
     starts = [stretch.start_char for stretch in stretches]
     for start, end, who, to_whom in reversed(attributions):
         reach = 0

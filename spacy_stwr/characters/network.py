@@ -1,4 +1,4 @@
-"""The small network that scores a question's candidates. It runs on NumPy's arrays and on torch's."""
+"""The small network that scores a question's candidates, on NumPy's arrays or on torch's."""
 
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass

@@ -62,7 +62,7 @@ def rank(distances: Ints) -> Ints:
     return numpy.where(distances >= FAR // 2, distances.shape[1], smaller)
 
 
-def choose_strongest(people: Ints, weights: Floats, count: int) -> Ints:
+def choose_strongest(people: Ints, weights: numpy.ndarray, count: int) -> Ints:
     """For each row, the `count` people with the highest sum of weights, padded with -1."""
     rows = numpy.broadcast_to(numpy.arange(len(people))[:, None], people.shape)
     used = (people >= 0) & (weights > 0)

@@ -110,6 +110,8 @@ def _make_turn(text: Text, stretch: Stretch, outer: int) -> Turn:
     frames = [text.find(*frame) for frame in stretch.frames]
     links = [link for extent in stretch.speakers if (link := text.find(*extent))[0] < link[1]]
     speaker = links[0][1] - 1 if links else -1
+    while links and speaker > links[0][0] and not text.is_word[speaker]:
+        speaker -= 1
     if stretch.score is None or not stretch.cues:
         is_bare = not (frames or links) and stretch.type not in (FREE_INDIRECT, REPORTED)
         if is_bare and (frame := _guess_frame(text, start, end)):

@@ -19,6 +19,7 @@ COMMANDS: dict[str, str] = {
     "download": "training.steps:download",
     "convert": "training.steps:convert",
     "train": "training.steps:train",
+    "train-characters": "training.characters:train_characters",
     "tune": "training.steps:tune",
     "finetune": "training.finetune:finetune",
     "label": "training.steps:label",

@@ -46,9 +46,10 @@ def benchmark(
     timings = []
     for name in names:
         print_note(f"timing {name}")
-        nlp = None if name in _PEERS else load(name)
+        nlp = None if name in _PEERS else load(name, characters=False)
         timings.append(speed.measure(name, nlp or _PEERS[name](), text, seconds=seconds))
         if nlp and name == "compact":
             run = speed.in_paragraphs(nlp)
             timings.append(speed.measure(f"{name}, by paragraph", run, text, seconds=seconds))
+            timings.append(speed.measure(f"{name}, with characters", load(), text, seconds=seconds))
     print(speed.format_timings(timings))

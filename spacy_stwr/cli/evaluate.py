@@ -10,6 +10,7 @@ import typer
 from spacy.language import Language
 from spacy.tokens import Doc
 
+from spacy_stwr.characters.documents import ATTRIBUTIONS
 from spacy_stwr.cli.console import progress_bar
 from spacy_stwr.cli.options import (
     DEFAULT_ENGINE,
@@ -20,14 +21,16 @@ from spacy_stwr.cli.options import (
     parse_thresholds,
 )
 from spacy_stwr.errors import InputError
+from spacy_stwr.evaluation.characters import Attributed, CharacterScores
 from spacy_stwr.evaluation.comparison import Comparison
 from spacy_stwr.evaluation.mistakes import KINDS, Mistake, find_mistakes
 from spacy_stwr.evaluation.report import describe, format_report, make_report
 from spacy_stwr.evaluation.segments import SegmentScorer
 from spacy_stwr.formats import ReadOptions, find_files
+from spacy_stwr.formats.display.controls import printable
 from spacy_stwr.loading import load
-from spacy_stwr.records import get_stretches, to_doc
-from spacy_stwr.schema import Record
+from spacy_stwr.records import get_stretches, to_doc, to_record
+from spacy_stwr.schema import CHARACTERS, Record
 from spacy_stwr.training.sampling.readers import read_gold
 
 GoldArgument = Annotated[
@@ -51,8 +54,15 @@ def with_progress(records: Sequence[Record], description: str) -> Iterator[Recor
             show(done := done + len(record.text), total)
 
 
-def _annotate(record: Record, nlp: Language) -> Doc:
-    return nlp(to_doc(replace(record, stretches=None), nlp))
+def _annotate(record: Record, nlp: Language, *, with_cast: bool) -> Doc:
+    """Nothing of the gold reaches the pipeline but, if asked, the cast."""
+    source = {key: value for key, value in record.source.items() if key != ATTRIBUTIONS}
+    cast = record.cast if with_cast else None
+    return nlp(to_doc(replace(record, stretches=None, cast=cast, source=source), nlp))
+
+
+def _has_characters(record: Record) -> bool:
+    return bool(record.cast) and CHARACTERS in record.annotated
 
 
 def _format_mistakes(mistakes: Sequence[Mistake]) -> str:
@@ -72,23 +82,39 @@ def evaluate(
     errors: Annotated[
         bool, typer.Option("--errors", help="Also list every error in its context.")
     ] = False,
+    gold_cast: Annotated[
+        bool, typer.Option("--gold-cast", help="Give the engine each text's labelled cast.")
+    ] = False,
+    characters: Annotated[
+        bool, typer.Option("--characters", help="Find characters even if the gold has none.")
+    ] = False,
     from_format: FromOption = None,
     encoding: EncodingOption = None,
 ) -> None:
     """Score an engine against labelled texts."""
     thresholds = parse_thresholds(threshold)
     records = read_all_gold(gold, ReadOptions(format=from_format, encoding=encoding))
-    nlp = load(engine, thresholds=thresholds)
-    documents, by_segment = [], SegmentScorer()
+    if gold_cast and not any(record.cast for record in records):
+        raise InputError(f"{', '.join(map(str, gold))}: --gold-cast needs gold with a cast.")
+    nlp = load(
+        engine, thresholds=thresholds, characters=characters or any(map(_has_characters, records))
+    )
+    documents, by_segment, by_character = [], SegmentScorer(), CharacterScores()
     for record in with_progress(records, "Evaluating"):
-        doc = _annotate(record, nlp)
+        doc = _annotate(record, nlp, with_cast=gold_cast)
         documents.append((Comparison(record), get_stretches(doc) or []))
         by_segment.add(record, doc)
+        if _has_characters(record):
+            by_character.add(Attributed(record, to_record(doc)))
     report: dict[str, Any] = {"engine": engine, **make_report(documents)}
     report["scores"] |= {name: describe(found) for name, found in by_segment.tallies.items()}
+    if by_character.counts:
+        report[CHARACTERS] = by_character.describe()
     mistakes = [m for pair in documents for m in find_mistakes(*pair)] if errors else []
     if as_json:
         listed = {"errors": [asdict(mistake) for mistake in mistakes]} if errors else {}
         print(json.dumps(report | listed, ensure_ascii=False, indent=2))
     else:
-        print(format_report(report), *[_format_mistakes(mistakes)] * errors, sep="\n\n")
+        print(
+            printable("\n\n".join([format_report(report), *[_format_mistakes(mistakes)] * errors]))
+        )

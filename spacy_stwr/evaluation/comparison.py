@@ -6,7 +6,7 @@ from functools import cached_property
 
 import numpy
 
-from spacy_stwr.arrays import Bools
+from spacy_stwr.arrays import Bools, lie_within
 from spacy_stwr.german.context import by_quotation_rule
 from spacy_stwr.german.words import split_words
 from spacy_stwr.pairing import pair_extents
@@ -24,12 +24,15 @@ class Comparison:
         self.starts, self.ends, is_word = numpy.array(found, dtype=int).reshape(-1, 3).T.copy()
         self._words_before = numpy.concatenate([[0], is_word.cumsum()])
         self.types = [name for name in TYPES if name in gold.annotated]
-        stretches = gold.stretches or []
+        stretches = list(filter(gold.is_checked, gold.stretches or ()))
+        unchecked = ~lie_within(self.starts, self.ends, gold.checked)
+        unchecked |= self.cover(s for s in gold.stretches or () if not gold.is_checked(s))
         self.plain = {t: [s for s in stretches if s.types == (t,)] for t in self.types}
         self.positive = {name: self.cover(self.plain[name]) for name in self.types}
-        # Tokens that only a gold stretch of two types covers count neither way.
+        # Unchecked tokens count neither way, nor do those that only a stretch of two types covers.
         self.ignored = {
-            name: self.cover(s for s in stretches if name in s.types) & ~self.positive[name]
+            name: (self.cover(s for s in stretches if name in s.types) | unchecked)
+            & ~self.positive[name]
             for name in self.types
         }
 

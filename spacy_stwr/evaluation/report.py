@@ -90,7 +90,12 @@ def format_report(report: dict[str, Any]) -> str:
     """The report as plain tables. For the medium, all three figures are its accuracy."""
     columns = ("precision", "recall", "f1", "gold")
     scores = [[name, *(found[c] for c in columns)] for name, found in report["scores"].items()]
-    tables: list[list] = [[["score", "precision", "recall", "F1", "gold"], *scores]]
+    tables: list[list] = [[["score", "precision", "recall", "F1", "gold"], *scores]] * bool(scores)
+    if characters := report.get("characters"):
+        rows = [[name, s["accuracy"], s["gold"]] for name, s in characters["scores"].items()]
+        if (gap := characters["calibration_gap"]) is not None:
+            rows.append(["gap of stwr_character_score", gap, ""])
+        tables.append([["who speaks", "accuracy", "gold"], *rows])
     for key, groups in report["breakdowns"].items():
         rows = [[v, g["documents"], *(_f1(g, n) for n in HEADLINES)] for v, g in groups.items()]
         tables.append([[f"F1 by {key}", "documents", *HEADLINES], *rows])

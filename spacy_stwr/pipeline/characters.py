@@ -12,10 +12,11 @@ from spacy.training import Example
 from spacy.vocab import Vocab
 from thinc.api import Model, Optimizer, noop
 
-from spacy_stwr.characters import documents, weights
+from spacy_stwr.characters import documents
 from spacy_stwr.characters.attribution import attribute
 from spacy_stwr.characters.documents import Result
 from spacy_stwr.characters.text import Text
+from spacy_stwr.characters.weights import SHIPPED, Weights, load_weights, read_weights
 from spacy_stwr.engines.storage import write_files
 from spacy_stwr.errors import PipelineError, require_extra
 from spacy_stwr.german.words import split_words
@@ -52,15 +53,19 @@ class Characters(TrainablePipe):
         # spaCy trains only components that have a model. The weights hold the real ones.
         self.model: Model = noop()
         self._folder = folder
-        self._weights: weights.Weights | None = None
+        self._weights: Weights | None = None
         self._gradients: dict[tuple[str, str], Any] = {}
 
     @property
-    def weights(self) -> weights.Weights:
+    def weights(self) -> Weights:
         if self._weights is None:
-            self.from_disk(self._folder or weights.SHIPPED)
+            self.from_disk(self._folder or SHIPPED)
         assert self._weights is not None
         return self._weights
+
+    @weights.setter
+    def weights(self, trained: Weights) -> None:
+        self._weights = trained
 
     def __call__(self, doc: Doc) -> Doc:
         return next(self.pipe([doc]))
@@ -96,7 +101,7 @@ class Characters(TrainablePipe):
     def initialize(
         self, get_examples: Callable[[], Iterable[Example]], *, nlp: Language | None = None
     ) -> None:
-        self.from_disk(self._folder or weights.SHIPPED)
+        self.from_disk(self._folder or SHIPPED)
 
     def update(
         self,
@@ -123,21 +128,21 @@ class Characters(TrainablePipe):
         for (part, name), gradient in self._gradients.items():
             arrays = getattr(self.weights, part)
             arrays[name], _ = sgd((id(self), f"{part}.{name}"), arrays[name].copy(), gradient)
-            self.weights.name = weights.Weights.name
+            self.weights.name = Weights.name
         self._gradients = {}
 
     def to_bytes(self, *, exclude: Iterable[str] = ()) -> bytes:
         return srsly.msgpack_dumps(self.weights.to_files())
 
     def from_bytes(self, data: bytes, *, exclude: Iterable[str] = ()) -> "Characters":
-        self._weights = weights.load_weights(srsly.msgpack_loads(data), origin=self.name)
+        self._weights = load_weights(srsly.msgpack_loads(data), origin=self.name)
         return self
 
     def to_disk(self, path: str | Path, *, exclude: Iterable[str] = ()) -> None:
         write_files(Path(path), self.weights.to_files())
 
     def from_disk(self, path: str | Path, *, exclude: Iterable[str] = ()) -> "Characters":
-        self._weights = weights.read_weights(Path(path))
+        self._weights = read_weights(Path(path))
         return self
 
     def __reduce__(self) -> tuple:

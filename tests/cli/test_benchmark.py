@@ -11,7 +11,12 @@ def test_engines_are_timed_beside_their_peers(tiny_bert, monkeypatch, capsys):
     assert main(["benchmark", str(ROOT / "corpus/sample/muehle.xml"), *names]) == 0
     header, *rows = capsys.readouterr().out.splitlines()
     assert header.endswith("× baseline")
-    assert [row.split()[0] for row in rows] == ["tokenizer", "baseline", "compact", "compact,"]
+    assert [row.split()[0] for row in rows] == [
+        "tokenizer",
+        "baseline",
+        "compact",
+        *["compact,"] * 2,
+    ]
     assert len({row.split()[-3] for row in rows}) == 1
     assert rows[1].endswith("1.00")
 

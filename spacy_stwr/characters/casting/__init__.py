@@ -1,1 +1,1 @@
-"""From the words of a text to its cast: names, mentions, and who is the same as who."""
+"""Which names are one person, and what each character is called."""

@@ -3,7 +3,7 @@
 import numpy
 
 from spacy_stwr.arrays import Floats, Ints
-from spacy_stwr.characters.casting.survey import Survey
+from spacy_stwr.characters.mentions.survey import Survey
 from spacy_stwr.characters.vocabulary import HE, SHE
 
 _POSSESSIVES = {
@@ -12,13 +12,19 @@ _POSSESSIVES = {
     for end in ("e", "en", "em", "er", "es")
 }
 # The log odds of female that a name's ending gives.
-_ENDINGS: list[tuple[str | tuple[str, ...], float]] = [("a", 1.0), ("ine", 0.7), ("ette", 0.7), ("ke", -0.4), (("e", "i", "y", "chen", "ken", "l"), 0.1)]
+_ENDINGS: list[tuple[str | tuple[str, ...], float]] = [
+    ("a", 1.0),
+    ("ine", 0.7),
+    ("ette", 0.7),
+    ("ke", -0.4),
+    (("e", "i", "y", "chen", "ken", "l"), 0.1),
+]
 # In units: how far a pronoun may stand from the subject that it takes up.
 _REACH = 25
 
 
 def find_following_pronouns(survey: Survey) -> Floats:
-    """For each subject in the narration, the gender of the next pronoun before any other mention."""
+    """For each narrated subject, the gender of the next pronoun before any other mention."""
     text = survey.text
     genders = {"er": HE, "sie": SHE} | _POSSESSIVES
     places = (text.among(genders) & (survey.speeches < 0)).nonzero()[0]
@@ -31,12 +37,15 @@ def find_following_pronouns(survey: Survey) -> Floats:
     return found[following] * (is_clear & survey.is_subject & ~survey.in_speech)
 
 
-def weigh_gender(name: str, *, listed: int, titles: Ints, articles: Ints, pronouns: Floats) -> float:
+def weigh_gender(
+    name: str, *, listed: int, titles: Ints, articles: Ints, pronouns: Floats
+) -> float:
     """From -1 for surely male to 1 for surely female. `listed` is the first name's gender.
 
     Each kind of vote has a greatest weight, of which it reaches half at some number of votes.
     """
     odds = 3.0 * listed + next((odds for end, odds in _ENDINGS if name.endswith(end)), -0.4)
-    for votes, weight, half in [(titles, 6.0, 1.0), (articles, 4.0, 3.0), (pronouns, 7.0, 5.0)]:
+    kinds: list[numpy.ndarray] = [titles, articles, pronouns]
+    for votes, weight, half in zip(kinds, (6, 4, 7), (1, 3, 5), strict=True):
         odds += weight * votes.sum() / (abs(votes).sum() + half)
     return float(numpy.tanh(odds / 2))

@@ -6,8 +6,8 @@ from dataclasses import dataclass, field
 
 from spacy_stwr.cast import FEMALE, MALE, Character
 from spacy_stwr.characters import grammar
-from spacy_stwr.characters.casting.mentions import Mention
-from spacy_stwr.characters.casting.variants import YOUNG, Variant, find_mark
+from spacy_stwr.characters.casting.variants import OLD, YOUNG, Variant, find_mark
+from spacy_stwr.characters.mentions.phrases import Mention
 from spacy_stwr.characters.vocabulary import HE, SHE, TITLES, Sort, Vocabulary, make_key
 from spacy_stwr.german.spelling import normalize
 
@@ -100,7 +100,7 @@ def _fit(variant: Variant, claim: Claim) -> int:
             fit = 3 - is_clash
         else:
             fit = (last in name.names and not is_clash) * (1 + (name.names == (last,)))
-            fit *= mark != YOUNG
+            fit *= mark not in (YOUNG, OLD) or len(name.names) > 1
         best = max(best, fit)
     return best
 

@@ -5,16 +5,19 @@ the order of their strength. None holds against a clash of gender, or for two wh
 in one sentence or speak to each other.
 """
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 
 import numpy
 
 from spacy_stwr.characters.casting.pet_names import are_akin
-from spacy_stwr.characters.casting.relations import Relations
-from spacy_stwr.characters.casting.survey import Survey
-from spacy_stwr.characters.casting.variants import MISS, MRS, YOUNG, Name, Variant
+from spacy_stwr.characters.casting.variants import MISS, MRS, OLD, YOUNG, Name, Variant
+from spacy_stwr.characters.mentions.relations import Relations
+from spacy_stwr.characters.mentions.survey import Survey
+from spacy_stwr.characters.timeline import gather_nearby
 
+# In units: how near the narrator must name someone for them to be on the scene.
+_SCENE = 700
 _Link = tuple[int, int]
 
 
@@ -27,7 +30,7 @@ class _Joiner:
         self.numbers = {variant.name: number for number, variant in enumerate(variants)}
         self._apart, self._calls = self.relations.apart.to_dict(), self.relations.calls.to_dict()
         self.groups = [[number] for number in range(len(variants))]
-        self._owners = owners
+        self._survey, self._people, self._owners = survey, people, owners
         first: dict[int, int] = {}
         for number, owner in enumerate(owners):
             if owner >= 0:
@@ -47,7 +50,7 @@ class _Joiner:
             for number in joined:
                 self.groups[number] = joined
 
-    def are_apart(self, one: int, other: int) -> bool:
+    def are_apart(self, one: int, other: int, tolerance: float) -> bool:
         first, second = self.groups[one], self.groups[other]
         if len({self._owners[n] for n in first + second} - {-1}) > 1:
             return True
@@ -57,7 +60,7 @@ class _Joiner:
         signs = sum(self._apart.get(pair, 0) for pair in pairs)
         signs += sum(self._calls.get((a, b), 0) + self._calls.get((b, a), 0) for a, b in pairs) / 2
         least = min(self.relations.narrated[group].sum() for group in (first, second))
-        return signs > 0.5 + min(1.0, least / 6) + 0.035 * least
+        return signs > 0.5 + tolerance * (min(1.0, least / 6) + 0.035 * least)
 
     def first_names(self, number: int) -> set[str]:
         """Those of the group that are used often enough to be no slip."""
@@ -66,18 +69,17 @@ class _Joiner:
         return {self.variants[n].name.first for n in group if self.uses(n) >= least} - {""}
 
     def by_title(self) -> Iterator[_Link]:
-        """ "Fräulein Effi" is Effi, and "die Schorlemmer" is "Tante Schorlemmer"."""
+        """Fräulein Effi is Effi. "Der junge Sturm" is Sturm only if no other often goes by that."""
         for number, variant in enumerate(self.variants):
-            name = variant.name
-            bare = self.numbers.get(Name(last=name.last))
-            if (
-                name.mark in (MRS, MISS)
-                and bare is not None
-                and self.gender(bare)
-                > (0.3 if self.uses(number) < 2 * self.uses(bare) + 2 else -0.5)
-            ) or (
-                name.mark == YOUNG and bare is not None and self.uses(bare) < 4 * self.uses(number)
-            ):
+            mark, bare = variant.name.mark, self.numbers.get(Name(last=variant.name.last))
+            if not mark or bare is None:
+                continue
+            if mark in (MRS, MISS):
+                is_rare = self.uses(bare) * 2 + 2 <= self.uses(number)
+                fits = self.gender(bare) > (-0.5 if is_rare else 0.3)
+            else:
+                fits = self.uses(bare) <= max(2 * self.uses(number), 12)
+            if fits:
                 yield number, bare
 
     def by_first_name(self) -> Iterator[_Link]:
@@ -96,13 +98,11 @@ class _Joiner:
     def by_surname(self) -> Iterator[_Link]:
         """A surname goes to the first of its bearers against whom nothing speaks."""
         for number, variant in enumerate(self.variants):
-            for mark in ("", MRS, MISS, YOUNG) if variant.name.first and variant.name.last else ():
-                other = self.numbers.get(Name(last=variant.name.last, mark=mark))
-                if other is None or (
-                    mark == MRS
-                    and Name(last=variant.name.last, mark=MISS)
-                    in (self.variants[n].name for n in self.groups[number])
-                ):
+            first, last, _ = variant.name
+            for mark in ("", MISS, MRS, YOUNG, OLD) if first and last else ():
+                other = self.numbers.get(Name(last=last, mark=mark))
+                miss = self.numbers.get(Name(last=last, mark=MISS))
+                if other is None or (mark == MRS and miss in self.groups[number]):
                     continue
                 own, theirs = self.first_names(number), self.first_names(other)
                 if not theirs or own & theirs:
@@ -121,28 +121,56 @@ class _Joiner:
                     yield number, other
                     break
 
+    def _is_quiet(self, number: int) -> bool:
+        """Whether a name is mostly used in speech, and not by the narrator."""
+        relations, group = self.relations, self.groups[number]
+        return relations.narrated[group].sum() < 0.4 * relations.mentioned[group].sum()
+
+    def _tally(self, pairs: dict[_Link, float]) -> dict[int, dict[int, float]]:
+        """The counts of pairs of variants by group, without those of a clashing gender."""
+        tallies: dict[int, dict[int, float]] = defaultdict(lambda: defaultdict(float))
+        genders = {group[0]: self.gender(group[0]) for group in self.groups}
+        for pair, count in pairs.items():
+            one, other = (self.groups[number][0] for number in pair)
+            if genders[one] * genders[other] > -0.2:
+                tallies[one][other] += count
+        return tallies
+
     def by_answers(self) -> Iterator[_Link]:
         """A name that the narrator hardly uses belongs to whoever mostly answers to it."""
-        answers: dict[int, dict[int, float]] = defaultdict(lambda: defaultdict(float))
-        for (called, answering), count in self.relations.answers.to_dict().items():
-            answers[self.groups[called][0]][self.groups[answering][0]] += count
-        for called, counts in sorted(answers.items()):
-            fitting = {
-                n: c for n, c in counts.items() if self.gender(n) * self.gender(called) > -0.2
-            }
-            if not fitting:
-                continue
-            best = max(fitting, key=fitting.__getitem__)
+        for called, counts in sorted(self._tally(self.relations.answers.to_dict()).items()):
+            best, group = max(counts, key=counts.__getitem__), self.groups[called]
             own, theirs = (self.relations.speaks[self.groups[n]].sum() for n in (called, best))
-            group = self.groups[called]
-            is_quiet = own <= 0.25 * fitting[best] or own <= 0.03 * theirs < 4
-            is_quiet &= (
-                self.relations.narrated[group].sum() < 0.4 * self.relations.mentioned[group].sum()
-            )
-            if (is_quiet or fitting[best] >= 5) and fitting[best] >= max(
-                2, 0.55 * sum(fitting.values()), 0.3 * sum(counts.values())
-            ):
+            is_silent = own <= 0.25 * counts[best] or own <= 0.03 * theirs < 4
+            least = 2 if is_silent and self._is_quiet(called) else 5
+            answers = self.relations.answered[group].sum()
+            if counts[best] >= max(least, 0.55 * sum(counts.values()), 0.3 * answers):
                 yield called, best
+
+    def by_presence(self) -> Iterator[_Link]:
+        """Where no frame tells who answers, it is whoever is there when the name is called."""
+        survey, people = self._survey, self._people
+        calls, told = (
+            (flags & (people >= 0)).nonzero()[0]
+            for flags in (survey.is_vocative, ~survey.in_speech)
+        )
+        indexes, offsets = gather_nearby(survey.starts[told], survey.starts[calls], 4, 3)
+        leaders = numpy.array([group[0] for group in self.groups], dtype=int)
+        called, nearby = leaders[people[calls]], leaders[people[told]][indexes]
+        present = Counter(
+            (own, other)
+            for own, others, is_near in zip(
+                called.tolist(), nearby, abs(offsets) < _SCENE, strict=True
+            )
+            for other in set(others[is_near].tolist())
+        )
+        for own, counts in sorted(self._tally(dict(present)).items()):
+            best, *rest = sorted(counts, key=lambda other: -counts[other])
+            uses, group = (called == own).sum(), self.groups[own]
+            is_unseen = self.relations.narrated[group].sum() <= 0.15 * uses
+            is_clear = counts[best] >= max(0.7 * uses, 1.5 * counts[rest[0]] if rest else 0)
+            if uses >= 5 and is_unseen and is_clear and self.gender(own) * self.gender(best) > 0.2:
+                yield own, best
 
 
 def join_variants(
@@ -150,9 +178,16 @@ def join_variants(
 ) -> list[list[int]]:
     """Groups of variants' numbers. `owners` has each one's character in a user's cast, or -1."""
     joiner = _Joiner(survey, variants, owners)
-    reasons = (joiner.by_title, joiner.by_first_name, joiner.by_surname, joiner.by_pet_name)
-    for reason in (*reasons, joiner.by_answers):
+    # Each reason, with how many signs against it are put down to chance.
+    for reason, tolerance in [
+        (joiner.by_title, 1.0),
+        (joiner.by_first_name, 1.5),
+        (joiner.by_surname, 1.0),
+        (joiner.by_pet_name, 0.5),
+        (joiner.by_answers, 1.0),
+        (joiner.by_presence, 0.0),
+    ]:
         for one, other in reason():
-            if not joiner.are_apart(one, other):
+            if not joiner.are_apart(one, other, tolerance):
                 joiner.join(one, other)
     return [sorted(group) for number, group in enumerate(joiner.groups) if number == min(group)]

@@ -10,11 +10,11 @@ from spacy_stwr.arrays import Ints
 from spacy_stwr.cast import GROUP, Character
 from spacy_stwr.characters.casting.given import Claim, find_claimants
 from spacy_stwr.characters.casting.joining import join_variants
-from spacy_stwr.characters.casting.survey import Survey
 from spacy_stwr.characters.casting.variants import Variant, find_variants
+from spacy_stwr.characters.mentions.survey import Survey
 from spacy_stwr.characters.vocabulary import Entry
 
-# The first two people of every table stand for someone whom the text does not offer, and for nobody.
+# The first two of every table stand for someone whom the text does not offer, and for nobody.
 STRANGER, NOBODY, FIRST = 0, 1, 2
 
 
@@ -37,7 +37,7 @@ class Person:
 
 @dataclass
 class People:
-    """`of_mention` is each mention's person. For a description, that is the nameless one of its noun.
+    """`of_mention` is each mention's person. A description has the nameless one of its noun.
 
     `claimants` has, for a mention that a user's cast gives to several, the people to choose from.
     """

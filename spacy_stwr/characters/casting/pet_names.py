@@ -38,5 +38,9 @@ def _stem(key: str) -> str:
 
 def are_akin(one: str, other: str) -> bool:
     short, long = sorted(map(_stem, (one, other)), key=len)
-    is_part = (len(short) > 2 and long.endswith(short)) or (len(short) > 3 and long.startswith(short))
+    # "Lene" ends "Magdalene", but "Berta" is not the end of "Dagobert".
+    is_end = (
+        len(short) > 2 and long.endswith(short) and all(_stem(key) != key for key in (one, other))
+    )
+    is_part = is_end or (len(short) > 3 and long.startswith(short))
     return len(short) > 1 and (long == short or is_part)

@@ -5,12 +5,13 @@ from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from spacy_stwr.characters.casting.gender import find_following_pronouns, weigh_gender
-from spacy_stwr.characters.casting.mentions import Mention
-from spacy_stwr.characters.casting.survey import Survey
+from spacy_stwr.characters.mentions.phrases import Mention
+from spacy_stwr.characters.mentions.survey import Survey
 from spacy_stwr.characters.vocabulary import SHE, Sort
 
 _UNMARRIED = {"fraeulein", "frl", "jungfer", "jungfrau", "mamsell", "miss", "komtesse", "baronesse"}
-MRS, MISS, YOUNG = "mrs", "miss", "young"
+MRS, MISS, YOUNG, OLD = "mrs", "miss", "young", "old"
+_GENERATIONS = dict.fromkeys(["vetter", "kousin", "neffe", "sohn"], YOUNG) | {"grossvater": OLD}
 
 
 class Name(NamedTuple):
@@ -32,7 +33,8 @@ def find_mark(mention: Mention) -> str:
     if mention.gender == SHE:
         is_young = mention.age == "jung" or any(t.lemma in _UNMARRIED for t in mention.titles)
         return MISS if is_young else MRS
-    return YOUNG if mention.age == "jung" else ""
+    marks = (_GENERATIONS[title.lemma] for title in mention.titles if title.lemma in _GENERATIONS)
+    return next(marks, YOUNG if mention.age == "jung" else "")
 
 
 class _Namer:

@@ -1,10 +1,13 @@
 """For each turn, the people who may speak or be addressed, and what speaks for each."""
 
+from typing import Any
+
 import numpy
 
-from spacy_stwr.arrays import Floats, Ints
+from spacy_stwr.arrays import Ints
 from spacy_stwr.characters.casting.people import FIRST, NOBODY, STRANGER
 from spacy_stwr.characters.dialogue.exchange import Exchange
+from spacy_stwr.characters.dialogue.narration import describe_actors, describe_recency
 from spacy_stwr.characters.dialogue.presence import Presence
 from spacy_stwr.characters.network import Columns, Questions
 from spacy_stwr.characters.timeline import (
@@ -35,11 +38,7 @@ class Evidence:
         self._known = numpy.where(fixed[:, 0] >= FIRST, fixed[:, 0], self._known)
         (rows,) = ((self._known >= 0) & exchange.is_chained).nonzero()
         self._speakers, self._known_rows = Timeline(self._known[rows], exchange.place[rows]), rows
-        self._neighbours = {step: exchange.neighbour(step) for step in (-2, -1, 1, 2)}
-        text = exchange.text
-        self._sentences = numpy.append(
-            text.sentence.searchsorted(numpy.arange(text.sentence[-1] + 1)), [len(text)] * 2
-        )
+        self._neighbours = {step: exchange.neighbour(step) for step in (-1, 1)}
         survey = presence.survey
         calls = survey.is_vocative.nonzero()[0]
         first = survey.starts[calls].searchsorted(exchange.start)
@@ -60,11 +59,11 @@ class Evidence:
         known = self._known_rows
         indexes, offsets = gather_nearby(exchange.place[known], exchange.place[rows], 10, 10)
         mention, resolution = exchange.mention[rows], presence.resolution
-        parts = [
+        parts: list[tuple[Ints, Any]] = [
             (nearby, weights),
             (self._known[known][indexes], 2 / (1 + abs(offsets) / 4) * (offsets < FAR)),
             (resolution.candidates[mention], 8 * resolution.chances[mention]),
-            (self._linked[rows][:, None], 10.0),
+            (self._linked[rows, None], 10.0),
         ]
         # A user's choice must be able to reach the turns around it.
         for step in range(-6, 7):
@@ -77,11 +76,6 @@ class Evidence:
         chosen = choose_strongest(people, weights, SLOTS - FIRST)
         return numpy.hstack([numpy.tile([STRANGER, NOBODY], (len(rows), 1)), chosen])
 
-    def _fit_pronoun(self, genders: Ints, person: Ints) -> Floats:
-        """From 1 if a pronoun has the person's gender to -1 if not. The narrator is never "er"."""
-        is_narrator = self.presence.people.column("is_narrator")[person]
-        return numpy.where(is_narrator, -abs(genders), genders * self.presence.genders[person])
-
     def _describe_person(self, rows: Ints, person: Ints) -> Columns:
         people, relations = self.presence.people, self.presence.relations
         coverage = self.presence.resolution.find_coverage(self.exchange.start[rows])[:, None]
@@ -92,7 +86,9 @@ class Evidence:
             },
             "is_outsider": ~people.column("given")[person] * coverage,
             "is_thing": self.presence.is_thing[person],
-            "sounds_like": self.presence.style.compare(self.exchange.start[rows], self.exchange.end[rows], person),
+            "sounds_like": self.presence.style.compare(
+                self.exchange.start[rows], self.exchange.end[rows], person
+            ),
             "gender_is_known": abs(self.presence.genders[person]),
             "speaks": scaled(relations.speaks[person]),
             "narrated": scaled(relations.narrated[person]),
@@ -103,13 +99,14 @@ class Evidence:
     def _describe_link(self, rows: Ints, person: Ints) -> Columns:
         """What the frame says, or else the engine's guess of a speaker."""
         presence, exchange, resolution = self.presence, self.exchange, self.presence.resolution
-        mention, framed = exchange.mention[rows], exchange.is_framed[rows][:, None]
-        is_linked, gender = self._linked[rows][:, None] == person, presence.genders[person]
+        mention, framed = exchange.mention[rows], exchange.is_framed[rows, None]
+        is_linked, gender = self._linked[rows, None] == person, presence.genders[person]
         matches = resolution.candidates[mention][:, None] == person[..., None]
         chance = (matches * resolution.chances[mention][:, None]).sum(axis=2)
-        by_name = exchange.columns["by_name"][rows][:, None]
-        pronoun = self._fit_pronoun(exchange.pronoun[rows][:, None], person)
-        start, end = exchange.frame_start[rows][:, None], exchange.frame_end[rows][:, None]
+        noun = numpy.append(presence.survey.genders, 0)[mention, None]
+        by_name = exchange.columns["by_name"][rows, None]
+        pronoun = presence.fit_pronoun(exchange.pronoun[rows, None], person)
+        start, end = exchange.frame_start[rows, None], exchange.frame_end[rows, None]
         return {
             "named_in_frame": is_linked & by_name,
             "described_in_frame": is_linked & framed & ~by_name,
@@ -119,76 +116,16 @@ class Evidence:
             "pronoun_fits": pronoun.clip(min=0) * framed,
             "pronoun_clashes": (-pronoun).clip(min=0) * framed,
             "outside_pronoun": pronoun * ~framed,
-            "noun_fits": numpy.append(presence.survey.genders, 0)[mention][:, None]
-            * gender
-            * framed,
+            "noun_fits": noun * gender * framed,
             "object_in_frame": (presence.mentions.count(person, start, end) > 0) & ~is_linked,
             "turned_to": presence.turned_to.count(person, start, end + 6 * (end > start)) > 0,
             "object_pronoun": presence.find_gender(presence.object_pronouns, start, end) * gender,
         }
 
-    def _describe_narration(self, rows: Ints, person: Ints) -> Columns:
-        presence, exchange, text = self.presence, self.exchange, self.exchange.text
-        begin, finish = exchange.begin[rows][:, None], exchange.finish[rows][:, None]
-        at = numpy.where(exchange.frame_start < exchange.start, exchange.start, exchange.begin)[
-            rows
-        ][:, None]
-        gender, is_someone = presence.genders[person], person >= FIRST
-        fits = is_someone & (self._fit_pronoun(exchange.pronoun[rows][:, None], person) >= 0)
-        columns = {}
-        for name, distance in [
-            ("mention_before", presence.mentions.since(person, at)),
-            ("subject_before", presence.subjects.since(person, at)),
-            ("lead_before", presence.leads.since(person, at)),
-            ("object_before", presence.objects.since(person, at)),
-            ("mention_after", presence.mentions.until(person, finish)),
-            ("subject_after", presence.subjects.until(person, finish)),
-        ]:
-            columns[name] = closeness(distance, 4000)
-            columns[f"{name}_rank"] = 0.5 ** rank(numpy.where(is_someone, distance, FAR))
-            columns[f"{name}_fitting"] = rank(numpy.where(fits, distance, FAR)) == 0
-        for reach in (100, 500, 2500):
-            columns[f"subject_in_{reach}"] = scaled(presence.subjects.count(person, at - reach, at))
-            columns[f"mention_in_{reach}"] = scaled(presence.mentions.count(person, at - reach, at))
-            columns[f"mention_within_{reach}"] = scaled(
-                presence.mentions.count(person, finish, finish + reach)
-            )
-        last, following = self._neighbours[-1][rows][:, None], self._neighbours[1][rows][:, None]
-        ended = numpy.where(last < 0, 0, exchange.finish[last])
-        resumed = numpy.where(following < 0, len(text), exchange.begin[following])
-        paragraph = text.paragraph.searchsorted(text.paragraph[begin])
-        sentence = self._sentences[text.sentence[(begin - 1).clip(0)]]
-        next_sentence = self._sentences[text.sentence[finish.clip(max=len(text) - 1)] + 1]
-        paragraph_end = text.paragraph.searchsorted(text.paragraph[finish - 1], side="right")
-        for name, start, end in [
-            ("pause", ended, begin),
-            ("paragraph", paragraph, begin),
-            ("last_sentence", numpy.maximum(sentence, ended), begin),
-            ("next_sentence", finish, numpy.minimum(next_sentence, resumed)),
-            ("rest_of_paragraph", finish, numpy.minimum(paragraph_end, resumed)),
-        ]:
-            subject = presence.subjects.until(person, start)
-            is_subject = subject < end - start
-            columns[f"subject_in_{name}"] = is_subject
-            columns[f"first_in_{name}"] = is_subject & (
-                subject == subject.min(axis=1, keepdims=True)
-            )
-            columns[f"object_in_{name}"] = presence.objects.count(person, start, end) > 0
-            pronouns = presence.find_gender(presence.subject_pronouns, start, end) * gender
-            columns[f"pronoun_in_{name}"] = pronouns * ~is_subject.any(axis=1, keepdims=True)
-            columns[f"object_pronoun_in_{name}"] = (
-                presence.find_gender(presence.object_pronouns, start, end) * gender
-            )
-        columns["last_pronoun"] = (
-            presence.find_gender(presence.subject_pronouns, ended, begin, first=False) * gender
-        )
-        columns["turned_to_before"] = closeness(presence.turned_to.since(person, begin), 200)
-        return columns
-
     def _describe_speech(self, rows: Ints, person: Ints) -> Columns:
         """Who is addressed and who is spoken of, in this turn and in those around it."""
         presence, exchange, gender = self.presence, self.exchange, self.presence.genders[person]
-        columns = {}
+        columns: Columns = {}
         for step in (0, -1, 1):
             other = (self._neighbours[step][rows] if step else rows)[:, None]
             start, end = exchange.start[other], numpy.where(other < 0, 0, exchange.end[other])
@@ -201,7 +138,7 @@ class Evidence:
                 numpy.where(other < 0, -1, self._address[other]), person
             )
             columns |= {f"address_{name}_{step}": values for name, values in affinity.items()}
-        start, end = exchange.start[rows][:, None], exchange.end[rows][:, None]
+        start, end = exchange.start[rows, None], exchange.end[rows, None]
         for name, timeline in [("called", presence.called), ("spoken_of", presence.spoken_of)]:
             columns[f"{name}_before"] = closeness(timeline.since(person, start), 2000)
             columns[f"{name}_after"] = closeness(timeline.until(person, end), 2000)
@@ -210,9 +147,9 @@ class Evidence:
 
     def _describe_turns(self, rows: Ints, person: Ints) -> Columns:
         """Who is known to speak nearby."""
-        place, speakers = self.exchange.place[rows][:, None], self._speakers
-        after = place + self.exchange.is_chained[rows][:, None]
-        columns = {}
+        place, speakers = self.exchange.place[rows, None], self._speakers
+        after = place + self.exchange.is_chained[rows, None]
+        columns: Columns = {}
         for name, distance in [
             ("spoke", speakers.since(person, place)),
             ("will_speak", speakers.until(person, after)),
@@ -231,8 +168,9 @@ class Evidence:
     def ask(self, rows: Ints) -> Questions:
         person = self._choose(rows)
         columns = self._describe_person(rows, person) | self._describe_link(rows, person)
-        columns |= self._describe_narration(rows, person) | self._describe_speech(rows, person)
-        columns |= self._describe_turns(rows, person)
+        for describe in (describe_recency, describe_actors):
+            columns |= describe(self.presence, self.exchange, rows, person)
+        columns |= self._describe_speech(rows, person) | self._describe_turns(rows, person)
         columns = {name: values * (person >= FIRST) for name, values in columns.items()}
         columns |= {"is_stranger": person == STRANGER, "is_nobody": person == NOBODY}
         return Questions.of(person, self.exchange.describe(rows), columns)

@@ -6,7 +6,7 @@ import numpy
 
 from spacy_stwr.arrays import Bools, Ints
 from spacy_stwr.characters import grammar
-from spacy_stwr.characters.casting.survey import Survey
+from spacy_stwr.characters.mentions.survey import Survey
 from spacy_stwr.characters.network import Columns
 from spacy_stwr.characters.timeline import closeness, scaled
 from spacy_stwr.characters.turns import Turn

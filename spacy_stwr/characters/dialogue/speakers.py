@@ -10,7 +10,9 @@ _REACH = 200
 
 
 def _find_mention(presence: Presence, extent: Extent) -> int:
-    return int(presence.survey.mention_at[presence.survey.text.find(*extent)[1] - 1])
+    return int(
+        presence.survey.mention_at[slice(*presence.survey.text.find(*extent))].max(initial=-1)
+    )
 
 
 def find_fellows(presence: Presence, turn: Turn, speaker: int) -> list[int]:

@@ -3,7 +3,7 @@
 import numpy
 
 from spacy_stwr.arrays import Floats, Ints
-from spacy_stwr.characters.casting.survey import Survey
+from spacy_stwr.characters.mentions.survey import Survey
 from spacy_stwr.characters.timeline import PairCounts
 
 # In words: so much of everyone's speech is added to each person's own.
@@ -26,7 +26,7 @@ class Style:
         self._shares = (spoken + 1) / (spoken.sum() + len(spoken))
 
     def compare(self, starts: Ints, ends: Ints, people: Ints) -> Floats:
-        """For rows of people, a tempered log likelihood ratio. It is 0 for a speech that was counted."""
+        """For rows of people, a tempered log likelihood ratio; 0 for a speech that was counted."""
         lengths = (ends - starts).clip(1, _SAMPLE)
         firsts = lengths.cumsum() - lengths
         units = numpy.arange(lengths.sum()) + (starts - firsts).repeat(lengths)

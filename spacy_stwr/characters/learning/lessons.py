@@ -1,4 +1,4 @@
-"""From a text with gold characters to the questions and answers that the two networks learn from."""
+"""From a text with gold characters to the questions and answers for the two networks."""
 
 from collections import Counter, defaultdict
 from collections.abc import Sequence
@@ -6,12 +6,12 @@ from dataclasses import dataclass
 
 import numpy
 
-from spacy_stwr.arrays import Bools, Floats, Ints
+from spacy_stwr.arrays import Bools, Floats, Ints, lie_within
 from spacy_stwr.cast import Character
 from spacy_stwr.characters.casting.given import find_claimants, read_claim
 from spacy_stwr.characters.casting.people import FIRST, NOBODY, STRANGER
-from spacy_stwr.characters.casting.resolution import Resolution
 from spacy_stwr.characters.casting.variants import find_variants
+from spacy_stwr.characters.descriptions.resolution import Resolution
 from spacy_stwr.characters.dialogue.evidence import Evidence
 from spacy_stwr.characters.dialogue.exchange import Exchange
 from spacy_stwr.characters.dialogue.presence import Presence
@@ -47,7 +47,7 @@ class DialogueLesson:
 
 
 class Tutor:
-    """Reads a text as the component would, from `stretches` and `given`, and holds gold beside it."""
+    """Reads a text as the component would, from `stretches` and `given`, with gold beside it."""
 
     def __init__(
         self,
@@ -130,8 +130,7 @@ class Tutor:
         resolution, survey = self.resolution, self.resolution.survey
         asked = resolution.describer.list_asked()
         starts = survey.text.starts[survey.starts[asked]]
-        ranges = self.gold.checked or [(0, len(self.gold.text))]
-        asked = asked[numpy.any([(a <= starts) & (starts < b) for a, b in ranges], axis=0)]
+        asked = asked[lie_within(starts, starts + 1, self.gold.checked)]
         if not len(asked):
             return None
         questions = resolution.describer.ask(asked, resolution.find_coverage(survey.starts))

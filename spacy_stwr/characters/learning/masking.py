@@ -9,9 +9,9 @@ from dataclasses import replace
 import numpy
 
 from spacy_stwr.arrays import Bools
-from spacy_stwr.characters.casting.descriptions import MASK, Describer
 from spacy_stwr.characters.casting.people import find_people
-from spacy_stwr.characters.casting.resolution import Resolution
+from spacy_stwr.characters.descriptions.questions import MASK, Describer
+from spacy_stwr.characters.descriptions.resolution import Resolution
 from spacy_stwr.characters.learning.lessons import DescriptionLesson
 from spacy_stwr.characters.vocabulary import Entry, Sort
 
@@ -23,10 +23,14 @@ def _choose_hidden(in_speech: Bools, random: numpy.random.Generator) -> Bools:
     chance = random.random()
     if chance < 0.5:
         return numpy.ones(len(in_speech), dtype=bool)
-    return ~in_speech & (random.random(len(in_speech)) < (1 if chance < 0.6 else random.uniform(0.1, 0.6)))
+    return ~in_speech & (
+        random.random(len(in_speech)) < (1 if chance < 0.6 else random.uniform(0.1, 0.6))
+    )
 
 
-def teach_masked(resolution: Resolution, random: numpy.random.Generator) -> DescriptionLesson | None:
+def teach_masked(
+    resolution: Resolution, random: numpy.random.Generator
+) -> DescriptionLesson | None:
     survey, own = resolution.survey, resolution.people.of_mention
     counts = numpy.bincount(own[survey.is_named & ~survey.in_speech])
     mentions, cases = list(survey.mentions), []
@@ -37,8 +41,15 @@ def teach_masked(resolution: Resolution, random: numpy.random.Generator) -> Desc
         noun = Entry(Sort.PERSON, gender, f"{MASK}{person}", f"{MASK}{person}")
         for number in numbers[is_hidden].tolist():
             mentions[number] = replace(mentions[number], names=(), titles=(noun,), gender=gender)
-        told = numbers[is_hidden & ~survey.in_speech[numbers]]
-        cases += [(number, numbers[~is_hidden]) for number in random.permutation(told)[:_QUESTIONS]]
+        told = random.permutation(numbers[is_hidden & ~survey.in_speech[numbers]])
+        left = numbers[~is_hidden]
+        if not len(left) and random.random() < 0.4:
+            # A second, rarer noun means the same nameless person.
+            told, left = numpy.split(told, [len(told) // 4])
+            other = noun._replace(lemma=f"{noun.lemma}b")
+            for number in told.tolist():
+                mentions[number] = replace(mentions[number], titles=(other,))
+        cases += [(number, left) for number in told[:_QUESTIONS]]
     if not cases:
         return None
     masked = survey.with_mentions(mentions)
@@ -46,7 +57,10 @@ def teach_masked(resolution: Resolution, random: numpy.random.Generator) -> Desc
     asked = numpy.array([number for number, _ in cases])
     questions = Describer(masked, people).ask(asked, numpy.zeros(len(own), dtype=numpy.float32))
     right = numpy.array(
-        [numpy.isin(row, people.of_mention[left]) for row, (_, left) in zip(questions.candidates, cases, strict=True)]
+        [
+            numpy.isin(row, people.of_mention[left])
+            for row, (_, left) in zip(questions.candidates, cases, strict=True)
+        ]
     )
     right[:, 0] = ~right.any(axis=1)
     return DescriptionLesson(questions, right, numpy.full(len(cases), _WEIGHT, dtype=numpy.float32))

@@ -26,7 +26,8 @@ def find_gradients(
         "descriptions": DescriptionCourse(descriptions) if descriptions else None,
         "dialogue": DialogueCourse(dialogues) if dialogues else None,
     }
-    total, gradients = 0.0, {}
+    total = 0.0
+    gradients: dict[tuple[str, str], Floats] = {}
     for part, course in courses.items():
         if course:
             loss, own = differentiate(course, getattr(weights, part), drop)

@@ -5,8 +5,17 @@ from collections.abc import Iterable
 
 import numpy
 
-from spacy_stwr.characters.casting.usage import Usage
-from spacy_stwr.characters.vocabulary import HE, PERSONS, SHE, TITLES, Sort, Vocabulary, make_key, read_word_lists
+from spacy_stwr.characters.mentions.usage import Usage
+from spacy_stwr.characters.vocabulary import (
+    HE,
+    PERSONS,
+    SHE,
+    TITLES,
+    Sort,
+    Vocabulary,
+    make_key,
+    read_word_lists,
+)
 from spacy_stwr.german.lexicon import read_person_nouns
 
 _AGENTS = ("er", "erin", "ist", "ant", "ent", "eur", "ling", "mann", "loge", "tor")
@@ -66,7 +75,7 @@ def _judge_person(key: str, counts: dict[str, Counter]) -> tuple[Sort, int] | No
         return (Sort.PERSON, HE) if count["he"] or not count["they"] else (Sort.PEOPLE, 0)
     if count["they"] > speaks / 3 or (key.endswith(("en", "leute")) and not count["he"]):
         return Sort.PEOPLE, 0
-    if key.endswith("e") and all(counts.get(key + end, {}).get("lower") for end in "rn"):
+    if key.endswith("e") and all(counts.get(key + end, Counter())["lower"] for end in "rn"):
         return Sort.ADJECTIVE, 0
     return Sort.PERSON, HE if count["he"] > count["she"] else SHE
 

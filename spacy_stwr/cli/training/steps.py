@@ -1,9 +1,11 @@
 """The commands that project.yml calls: `download`, `convert`, `train`, `tune` and `label`."""
 
 import json
+from collections.abc import Callable
 from dataclasses import asdict
+from functools import partial
 from pathlib import Path
-from typing import Annotated, Any
+from typing import Annotated, Any, Literal
 
 import typer
 
@@ -15,7 +17,7 @@ from spacy_stwr.formats import ReadOptions
 from spacy_stwr.loading import load
 from spacy_stwr.pipeline.classifier import FACTORY, Classifier
 from spacy_stwr.training import fitting, tuning
-from spacy_stwr.training.corpus import conversion
+from spacy_stwr.training.corpus import conversion, news, novels
 from spacy_stwr.training.corpus import download as downloading
 from spacy_stwr.training.distillation import labelling
 from spacy_stwr.training.sampling.portions import plan_portions
@@ -55,10 +57,19 @@ def download(
 def convert(
     split: SplitArgument,
     folder: CorpusArgument,
-    output: Annotated[Path, typer.Argument(help="It gets SPLIT/PART.jsonl.")],
+    output: Annotated[Path, typer.Argument(help="It gets JSON Lines for each split.")],
+    kind: Annotated[
+        Literal["corpus", "novels", "news"],
+        typer.Option(help="Which it is. The labels of novels and news lie beside the split list."),
+    ] = "corpus",
 ) -> None:
-    """Convert the corpus into gold JSON Lines."""
-    conversion.convert(downloading.read_split(split), folder, output)
+    """Convert a corpus into gold JSON Lines."""
+    converters: dict[str, Callable[..., None]] = {
+        "corpus": conversion.convert,
+        "novels": partial(novels.convert_novels, labels=split.parent),
+        "news": partial(news.convert_news, labels=split.parent),
+    }
+    converters[kind](downloading.read_split(split), folder, output)
 
 
 @takes_overrides

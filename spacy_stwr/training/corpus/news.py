@@ -70,7 +70,7 @@ def _read_article(entry: Entry, folder: Path, sources: _Sources) -> Record:
     return record
 
 
-def convert_news(entries: list[Entry], folder: Path, labels: Path, output: Path) -> None:
+def convert_news(entries: list[Entry], folder: Path, output: Path, *, labels: Path) -> None:
     """Write `output`/SPLIT.jsonl."""
     verify(entries, folder)
     with (labels / "sources.tsv").open(encoding="utf-8", newline="") as file:

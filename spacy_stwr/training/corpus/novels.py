@@ -42,8 +42,8 @@ def _label(record: Record, path: Path) -> None:
     record.checked, record.annotated = [(labels["range"][0], labels["range"][1])], CAST_LAYERS
 
 
-def convert_novels(entries: list[Entry], folder: Path, labels: Path, output: Path) -> None:
-    """Write `output`/SPLIT/NOVEL.jsonl. A novel without labels goes to `output`/unlabelled/SPLIT."""
+def convert_novels(entries: list[Entry], folder: Path, output: Path, *, labels: Path) -> None:
+    """Write `output`/SPLIT/NOVEL.jsonl. One without labels goes to `output`/unlabelled/SPLIT."""
     verify(entries, folder)
     for entry in (entry for entry in entries if entry.split in ("train", "dev", "test")):
         record = Record(Path(entry.path).stem, read_novel(folder / entry.local))

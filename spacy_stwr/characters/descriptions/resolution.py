@@ -7,10 +7,10 @@ import numpy
 
 from spacy_stwr.arrays import Floats, Ints, softmax
 from spacy_stwr.cast import Character
-from spacy_stwr.characters.casting.descriptions import SLOTS, Describer
 from spacy_stwr.characters.casting.given import read_claim
 from spacy_stwr.characters.casting.people import find_people
-from spacy_stwr.characters.casting.survey import Survey
+from spacy_stwr.characters.descriptions.questions import SLOTS, Describer
+from spacy_stwr.characters.mentions.survey import Survey
 from spacy_stwr.characters.network import Parameters, score
 from spacy_stwr.characters.text import Text
 from spacy_stwr.characters.timeline import FAR, PairCounts, Timeline, in_blocks
@@ -19,7 +19,8 @@ from spacy_stwr.characters.vocabulary import Vocabulary
 
 # In units: the reach over which a user's cast is judged complete or not.
 _COVERAGE = 2500
-_POOLING = 1.0
+# Added to the log odds of the nameless: merging two people costs more than splitting one.
+_CAUTION = 1.2
 
 
 class Resolution:
@@ -54,13 +55,14 @@ class Resolution:
         anyone, given = (
             t.count(0 * places, places - _COVERAGE, places + _COVERAGE) for t in self._frames
         )
-        return (given / (anyone + 1)) ** 2
+        return numpy.divide(given, anyone + 1, dtype=numpy.float32) ** 2
 
     def resolve(self, parameters: Parameters) -> None:
         asked, coverage = self.describer.list_asked(), self.find_coverage(self.survey.starts)
         for block in in_blocks(asked):
             questions = self.describer.ask(block, coverage)
             scores = score(parameters, questions)[0][..., 0]
+            scores += _CAUTION * self.people.column("head")[questions.candidates]
             self.candidates[block] = questions.candidates
             self.chances[block] = softmax(numpy.where(questions.candidates >= 0, scores, -1e9))
         self._pool(asked)
@@ -74,7 +76,7 @@ class Resolution:
         filled = candidates >= 0
         pairs = nouns[filled], candidates[filled]
         sums, uses = PairCounts(*pairs, chances[filled]), PairCounts(*pairs)
-        chances[filled] *= (sums.get(*pairs) / uses.get(*pairs)) ** _POOLING
+        chances[filled] *= sums.get(*pairs) / uses.get(*pairs)
         self.chances[asked] = chances / chances.sum(axis=1, keepdims=True)
 
     def _follow(self, chosen: Ints) -> Ints:

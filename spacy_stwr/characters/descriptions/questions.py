@@ -1,4 +1,4 @@
-"""Whom does a description mean? "Der Alte" is another man in another scene, so each use is asked."""
+"""Whom does a description mean? "Der Alte" is another man in each scene, so each use is asked."""
 
 from functools import cached_property
 
@@ -7,9 +7,9 @@ import numpy
 from spacy_stwr.arrays import Floats, Ints
 from spacy_stwr.characters import grammar
 from spacy_stwr.characters.casting.people import People
-from spacy_stwr.characters.casting.relations import Relations, find_appositions
-from spacy_stwr.characters.casting.survey import Survey
-from spacy_stwr.characters.casting.titles import Titles
+from spacy_stwr.characters.descriptions.titles import Titles
+from spacy_stwr.characters.mentions.relations import Relations, find_appositions
+from spacy_stwr.characters.mentions.survey import Survey
 from spacy_stwr.characters.network import Columns, Questions
 from spacy_stwr.characters.timeline import (
     FAR,
@@ -106,7 +106,9 @@ class Describer:
             "is_compound": numpy.array(
                 [bool(m.head and m.head.lemma != m.head.stem) for m in mentions]
             ),
-            "is_masked": numpy.array([bool(m.head and m.head.lemma.startswith(MASK)) for m in mentions]),
+            "is_masked": numpy.array(
+                [bool(m.head and m.head.lemma.startswith(MASK)) for m in mentions]
+            ),
             "is_indefinite": self._is_indefinite[asked],
             "is_possessed": numpy.array([m.determiner in grammar.POSSESSIVES for m in mentions]),
             "is_bare": survey.usage.determiner[at] == 0,
@@ -125,7 +127,6 @@ class Describer:
             "noun_introduced": closeness(self._introductions.since(own, at), 3000),
             "noun_is_title": scaled(self.titles.titled[own]),
             "noun_claimed": numpy.minimum(self.titles.claimed[own], 3) / 3,
-            "is_long_text": numpy.full(len(asked), len(survey.text) > 3000),
         }
 
     def _describe_pair(self, own: Ints, other: Ints) -> Columns:
@@ -190,7 +191,7 @@ class Describer:
 
     @cached_property
     def _frames(self) -> tuple[Ints, Ints]:
-        """For each mention its number among the speeches that it frames, and each speech's person."""
+        """For each mention the number of the speech that it frames, and each speech's person."""
         survey, number, last = self.survey, -1, None
         numbers, speakers = numpy.full(len(self.own) + 1, -1), []
         for turn in survey.turns:

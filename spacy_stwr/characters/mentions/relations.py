@@ -1,10 +1,10 @@
-"""What a text shows of two people at once: that they are two, or that one answers to the other's name."""
+"""What a text shows of two people: that they are two, or that one answers to the other's name."""
 
 import numpy
 
 from spacy_stwr.arrays import Ints
-from spacy_stwr.characters.casting.survey import Survey
 from spacy_stwr.characters.grammar import DETERMINERS, PREPOSITIONS
+from spacy_stwr.characters.mentions.survey import Survey
 from spacy_stwr.characters.text import shifted
 from spacy_stwr.characters.timeline import PairCounts
 from spacy_stwr.schema import DIRECT

@@ -11,7 +11,7 @@ import numpy
 
 from spacy_stwr.arrays import Bools, Ints
 from spacy_stwr.characters import grammar
-from spacy_stwr.characters.casting.usage import Usage
+from spacy_stwr.characters.mentions.usage import Usage
 from spacy_stwr.characters.text import shifted
 from spacy_stwr.characters.turns import is_part
 from spacy_stwr.characters.vocabulary import PERSONS, TITLES, Entry, Sort, Vocabulary, make_key
@@ -32,7 +32,7 @@ _SHORT = 1500
 
 @dataclass
 class Nouns:
-    """`entries` and `keys` go by distinct form, and the flags by unit. A genitive has its stem's key."""
+    """`entries` and `keys` go by distinct form, the flags by unit. "Effis" has Effi's key."""
 
     entries: list[Entry]
     keys: list[str]
@@ -110,7 +110,7 @@ def _decide(found: _Evidence) -> Bools:
     is_new &= ~found.of_sort(Sort.RANK)
     titled = found.following(titles, particle=found.of_sort(Sort.ADDRESS))
     introduced = found.following(found.of_sort(*PERSONS), particle=found.of_sort(Sort.ADDRESS))
-    names = is_first
+    names, least = is_first, 1 if len(usage.text) < _SHORT else 2
     for _ in range(2):
         is_given_name = names & (is_first | found.of_sort(Sort.UNKNOWN))
         is_given_name &= (
@@ -119,10 +119,12 @@ def _decide(found: _Evidence) -> Bools:
         surname = found.following(is_given_name, particle=is_first)
         shown = speaks + introduced + surname
         new = is_new & (shown > 0) & (shown >= 0.02 * uses) & (found.located < 0.34)
-        new &= (found.with_article < 0.5) | (titled + surname >= 0.15 * uses)
+        new &= (found.with_article < 0.5) | (titled + surname >= numpy.minimum(0.15 * uses, 3))
         shown = speaks + surname + titled * (found.with_article < 0.2)
         is_common = ~found.of_sort(Sort.WORD, Sort.ADJECTIVE, *TITLES)
-        common = is_common & (shown >= 0.34 * uses) & (found.with_article < 0.5)
+        common = (
+            is_common & (shown >= numpy.maximum(0.34 * uses, least)) & (found.with_article < 0.5)
+        )
         common |= is_common & (speaks >= 3) & (speaks >= 0.03 * uses) & (found.with_article < 0.7)
         common |= found.of_sort(Sort.WORD) & (speaks + surname + titled >= 0.5 * found.inside + 1.2)
         before_name = found.of_sort(Sort.UNKNOWN) & (found.preceding(names) >= 0.5 * uses)

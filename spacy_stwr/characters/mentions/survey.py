@@ -7,9 +7,9 @@ from functools import cached_property
 import numpy
 
 from spacy_stwr.arrays import Bools, Ints
-from spacy_stwr.characters.casting.mentions import Mention, find_mentions
-from spacy_stwr.characters.casting.names import find_nouns
-from spacy_stwr.characters.casting.usage import Usage
+from spacy_stwr.characters.mentions.names import find_nouns
+from spacy_stwr.characters.mentions.phrases import Mention, find_mentions
+from spacy_stwr.characters.mentions.usage import Usage
 from spacy_stwr.characters.text import Text
 from spacy_stwr.characters.timeline import Timeline
 from spacy_stwr.characters.turns import Turn, find_framed_speakers, find_speeches

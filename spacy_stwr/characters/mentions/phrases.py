@@ -1,5 +1,6 @@
 """The places where a text names or describes someone, and how each is used in its sentence."""
 
+from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass
 
@@ -7,8 +8,8 @@ import numpy
 
 from spacy_stwr.arrays import Bools, Ints
 from spacy_stwr.characters import grammar
-from spacy_stwr.characters.casting.names import Nouns
-from spacy_stwr.characters.casting.usage import Usage
+from spacy_stwr.characters.mentions.names import Nouns
+from spacy_stwr.characters.mentions.usage import Usage
 from spacy_stwr.characters.vocabulary import HE, SHE, Entry, Sort
 
 _OBLIQUE = ("m", "en", "des", "eines", "seines", "ihres", "meines")
@@ -110,7 +111,10 @@ def _describe(mention: Mention, usage: Usage, is_governed: Bools) -> None:
     text, start = usage.text, mention.start
     first = start - int(usage.determiner[start])
     # Before a name, it is more likely a relative pronoun, or belongs to the noun after a genitive.
-    is_relative = first == start - 1 and text.forms[first - 1 - (text.forms[first - 1] in grammar.PREPOSITIONS)] == ","
+    is_relative = (
+        first == start - 1
+        and text.forms[first - 1 - (text.forms[first - 1] in grammar.PREPOSITIONS)] == ","
+    )
     if first < start and (mention.titles or not (is_relative or mention.is_genitive)):
         mention.determiner, mention.age = (
             text.forms[first].lower(),
@@ -149,6 +153,16 @@ def _keep_first_subjects(mentions: list[Mention], usage: Usage) -> None:
             taken.add(own)
 
 
+def _mend_datives(mentions: list[Mention]) -> None:
+    """Where a text often says "die Dörr", its "der Dörr" is the same woman."""
+    untitled = [m for m in mentions if m.names and not m.titles]
+    articles = Counter((mention.names, mention.determiner) for mention in untitled)
+    for mention in untitled:
+        feminine, masculine = (articles[mention.names, article] for article in ("die", "den"))
+        if mention.determiner == "der" and feminine > 1 + 3 * masculine and not mention.gender:
+            mention.gender, mention.is_subject = SHE, False
+
+
 def find_mentions(usage: Usage, nouns: Nouns, speeches: Ints, linked: Bools) -> list[Mention]:
     """All mentions in text order. `linked` flags the units that are some stretch's speaker.
 
@@ -173,5 +187,6 @@ def find_mentions(usage: Usage, nouns: Nouns, speeches: Ints, linked: Bools) -> 
     for at in (text.among(_I) & (speeches < 0)).nonzero()[0].tolist():
         mentions.append(Mention(at, at + 1, is_subject=text.forms[at].lower() == grammar.I))
     mentions.sort(key=lambda mention: mention.start)
+    _mend_datives(mentions)
     _keep_first_subjects(mentions, usage)
     return mentions

@@ -1,0 +1,1 @@
+"""Whom each description means, such as \"der Alte\" or \"die Ministerin\"."""

@@ -1,0 +1,1 @@
+"""Where a text names or describes people, before they are told apart."""

@@ -1,0 +1,129 @@
+"""Turn a person into a Character, with the names by which the text calls them."""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterable
+from dataclasses import replace
+
+from spacy_stwr.cast import FEMALE, GROUP, MALE, Character, make_id
+from spacy_stwr.characters import grammar
+from spacy_stwr.characters.casting.people import Person
+from spacy_stwr.characters.casting.variants import find_mark
+from spacy_stwr.characters.descriptions.resolution import Resolution
+from spacy_stwr.characters.mentions.phrases import Mention
+from spacy_stwr.characters.mentions.survey import Survey
+
+_SURE_GENDER = 0.45
+# A way of naming is listed from this share of a person's mentions on.
+_LISTED, _MOST = 0.01, 12
+# A noun is listed for someone with a name if this share of its uses means them. A cast that is
+# given back would claim all its other uses too.
+_OWN_NOUN = 0.75
+
+
+def _find_gender(person: Person) -> str | None:
+    if person.is_group:
+        return GROUP
+    if abs(person.gender) < _SURE_GENDER:
+        return None
+    return FEMALE if person.gender > 0 else MALE
+
+
+def _list(wordings: Counter[str]) -> list[str]:
+    least = _LISTED * wordings.total()
+    return [w for w, count in wordings.most_common(_MOST) if count >= min(least, 3)]
+
+
+def _choose_name(survey: Survey, numbers: list[int]) -> str:
+    """The narrator's commonest name for the person, in its fullest form that is not a slip."""
+    counts: Counter[tuple[str, ...]] = Counter()
+    for number in numbers:
+        counts[survey.mentions[number].names] += 1 if survey.in_speech[number] else 3
+    ((usual, _),) = counts.most_common(1)
+    words = Counter(key for names in counts.elements() for key in names)
+    fuller = [
+        names
+        for names, count in counts.items()
+        if set(usual) < set(names)
+        and (len(numbers) < 12 or count > 2 or min(map(words.__getitem__, names)) > 6)
+    ]
+    chosen = max(fuller, key=counts.__getitem__, default=usual)
+    own = [number for number in numbers if survey.mentions[number].names == chosen]
+    titled = [n for n in own if survey.mentions[n].titles and find_mark(survey.mentions[n])]
+    # "Frau Dörr" needs her title, and "Frau Effi" does not.
+    if len(chosen) == 1 and len(titled) > 0.6 * len(own):
+        return Counter(map(survey.wording, titled)).most_common(1)[0][0]
+    return Counter(survey.wording(number, titles=False) for number in own).most_common(1)[0][0]
+
+
+def _is_plain(mention: Mention) -> bool:
+    """Whether a mention has its dictionary form, as "des Grafen" and "Effis" have not."""
+    return mention.is_subject or mention.is_vocative or not (mention.titles or mention.is_genitive)
+
+
+class _Namer:
+    def __init__(self, resolution: Resolution) -> None:
+        self.survey, self.table = resolution.survey, resolution.people.table
+        self._first_sight = resolution.people.of_mention
+        self._mentions: dict[int, list[int]] = defaultdict(list)
+        for number, person in enumerate(resolution.of_mention[:-1].tolist()):
+            self._mentions[person].append(number)
+        self._uses = Counter(self._first_sight[~self.survey.in_speech].tolist())
+
+    def _spell(self, numbers: list[int]) -> str:
+        plain = [number for number in numbers if _is_plain(self.survey.mentions[number])]
+        return Counter(map(self.survey.wording, plain or numbers)).most_common(1)[0][0]
+
+    def _list_descriptions(self, numbers: list[int], *, is_named: bool) -> list[str]:
+        nouns: dict[int, list[int]] = defaultdict(list)
+        for number in numbers:
+            if self.survey.is_described[number] and not self.survey.in_speech[number]:
+                nouns[int(self._first_sight[number])].append(number)
+        least = min(len(numbers) / 20, 2) if is_named else 0
+        return [
+            self._spell(own)
+            for noun, own in sorted(nouns.items(), key=lambda item: -len(item[1]))
+            if len(own) >= max(least, _OWN_NOUN * self._uses[noun])
+        ][:_MOST]
+
+    def describe(self, number: int) -> Character:
+        survey, person, numbers = self.survey, self.table[number], self._mentions[number]
+        named = [n for n in numbers if survey.is_named[n]]
+        named = [n for n in named if not survey.mentions[n].is_genitive] or named
+        plain = Counter(survey.wording(n) for n in named if _is_plain(survey.mentions[n]))
+        descriptions = self._list_descriptions(numbers, is_named=bool(named))
+        gender = _find_gender(person)
+        if named:
+            name = _choose_name(survey, named)
+        elif person.is_narrator:
+            name = "Erzählerin" if gender == FEMALE else "Erzähler"
+        else:
+            name = self._spell((self._first_sight == number).nonzero()[0].tolist())
+            descriptions = [name, *descriptions]
+        return Character(
+            name=name,
+            names=[grammar.I] * person.is_narrator + (_list(plain) or [name] * bool(named)),
+            descriptions=list(dict.fromkeys(descriptions)),
+            gender=gender,
+            narrator=person.is_narrator,
+        )
+
+
+def name_people(resolution: Resolution, wanted: Iterable[int]) -> dict[int, Character]:
+    """The given characters, and one with a name and an id of its own for each wanted person."""
+    namer, cast = _Namer(resolution), {}
+    for number, person in enumerate(namer.table):
+        if given := person.given:
+            gender = given.gender or _find_gender(person)
+            cast[number] = replace(given, gender=gender, narrator=person.is_narrator)
+    ids, names = {c.id for c in cast.values()}, {c.name.casefold() for c in cast.values()}
+    for number in (number for number in wanted if number not in cast):
+        character = namer.describe(number)
+        name, count = character.name, 1
+        # Two rows with one name would be one character in a cast file.
+        while name.casefold() in names:
+            count += 1
+            name = f"{character.name} ({count})"
+        cast[number] = replace(character, name=name, id=make_id(name, ids))
+        ids.add(cast[number].id)
+        names.add(name.casefold())
+    return cast

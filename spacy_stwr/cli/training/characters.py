@@ -1,0 +1,49 @@
+"""The `train-characters` command."""
+
+import hashlib
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from spacy_stwr.cli.console import print_note
+from spacy_stwr.cli.training.steps import read_overrides, takes_overrides
+from spacy_stwr.errors import PipelineError, require_extra
+from spacy_stwr.loading import load
+from spacy_stwr.pipeline.characters import FACTORY
+from spacy_stwr.training.characters.readings import Reading, read_all
+from spacy_stwr.training.fitting import read_config
+
+
+@takes_overrides
+def train_characters(
+    context: typer.Context,
+    config: Annotated[Path, typer.Argument(help="A config like configs/characters.cfg.")],
+    output: Annotated[Path, typer.Option("--output", "-o", help="It gets model-last.")],
+) -> None:
+    """Train and tune stwr_characters. Further options such as --run.engine override the config."""
+    require_extra("train", "Training", "torch")
+    from spacy_stwr.characters.learning.descent import Schedule
+    from spacy_stwr.training.characters import course
+
+    settings = read_config(config, read_overrides(context))
+    try:
+        paths, run, views = settings["paths"], settings["run"], course.Views(**settings["views"])
+        schedules = {name: Schedule(**settings[name]) for name in ("descriptions", "dialogue")}
+    except (KeyError, TypeError) as error:
+        raise PipelineError(f"{config}: this is no config for characters: {error}") from error
+    nlp = load(run["engine"], characters=False)
+    engine = hashlib.sha256(nlp.to_bytes(exclude=["vocab"])).hexdigest()[:12]
+
+    def read(*names: str) -> Iterator[Reading]:
+        for path in filter(None, map(paths.get, names)):
+            print_note(f"{path}: reading")
+            yield from read_all(Path(path), nlp, output / f"stretches-{engine}")
+
+    vocabulary = course.find_vocabulary(read("train", "texts"))
+    weights = course.learn(list(read("train")), vocabulary, views, schedules, print_note)
+    weights.calibration, weights.name = course.calibrate(weights, list(read("dev"))), run["name"]
+    nlp.add_pipe(FACTORY).weights = weights  # type: ignore[attr-defined]
+    nlp.to_disk(output / "model-last")
+    print_note(f"{output / 'model-last'}: trained, and calibrated to {weights.calibration}")

@@ -1,0 +1,1 @@
+"""Training of `stwr_characters` from the labelled novels."""

@@ -1,0 +1,103 @@
+"""Learn the vocabulary and both networks, and calibrate the score on dev."""
+
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass, replace
+
+import numpy
+
+from spacy_stwr.arrays import logit, sigmoid
+from spacy_stwr.characters.attribution import attribute
+from spacy_stwr.characters.learning.descent import DescriptionCourse, DialogueCourse, Schedule, fit
+from spacy_stwr.characters.learning.lessons import Tutor
+from spacy_stwr.characters.learning.masking import teach_masked
+from spacy_stwr.characters.learning.word_counts import learn_vocabulary
+from spacy_stwr.characters.mentions.survey import make_usage
+from spacy_stwr.characters.turns import make_turns
+from spacy_stwr.characters.vocabulary import Vocabulary
+from spacy_stwr.characters.weights import Weights
+from spacy_stwr.errors import InputError
+from spacy_stwr.evaluation.characters import Attributed, CharacterScores
+from spacy_stwr.training.characters.readings import Reading
+
+Log = Callable[[str], None]
+
+
+@dataclass(frozen=True)
+class Views:
+    """How each novel is read. Lengths count characters.
+
+    It is read with `context` on both sides of its labels, once without a cast and once with it, or
+    with half of it in the share `partial`. `excerpts` of `excerpt_length` stand for short texts.
+    """
+
+    context: int
+    partial: float
+    excerpts: int
+    excerpt_length: int
+    maskings: int
+    seed: int
+
+
+def find_vocabulary(readings: Iterator[Reading]) -> Vocabulary:
+    return learn_vocabulary(make_usage(r.text, make_turns(r.text, r.stretches)) for r in readings)
+
+
+def _read(
+    reading: Reading, vocabulary: Vocabulary, views: Views, random: numpy.random.Generator
+) -> list[Tutor]:
+    """The first tutor is the one without a cast."""
+    (start, end), cast = reading.labelled, reading.gold.cast or []
+    whole = reading.cut(start - views.context, end + views.context)
+    given = cast[random.integers(2) :: 2] if random.random() < views.partial else cast
+    firsts = random.integers(start, max(end - views.excerpt_length, start + 1), views.excerpts)
+    excerpts = [reading.cut(first, first + views.excerpt_length) for first in firsts.tolist()]
+    return [
+        Tutor(part.gold, part.text, part.stretches, vocabulary, given if number == 1 else [])
+        for number, part in enumerate([whole, whole, *excerpts])
+        if part.stretches
+    ]
+
+
+def learn(
+    readings: Sequence[Reading],
+    vocabulary: Vocabulary,
+    views: Views,
+    schedules: dict[str, Schedule],
+    log: Log,
+) -> Weights:
+    random, weights = numpy.random.default_rng(views.seed), Weights(vocabulary)
+    tutors, descriptions = [], []
+    for reading in readings:
+        own = _read(reading, vocabulary, views, random)
+        descriptions += [tutor.teach_descriptions() for tutor in own]
+        descriptions += [teach_masked(t.resolution, random) for t in own[:1] * views.maskings]
+        tutors += own
+    if not any(descriptions) or not any(tutor.labels for tutor in tutors):
+        raise InputError("The gold has too few stretches with characters to learn from.")
+    log("Learning whom descriptions mean")
+    weights.descriptions = fit(
+        DescriptionCourse(list(filter(None, descriptions))), schedules["descriptions"], log
+    )
+    for tutor in tutors:
+        tutor.resolution.resolve(weights.descriptions)
+    log("Learning dialogues")
+    dialogues = list(filter(None, (tutor.teach_dialogue() for tutor in tutors)))
+    weights.dialogue = fit(DialogueCourse(dialogues), schedules["dialogue"], log)
+    return weights
+
+
+def calibrate(weights: Weights, dev: Sequence[Reading]) -> tuple[float, float]:
+    """The slope and offset under which dev's speeches, without a cast, are likeliest."""
+    scores = CharacterScores()
+    for reading in (reading for reading in dev if reading.stretches):
+        cast, stretches = attribute(reading.text, reading.stretches, [], weights)
+        scores.add(Attributed(reading.gold, replace(reading.gold, stretches=stretches, cast=cast)))
+    speeches = numpy.array([s for s in scores.speeches if s[0]], dtype=numpy.float32).reshape(-1, 2)
+    odds, right = logit(speeches[:, 0]), speeches[:, 1] > 0
+
+    def likelihood(setting: tuple[float, float]) -> float:
+        chances = sigmoid(setting[0] * odds + setting[1]).clip(1e-4, 1 - 1e-4)
+        return float(numpy.log(numpy.where(right, chances, 1 - chances)).sum())
+
+    grid = [(slope / 20, offset / 20) for slope in range(10, 31) for offset in range(-20, 21)]
+    return max([(1.0, 0.0), *grid], key=likelihood)

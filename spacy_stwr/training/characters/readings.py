@@ -1,0 +1,70 @@
+"""Gold texts with the stretches that an engine finds in them, whole or in part."""
+
+import hashlib
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from functools import cached_property
+from pathlib import Path
+
+from spacy.language import Language
+
+from spacy_stwr.characters.text import Text
+from spacy_stwr.errors import InputError
+from spacy_stwr.formats import find_files, read_records, write_records
+from spacy_stwr.german.words import split_words
+from spacy_stwr.records import get_stretches
+from spacy_stwr.schema import ROLES, Extent, Record, Stretch
+
+
+def _cut(stretches: list[Stretch], start: int, end: int) -> list[Stretch]:
+    def moved(extents: list[Extent]) -> list[Extent]:
+        return [(a - start, b - start) for a, b in extents if start <= a and b <= end]
+
+    kept = []
+    for stretch in stretches:
+        for first, last in moved([(stretch.start_char, stretch.end_char)]):
+            kept.append(replace(stretch, start_char=first, end_char=last))
+            for role in ROLES:
+                setattr(kept[-1], role, moved(stretch.links(role)))
+    return kept
+
+
+@dataclass
+class Reading:
+    gold: Record
+    stretches: list[Stretch]
+
+    @cached_property
+    def text(self) -> Text:
+        return Text(split_words(self.gold.text))
+
+    @property
+    def labelled(self) -> Extent:
+        checked = self.gold.checked or [(0, len(self.gold.text))]
+        return checked[0][0], checked[-1][1]
+
+    def cut(self, start: int, end: int) -> "Reading":
+        """The paragraphs that a range of characters touches."""
+        text = self.gold.text
+        start, end = text.rfind("\n", 0, max(start, 0)) + 1, text.find("\n", end) + 1 or len(text)
+        checked = self.gold.checked and [(a - start, b - start) for a, b in self.gold.checked]
+        stretches = _cut(self.gold.stretches or [], start, end)
+        gold = replace(self.gold, text=text[start:end], stretches=stretches, checked=checked)
+        return Reading(gold, _cut(self.stretches, start, end))
+
+
+def read_all(path: Path, nlp: Language, cache: Path) -> Iterator[Reading]:
+    """The documents of a file or folder. Their stretches are kept, so that a stop is cheap."""
+    files = find_files(path) if path.is_dir() else [path]
+    if not files:
+        raise InputError(f"{path}: there are no texts to learn from.")
+    for file in files:
+        records = [record for record in read_records(file) if record.text.strip()]
+        digest = hashlib.sha256("\0".join(record.text for record in records).encode())
+        kept = cache / f"{file.stem}-{digest.hexdigest()[:12]}.jsonl"
+        if not kept.exists():
+            docs = nlp.pipe(record.text for record in records)
+            found = (Record("", doc.text, get_stretches(doc)) for doc in docs)
+            write_records(found, kept)
+        for gold, predicted in zip(records, read_records(kept), strict=True):
+            yield Reading(gold, predicted.stretches or [])

@@ -1,0 +1,43 @@
+"""The model-labelled cases of cases.jsonl. A known miss is a strict expected failure."""
+
+import json
+from pathlib import Path
+
+import pytest
+
+_LINES = Path(__file__).with_name("cases.jsonl").read_text(encoding="utf-8").splitlines()
+# The engine does not find this case's report in the subjunctive.
+MISSES = {"a source in the news"}
+GENDERS = {"Herr": "male", "Frau": "female"}
+
+
+def fits(characters, expected):
+    if len(characters) != 1:
+        return False
+    if expected == "narrator":
+        return characters[0].narrator
+    return all(
+        characters[0].gender == GENDERS[word] if word in GENDERS else word in characters[0].name
+        for word in expected.split()
+    )
+
+
+@pytest.mark.parametrize(
+    "case",
+    [
+        pytest.param(
+            case,
+            id=case["kind"],
+            marks=[pytest.mark.xfail(raises=AssertionError)] * (case["kind"] in MISSES),
+        )
+        for case in map(json.loads, _LINES)
+    ],
+)
+def test_case(nlp, case):
+    spans, ids = nlp(case["text"]).spans["stwr"], {}
+    for turn in case["turns"]:
+        span = next((span for span in spans if turn["text"] in span.text), None)
+        assert span and fits(span._.stwr_characters, turn["character"])
+        assert "addressee" not in turn or fits(span._.stwr_addressees, turn["addressee"])
+        ids.setdefault(turn["character"], set()).add(span._.stwr_characters[0].id)
+    assert sorted(map(len, ids.values())) == [1] * len(set.union(*ids.values()))

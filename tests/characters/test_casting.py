@@ -1,0 +1,104 @@
+import pytest
+
+from spacy_stwr import Character
+from spacy_stwr.characters.casting.pet_names import are_akin
+from spacy_stwr.characters.text import Text
+from spacy_stwr.characters.vocabulary import make_key
+from spacy_stwr.german.words import split_words
+
+
+def annotate(nlp, text, cast=None):
+    doc = nlp.make_doc(text.replace(" / ", "\n\n"))
+    if cast is not None:
+        doc._.stwr_cast = cast
+    return nlp(doc)
+
+
+def speakers(doc):
+    direct = (s for s in doc.spans["stwr"] if s.label_ == "direct" and s._.stwr_level == 1)
+    return [" & ".join(c.name for c in span._.stwr_characters) for span in direct]
+
+
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        (
+            "Baron Geert von Tessin trat ein. / »Guten Abend«, sagte Tessin. / "
+            "»Du kommst spät«, sagte Anna. / »Der Weg war weit«, sagte Geert.",
+            ["Geert von Tessin", "Anna", "Geert von Tessin"],
+        ),
+        (
+            "»Komm«, sagte Frau Lohse. / »Gleich«, sagte Lohse. / »Jetzt«, rief die Lohse.",
+            ["Frau Lohse", "Lohse", "Frau Lohse"],
+        ),
+        ("»Steigen Sie ein«, sagte der Kutscher. / »Danke«, sagte Anna.", ["Kutscher", "Anna"]),
+        ("Karl stand am Tor. / »Wer ist da?« rief Annas Stimme.", ["Anna"]),
+        ("»Wir kommen«, riefen Max und Ida.", ["Max & Ida"]),
+        ("»Nein«, sagte Carl. / »Doch«, sagte Ida. / »Nie«, sagte Karl.", ["Carl", "Ida", "Carl"]),
+        (
+            "„Das ist falsch“, sagte der Sprecher des Verbandes, Michael Rehwald, am Montag.",
+            ["Michael Rehwald"],
+        ),
+        (
+            "Bundeskanzlerin Angela Merkel besuchte Erfurt. „Wir bleiben“, sagte die Kanzlerin. "
+            "„Das gilt“, sagte sie. „Ich komme wieder“, sagte Merkel.",
+            ["Angela Merkel"] * 3,
+        ),
+    ],
+)
+def test_who_is_who(nlp, text, expected):
+    assert speakers(annotate(nlp, text)) == expected
+
+
+def test_pronouns_and_places_are_no_characters(nlp):
+    doc = annotate(nlp, "Anna fuhr nach Berlin. In Berlin traf sie Karl. / »Endlich«, sagte sie.")
+    assert [(c.name, c.gender) for c in doc._.stwr_cast] == [("Anna", "female"), ("Karl", "male")]
+
+
+def test_the_narrator_is_a_character(nlp):
+    (narrator, *_) = annotate(nlp, "Ich trat ein. / »Guten Tag«, sagte ich.")._.stwr_cast
+    assert (narrator.narrator, narrator.names) == (True, ["ich"])
+
+
+def test_a_given_cast_is_kept_and_added_to(nlp):
+    text = "»Komm«, sagte Mieze. / »Gleich«, sagte Karl. / »Jetzt«, rief die Gräfin."
+    given = Character("p7", "Marie Holt", ["Mieze"], ["Gräfin"], "female")
+    doc = annotate(nlp, text, [given, Character(name="Otto")])
+    assert speakers(doc) == ["Marie Holt", "Karl", "Marie Holt"]
+    assert doc._.stwr_cast[0] == given
+    assert [character.id for character in doc._.stwr_cast] == ["p7", "karl", "otto"]
+
+
+@pytest.mark.parametrize("name", ["Anna Holt", "anna holt", "ANNA HOLT", "Frau Anna Holt"])
+def test_a_name_alone_is_enough_for_a_given_character(nlp, name):
+    assert speakers(annotate(nlp, "»Komm«, sagte Anna.", [Character(name=name)])) == [name]
+
+
+def test_a_name_that_two_claim_is_resolved_by_context(nlp):
+    cast = [Character(name=f"{n} Holt", names=[n, "Holt"], gender="male") for n in ("Otto", "Paul")]
+    rain = "Es regnete den ganzen Tag, und die Wege waren schlecht. " * 30
+    text = (
+        "Otto saß am Ofen. Otto las. / »Es ist kalt«, sagte Holt. / "
+        f"{rain} / Paul ritt durch den Wald. Paul fror. / »Es ist weit«, sagte Holt."
+    )
+    assert speakers(annotate(nlp, text, cast)) == ["Otto Holt", "Paul Holt"]
+
+
+@pytest.mark.parametrize(
+    ("one", "other", "expected"),
+    [
+        ("Lene", "Magdalene", True),
+        ("Röschen", "Rosa", True),
+        ("Fritz", "Friedrich", True),
+        ("Berta", "Dagobert", False),
+        ("Anna", "Emma", False),
+    ],
+)
+def test_pet_names(one, other, expected):
+    assert are_akin(make_key(one), make_key(other)) == expected
+
+
+def test_a_name_is_one_unit():
+    text = Text(split_words("Dr. Pink-Heinrich nahm Effi's Hut. Er ging."))
+    assert text.forms == ["Dr", "Pink-Heinrich", "nahm", "Effis", "Hut", ".", "Er", "ging", "."]
+    assert text.characters(0, 2) == (0, 17)
