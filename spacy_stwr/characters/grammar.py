@@ -33,6 +33,7 @@ ENDEARMENTS = _decline(
     *("mein", "lieb", "liebst", "gut", "best", "teur", "theur", "teuer", "theuer", "teuerst"),
     *("theuerst", "gnädig", "gnädigst", "süß", "arm", "klein", "alt", "jung", "verehrt", "wert"),
     *("werth", "geliebt", "einzig", "schön", "edl", "hochwürdig", "ehrwürdig", "geehrt"),
+    "gnäd'g",
 ) | _words("o oh ach euer eure ew")
 
 HE, SHE, I = "er", "sie", "ich"  # noqa: E741
@@ -50,8 +51,9 @@ WE = _words("wir uns")
 IMPERSONAL = _words("man es jemand einer eine alle niemand")
 SUBJECTS = _words("er ich du wir man")
 
-# What speaks in "rief seine Stimme" or "sagte ihr Blick" is its owner.
+# What speaks in "rief seine Stimme" or "ihr Brief lautete" is its owner.
 PARTS = _words("stimme ton blick blicke mund lippen auge augen herz seele worte antwort gedanke")
+PARTS |= _words("brief briefe zeilen zettel billett billet karte telegramm")
 
 REPLIES = ("erwider", "erwieder", "antwort", "entgegn", "versetz", "unterbr", "fiel", "bestätig")
 CONTINUATIONS = ("fuhr", "fährt", "fort", "fügt", "setzt", "hinzu", "schloß", "schloss", "weiter")

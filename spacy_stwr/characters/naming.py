@@ -9,8 +9,8 @@ from spacy_stwr.characters import grammar
 from spacy_stwr.characters.casting.people import Person
 from spacy_stwr.characters.casting.variants import find_mark
 from spacy_stwr.characters.descriptions.resolution import Resolution
-from spacy_stwr.characters.mentions.phrases import Mention
 from spacy_stwr.characters.mentions.survey import Survey
+from spacy_stwr.characters.vocabulary import Sort, make_key
 
 _SURE_GENDER = 0.45
 # A way of naming is listed from this share of a person's mentions on.
@@ -44,7 +44,12 @@ def _choose_name(survey: Survey, numbers: list[int]) -> str:
         names
         for names, count in counts.items()
         if set(usual) < set(names)
-        and (len(numbers) < 12 or count > 2 or min(map(words.__getitem__, names)) > 6)
+        and (
+            names[-1] in usual
+            or survey.vocabulary.look_up(names[-1]).sort != Sort.FIRST_NAME
+            or len(numbers) < 12
+        )
+        and (len(numbers) < 12 or count > 3 or min(map(words.__getitem__, names)) > 6)
     ]
     chosen = max(fuller, key=counts.__getitem__, default=usual)
     own = [number for number in numbers if survey.mentions[number].names == chosen]
@@ -55,9 +60,12 @@ def _choose_name(survey: Survey, numbers: list[int]) -> str:
     return Counter(survey.wording(number, titles=False) for number in own).most_common(1)[0][0]
 
 
-def _is_plain(mention: Mention) -> bool:
+def _is_plain(survey: Survey, number: int) -> bool:
     """Whether a mention has its dictionary form, as "des Grafen" and "Effis" have not."""
-    return mention.is_subject or mention.is_vocative or not (mention.titles or mention.is_genitive)
+    mention = survey.mentions[number]
+    forms = survey.text.forms[mention.start : mention.end]
+    is_inflected = any(make_key(f) != t.lemma for f, t in zip(forms, mention.titles, strict=False))
+    return not mention.is_genitive and (mention.is_plural or not is_inflected)
 
 
 class _Namer:
@@ -70,7 +78,7 @@ class _Namer:
         self._uses = Counter(self._first_sight[~self.survey.in_speech].tolist())
 
     def _spell(self, numbers: list[int]) -> str:
-        plain = [number for number in numbers if _is_plain(self.survey.mentions[number])]
+        plain = [number for number in numbers if _is_plain(self.survey, number)]
         return Counter(map(self.survey.wording, plain or numbers)).most_common(1)[0][0]
 
     def _list_descriptions(self, numbers: list[int], *, is_named: bool) -> list[str]:
@@ -83,13 +91,14 @@ class _Namer:
             self._spell(own)
             for noun, own in sorted(nouns.items(), key=lambda item: -len(item[1]))
             if len(own) >= max(least, _OWN_NOUN * self._uses[noun])
+            and any(_is_plain(self.survey, number) for number in own)
         ][:_MOST]
 
     def describe(self, number: int) -> Character:
         survey, person, numbers = self.survey, self.table[number], self._mentions[number]
         named = [n for n in numbers if survey.is_named[n]]
         named = [n for n in named if not survey.mentions[n].is_genitive] or named
-        plain = Counter(survey.wording(n) for n in named if _is_plain(survey.mentions[n]))
+        plain = Counter(survey.wording(n) for n in named if _is_plain(survey, n))
         descriptions = self._list_descriptions(numbers, is_named=bool(named))
         gender = _find_gender(person)
         if named:

@@ -35,7 +35,9 @@ def _join_units(words: Words) -> tuple[list[str], Bools, Ints]:
             following, is_tight = forms[at + 1], words.ends[at] == words.starts[at + 1]
             if forms[at] == "-" and following[0].isupper():
                 forms[own] += f"-{following}"
-            elif forms[at] != "-" and is_tight and forms[own][0].isupper():
+            elif (
+                forms[at] != "-" and is_tight and (forms[own][0].isupper() or forms[own] == "gnäd")
+            ):
                 forms[own] += following if following == "s" else f"'{following}"
             else:
                 continue

@@ -94,7 +94,7 @@ def _correct_inversion(text: Text, speaker: int, cue: int) -> int:
     if forms[cue + 1] in ("er", "ich"):
         return cue + 1
     start = speaker
-    while start > 0 and text.is_word[start - 1] and not text.is_initial[start]:
+    while start > 0 and not text.is_initial[start] and not text.ends_clause[start - 1]:
         start -= 1
     first = forms[start].lower()
     is_object = first in PREPOSITIONS | {"dem", "laut", "gegenüber"}
@@ -118,8 +118,8 @@ def _make_turn(text: Text, stretch: Stretch, outer: int) -> Turn:
             frames = [frame]
     if not links and frames:
         speaker = _find_subject(text, *frames[0])
-    if links and stretch.cues:
-        speaker = _correct_inversion(text, speaker, text.find(*stretch.cues[0])[0])
+    for cue in stretch.cues if links else ():
+        speaker = _correct_inversion(text, speaker, text.find(*cue)[0])
     if speaker >= 0 and is_part(text.forms[speaker]):
         speaker = _find_owner(text, speaker)
     is_framed = any(first <= speaker < last for first, last in frames)

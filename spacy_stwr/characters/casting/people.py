@@ -11,8 +11,9 @@ from spacy_stwr.cast import GROUP, Character
 from spacy_stwr.characters.casting.given import Claim, find_claimants
 from spacy_stwr.characters.casting.joining import join_variants
 from spacy_stwr.characters.casting.variants import Variant, find_variants
+from spacy_stwr.characters.mentions.relations import find_appositions
 from spacy_stwr.characters.mentions.survey import Survey
-from spacy_stwr.characters.vocabulary import Entry
+from spacy_stwr.characters.vocabulary import PERSONS, Entry
 
 # The first two of every table stand for someone whom the text does not offer, and for nobody.
 STRANGER, NOBODY, FIRST = 0, 1, 2
@@ -26,6 +27,7 @@ class Person:
     is_named: bool = False
     is_narrator: bool = False
     is_group: bool = False
+    is_thing: bool = False
     head: Entry | None = None
     titles: Counter[Entry] = field(default_factory=Counter)
     claim: Claim | None = None
@@ -59,6 +61,9 @@ def _add_variants(person: Person, variants: list[Variant], survey: Survey) -> No
     for variant in variants:
         person.is_named |= any(variant.name)
         person.is_narrator |= not any(variant.name)
+        # A short name in capitals is that of a body, such as the UNO.
+        wording = survey.wording(variant.mentions[0], titles=False) if any(variant.name) else ""
+        person.is_thing = len(variants) == 1 and wording.isupper() and len(wording) < 6
         for number in variant.mentions:
             person.titles.update(survey.mentions[number].titles)
 
@@ -94,7 +99,18 @@ def _add_nameless(people: People, survey: Survey, claims: Sequence[Claim]) -> No
             if key not in numbers:
                 numbers[key] = len(people.table)
                 people.table.append(Person(gender, is_group=mention.is_plural, head=head))
+                people.table[-1].is_thing = head.sort not in PERSONS
             people.of_mention[number] = numbers[key]
+
+
+def _add_appositions(people: People, survey: Survey) -> None:
+    """The noun in "Karin Wessel, die Ministerin" is as much her title as in "Ministerin Wessel"."""
+    for pair in enumerate(find_appositions(survey).tolist()):
+        if pair[1] >= 0:
+            named, described = pair if survey.is_named[pair[0]] else pair[::-1]
+            person, mention = people.table[people.of_mention[named]], survey.mentions[described]
+            if mention.head and not mention.in_speech and mention.gender * person.gender >= -0.3:
+                person.titles[mention.head] += 1
 
 
 def find_people(survey: Survey, claims: Sequence[Claim]) -> People:
@@ -106,4 +122,5 @@ def find_people(survey: Survey, claims: Sequence[Claim]) -> People:
     people = People([Person(), Person(), *given], numpy.full(len(survey.mentions), -1), {})
     _add_named(people, survey, claims)
     _add_nameless(people, survey, claims)
+    _add_appositions(people, survey)
     return people

@@ -29,6 +29,8 @@ SLOTS = 8
 MASK = "#"
 # In units: how near two must stand to count as on the scene together.
 _SCENE = 200
+_OFTEN = 12
+_VAGUE = {Sort.GENERIC, Sort.ADJECTIVE, Sort.ADDRESS, Sort.THING}
 
 
 class Describer:
@@ -46,6 +48,13 @@ class Describer:
             [m.determiner in grammar.INDEFINITES for m in survey.mentions], dtype=bool
         )
         self._introductions = survey.timeline(self.own, self._is_indefinite & ~survey.in_speech)
+        # A noun that a book uses often for one kind of person is as good as a name.
+        is_telling = numpy.array(
+            [*(bool(p.head and p.head.sort not in _VAGUE) for p in people.table), False]
+        )
+        self._is_named = people.column("is_named") | (
+            is_telling & (self.relations.narrated >= _OFTEN)
+        )
         explained = find_appositions(survey)
         (second,) = (explained >= 0).nonzero()
         first = explained[second]
@@ -83,7 +92,8 @@ class Describer:
         # Of two nouns for one person, the commoner one gives the name.
         known = self.relations.narrated + 4 * self.relations.speaks
         is_nameless = people.column("head")
-        weights *= numpy.where(is_nameless[others], 0.3 * (known[others] > known[own]), 1)
+        weights *= numpy.where(is_nameless[others], known[others] > known[own], 1)
+        weights *= numpy.where(self._is_named[others], 1, 0.3)
         genders, groups = people.column("gender", float), people.column("is_group")
         fits = (genders[others] * genders[own] > -0.4) & (groups[others] == groups[own])
         weights *= (fits | (self.titles.claims.get(own, others) > 0)) & (others != own)
@@ -137,7 +147,8 @@ class Describer:
         called, answers = relations.answers.get(own, other), relations.answers.get(other, own)
         genders = people.column("gender", float)
         return {
-            **{name: people.column(name)[other] for name in ("is_named", "is_narrator", "given")},
+            **{name: people.column(name)[other] for name in ("is_narrator", "given")},
+            "is_named": self._is_named[other],
             "gender": genders[own] * genders[other],
             "uses": scaled(theirs),
             "speaks": scaled(relations.speaks[other]),
@@ -165,7 +176,7 @@ class Describer:
         since, until = mentions.since(other, at), mentions.until(other, end)
         subject = self._subjects.since(other, at)
         is_rival = (other >= 0) & (other != self.own[asked][:, None])
-        is_named = is_rival & self.people.column("is_named")[other]
+        is_named = is_rival & self._is_named[other]
         before, after = (at - since).clip(0), (end + until).clip(max=len(text) - 1)
         return {
             "since": closeness(since, 5000),

@@ -19,7 +19,8 @@ from spacy_stwr.characters.vocabulary import Vocabulary
 
 # In units: the reach over which a user's cast is judged complete or not.
 _COVERAGE = 2500
-# Added to the log odds of the nameless: merging two people costs more than splitting one.
+# Taken from the log odds of a named person who does not bear the noun as a title: merging two
+# people costs more than splitting one.
 _CAUTION = 1.2
 
 
@@ -62,7 +63,10 @@ class Resolution:
         for block in in_blocks(asked):
             questions = self.describer.ask(block, coverage)
             scores = score(parameters, questions)[0][..., 0]
-            scores += _CAUTION * self.people.column("head")[questions.candidates]
+            others, nouns = questions.candidates, self.people.of_mention[block, None]
+            titles = self.describer.titles
+            has_reason = titles.counts.get(nouns, others) + titles.claims.get(nouns, others) > 0
+            scores -= _CAUTION * ~(self.people.column("head")[others] | has_reason)
             self.candidates[block] = questions.candidates
             self.chances[block] = softmax(numpy.where(questions.candidates >= 0, scores, -1e9))
         self._pool(asked)

@@ -30,6 +30,8 @@ class Titles:
             for title, count in person.titles.items():
                 bearers[title.lemma].append((number, count))
                 alike[title.stem].append(number)
+                if title.sort == Sort.RANK and title.stem != title.lemma:
+                    bearers[title.stem].append((number, count))
             for lemma in sorted(person.claim.heads) if person.claim else ():
                 claimants[lemma].append(number)
         size = len(people.table) + 1

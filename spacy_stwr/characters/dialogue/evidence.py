@@ -82,10 +82,9 @@ class Evidence:
         return {
             **{
                 name: people.column(name)[person]
-                for name in ("is_named", "is_narrator", "is_group")
+                for name in ("is_named", "is_narrator", "is_group", "is_thing")
             },
             "is_outsider": ~people.column("given")[person] * coverage,
-            "is_thing": self.presence.is_thing[person],
             "sounds_like": self.presence.style.compare(
                 self.exchange.start[rows], self.exchange.end[rows], person
             ),

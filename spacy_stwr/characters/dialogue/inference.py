@@ -14,6 +14,7 @@ from spacy_stwr.characters.dialogue.chain import (
     normalise,
 )
 from spacy_stwr.characters.dialogue.evidence import Evidence
+from spacy_stwr.characters.dialogue.register import weigh_registers
 from spacy_stwr.characters.network import Parameters, score
 from spacy_stwr.characters.timeline import in_blocks
 
@@ -56,6 +57,9 @@ def _find_pairs(evidence: Evidence, parameters: Parameters) -> tuple[Ints, Float
     )
     moves = numpy.exp(for_all[:, :-1].clip(-LIMIT / 2, LIMIT / 2), dtype=float)
     chain, last = exchange.chain, exchange.neighbour(-1)
+    first = numpy.zeros_like(pairs)
+    first[chain] = find_marginals(candidates[chain], pairs[chain], moves[chain])
+    pairs *= weigh_registers(exchange, candidates, first)
     pairs[chain] = find_marginals(candidates[chain], pairs[chain], moves[chain])
     (aside,) = (~exchange.is_chained & (last >= 0)).nonzero()
     same = match_slots(candidates[last[aside]], candidates[aside]).astype(float)
@@ -73,7 +77,9 @@ def decide(
     speaker = speaks.argmax(axis=1)
     hears = pairs[rows, speaker] * (candidates >= FIRST)
     addressee, chances = hears.argmax(axis=1), speaks[rows, speaker]
-    is_known = chances >= _LEAST_CHANCE
+    columns = evidence.exchange.columns
+    is_known = (chances >= _LEAST_CHANCE) & ~(columns["by_anyone"] & ~columns["is_direct"])
+    is_addressed *= ~columns["is_thought"] | columns["has_vocative"]
     is_heard = hears[rows, addressee] > 0.15 * pairs[rows, speaker].sum(axis=1)
     slope, offset = calibration
     return Decisions(

@@ -9,7 +9,7 @@ from spacy_stwr.characters.dialogue.style import Style
 from spacy_stwr.characters.mentions.relations import Relations
 from spacy_stwr.characters.text import shifted
 from spacy_stwr.characters.timeline import PairCounts, Timeline
-from spacy_stwr.characters.vocabulary import HE, PERSONS, SHE
+from spacy_stwr.characters.vocabulary import HE, SHE
 
 _OBJECTS = {"ihm": HE, "ihn": HE, "ihr": SHE}
 
@@ -24,9 +24,6 @@ class Presence:
         text, told = survey.text, ~survey.in_speech
         self.relations = Relations(survey, own, len(people.table))
         self.genders = people.column("gender", float)
-        self.is_thing = numpy.array(
-            [*(bool(p.head and p.head.sort not in PERSONS) for p in people.table), False]
-        )
         self.style = Style(survey, resolution.of_mention, len(people.table))
         self.mentions = survey.timeline(own, told)
         self.subjects = survey.timeline(own, told & survey.is_subject)
@@ -60,9 +57,9 @@ class Presence:
         )
 
     def fit_pronoun(self, genders: Ints, person: Ints) -> Floats:
-        """From 1 if a pronoun has the person's gender to -1 if not. The narrator is never "er"."""
-        is_narrator = self.people.column("is_narrator")[person]
-        return numpy.where(is_narrator, -abs(genders), genders * self.genders[person])
+        """From 1 if a pronoun has the person's gender to -1 if not. It is no narrator or thing."""
+        is_never = self.people.column("is_narrator") | self.people.column("is_thing")
+        return numpy.where(is_never[person], -abs(genders), genders * self.genders[person])
 
     def find_gender(
         self, timeline: Timeline, starts: Ints, ends: Ints, *, first: bool = True

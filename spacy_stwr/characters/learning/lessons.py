@@ -77,7 +77,7 @@ class Tutor:
         self._people = self._match_people()
 
     def _match_people(self) -> dict[str, list[int]]:
-        """For each gold character, the people who stand for it, the best first."""
+        """For each gold character, the people who stand for it."""
         survey, people = self.resolution.survey, self.resolution.people
         votes: dict[int, Counter[str]] = defaultdict(Counter)
         for mention, id in self._framing.items():
@@ -88,30 +88,22 @@ class Tutor:
                 votes[int(people.of_mention[variant.mentions[0]])][
                     self.claims[claimants[0]].character.id
                 ] += 0.9  # type: ignore[assignment]
-        ranked: dict[str, list[tuple[tuple[float, ...], int]]] = defaultdict(list)
-        narrated = self.resolution.describer.relations.narrated
+        matched = defaultdict(list)
         for number, person in enumerate(people.table[FIRST:], FIRST):
             if person.given:
-                ranked[person.given.id].append(((3, 0, 0), number))
-            elif not person.head and votes[number]:
-                ((id, count),) = votes[number].most_common(1)
-                ranked[id].append(((2, count, narrated[number]), number))
-            for claim in self.claims if person.head else ():
-                assert person.head
-                count = votes[number][claim.character.id]
-                if count or (
-                    person.head.lemma in claim.heads and person.gender * claim.gender >= 0
-                ):
-                    ranked[claim.character.id].append(((1, count, narrated[number]), number))
-        return {
-            id: [number for _, number in sorted(own, reverse=True)] for id, own in ranked.items()
-        }
+                matched[person.given.id].append(number)
+            elif person.head:
+                lemma, gender = person.head.lemma, person.gender
+                listed = (c for c in self.claims if lemma in c.heads and gender * c.gender >= 0)
+                for id in {*votes[number], *(claim.character.id for claim in listed)}:
+                    matched[id].append(number)
+            elif votes[number]:
+                matched[votes[number].most_common(1)[0][0]].append(number)
+        return matched
 
     def _find_slot(self, candidates: Ints, ids: Sequence[str]) -> Bools:
-        """The slots of each character's best person among the candidates."""
-        listed = candidates.tolist()
-        best = [next((p for p in self._people.get(id, ()) if p in listed), -2) for id in ids]
-        return (candidates[:, None] == best).any(axis=1)
+        """The slots of all who stand for the characters: a name, or a noun that is not resolved."""
+        return numpy.isin(candidates, [p for id in ids for p in self._people.get(id, ())])
 
     def _label_description(self, number: int) -> tuple[list[str], float]:
         mention = self.resolution.survey.mentions[number]
@@ -141,6 +133,7 @@ class Tutor:
                 for row, (ids, _) in zip(questions.candidates, labels, strict=True)
             ]
         )
+        right[:, 0] &= ~right[:, 1:].any(axis=1)
         right[:, 0] |= ~right.any(axis=1) & (questions.candidates[:, 0] >= 0)
         weights = numpy.array([weight for _, weight in labels], dtype=numpy.float32)
         return DescriptionLesson(questions, right, weights * right.any(axis=1))

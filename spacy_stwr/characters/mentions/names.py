@@ -132,7 +132,9 @@ def _decide(found: _Evidence) -> Bools:
     is_plain = found.of_sort(Sort.UNKNOWN) & (found.with_article < 0.15) & (found.located < 0.12)
     called = usage.count(usage.is_set_off)
     # In the south, a name has its article too: "die Hanni".
-    names |= found.of_sort(Sort.UNKNOWN) & (called >= 2) & (usage.count(usage.speakers) >= 2)
+    is_pet_name = numpy.array([form.endswith(("i", "y", "erl")) for form in usage.text.types])
+    is_southern = ((called >= 2) | is_pet_name) & (usage.count(usage.speakers) >= 2)
+    names |= found.of_sort(Sort.UNKNOWN) & is_southern
     often = (found.inside >= 4) | (called >= 2) | (len(usage.text) < _SHORT)
     return (names | (is_plain & often)) & numpy.array([e is not _NO_NOUN for e in found.entries])
 
@@ -181,5 +183,5 @@ def find_nouns(
     is_slip = ~found.of_sort(*PERSONS) & ~is_head & (usage.count(usage.speakers) < 2)
     described = (is_person & ~is_name)[text.ids]
     if len(text) >= _SHORT:
-        described &= ~is_slip[text.ids] | usage.speakers
+        described &= ~is_slip[text.ids] | (usage.speakers & ~found.of_sort(Sort.THING)[text.ids])
     return Nouns(entries, keys, named, is_genitive[text.ids], described)

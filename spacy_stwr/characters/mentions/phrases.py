@@ -10,12 +10,17 @@ from spacy_stwr.arrays import Bools, Ints
 from spacy_stwr.characters import grammar
 from spacy_stwr.characters.mentions.names import Nouns
 from spacy_stwr.characters.mentions.usage import Usage
+from spacy_stwr.characters.text import Text, shifted
 from spacy_stwr.characters.vocabulary import HE, SHE, Entry, Sort
 
 _OBLIQUE = ("m", "en", "des", "eines", "seines", "ihres", "meines")
 _AGES = {"alte": "alt", "alten": "alt", "junge": "jung", "jungen": "jung"}
 # "Der Dörr" may be a man, or a woman in the dative.
 _GENDERS_BEFORE_NAMES = {"die": SHE, "zur": SHE, "den": HE}
+# From this many uses on, a name is common.
+_COMMON = 40
+# The least share of "ich" in a narration that is in the first person.
+_NARRATOR = 0.003
 _I = {"ich", "mir", "mich"}
 
 
@@ -44,15 +49,28 @@ class Mention:
         return self.titles[-1] if self.titles and not self.names else None
 
 
+def _find_strangers(text: Text, nouns: Nouns) -> set[int]:
+    """The second of two common names that meet only once, as in "dann gab Anna Karl die Hand"."""
+    (places,) = (nouns.is_name & shifted(nouns.is_name, 1)).nonzero()
+    pairs = list(zip(text.ids[places - 1].tolist(), text.ids[places].tolist(), strict=True))
+    counts, uses = Counter(pairs), numpy.bincount(text.ids)
+    return {
+        at
+        for at, pair in zip(places.tolist(), pairs, strict=True)
+        if counts[pair] == 1 and uses[list(pair)].min() >= _COMMON
+    }
+
+
 def _find_phrases(usage: Usage, nouns: Nouns) -> Iterator[Mention]:
     """Runs of titles and names, with a particle or an initial among them."""
     text = usage.text
     last: Mention | None = None
+    strangers = _find_strangers(text, nouns)
     places = (nouns.is_name | nouns.is_person).nonzero()[0]
     for at, number, is_name in zip(
         places.tolist(), text.ids[places].tolist(), nouns.is_name[places].tolist(), strict=True
     ):
-        if last and not _goes_on(last, at, is_name, usage):
+        if last and (at in strangers or not _goes_on(last, at, is_name, usage)):
             yield last
             last = None
         last = last or Mention(at, at + 1)
@@ -163,6 +181,13 @@ def _mend_datives(mentions: list[Mention]) -> None:
             mention.gender, mention.is_subject = SHE, False
 
 
+def _find_narrator(usage: Usage, speeches: Ints) -> Ints:
+    """Where the narrator says "ich". A rare one that never speaks is from an unmarked letter."""
+    is_own = usage.text.among(_I) & (speeches < 0)
+    is_often = is_own.sum() >= _NARRATOR * (speeches < 0).sum()
+    return is_own.nonzero()[0] if is_often or (is_own & usage.speakers).sum() >= 8 else speeches[:0]
+
+
 def find_mentions(usage: Usage, nouns: Nouns, speeches: Ints, linked: Bools) -> list[Mention]:
     """All mentions in text order. `linked` flags the units that are some stretch's speaker.
 
@@ -184,7 +209,7 @@ def find_mentions(usage: Usage, nouns: Nouns, speeches: Ints, linked: Bools) -> 
             or linked[mention.start : mention.end].any()
         ):
             mentions.append(mention)
-    for at in (text.among(_I) & (speeches < 0)).nonzero()[0].tolist():
+    for at in _find_narrator(usage, speeches).tolist():
         mentions.append(Mention(at, at + 1, is_subject=text.forms[at].lower() == grammar.I))
     mentions.sort(key=lambda mention: mention.start)
     _mend_datives(mentions)
