@@ -53,9 +53,10 @@ def _choose_name(survey: Survey, numbers: list[int]) -> str:
     ]
     chosen = max(fuller, key=counts.__getitem__, default=usual)
     own = [number for number in numbers if survey.mentions[number].names == chosen]
-    titled = [n for n in own if survey.mentions[n].titles and find_mark(survey.mentions[n])]
+    marked = [number for number in own if find_mark(survey.mentions[number])]
+    titled = [number for number in marked if survey.mentions[number].titles]
     # "Frau Dörr" needs her title, and "Frau Effi" does not.
-    if len(chosen) == 1 and len(titled) > 0.6 * len(own):
+    if len(chosen) == 1 and len(marked) > 0.6 * len(own) and len(titled) > 0.25 * len(own):
         return Counter(map(survey.wording, titled)).most_common(1)[0][0]
     return Counter(survey.wording(number, titles=False) for number in own).most_common(1)[0][0]
 

@@ -34,9 +34,9 @@ def fits(characters, expected):
     ],
 )
 def test_case(nlp, case):
-    spans, ids = nlp(case["text"]).spans["stwr"], {}
+    doc, ids = nlp(case["text"]), {}
     for turn in case["turns"]:
-        span = next((span for span in spans if turn["text"] in span.text), None)
+        span = next((span for span in doc.spans["stwr"] if turn["text"] in span.text), None)
         assert span and fits(span._.stwr_characters, turn["character"])
         assert "addressee" not in turn or fits(span._.stwr_addressees, turn["addressee"])
         ids.setdefault(turn["character"], set()).add(span._.stwr_characters[0].id)

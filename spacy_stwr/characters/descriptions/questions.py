@@ -59,8 +59,8 @@ class Describer:
         (second,) = (explained >= 0).nonzero()
         first = explained[second]
         # For each mention, the person of the one that it explains, and of the one that explains it.
-        self._explains, self._explained_by = numpy.full((2, len(explained)), -2)
-        self._explains[second], self._explained_by[first] = self.own[first], self.own[second]
+        self._explains, self.explained_by = numpy.full((2, len(explained)), -2)
+        self._explains[second], self.explained_by[first] = self.own[first], self.own[second]
         one, other = self.own[first], self.own[second]
         self._appositions = PairCounts(numpy.append(one, other), numpy.append(other, one))
 
@@ -192,7 +192,7 @@ class Describer:
             "later_in_sentence": (until < FAR // 2) & (text.sentence[after] == text.sentence[at]),
             "in_last_sentence": (since <= at) & (text.sentence[before] == text.sentence[at] - 1),
             "explains": self._explains[asked][:, None] == other,
-            "is_explained": self._explained_by[asked][:, None] == other,
+            "is_explained": self.explained_by[asked][:, None] == other,
             "on_scene": scaled(mentions.count(other, at - 300, at + 300)),
             "in_chapter": scaled(mentions.count(other, at - 2000, at + 2000)),
             "called_before": closeness(self._calls.since(other, at), 1000),

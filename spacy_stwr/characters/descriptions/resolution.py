@@ -22,6 +22,8 @@ _COVERAGE = 2500
 # Taken from the log odds of a named person who does not bear the noun as a title: merging two
 # people costs more than splitting one.
 _CAUTION = 1.2
+# Added for the name in "der Sprecher des Amtes, Karl Roth,". Novels have too few such to teach it.
+_APPOSITION = 2.5
 
 
 class Resolution:
@@ -67,6 +69,7 @@ class Resolution:
             titles = self.describer.titles
             has_reason = titles.counts.get(nouns, others) + titles.claims.get(nouns, others) > 0
             scores -= _CAUTION * ~(self.people.column("head")[others] | has_reason)
+            scores += _APPOSITION * (others == self.describer.explained_by[block, None])
             self.candidates[block] = questions.candidates
             self.chances[block] = softmax(numpy.where(questions.candidates >= 0, scores, -1e9))
         self._pool(asked)

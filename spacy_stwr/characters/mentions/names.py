@@ -170,6 +170,10 @@ def find_nouns(
     is_genitive = numpy.zeros(len(keys), dtype=bool)
     for number, stem in _find_stems(found, is_name, keys).items():
         keys[number], is_name[number], is_genitive[number] = keys[stem], True, True
+    for number in (is_name & ~is_genitive & found.of_sort(Sort.UNKNOWN)).nonzero()[0].tolist():
+        stem = keys[number].removesuffix("s")
+        if vocabulary.look_up(stem).sort == Sort.FIRST_NAME:
+            keys[number], is_genitive[number] = stem, True
     # Whatever speaks in a frame is someone in this text: a voice, a newspaper, the police.
     speaks = (usage.count(usage.speakers) > 0.03 * found.uses) & ~found.of_sort(Sort.WORD)
     is_head = numpy.array([entry.lemma in heads for entry in entries])

@@ -13,7 +13,7 @@ from spacy_stwr.characters.mentions.usage import Usage
 from spacy_stwr.characters.text import Text
 from spacy_stwr.characters.timeline import Timeline
 from spacy_stwr.characters.turns import Turn, find_framed_speakers, find_speeches
-from spacy_stwr.characters.vocabulary import Vocabulary
+from spacy_stwr.characters.vocabulary import Vocabulary, make_key
 
 
 def make_usage(text: Text, turns: Sequence[Turn]) -> Usage:
@@ -79,6 +79,8 @@ class Survey:
             text.forms[at] + "." * (text.text[text.ends[at] - 1] == ".")
             for at in range(mention.start, mention.end)
         ]
+        if mention.is_genitive and make_key(words[-1]) == mention.names[-1] + "s":
+            words[-1] = words[-1][:-1]
         if not titles:
             del words[: len(mention.titles)]
             while words[0][0].islower():
