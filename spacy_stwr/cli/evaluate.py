@@ -31,7 +31,7 @@ from spacy_stwr.formats.display.controls import printable
 from spacy_stwr.loading import load
 from spacy_stwr.records import get_stretches, to_doc, to_record
 from spacy_stwr.schema import CHARACTERS, Record
-from spacy_stwr.training.sampling.readers import read_gold
+from spacy_stwr.training.sampling.gold import read_gold
 
 GoldArgument = Annotated[
     list[Path], typer.Argument(metavar="GOLD...", help="Labelled files, or folders of them.")

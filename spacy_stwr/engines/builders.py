@@ -6,19 +6,27 @@ from spacy_stwr.engines.embedders.embedder import Embedder
 from spacy_stwr.engines.embedders.hashed import HashedWords
 from spacy_stwr.engines.embedders.stacked import Stacked
 from spacy_stwr.engines.embedders.word_vectors import WordVectors
-from spacy_stwr.engines.neural.engine import NeuralEngine
+from spacy_stwr.engines.neural.engine import NAMES, NeuralEngine
 from spacy_stwr.engines.protocol import Engine
 from spacy_stwr.errors import require_extra
 
 
-@registry.misc("spacy_stwr.Neural.v1")
+@registry.misc(NAMES[False])
 def build_neural_engine(
     embedder: Embedder, hidden: int, depth: int, vectors: int, window: int, margin: int
 ) -> Engine:
     """`depth` BiLSTM layers of `hidden` units, over windows of `window` words."""
-    return NeuralEngine(
-        embedder, hidden=hidden, depth=depth, vectors=vectors, window=window, margin=margin
-    )
+    shape = {"hidden": hidden, "depth": depth, "vectors": vectors}
+    return NeuralEngine(embedder, **shape, window=window, margin=margin, sees_telling=False)
+
+
+@registry.misc(NAMES[True])
+def build_telling_engine(
+    embedder: Embedder, hidden: int, depth: int, vectors: int, window: int, margin: int
+) -> Engine:
+    """The same, and it also sees how the whole book is told."""
+    shape = {"hidden": hidden, "depth": depth, "vectors": vectors}
+    return NeuralEngine(embedder, **shape, window=window, margin=margin, sees_telling=True)
 
 
 @registry.misc("spacy_stwr.HashedWords.v1")

@@ -27,6 +27,8 @@ from spacy_stwr.schema import (
 # Keys of `user_data` that a training reader may set on a gold Doc.
 # The text before and after a passage, which the engine reads as context only:
 SURROUNDINGS = "stwr_surroundings"
+# How the book around a passage is told, as one row of `describe_telling`:
+TELLING = "stwr_telling"
 # A teacher's labels: (the first character of each word, words × (SOFT_CHANNELS, then a vector)):
 SOFT_LABELS = "stwr_soft_labels"
 SOFT_CHANNELS = shape.CHANNELS
@@ -153,6 +155,7 @@ def make_lesson(doc: Doc, reference: Doc) -> Lesson:
     annotated = tuple(attrs.get("annotated", DEFAULT_LAYERS))
     targets = numpy.zeros((focus[1] - focus[0], len(CHANNELS)), dtype=numpy.float32)
     lesson = Lesson(doc, words, focus, targets, targets + _known_channels(annotated), [], annotated)
+    lesson.telling = reference.user_data.get(TELLING)
     _add_gold(lesson, stretches, len(before))
     if len(targets) and SOFT_LABELS in reference.user_data:
         starts, labels = reference.user_data[SOFT_LABELS]

@@ -86,7 +86,7 @@ class Lesson:
     belong to `doc` and have rows in the arrays; the others surround them as context. `gold`
     counts from the start of the focus. `vectors` are a teacher's, with the most telling column
     first, and all zeros for a word that it did not see. `checked` says which rows are gold, where
-    not all are.
+    not all are. `telling` has the TELLING_NAMES of the book, where `words` are only a part of it.
     """
 
     doc: Doc
@@ -98,11 +98,13 @@ class Lesson:
     annotated: tuple[str, ...]
     vectors: Floats | None = None
     checked: Bools | None = None
+    telling: Floats | None = None
 
     def can_judge(self, candidate: Candidate) -> bool:
         """Whether gold says if there is such a stretch."""
-        is_checked = self.checked is None or self.checked[candidate.start : candidate.end].all()
-        return bool(is_checked) and candidate.type in self.annotated
+        rows = slice(candidate.start, candidate.end)
+        is_checked = self.checked is None or self.checked[rows].all()
+        return bool(is_checked and self.known[rows, COLUMN[candidate.type]].mean() > 0.5)
 
 
 Proposer = Callable[[Prediction], list[Candidate]]

@@ -15,7 +15,7 @@ from spacy_stwr.evaluation.comparison import Comparison
 from spacy_stwr.evaluation.scores import SPAN, Tally, judge_stretches, tally
 from spacy_stwr.german.words import Words, read_words
 from spacy_stwr.records import to_doc
-from spacy_stwr.schema import TYPES, Record, Stretch
+from spacy_stwr.schema import FREE_INDIRECT, TYPES, Record, Stretch
 from spacy_stwr.training import unit_tuning
 from spacy_stwr.training.sampling.passages import is_one_speech
 from spacy_stwr.training.schricker2019.parses import prepare
@@ -49,15 +49,38 @@ def _decode(
     return [(s.gold, find_stretches(s.words, s.prediction, decoding)) for s in samples]
 
 
+def _score(samples: Sequence[Sample], decoding: Decoding) -> dict[str, float]:
+    """The F1 of each type and of spans, as a mean in which every corpus counts alike.
+
+    Corpora are told apart by the types that they label. Free indirect is left to those that were
+    labelled with it in mind, if there are any.
+    """
+    corpora: dict[tuple[str, ...], list[Sample]] = {}
+    for sample in samples:
+        corpora.setdefault(tuple(sample.gold.types), []).append(sample)
+    tallies = {types: tally(_decode(own, decoding)) for types, own in corpora.items()}
+    complete = tallies.get(TYPES, {})
+    scores = {}
+    for name in (*TYPES, SPAN):
+        found = [own for own in tallies.values() if own.get(name, Tally()).gold]
+        if name == FREE_INDIRECT:
+            found = [own for own in found if own is not complete] or found
+        elif name == SPAN and complete:
+            found = [complete]
+        if found:
+            scores[name] = float(numpy.mean([own[name].f1 for own in found]))
+    return scores
+
+
 def _choose_thresholds(samples: Sequence[Sample], decoding: Decoding) -> dict[str, float]:
     """The best token F1, smoothed over neighbouring thresholds, as a few long stretches sway it."""
     runs = [
-        tally(_decode(samples, replace(decoding, thresholds=dict.fromkeys(TYPES, threshold))))
+        _score(samples, replace(decoding, thresholds=dict.fromkeys(TYPES, threshold)))
         for threshold in _THRESHOLDS
     ]
     thresholds = dict(decoding.thresholds)
-    for name in (name for name in TYPES if runs[0].get(name, Tally()).gold):
-        curve = numpy.pad([run[name].f1 for run in runs], 1, mode="edge")
+    for name in (name for name in TYPES if name in runs[0]):
+        curve = numpy.pad([run[name] for run in runs], 1, mode="edge")
         smooth = numpy.convolve(curve, [0.25, 0.5, 0.25], mode="valid")
         merits = smooth - _CAUTION * numpy.abs(numpy.array(_THRESHOLDS) - _USUAL)
         thresholds[name] = _THRESHOLDS[merits.argmax()]
@@ -97,9 +120,4 @@ def tune(samples: Sequence[Sample], rules: Rules) -> Decoding:
         if own:
             calibration[name] = fit_calibration([score for score, _ in own], [r for _, r in own])
     options = [replace(decoding, calibration=calibration, veto=veto) for veto in vetoes]
-
-    def merit(option: Decoding) -> float:
-        tallies = tally(_decode(samples, option))
-        return sum(tallies[name].f1 for name in (*TYPES, SPAN) if name in tallies)
-
-    return max(options, key=merit)
+    return max(options, key=lambda option: sum(_score(samples, option).values()))

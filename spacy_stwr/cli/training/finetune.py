@@ -15,7 +15,7 @@ from spacy_stwr.training.finetuning.division import divide
 from spacy_stwr.training.finetuning.report import format_result, list_unused
 from spacy_stwr.training.finetuning.run import Run
 from spacy_stwr.training.finetuning.unused import find_unchecked
-from spacy_stwr.training.sampling.readers import find_parts, read_gold
+from spacy_stwr.training.sampling.gold import find_parts, read_gold
 
 
 @takes_overrides

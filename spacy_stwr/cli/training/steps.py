@@ -14,10 +14,10 @@ from spacy_stwr.cli.evaluate import GoldArgument, read_all_gold, with_progress
 from spacy_stwr.cli.options import EngineOption, UsageError
 from spacy_stwr.errors import PipelineError
 from spacy_stwr.formats import ReadOptions
-from spacy_stwr.loading import load
+from spacy_stwr.loading import load, load_parser
 from spacy_stwr.pipeline.classifier import FACTORY, Classifier
 from spacy_stwr.training import fitting, tuning
-from spacy_stwr.training.corpus import conversion, news, novels
+from spacy_stwr.training.corpus import conversion, news, novels, voices
 from spacy_stwr.training.corpus import download as downloading
 from spacy_stwr.training.distillation import labelling
 from spacy_stwr.training.sampling.portions import plan_portions
@@ -59,15 +59,22 @@ def convert(
     folder: CorpusArgument,
     output: Annotated[Path, typer.Argument(help="It gets JSON Lines for each split.")],
     kind: Annotated[
-        Literal["corpus", "novels", "news"],
+        Literal["corpus", "novels", "voices", "news"],
         typer.Option(help="Which it is. The labels of novels and news lie beside the split list."),
     ] = "corpus",
+    links: Annotated[
+        bool,
+        typer.Option("--links", help="Keep the news' frames and speakers. Needs de_core_news_md."),
+    ] = False,
 ) -> None:
     """Convert a corpus into gold JSON Lines."""
     converters: dict[str, Callable[..., None]] = {
         "corpus": conversion.convert,
         "novels": partial(novels.convert_novels, labels=split.parent),
-        "news": partial(news.convert_news, labels=split.parent),
+        "voices": partial(voices.convert_voices, labels=split.parent),
+        "news": partial(
+            news.convert_news, labels=split.parent, parser=load_parser() if links else None
+        ),
     }
     converters[kind](downloading.read_split(split), folder, output)
 

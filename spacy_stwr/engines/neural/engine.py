@@ -20,10 +20,13 @@ from spacy_stwr.engines.windows import Window, plan_windows
 from spacy_stwr.german.context import CONTEXT_NAMES, describe_context
 from spacy_stwr.german.lexicon import REPORTING_WORDS
 from spacy_stwr.german.lists import shipped_lists, take_lists
+from spacy_stwr.german.telling import TELLING_NAMES, describe_telling
 from spacy_stwr.german.words import Words
 from spacy_stwr.progress import report
 from spacy_stwr.schema import CUES, NONFACTUAL, SPEAKERS
 
+# By whether the engine sees how the whole book is told.
+NAMES = {False: "spacy_stwr.Neural.v1", True: "spacy_stwr.Neural.v2"}
 # A type is a target at every word of a stretch, an edge or a speaker at one word. These weights
 # in the loss keep the rare targets from being drowned.
 _RARE, _MINOR, _HEADS = 3.0, 0.25, 3.0
@@ -60,21 +63,37 @@ class NeuralEngine(Composite):
     _parts: tuple[Embedder, Tagger, Heads]
 
     def __init__(
-        self, embedder: Embedder, *, hidden: int, depth: int, vectors: int, window: int, margin: int
+        self,
+        embedder: Embedder,
+        *,
+        hidden: int,
+        depth: int,
+        vectors: int,
+        window: int,
+        margin: int,
+        sees_telling: bool,
     ) -> None:
         shape = {"hidden": hidden, "depth": depth, "vectors": vectors}
-        self.config: dict[str, Any] = {"@misc": "spacy_stwr.Neural.v1", "embedder": embedder.config}
+        self.config: dict[str, Any] = {"@misc": NAMES[sees_telling], "embedder": embedder.config}
         self.config |= shape | {"window": window, "margin": margin}
-        self._embedder = embedder
-        self._tagger = Tagger(inputs=embedder.width + len(CONTEXT_NAMES), **shape)
+        self._embedder, self._sees_telling = embedder, sees_telling
+        features = len(CONTEXT_NAMES) + len(TELLING_NAMES) * sees_telling
+        self._tagger = Tagger(inputs=embedder.width + features, **shape)
         self._heads = Heads(vectors=vectors)
         self._parts = (self._embedder, self._tagger, self._heads)
         self._plan = partial(plan_windows, size=window, margin=margin)
         self._width = len(CHANNELS) + vectors
         self.lists = take_lists(shipped_lists().files, [REPORTING_WORDS])
 
-    def predict(self, doc: Doc, words: Words) -> Prediction:
+    def _describe(self, words: Words, telling: Floats | None = None) -> Floats:
         context = describe_context(words)
+        if not self._sees_telling:
+            return context
+        rows = describe_telling(words) if telling is None else numpy.tile(telling, (len(words), 1))
+        return numpy.hstack([context, rows])
+
+    def predict(self, doc: Doc, words: Words) -> Prediction:
+        context = self._describe(words)
         outputs = numpy.empty((len(words), self._width), dtype=numpy.float32)
         windows, size = self._plan(len(words)), self._embedder.batch_size
         for first in range(0, len(windows), size):
@@ -98,7 +117,7 @@ class NeuralEngine(Composite):
         plans = [self._plan(len(lesson.targets)) for lesson in lessons]
         excerpts, contexts = [], []
         for lesson, plan in zip(lessons, plans, strict=True):
-            offset, context = lesson.focus[0], describe_context(lesson.words)
+            offset, context = lesson.focus[0], self._describe(lesson.words, lesson.telling)
             excerpts += [_excerpt(lesson.words, offset + w.start, offset + w.end) for w in plan]
             contexts += [context[offset + w.start : offset + w.end] for w in plan]
         vectors, backprop_embedder = self._embedder.begin_update(excerpts, drop=drop)

@@ -1,6 +1,6 @@
-"""What `spacy_stwr.Neural.v1` predicts, in the order in which its stored weights have it.
+"""What `spacy_stwr.Neural.v1` and `.v2` predict, in the order of their stored weights.
 
-The names are spelled out, because they must never grow with the schema. A change is `.v2`.
+The names are spelled out, because they must never grow with the schema. A change is `.v3`.
 """
 
 TYPES = ("direct", "indirect", "free_indirect", "reported")

@@ -16,8 +16,9 @@ from spacy_stwr.german.sentences import find_sentence_starts
 from spacy_stwr.german.words import split_words
 from spacy_stwr.records import to_doc
 from spacy_stwr.schema import FREE_INDIRECT, Extent
+from spacy_stwr.training.sampling.gold import find_parts, read_gold, to_example
 from spacy_stwr.training.sampling.passages import Cutter
-from spacy_stwr.training.sampling.readers import Reader, find_parts, read_gold, to_example
+from spacy_stwr.training.sampling.readers import Reader
 
 # In characters: enough to tell whether a quotation mark at a chunk's edge opens or closes.
 _REACH = 200

@@ -14,6 +14,7 @@ from spacy_stwr.formats import write_records
 from spacy_stwr.schema import CAST_LAYERS, Record, Stretch
 from spacy_stwr.training.corpus.download import Entry, verify
 
+SPLITS = ("train", "dev", "test")
 _BLOCK = "self::t:p or self::t:head or self::t:l"
 _BLOCKS = f"//t:body//*[({_BLOCK}) and not(ancestor::*[{_BLOCK}])]"
 _NAMESPACES = {"t": "http://www.tei-c.org/ns/1.0"}
@@ -33,10 +34,15 @@ def _make_stretch(label: dict[str, Any]) -> Stretch:
     return stretch
 
 
-def _label(record: Record, path: Path) -> None:
+def read_labels(novel: Record, path: Path) -> dict[str, Any]:
     labels = json.loads(path.read_bytes())
-    if hashlib.sha256(record.text.encode()).hexdigest() != labels["text_sha256"]:
-        raise InputError(f"{path}: these labels were made for another text of {record.id}.")
+    if hashlib.sha256(novel.text.encode()).hexdigest() != labels["text_sha256"]:
+        raise InputError(f"{path}: these labels were made for another text of {novel.id}.")
+    return labels
+
+
+def _label(record: Record, path: Path) -> None:
+    labels = read_labels(record, path)
     record.cast = [Character(**character) for character in labels["cast"]]
     record.stretches = [_make_stretch(s) for s in labels["stretches"] if not s.get("spurious")]
     record.checked, record.annotated = [(labels["range"][0], labels["range"][1])], CAST_LAYERS
@@ -45,7 +51,7 @@ def _label(record: Record, path: Path) -> None:
 def convert_novels(entries: list[Entry], folder: Path, output: Path, *, labels: Path) -> None:
     """Write `output`/SPLIT/NOVEL.jsonl. One without labels goes to `output`/unlabelled/SPLIT."""
     verify(entries, folder)
-    for entry in (entry for entry in entries if entry.split in ("train", "dev", "test")):
+    for entry in (entry for entry in entries if entry.split in SPLITS):
         record = Record(Path(entry.path).stem, read_novel(folder / entry.local))
         place = output / entry.split
         if (path := labels / "characters" / f"{record.id}.json").is_file():

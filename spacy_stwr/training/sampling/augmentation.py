@@ -75,9 +75,11 @@ VARIATIONS = {
 }
 
 
-def vary(text: str, chances: dict[str, float], random: Random) -> str:
-    """Apply each of VARIATIONS with the probability that `chances` gives it."""
+def vary(text: str, chances: dict[str, float], random: Random) -> tuple[str, bool]:
+    """Apply each of VARIATIONS with its probability. Also say whether the marks were kept."""
+    has_marks = True
     for name, chance in chances.items():
         if random.random() < chance:
             text = VARIATIONS[name](text, random)
-    return text
+            has_marks &= VARIATIONS[name] is not drop_marks
+    return text, has_marks

@@ -18,7 +18,7 @@ from spacy_stwr.pipeline.classifier import Classifier
 from spacy_stwr.pipeline.parser import FACTORY, Parser, copy_parse
 from spacy_stwr.records import to_doc
 from spacy_stwr.schema import Record
-from spacy_stwr.training.sampling.readers import read_gold
+from spacy_stwr.training.sampling.gold import read_gold
 
 
 def _labelled_share(record: Record) -> float:

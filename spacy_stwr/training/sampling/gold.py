@@ -1,0 +1,35 @@
+"""Find and read labelled files."""
+
+from collections.abc import Iterator
+from pathlib import Path
+
+from spacy.language import Language
+from spacy.training import Example
+
+from spacy_stwr.errors import InputError
+from spacy_stwr.formats import ReadOptions, find_files, read_records
+from spacy_stwr.records import to_doc
+from spacy_stwr.schema import Record
+
+
+def find_parts(path: Path) -> dict[str, list[Path]]:
+    """A file is one part. In a folder, each file and each subfolder is one."""
+    parts: dict[str, list[Path]] = {}
+    for file in find_files(path) if path.is_dir() else [path]:
+        top = file.relative_to(path).parts[0] if file != path else file.name
+        parts.setdefault(Path(top).stem, []).append(file)
+    if not parts:
+        raise InputError(f"{path}: this folder has no labelled files.")
+    return parts
+
+
+def read_gold(path: Path, options: ReadOptions | None = None) -> Iterator[Record]:
+    """The records of a file, which must all have been labelled."""
+    for record in read_records(path, options or ReadOptions()):
+        if record.stretches is None:
+            raise InputError(f"{path}: document {record.id!r} has no spans, so it is no gold.")
+        yield record
+
+
+def to_example(record: Record, nlp: Language) -> Example:
+    return Example(nlp.tokenizer(record.text), to_doc(record, nlp))

@@ -1,0 +1,123 @@
+"""An endless stream of varied passages, drawn from several parts of gold."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field
+from itertools import count
+from pathlib import Path
+from random import Random
+
+from spacy.language import Language
+from spacy.training import Example
+
+from spacy_stwr.engines.lessons import SOFT_LABELS, SURROUNDINGS, TELLING
+from spacy_stwr.errors import InputError
+from spacy_stwr.german.context import REACH
+from spacy_stwr.german.quotes import FAMILY
+from spacy_stwr.schema import DIRECT, FREE_INDIRECT, Extent
+from spacy_stwr.training.distillation.soft_labels import read_soft_labels, sort_vectors
+from spacy_stwr.training.sampling.augmentation import vary
+from spacy_stwr.training.sampling.gold import read_gold, to_example
+from spacy_stwr.training.sampling.passages import Cutter
+
+# Of a text that is labelled for free indirect alone, most passages have none. This share is read.
+_EMPTY_PASSAGES = 0.07
+# A text that is all one unmarked speech teaches that "ich" means speech. This share may do so.
+_ONE_SPEECH = 0.4
+
+
+@dataclass
+class Part:
+    """Some files of gold, and how their passages are drawn. docs/training.md has the settings."""
+
+    files: list[Path]
+    share: float
+    late_share: float
+    short: float
+    first_person: float
+    variations: dict[str, float]
+    plain: float = 1.0
+    cutters: list[Cutter] = field(default_factory=list, init=False)
+    soft_labels: dict = field(default_factory=dict, init=False)
+
+    def load(self) -> None:
+        self.cutters = [Cutter(record) for file in self.files for record in read_gold(file)]
+        if not any(cutter.size for cutter in self.cutters):
+            raise InputError(
+                f"{self.files[0]}: there is no text to train on, or none of it is checked."
+            )
+        self.soft_labels = {k: v for file in self.files for k, v in read_soft_labels(file).items()}
+        for cutter in self.cutters:
+            starts = cutter.word_starts
+            if len(self.soft_labels.get(cutter.record.id, starts)) != len(starts):
+                raise InputError(
+                    f"{self.files[0].parent}: the teacher's labels of {cutter.record.id!r} are for "
+                    "other words than its text has now. Run `spacy-stwr label` again."
+                )
+
+    def _is_read(self, cutter: Cutter, passage: Extent, random: Random) -> bool:
+        stretches, text = cutter.stretches(passage), cutter.record.text
+        if cutter.record.annotated == (FREE_INDIRECT,):
+            return bool(stretches) or random.random() < _EMPTY_PASSAGES
+        return (
+            self.plain == 1
+            or any(not s.other_types and text[s.start_char] not in FAMILY for s in stretches)
+            or random.random() < self.plain
+        )
+
+    def cycle(self, size: int, random: Random) -> Iterator[tuple[Cutter, Extent]]:
+        while True:
+            told = [
+                cutter.in_first_person if random.random() < self.first_person else cutter
+                for cutter in self.cutters
+            ]
+            passages = [
+                (cutter, passage)
+                for cutter in told
+                for passage in cutter.cut(size, random)
+                if self._is_read(cutter, passage, random)
+            ]
+            random.shuffle(passages)
+            yield from passages
+
+    def make_example(
+        self, cutter: Cutter, passage: Extent, nlp: Language, random: Random
+    ) -> Example:
+        shortened = cutter.shorten(passage, random) if random.random() < self.short else None
+        start, end = shortened or passage
+        record = cutter.excerpt((start, end))
+        if cutter.is_one_speech and random.random() > _ONE_SPEECH:
+            record.annotated = tuple(layer for layer in record.annotated if layer != DIRECT)
+        reach = 0 if shortened else 6 * REACH
+        origin = max(start - reach, 0)
+        text, has_marks = vary(cutter.record.text[origin : end + reach], self.variations, random)
+        record.text = text[start - origin : end - origin]
+        example = to_example(record, nlp)
+        notes = example.reference.user_data
+        notes[SURROUNDINGS] = text[: start - origin], text[end - origin :]
+        if not shortened:
+            notes[TELLING] = cutter.telling(passage, with_marks=has_marks)
+        if (labels := self.soft_labels.get(record.id)) is not None:
+            rows = slice(*cutter.word_starts.searchsorted([start, end]))
+            notes[SOFT_LABELS] = cutter.word_starts[rows] - start, labels[rows].astype("float32")
+        return example
+
+
+def load_parts(parts: Sequence[Part]) -> None:
+    for part in parts:
+        part.load()
+    sort_vectors([rows for part in parts for rows in part.soft_labels.values()])
+
+
+def draw_examples(
+    parts: Sequence[Part], nlp: Language, *, words: int, early: float, random: Random
+) -> Iterator[Example]:
+    """The first `early` examples go by the parts' shares, and the rest by their late shares.
+
+    Where no part has a share, all are drawn by their size.
+    """
+    sizes = [sum(cutter.size for cutter in part.cutters) for part in parts]
+    cycles = [part.cycle(words, random) for part in parts]
+    for number in count():
+        weights = [part.share if number < early else part.late_share for part in parts]
+        (index,) = random.choices(range(len(parts)), weights if any(weights) else sizes)
+        yield parts[index].make_example(*next(cycles[index]), nlp, random)
