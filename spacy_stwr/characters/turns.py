@@ -109,6 +109,9 @@ def _make_turn(text: Text, stretch: Stretch, outer: int) -> Turn:
     start, end = text.find(stretch.start_char, stretch.end_char)
     frames = [text.find(*frame) for frame in stretch.frames]
     links = [link for extent in stretch.speakers if (link := text.find(*extent))[0] < link[1]]
+    # In "seufzte Anna, und Karl brummte:", one frame serves two speeches.
+    nearest = min(links, key=lambda link: max(start - link[1], link[0] - end), default=(0, 0))
+    links = [link for link in links if text.clause[link[0]] == text.clause[nearest[0]]]
     speaker = links[0][1] - 1 if links else -1
     while links and speaker > links[0][0] and not text.is_word[speaker]:
         speaker -= 1

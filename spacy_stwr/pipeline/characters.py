@@ -20,9 +20,12 @@ from spacy_stwr.characters.weights import SHIPPED, Weights, load_weights, read_w
 from spacy_stwr.engines.storage import write_files
 from spacy_stwr.errors import PipelineError, require_extra
 from spacy_stwr.german.words import split_words
+from spacy_stwr.pipeline import classifier
+from spacy_stwr.pipeline.spancat import long_texts
 from spacy_stwr.schema import SPANS_KEY
 
 FACTORY = "stwr_characters"
+_ENGINES = {classifier.FACTORY, long_texts.FACTORY}
 
 
 @Language.factory(
@@ -35,24 +38,26 @@ FACTORY = "stwr_characters"
 def make_characters(
     nlp: Language, name: str, weights: str | None, scorer: Callable | None
 ) -> "Characters":
-    return Characters(nlp.vocab, name, weights, scorer)
+    has_engine = not _ENGINES.isdisjoint(nlp.get_pipe_meta(n).factory for n in nlp.component_names)
+    return Characters(nlp.vocab, name, weights, scorer, has_engine)
 
 
 class Characters(TrainablePipe):
     """Writes doc._.stwr_cast, and the characters and addressees of doc.spans["stwr"].
 
     `folder` holds the weights, which load on first use and which training continues from. None
-    means the shipped ones.
+    means the shipped ones. With `has_engine`, a Doc without stretches passes: the user has turned
+    the engine off.
     """
 
     def __init__(
-        self, vocab: Vocab, name: str, folder: str | None, scorer: Callable | None
+        self, vocab: Vocab, name: str, folder: str | None, scorer: Callable | None, has_engine: bool
     ) -> None:
         self.vocab, self.name, self.scorer = vocab, name, scorer
         self.cfg: dict[str, Any] = {}
         # spaCy trains only components that have a model. The weights hold the real ones.
         self.model: Model = noop()
-        self._folder = folder
+        self._folder, self._has_engine = folder, has_engine
         self._weights: Weights | None = None
         self._gradients: dict[tuple[str, str], Any] = {}
 
@@ -73,7 +78,8 @@ class Characters(TrainablePipe):
     def pipe(self, stream: Iterable[Doc], *, batch_size: int = 128) -> Iterator[Doc]:
         for doc in stream:
             try:
-                self.set_annotations([doc], self.predict([doc]))
+                if SPANS_KEY in doc.spans or not self._has_engine:
+                    self.set_annotations([doc], self.predict([doc]))
             except Exception as error:
                 self.get_error_handler()(self.name, self, [doc], error)
             else:
@@ -146,7 +152,7 @@ class Characters(TrainablePipe):
         return self
 
     def __reduce__(self) -> tuple:
-        arguments = (self.vocab, self.name, self._folder, self.scorer)
+        arguments = (self.vocab, self.name, self._folder, self.scorer, self._has_engine)
         return Characters, arguments, self.to_bytes() if self._weights else None
 
     def __setstate__(self, data: bytes) -> None:

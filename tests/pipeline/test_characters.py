@@ -164,3 +164,13 @@ def test_it_learns_in_spacys_own_loop():
         )
     assert names(nlp(DIALOGUE)) == names(gold)
     assert nlp.evaluate([Example(nlp.make_doc(DIALOGUE), gold)])["stwr_character_acc"] == 1
+
+
+def test_a_loaded_pipeline_runs_with_its_engine_turned_off(nlp):
+    doc = nlp(DIALOGUE, disable=["stwr_classifier"])
+    assert "stwr" not in doc.spans
+
+
+def test_a_pronoun_is_not_given_to_someone_of_the_other_gender(nlp):
+    doc = nlp("»Wo warst du?« fragte der Vater.\n\n»Am Fluss«, antwortete sie.")
+    assert names(doc) == [["Vater"], []]

@@ -5,7 +5,7 @@ from functools import cached_property
 
 import numpy
 
-from spacy_stwr.arrays import Floats, Ints, softmax
+from spacy_stwr.arrays import Bools, Floats, Ints, softmax
 from spacy_stwr.cast import Character
 from spacy_stwr.characters.casting.given import read_claim
 from spacy_stwr.characters.casting.people import find_people
@@ -13,7 +13,7 @@ from spacy_stwr.characters.descriptions.questions import SLOTS, Describer
 from spacy_stwr.characters.mentions.survey import Survey
 from spacy_stwr.characters.network import Parameters, score
 from spacy_stwr.characters.text import Text
-from spacy_stwr.characters.timeline import FAR, PairCounts, Timeline, in_blocks
+from spacy_stwr.characters.timeline import FAR, PairCounts, Timeline, closeness, in_blocks
 from spacy_stwr.characters.turns import Turn
 from spacy_stwr.characters.vocabulary import Vocabulary
 
@@ -24,6 +24,8 @@ _COVERAGE = 2500
 _CAUTION = 1.2
 # Added for the name in "der Sprecher des Amtes, Karl Roth,". Novels have too few such to teach it.
 _APPOSITION = 2.5
+# Added for the nearest of those who share a name, which the network is not taught either.
+_ON_SCENE = 6.0
 
 
 class Resolution:
@@ -60,6 +62,24 @@ class Resolution:
         )
         return numpy.divide(given, anyone + 1, dtype=numpy.float32) ** 2
 
+    @cached_property
+    def _is_shared(self) -> Bools:
+        return numpy.isin(numpy.arange(len(self.survey.mentions)), list(self.people.claimants))
+
+    @cached_property
+    def _unshared(self) -> Timeline:
+        return self.survey.timeline(
+            self.people.of_mention, ~self._is_shared & ~self.survey.in_speech
+        )
+
+    def _find_claimants_on_scene(self, block: Ints, others: Ints) -> Floats:
+        """For a name that several claim, how near each is told of by a name of their own."""
+        at = self.survey.starts[block, None]
+        distance = numpy.minimum(
+            self._unshared.since(others, at), 2 * self._unshared.until(others, at)
+        )
+        return closeness(distance, _COVERAGE) * self._is_shared[block, None]
+
     def resolve(self, parameters: Parameters) -> None:
         asked, coverage = self.describer.list_asked(), self.find_coverage(self.survey.starts)
         for block in in_blocks(asked):
@@ -70,9 +90,10 @@ class Resolution:
             has_reason = titles.counts.get(nouns, others) + titles.claims.get(nouns, others) > 0
             scores -= _CAUTION * ~(self.people.column("head")[others] | has_reason)
             scores += _APPOSITION * (others == self.describer.explained_by[block, None])
+            scores += _ON_SCENE * self._find_claimants_on_scene(block, others)
             self.candidates[block] = questions.candidates
             self.chances[block] = softmax(numpy.where(questions.candidates >= 0, scores, -1e9))
-        self._pool(asked)
+        self._pool(asked[~self._is_shared[asked]])
         chosen = self.candidates[numpy.arange(len(self.chances)), self.chances.argmax(axis=1)]
         self.of_mention = self._follow(chosen)
 

@@ -4,7 +4,7 @@ from typing import Any
 
 import numpy
 
-from spacy_stwr.arrays import Ints
+from spacy_stwr.arrays import Bools, Ints
 from spacy_stwr.characters.casting.people import FIRST, NOBODY, STRANGER
 from spacy_stwr.characters.dialogue.exchange import Exchange
 from spacy_stwr.characters.dialogue.narration import describe_actors, describe_recency
@@ -163,6 +163,11 @@ class Evidence:
             columns[f"spoke_in_{reach}"] = scaled(speakers.count(person, place - reach, place))
             columns[f"speaks_in_{reach}"] = scaled(speakers.count(person, after, after + reach))
         return columns
+
+    def find_clashes(self, rows: Ints, person: Ints) -> Bools:
+        """Whom the pronoun in each turn's frame cannot mean."""
+        pronoun = self.exchange.pronoun[rows, None] * self.exchange.is_framed[rows, None]
+        return (pronoun * self.presence.genders[person] < -0.7) & (person >= FIRST)
 
     def ask(self, rows: Ints) -> Questions:
         person = self._choose(rows)

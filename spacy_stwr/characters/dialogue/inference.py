@@ -23,6 +23,9 @@ from spacy_stwr.characters.timeline import in_blocks
 FOR_EACH, FOR_ALL = 2, len(MOVES) + 1
 # Scores are cut off here, so that a user's choice is never impossible.
 LIMIT = 12.0
+# Taken from the log odds of a man for "sagte sie". In a novel there is always a woman to prefer, so
+# the network has not learned to leave the speaker open where a short text has none.
+_CLASH = 3.0
 _LEAST_CHANCE, _IS_ADDRESSED = 0.08, 0.3
 
 
@@ -49,7 +52,9 @@ def _find_pairs(evidence: Evidence, parameters: Parameters) -> tuple[Ints, Float
     exchange, blocks = evidence.exchange, []
     for rows in in_blocks(numpy.arange(len(exchange))):
         questions = evidence.ask(rows)
-        blocks.append((questions.candidates, *score(parameters, questions)))
+        for_each, for_all = score(parameters, questions)
+        for_each[..., 0] -= _CLASH * evidence.find_clashes(rows, questions.candidates)
+        blocks.append((questions.candidates, for_each, for_all))
     candidates, for_each, for_all = map(numpy.concatenate, zip(*blocks, strict=True))
     powers = numpy.exp(for_each.clip(-LIMIT, LIMIT), dtype=float)
     pairs = (
