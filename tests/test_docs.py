@@ -50,6 +50,8 @@ def test_commands_run(call, tmp_path, monkeypatch, capsys):
     for name in ("novel.txt", "story.txt"):
         shutil.copy("examples/erzaehlung.txt", name)
     assert main(["annotate", "novel.txt", "-o", "novel.xml"]) == 0
+    if call[2:3] == ["marked.xml"]:
+        shutil.copy("novel.xml", "marked.xml")
     before = set(tmp_path.rglob("*"))
     assert main(call[1:]) == 0
     assert capsys.readouterr().out or set(tmp_path.rglob("*")) > before

@@ -51,5 +51,6 @@ def test_a_trained_pipeline_gives_what_it_gave(release, load):
     (record,) = read_records(release / "story.jsonl")
     doc = load(release / "pipeline")(record.text)
     expected = [replace(s, score=pytest.approx(s.score, abs=0.01)) for s in record.stretches]
-    assert get_stretches(doc) == expected
+    added = {"characters": [], "character_score": None, "addressees": []}
+    assert [replace(stretch, **added) for stretch in get_stretches(doc)] == expected
     assert doc.spans["stwr"].attrs["provenance"]["weights"] == record.provenance["weights"]

@@ -58,8 +58,8 @@ def test_a_cluster_writes_the_same_bytes_and_loads_the_model_once(cli, cluster):
     there = ["--scheduler", cluster.scheduler.address]
     assert cli("annotate", "in", "-o", "cluster", *there) == cli("annotate", "in", "-o", "here")
     assert contents(Path("cluster")) == contents(Path("here"))
-    assert cli("stats", "in", *there) == cli("stats", "in")
     assert max(cluster.run(hazards.count_loads).values()) == 1
+    assert cli("stats", "in", *there) == cli("stats", "in")
 
 
 def test_the_warnings_of_workers_arrive(cluster, tmp_path):

@@ -9,7 +9,7 @@ TEXT = "»Bleib doch!« rief der Alte. Sie fragte, ob der Zug schon fort sei."
 
 @pytest.fixture
 def story(tmp_path, shipped, monkeypatch):
-    monkeypatch.setattr(explain, "load", lambda engine, thresholds: shipped(engine))
+    monkeypatch.setattr(explain, "load", lambda engine, **options: shipped(engine))
     (tmp_path / "story.txt").write_text(TEXT, "utf-8")
     return str(tmp_path / "story.txt")
 

@@ -6,10 +6,24 @@ from spacy_stwr.formats.display.controls import printable
 from spacy_stwr.formats.display.palette import COLOURS
 from spacy_stwr.formats.display.terminal import who_to_whom
 from spacy_stwr.formats.nesting import nest
-from spacy_stwr.schema import TYPES, Record, Stretch, find_levels, in_text_order
+from spacy_stwr.schema import (
+    DIRECT,
+    FREE_INDIRECT,
+    INDIRECT,
+    REPORTED,
+    Record,
+    Stretch,
+    find_levels,
+    in_text_order,
+)
 
 # As on the page, each type has a line of its own, so that colour is not its only sign.
-_LINES = dict(zip(TYPES, ("2px solid", "2px dashed", "3px double", "3px dotted"), strict=True))
+_LINES = {
+    DIRECT: "2px solid",
+    INDIRECT: "2px dashed",
+    FREE_INDIRECT: "3px double",
+    REPORTED: "3px dotted",
+}
 _TEXT = "white-space:pre-line;font:1.1em/2 Georgia,serif;max-width:42em"
 _SMALL = "font:0.7em sans-serif"
 # Jupyter would set what stands between two dollar signs as a formula.
@@ -56,7 +70,7 @@ def to_html(record: Record, start_char: int, end_char: int) -> Html:
     text = "".join(parts) + _escape(record.text[position:end_char])
     legend = " ".join(
         f'<span style="{_style(type, 2)};margin-right:1em">{type.replace("_", " ")}</span>'
-        for type in TYPES
+        for type in _LINES
         if type in shown
     )
     return Html(
