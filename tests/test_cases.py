@@ -12,7 +12,7 @@ _BOTH = {
 MISSES = {
     "compact": _BOTH
     | {"frame inside indirect speech", "apposition", "indirect in the indicative, frame last"},
-    "transformer": _BOTH | {"the narrator's own exclamation"},
+    "transformer": _BOTH,
 }
 
 

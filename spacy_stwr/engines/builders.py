@@ -48,7 +48,7 @@ def build_stacked(first: Embedder, second: Embedder) -> Embedder:
 @registry.misc("spacy_stwr.Encoder.v1")
 def build_encoder(name: str, width: int, lora_rank: int, frozen_layers: int) -> Embedder:
     """A BERT-like encoder by hub name or folder. A `lora_rank` of 0 means full fine-tuning."""
-    require_extra("transformer", "The transformer engine", "spacy_transformers", "peft", "onnx")
+    require_extra("accurate", "The transformer engine", "tokenizers", "huggingface_hub", "onnx")
     from spacy_stwr.engines.embedders.encoder import Encoder
 
     return Encoder(name=name, width=width, lora_rank=lora_rank, frozen_layers=frozen_layers)

@@ -4,27 +4,15 @@ Both the forward and the backward product are quantised, each row with a scale o
 (Wortsman et al. 2023, "Stable and low-precision training for large-scale vision-language models").
 """
 
-import os
 import warnings
 from functools import cached_property
 from typing import Any
 
 import torch
-from thinc.api import get_torch_default_device
 from torch import Tensor, nn
 
-from spacy_stwr.errors import PipelineError
-
-PRECISION_VARIABLE = "SPACY_STWR_PRECISION"
 # The fastest first. Apple Silicon has only the last, and torch does not choose it by itself.
 _ENGINES = ("onednn", "x86", "fbgemm", "qnnpack")
-
-
-def in_8_bits() -> bool:
-    precision = os.environ.get(PRECISION_VARIABLE, "8")
-    if precision not in ("8", "32"):
-        raise PipelineError(f"{PRECISION_VARIABLE} must be 8 or 32, not {precision!r}.")
-    return precision == "8" and get_torch_default_device().type == "cpu"
 
 
 def _pack(weight: Tensor) -> Any:

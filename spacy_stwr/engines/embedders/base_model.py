@@ -25,8 +25,12 @@ FINGERPRINTS = {
 }
 
 
+def list_weights(folder: Path) -> list[Path]:
+    return sorted(folder.glob(_WEIGHTS))
+
+
 def _is_complete(folder: Path) -> bool:
-    return (folder / "config.json").is_file() and any(folder.glob(_WEIGHTS))
+    return (folder / "config.json").is_file() and bool(list_weights(folder))
 
 
 def find_base_model(name: str) -> Path:
@@ -64,6 +68,11 @@ def read_config(folder: Path) -> dict[str, Any]:
     return json.loads((folder / "config.json").read_bytes())
 
 
+def read_limit(folder: Path) -> int:
+    """How many pieces the encoder reads at a time."""
+    return min(read_config(folder)["max_position_embeddings"], 512)
+
+
 def find_encoder(name: str, width: int) -> Path:
     """Like `find_base_model`, for an encoder that must have this width."""
     folder = find_base_model(name)
@@ -76,24 +85,30 @@ def find_encoder(name: str, width: int) -> Path:
 def checksum(folder: Path) -> str:
     """Of the encoder's weights, so that nothing made from one is used with another."""
     digests = []
-    for path in sorted(folder.glob(_WEIGHTS)):
+    for path in list_weights(folder):
         with path.open("rb") as file:
             digests.append(hashlib.file_digest(file, "sha256").hexdigest())
     return " ".join(digests)
 
 
+def stamp(folder: Path) -> str:
+    """Changes when the weights' files do, and takes no time."""
+    files = [(path.resolve(), path.stat()) for path in list_weights(folder)]
+    return str([(path, status.st_size, status.st_mtime_ns) for path, status in files])
+
+
 def fingerprint(folder: Path) -> str:
     """Of the encoder's matrices alone, so that a copy from `save_pretrained` has the same."""
     digests = []
-    for path in folder.glob(_WEIGHTS):
+    for path in list_weights(folder):
         try:
-            tensors = safe_open(path, "pt")
+            tensors = safe_open(path, "np")
         except SafetensorError as error:
             raise PipelineError(f"{path}: these weights are damaged or cut off: {error}") from error
         with tensors:
             for name in tensors.keys():  # noqa: SIM118
                 matrix = tensors.get_tensor(name)
                 is_own = "embeddings." in name or "layer." in name
-                if is_own and matrix.ndim == 2 and matrix.is_floating_point():
-                    digests.append(hashlib.sha256(matrix.float().numpy()).digest())
+                if is_own and matrix.ndim == 2 and matrix.dtype.kind not in "iub":
+                    digests.append(hashlib.sha256(matrix.astype("float32", copy=False)).digest())
     return hashlib.sha256(b"".join(sorted(digests))).hexdigest()

@@ -1,37 +1,42 @@
 """The transformer engine's embedder: a pretrained encoder, of which only the changes are stored."""
 
-import hashlib
-import os
 from collections.abc import Callable, Sequence
 from functools import cached_property
 from pathlib import Path
+from types import ModuleType
+from typing import TYPE_CHECKING
 
 import onnxruntime
-from filelock import FileLock
 from thinc.api import Model, Optimizer
 
 from spacy_stwr.arrays import Floats
-from spacy_stwr.engines.backends.fast_linear import in_8_bits, speed_up_frozen_layers
+from spacy_stwr.engines.backends.bert_graph import GRAPH_VERSION, build_bert_graph, is_bert
+from spacy_stwr.engines.backends.graph_cache import find_graph
 from spacy_stwr.engines.backends.onnx_session import Session
-from spacy_stwr.engines.embedders import encoder_network
-from spacy_stwr.engines.embedders.base_model import (
-    FINGERPRINTS,
-    FOLDER_VARIABLE,
-    find_encoder,
-    fingerprint,
-)
+from spacy_stwr.engines.backends.precision import in_8_bits
+from spacy_stwr.engines.embedders import base_model
+from spacy_stwr.engines.embedders.bert_files import Parameters, read_vocabulary
 from spacy_stwr.engines.embedders.embedder import Excerpt
-from spacy_stwr.engines.embedders.encoder_network import EncoderNetwork
 from spacy_stwr.engines.embedders.word_pieces import Pieces, Splitter
 from spacy_stwr.engines.protocol import Files
-from spacy_stwr.errors import PipelineError
+from spacy_stwr.errors import PipelineError, require_extra
+
+if TYPE_CHECKING:
+    from spacy_stwr.engines.embedders.encoder_network import EncoderNetwork
 
 _FILE, _BASE = "adapter.safetensors", "base.sha256"
-CACHE_VARIABLE = "SPACY_STWR_CACHE"
+
+
+def _import_network() -> ModuleType:
+    purpose = "Training an encoder, a GPU, 32 bits, or an encoder other than BERT"
+    require_extra("transformer", purpose, "torch", "spacy_transformers", "peft")
+    from spacy_stwr.engines.embedders import encoder_network
+
+    return encoder_network
 
 
 class Encoder:
-    """Predicts with an 8-bit ONNX export on the CPU, and with torch on a GPU or in training."""
+    """Predicts with an 8-bit ONNX graph on the CPU, and with torch on a GPU or in training."""
 
     batch_size = 8
 
@@ -47,26 +52,30 @@ class Encoder:
         self._session: Session | None = None
 
     @cached_property
-    def _found(self) -> tuple[Path, str]:
-        folder = find_encoder(self.name, self.width)
-        return folder, fingerprint(folder)
-
-    @property
     def _folder(self) -> Path:
-        folder, found = self._found
-        if self._base not in ("", found):
+        return base_model.find_encoder(self.name, self.width)
+
+    @cached_property
+    def _fingerprint(self) -> str:
+        return base_model.fingerprint(self._folder)
+
+    def _check_base(self) -> None:
+        if self._base not in ("", self._fingerprint):
             raise PipelineError(
-                f"{folder}: this is not the {self.name} that the engine learned on: it has other "
-                f"weights. Set {FOLDER_VARIABLE} to a true copy, or unset it."
+                f"{self._folder}: this is not the {self.name} that the engine learned on: it has "
+                f"other weights. Set {base_model.FOLDER_VARIABLE} to a true copy, or unset it."
             )
-        return folder
 
     @cached_property
     def _split(self) -> Splitter:
-        return encoder_network.load_splitter(self._folder)
+        is_plain = is_bert(base_model.read_config(self._folder))
+        read = read_vocabulary if is_plain else _import_network().load_vocabulary
+        return Splitter(read(self._folder), limit=base_model.read_limit(self._folder))
 
-    def _load_network(self) -> EncoderNetwork:
-        network = EncoderNetwork(self._folder, **self._tuning)
+    def _load_network(self) -> "EncoderNetwork":
+        network_module = _import_network()
+        self._check_base()
+        network = network_module.EncoderNetwork(self._folder, **self._tuning)
         if self._stored:
             network.from_safetensors(self._stored)
         return network
@@ -75,33 +84,21 @@ class Encoder:
         if self._torch is None:
             network = self._load_network()
             if in_8_bits():
-                speed_up_frozen_layers(network)
-            self._torch = network, encoder_network.wrap(network, self._split.tokenizer)
+                network.speed_up()
+            self._torch = network, _import_network().wrap(network, self._folder)
         return self._torch[1]
 
-    def _export(self) -> Path:
-        """The cached 8-bit model. One process builds it while the others wait."""
-        default = Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache", "spacy-stwr")
-        cache = Path(os.environ.get(CACHE_VARIABLE) or default)
-        base = f"{self._tuning}{self._found[1]}{onnxruntime.__version__}"
-        identity = base.encode() + self._stored
-        path = cache / f"encoder-{hashlib.sha256(identity).hexdigest()[:16]}.onnx"
-        if path.exists():
-            return path
-        try:
-            cache.mkdir(parents=True, exist_ok=True)
-            with FileLock(path.with_suffix(".lock")):
-                if not path.exists():
-                    merged = self._load_network()
-                    merged.merge()
-                    path.with_suffix(".part").write_bytes(merged.to_onnx())
-                    path.with_suffix(".part").replace(path)
-        except OSError as error:
-            raise PipelineError(
-                f"{cache}: cannot store the 8-bit encoder ({error.strerror}). "
-                f"Set {CACHE_VARIABLE} to a folder with 200 MB free."
-            ) from error
-        return path
+    def _build_graph(self) -> bytes:
+        if not is_bert(config := base_model.read_config(self._folder)):
+            return self._load_network().to_onnx()
+        self._check_base()
+        return build_bert_graph(config, Parameters(self._folder, self._stored))
+
+    def _find_graph(self) -> Path:
+        """Only a new graph reads and checks the base model's weights."""
+        versions = f"{GRAPH_VERSION} {onnxruntime.__version__}"
+        identity = f"{versions} {self._tuning} {self._base} {base_model.stamp(self._folder)}"
+        return find_graph(ascii(identity).encode() + self._stored, self._build_graph)
 
     def initialize(self) -> None:
         self.from_files({_FILE: b"", _BASE: b""})
@@ -110,7 +107,7 @@ class Encoder:
     def _encode(self, pieces: Pieces) -> list[Floats]:
         if self._torch or not in_8_bits():
             return self._model().predict((pieces.rows, None))
-        self._session = self._session or Session(self._export())
+        self._session = self._session or Session(self._find_graph())
         return [self._session(inputs=row[None])[0][0] for row in pieces.rows]
 
     def predict(self, excerpts: Sequence[Excerpt]) -> list[Floats]:
@@ -133,9 +130,11 @@ class Encoder:
 
     def to_files(self) -> dict[str, bytes]:
         if self._torch:
-            return {_FILE: self._torch[0].to_safetensors(), _BASE: self._found[1].encode()}
+            return {_FILE: self._torch[0].to_safetensors(), _BASE: self._fingerprint.encode()}
         return {_FILE: self._stored, _BASE: self._base.encode()}
 
     def from_files(self, files: Files) -> None:
         self._stored, self._torch, self._session = files[_FILE], None, None
-        self._base = files[_BASE].decode() if _BASE in files else FINGERPRINTS.get(self.name, "")
+        self._base = (
+            files[_BASE].decode() if _BASE in files else base_model.FINGERPRINTS.get(self.name, "")
+        )

@@ -1,6 +1,7 @@
 """A pretrained encoder with its trained changes, in torch, wrapped by spacy-transformers."""
 
 from collections.abc import Callable
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -14,9 +15,10 @@ from thinc.api import ArgsKwargs, Model
 from torch import Tensor, nn
 
 from spacy_stwr.arrays import Ints
+from spacy_stwr.engines.backends.fast_linear import speed_up_frozen_layers
 from spacy_stwr.engines.backends.onnx_export import export_onnx
 from spacy_stwr.engines.embedders.base_model import read_config
-from spacy_stwr.engines.embedders.word_pieces import Splitter
+from spacy_stwr.engines.embedders.word_pieces import Vocabulary
 from spacy_stwr.engines.neural.tagger_network import from_torch, pad
 
 
@@ -27,9 +29,10 @@ def load_tokenizer(folder: Path) -> Any:
     return loader.from_pretrained(folder)
 
 
-def load_splitter(folder: Path) -> Splitter:
-    positions = read_config(folder)["max_position_embeddings"]
-    return Splitter(load_tokenizer(folder), limit=min(positions, 512))
+def load_vocabulary(folder: Path) -> Vocabulary:
+    tokenizer = load_tokenizer(folder)
+    split = partial(tokenizer.encode, add_special_tokens=False)
+    return Vocabulary(split, tokenizer.cls_token_id, tokenizer.sep_token_id, tokenizer.unk_token_id)
 
 
 def load_model(folder: Path, *, task: str = "", **options: Any) -> Any:
@@ -86,13 +89,14 @@ class EncoderNetwork(nn.Module):
                 if parameter.requires_grad:
                     parameter.copy_(changed[name])
 
-    def merge(self) -> None:
-        """Add the adapter into the base weights, for prediction."""
+    def speed_up(self) -> None:
+        speed_up_frozen_layers(self)
+
+    def to_onnx(self) -> bytes:
+        """This adds the adapter into the base weights."""
         for module in self.modules():
             if isinstance(module, peft.tuners.lora.LoraLayer):
                 module.merge()
-
-    def to_onnx(self) -> bytes:
         example = torch.ones(1, 4, dtype=torch.long)
         return export_onnx(self, example, outputs=["vectors"], operators=["MatMul"])
 
@@ -104,6 +108,6 @@ def _to_torch(
     return ArgsKwargs((pad(rows), pad([row >= 0 for row in rows])), {}), lambda gradients: None
 
 
-def wrap(network: EncoderNetwork, tokenizer: Any) -> Model:
+def wrap(network: EncoderNetwork, folder: Path) -> Model:
     """A thinc model from (rows of piece ids, None) to the rows' vectors, on spaCy's device."""
-    return HFWrapper(HFObjects(tokenizer, network, None), _to_torch, from_torch)
+    return HFWrapper(HFObjects(load_tokenizer(folder), network, None), _to_torch, from_torch)

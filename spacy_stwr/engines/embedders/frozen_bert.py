@@ -9,10 +9,11 @@ import torch
 from thinc.api import get_torch_default_device
 
 from spacy_stwr.arrays import Floats, Ints
-from spacy_stwr.engines.backends.fast_linear import in_8_bits, speed_up_frozen_layers
-from spacy_stwr.engines.embedders.base_model import checksum, find_encoder
+from spacy_stwr.engines.backends.fast_linear import speed_up_frozen_layers
+from spacy_stwr.engines.backends.precision import in_8_bits
+from spacy_stwr.engines.embedders.base_model import checksum, find_encoder, read_limit
 from spacy_stwr.engines.embedders.embedder import Excerpt, Frozen
-from spacy_stwr.engines.embedders.encoder_network import load_model, load_splitter
+from spacy_stwr.engines.embedders.encoder_network import load_model, load_vocabulary
 from spacy_stwr.engines.embedders.word_pieces import Splitter
 from spacy_stwr.engines.neural.tagger_network import pad
 from spacy_stwr.engines.protocol import Files
@@ -41,7 +42,7 @@ class Bert(Frozen):
         encoder = load_model(folder).requires_grad_(False).eval().to(get_torch_default_device())
         if in_8_bits():
             speed_up_frozen_layers(encoder)
-        return encoder, load_splitter(folder)
+        return encoder, Splitter(load_vocabulary(folder), limit=read_limit(folder))
 
     def initialize(self) -> None:
         self._checksum = checksum(find_encoder(self._name, self.width))

@@ -1,7 +1,8 @@
 """Turn words into an encoder's word pieces, and the pieces' vectors back into one for each word."""
 
+from collections.abc import Callable
 from functools import lru_cache
-from typing import Any
+from typing import NamedTuple
 
 import numpy
 
@@ -12,6 +13,15 @@ from spacy_stwr.german.spelling import DASH, modern_spellings
 
 # Some encoders know only the marks of a typewriter.
 _TYPED = {OPENING: ['"'], CLOSING: ['"'], DASH: ["-"]}
+
+
+class Vocabulary(NamedTuple):
+    """`split` gives a word's piece ids. The others are the ids of the special pieces."""
+
+    split: Callable[[str], list[int]]
+    first: int
+    last: int
+    unknown: int
 
 
 class Pieces:
@@ -53,22 +63,22 @@ class Pieces:
 class Splitter:
     """Splits each word in the spelling that the encoder knows best: the one with fewest pieces."""
 
-    def __init__(self, tokenizer: Any, *, limit: int) -> None:
-        self.tokenizer, self._limit = tokenizer, limit
+    def __init__(self, vocabulary: Vocabulary, *, limit: int) -> None:
+        self._vocabulary, self._limit = vocabulary, limit
         self._split_word = lru_cache(maxsize=2**17)(self._split)
 
     def _split(self, form: str) -> list[int]:
-        unknown = self.tokenizer.unk_token_id
+        unknown = self._vocabulary.unknown
         form = form.encode(errors="replace").decode()
         spellings = [f" {spelling}" for spelling in modern_spellings(form) + _TYPED.get(form, [])]
-        options = self.tokenizer(spellings, add_special_tokens=False)["input_ids"]
+        options = map(self._vocabulary.split, spellings)
         return min(options, key=lambda ids: (unknown in ids, len(ids))) or [unknown]
 
     def __call__(self, excerpt: Excerpt) -> Pieces:
         opening = self._split_word(OPENING) if excerpt.in_quotation else []
         return Pieces(
             [self._split_word(form) for form in excerpt.forms],
-            prefix=[self.tokenizer.cls_token_id, *opening],
-            suffix=[self.tokenizer.sep_token_id],
+            prefix=[self._vocabulary.first, *opening],
+            suffix=[self._vocabulary.last],
             limit=self._limit,
         )

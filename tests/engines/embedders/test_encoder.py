@@ -14,8 +14,10 @@ from spacy_stwr import errors
 from spacy_stwr.engines.builders import build_encoder
 from spacy_stwr.engines.embedders import base_model
 from spacy_stwr.engines.embedders.base_model import find_base_model
+from spacy_stwr.engines.embedders.bert_files import read_vocabulary
 from spacy_stwr.engines.embedders.embedder import Excerpt
-from spacy_stwr.engines.embedders.encoder_network import EncoderNetwork
+from spacy_stwr.engines.embedders.encoder import Encoder
+from spacy_stwr.engines.embedders.encoder_network import load_vocabulary
 from spacy_stwr.errors import PipelineError
 
 EXCERPT = Excerpt(["Er", "sagte", ",", "es", "regne", "."], in_quotation=False)
@@ -52,8 +54,8 @@ def test_only_changes_are_stored_and_the_export_has_them(tiny_bert, lora_rank, m
 
 def test_the_export_is_built_once_when_two_want_it(tiny_bert, tmp_path, monkeypatch):
     monkeypatch.setenv("SPACY_STWR_CACHE", str(tmp_path))
-    exports, export = [], EncoderNetwork.to_onnx
-    monkeypatch.setattr(EncoderNetwork, "to_onnx", lambda self: exports.append(1) or export(self))
+    exports, build = [], Encoder._build_graph
+    monkeypatch.setattr(Encoder, "_build_graph", lambda self: exports.append(1) or build(self))
     encoder = trained_encoder(tiny_bert)
     with ThreadPoolExecutor(2) as pool:
         first, second = pool.map(lambda e: e.predict([EXCERPT])[0], map(reloaded, [encoder] * 2))
@@ -84,10 +86,40 @@ def test_a_local_folder_serves_as_the_base_model(tiny_bert, tmp_path, monkeypatc
         find_base_model("deepset/gbert-base")
 
 
-def test_a_missing_extra_is_named(monkeypatch):
+def test_a_missing_extra_is_named(tiny_bert, monkeypatch):
+    encoder = build_encoder(str(tiny_bert), 32, 4, 1)
     monkeypatch.setattr(errors, "find_spec", lambda module: None)
-    with pytest.raises(PipelineError, match=r"spacy-stwr\[transformer\]"):
+    with pytest.raises(PipelineError, match=r"spacy-stwr\[accurate\]"):
         build_encoder("deepset/gbert-base", 768, 16, 4)
+    assert encoder.predict([EXCERPT])[0].shape == (6, 32)
+    with pytest.raises(PipelineError, match=r"spacy-stwr\[transformer\]"):
+        encoder.initialize()
+
+
+def test_only_the_first_start_reads_the_base_models_weights(tiny_bert, monkeypatch):
+    encoder = reloaded(trained_encoder(tiny_bert))
+    (first,) = encoder.predict([EXCERPT])
+    monkeypatch.delattr(base_model, "fingerprint")
+    assert (reloaded(encoder).predict([EXCERPT])[0] == first).all()
+
+
+@pytest.mark.parametrize("left_out", ["tokenizer.json", "vocab.txt"])
+def test_words_are_split_as_transformers_does(tiny_bert, tmp_path, left_out):
+    folder = shutil.copytree(tiny_bert, tmp_path / "base", ignore=lambda *_: [left_out])
+    ours, theirs = read_vocabulary(folder), load_vocabulary(folder)
+    words = [" Laterne", " laterne", " Mühle", " Muhle", " ist's", " 語"]
+    assert (ours[1:], [*map(ours.split, words)]) == (theirs[1:], [*map(theirs.split, words)])
+
+
+def test_an_encoder_other_than_bert_is_exported_by_torch(tiny_bert, tmp_path, monkeypatch):
+    folder = shutil.copytree(tiny_bert, tmp_path / "base")
+    size = transformers.BertConfig.from_pretrained(folder).vocab_size
+    config = transformers.DistilBertConfig(size, n_layers=2, n_heads=2, dim=32, hidden_dim=64)
+    transformers.DistilBertModel(config).save_pretrained(folder)
+    encoder = trained_encoder(folder)
+    (exported,) = reloaded(encoder).predict([EXCERPT])
+    monkeypatch.setenv("SPACY_STWR_PRECISION", "32")
+    assert 0 < abs(exported - reloaded(encoder).predict([EXCERPT])[0]).mean() < 0.05
 
 
 def test_other_weights_of_the_same_width_are_refused(tiny_bert, tmp_path):

@@ -11,7 +11,7 @@ from torch import Tensor, nn
 from spacy_stwr.arrays import Ints
 from spacy_stwr.engines.embedders.base_model import find_base_model
 from spacy_stwr.engines.embedders.embedder import Excerpt
-from spacy_stwr.engines.embedders.encoder_network import load_model, load_tokenizer
+from spacy_stwr.engines.embedders.encoder_network import load_model, load_tokenizer, load_vocabulary
 from spacy_stwr.engines.embedders.word_pieces import Splitter
 from spacy_stwr.engines.neural.tagger_network import pad
 from spacy_stwr.training.brunner2020.pretraining.descent import descend
@@ -51,7 +51,7 @@ def train(
     folder = find_base_model(base)
     tokenizer = load_tokenizer(folder)
     model = load_model(folder, task="ForMaskedLM").to(get_torch_default_device())
-    split = Splitter(tokenizer, limit=length)
+    split = Splitter(load_vocabulary(folder), limit=length)
     rows = [row for forms in texts for row in split(Excerpt(forms, in_quotation=False)).rows]
 
     def find_losses() -> Iterator[Tensor]:
