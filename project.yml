@@ -37,6 +37,8 @@ vars:
   news_split: "corpus/news/split.tsv"
   characters_config: "configs/characters.cfg"
   characters_name: "custom"
+  # For `release`: the number in the names of the new weights.
+  release_number: 3
   version: "0.1.0"
 
 directories: ["assets", "training", "packages"]
@@ -47,6 +49,9 @@ workflows:
   finetune: [fit-corrections]
   characters: [get-novels, get-news, fit-characters, evaluate-characters]
   distil: [download, convert, label, fit-student]
+  release:
+    [download, convert, get-novels, get-news, release-data, release-teacher, release-transformer,
+     release-labels, release-student, release-compact, release-characters, release-scores]
   features-lexicon: [download, convert, derive-lexicon, train-vectors]
   features-tables: [download, convert, rerun-tables]
   crf-tables: [download, convert, crf-experiments]
@@ -127,6 +132,66 @@ commands:
       - "python -m spacy_stwr train configs/student.cfg -o training/student --gpu-id ${vars.gpu} --${vars.start}"
       - "python -m spacy_stwr tune training/student/model-last assets/corpus/dev"
       - "python -m spacy_stwr evaluate assets/corpus/${vars.evaluate_on} --engine training/student/model-last"
+
+  - name: release-data
+    help: "Convert the labels of the novels' voices, and the news with their speakers"
+    script:
+      - "python -m spacy_stwr convert '${vars.novels_split}' assets/novels-source assets/voices --kind voices"
+      - "python -m spacy_stwr convert '${vars.news_split}' assets/news-source assets/news --kind news --links"
+
+  - name: release-teacher
+    help: "Train both stages of transformer, or what is left of them"
+    script:
+      - "python -m spacy_stwr train configs/release/teacher-1.cfg -o training/release/teacher-1 --gpu-id ${vars.gpu} --finish"
+      - "python -m spacy_stwr train configs/release/teacher-2.cfg -o training/release/teacher-2 --gpu-id ${vars.gpu} --finish"
+
+  - name: release-transformer
+    help: "Average the two stages, and tune on all of dev"
+    deps: [training/release/teacher-1/model-last, training/release/teacher-2/model-last]
+    outputs: [training/release/transformer]
+    script:
+      - "python scripts/average.py training/release/teacher-2/model-last training/release/teacher-1/model-last training/release/transformer"
+      - "python -m spacy_stwr tune training/release/transformer assets/corpus/dev assets/voices/dev.jsonl assets/news/dev.jsonl --name transformer-${vars.release_number}"
+
+  - name: release-labels
+    help: "Have the new transformer label texts of the three train splits"
+    script:
+      - "python -m spacy_stwr label assets/corpus/train/main.jsonl assets/corpus/train/full_nonfict.jsonl assets/corpus/train/indirect.jsonl assets/corpus/train/samples.jsonl training/release/labels/corpus --engine training/release/transformer"
+      - "python -m spacy_stwr label assets/corpus/train/free_indirect.jsonl training/release/labels/corpus --engine training/release/transformer --words 600000"
+      - "python -m spacy_stwr label assets/voices/marked.jsonl assets/voices/train.jsonl training/release/labels/novels --engine training/release/transformer --words 900000"
+      - "python -m spacy_stwr label assets/news/train.jsonl training/release/labels/news --engine training/release/transformer"
+
+  - name: release-student
+    help: "Train both stages of compact, or what is left of them"
+    script:
+      - "python -m spacy_stwr train configs/release/student-1.cfg -o training/release/student-1 --gpu-id ${vars.gpu} --finish"
+      - "python -m spacy_stwr train configs/release/student-2.cfg -o training/release/student-2 --gpu-id ${vars.gpu} --finish"
+
+  - name: release-compact
+    help: "Average the two stages, and tune on all of dev"
+    deps: [training/release/student-1/model-last, training/release/student-2/model-last]
+    outputs: [training/release/compact]
+    script:
+      - "python scripts/average.py training/release/student-2/model-last training/release/student-1/model-last training/release/compact"
+      - "python -m spacy_stwr tune training/release/compact assets/corpus/dev assets/voices/dev.jsonl assets/news/dev.jsonl --name compact-${vars.release_number}"
+
+  - name: release-characters
+    help: "Train stwr_characters on the new compact engine's stretches"
+    deps: [training/release/compact]
+    outputs: [training/release/characters/model-last]
+    script:
+      - "python -m spacy_stwr train-characters '${vars.characters_config}' -o training/release/characters --run.engine training/release/compact --run.name characters-${vars.release_number}"
+
+  - name: release-scores
+    help: "Score both engines on all three corpora, and the characters on the novels"
+    script:
+      - "python -m spacy_stwr evaluate assets/corpus/${vars.evaluate_on} --engine training/release/transformer"
+      - "python -m spacy_stwr evaluate assets/voices/${vars.evaluate_on}.jsonl --engine training/release/transformer"
+      - "python -m spacy_stwr evaluate assets/news/${vars.evaluate_on}.jsonl --engine training/release/transformer"
+      - "python -m spacy_stwr evaluate assets/corpus/${vars.evaluate_on} --engine training/release/characters/model-last"
+      - "python -m spacy_stwr evaluate assets/voices/${vars.evaluate_on}.jsonl --engine training/release/characters/model-last"
+      - "python -m spacy_stwr evaluate assets/news/${vars.evaluate_on}.jsonl --engine training/release/characters/model-last"
+      - "python -m spacy_stwr evaluate assets/novels/${vars.evaluate_on} --engine training/release/characters/model-last"
 
   - name: derive-lexicon
     help: "Derive the reporting words and person nouns anew. Train the features engine after it"

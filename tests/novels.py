@@ -18,6 +18,7 @@ _SCENE = [
     (0, "Dann gehe ich allein", ", sagte sie.", "pronoun"),
     (1, "Ich komme ja", ", rief {1}.", "name"),
 ]
+THOUGHT = "Ach, wäre es doch schon Sommer!"
 ARTICLE = "Ministerin Karin Wessel kam nach Erfurt. „Wir liegen im Plan“, sagte die Ministerin."
 
 
@@ -38,6 +39,7 @@ def _make_novel(names):
         roles = {"by": [names[speaker]], "to": [names[1 - speaker]], "frame": kind}
         stretches.append({"span": [start, len(text)], "type": "direct", **roles})
         text += frame.format(*names)
+    text += f"\n\nEs dunkelte. {THOUGHT}"
     cast = [
         {"id": name, "name": name, "gender": gender, "names": [name], "descriptions": nouns}
         for name, gender, nouns in zip(names, ["female", "male"], [[], ["Förster"]], strict=True)
@@ -51,18 +53,25 @@ def _make_novel(names):
 
 def write_novels(folder):
     (folder / "characters").mkdir(parents=True)
+    (folder / "voices").mkdir()
     files = []
     for split, casts in _CASTS.items():
         for names in casts:
             tei, labels = _make_novel(names)
             (folder / f"characters/{names[0]}.json").write_text(json.dumps(labels), "utf-8")
+            thought = [labels["range"][1] - len(THOUGHT), labels["range"][1]]
+            voices = labels | {"stretches": [{"span": thought, "type": "free_indirect"}]}
+            (folder / f"voices/{names[0]}a.json").write_text(json.dumps(voices), "utf-8")
             files.append((f"level1/{names[0]}.xml", split, tei))
     _write_listed(folder, files)
 
 
 def write_news(folder):
-    quote = {"spans": [{"charBegin": ARTICLE.index("„"), "charEnd": ARTICLE.index("“") + 1}]}
-    annotation = {"id": 0, "type": "Direct", "medium": "SW", "quote": quote}
+    annotation = {"id": 0, "type": "Direct", "medium": "SW"}
+    phrases = {"quote": "„Wir liegen im Plan“", "cue": "sagte", "speaker": "die Ministerin"}
+    for key, phrase in phrases.items():
+        start = ARTICLE.index(phrase)
+        annotation[key] = {"spans": [{"charBegin": start, "charEnd": start + len(phrase)}]}
     files = [
         (
             f"data/{number} - Wessel besucht Erfurt (2020).json",

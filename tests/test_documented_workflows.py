@@ -4,8 +4,10 @@ tests/training checks that these configs learn. Here they take only a step or tw
 """
 
 import re
+import runpy
 import shlex
 import shutil
+import sys
 from importlib import import_module
 
 import pytest
@@ -22,7 +24,7 @@ workflows = import_module("weasel.cli.run")
 _CALL = re.compile(r"spacy project run [^`\n]+")
 # tests/training/test_workflows.py runs these two as they are.
 _ELSEWHERE = ("smoke", "package")
-_PARTS = ("main", "samples", "full_nonfict", "indirect", "free_indirect")
+_PARTS = ("main", "samples", "full_fict", "full_nonfict", "indirect", "free_indirect")
 
 
 def find_calls(page):
@@ -41,6 +43,11 @@ def shrink_configs(folder, bert):
     shrink("student", short | {f"{engine}.embedder.second.words": 5000})
     shrink("transformer", tiny_encoder(str(bert)) | short)
     shrink("characters", {"descriptions.members": 1, "dialogue.members": 1, "dialogue.epochs": 1})
+    shrink("release/teacher-1", tiny_encoder(str(bert)) | short)
+    shrink("release/student-1", short | {f"{engine}.embedder.second.words": 5000})
+    second = {"run.first_step": 2, "run.steps": 4, "training.max_steps": 2, "run.batch_size": 2}
+    shrink("release/teacher-2", second)
+    shrink("release/student-2", second)
     shrink("features", {f"{engine}.folds": 2})
     for embeddings in ("flair", "bert"):
         for name in (f"crf_{embeddings}", f"crf_{embeddings}_small"):
@@ -68,8 +75,11 @@ def test_workflows_run(page, sample, tiny_bert, tmp_path, monkeypatch):
     ran = []
 
     def run_in_this_process(command, capture):
-        assert command[1:3] == ["-m", "spacy_stwr"]
-        assert main(command[3:]) == 0, command
+        if command[1:3] == ["-m", "spacy_stwr"]:
+            assert main(command[3:]) == 0, command
+        else:
+            monkeypatch.setattr(sys, "argv", command[1:])
+            runpy.run_path(ROOT / command[1])
         ran.append(command)
 
     monkeypatch.setattr(workflows, "run_command", run_in_this_process)

@@ -60,6 +60,18 @@ def test_a_run_resumes_from_its_checkpoint(sample, tiny_bert, tmp_path, capsys):
     assert "no checkpoint" in capsys.readouterr().err
 
 
+def test_finishing_starts_resumes_or_does_nothing(sample, tmp_path):
+    card = tmp_path / "model-last/stwr_classifier/engine.json"
+    settings = {"run.steps": 6, "run.batch_size": 1}
+    train("compact", sample, tmp_path, settings | {"training.max_steps": 2}, "--finish")
+    assert json.loads(card.read_text())["steps"] == 3
+    train("compact", sample, tmp_path, settings, "--finish")
+    assert json.loads(card.read_text())["steps"] == 7
+    written = card.stat().st_mtime_ns
+    train("compact", sample, tmp_path, settings, "--finish")
+    assert card.stat().st_mtime_ns == written
+
+
 @pytest.mark.parametrize("engine", ["compact", "tiny transformer"])
 def test_fine_tuning_learns_a_correction(engine, request, tmp_path):
     if engine != "compact":

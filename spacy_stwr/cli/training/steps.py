@@ -85,10 +85,14 @@ def train(
     config: Annotated[Path, typer.Argument(help="A training config, as in configs/.")],
     output: Annotated[Path, typer.Option("--output", "-o", help="It gets model-last.")],
     resume: ResumeOption = False,
+    finish: Annotated[
+        bool, typer.Option("--finish", help="Start, resume or do nothing, as OUTPUT requires.")
+    ] = False,
     gpu_id: GpuOption = -1,
 ) -> None:
     """Run `spacy train`, resumably. Further options such as --run.steps 500 override the config."""
-    fitting.train(config, output, read_overrides(context), print_note, resume=resume, gpu=gpu_id)
+    run = fitting.finish if finish else partial(fitting.train, resume=resume)
+    run(config, output, read_overrides(context), print_note, gpu=gpu_id)
 
 
 def tune(

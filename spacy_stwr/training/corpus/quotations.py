@@ -63,6 +63,8 @@ def _cut(text: str) -> Iterator[Extent]:
     while (end := text.find("\n\n", start + _EXCERPT)) > 0:
         yield start, end
         start = end + 2
+    if not start:
+        yield 0, len(text)
 
 
 def label_excerpts(novel: Record) -> list[Record]:
