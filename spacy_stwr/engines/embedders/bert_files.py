@@ -19,7 +19,7 @@ _PREFIX = re.compile(r"^.*?(?=embeddings\.|encoder\.layer\.)")
 
 
 def _plain_name(name: str) -> str:
-    return _PREFIX.sub("", name).replace(".gamma", ".weight").replace(".beta", ".bias")
+    return _PREFIX.sub("", name, count=1).replace(".gamma", ".weight").replace(".beta", ".bias")
 
 
 class Parameters:

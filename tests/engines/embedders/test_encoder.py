@@ -114,7 +114,9 @@ def test_words_are_split_as_transformers_does(tiny_bert, tmp_path, left_out):
 def test_an_encoder_other_than_bert_is_exported_by_torch(tiny_bert, tmp_path, monkeypatch):
     folder = shutil.copytree(tiny_bert, tmp_path / "base")
     size = transformers.BertConfig.from_pretrained(folder).vocab_size
-    config = transformers.DistilBertConfig(size, n_layers=2, n_heads=2, dim=32, hidden_dim=64)
+    config = transformers.DistilBertConfig(
+        vocab_size=size, n_layers=2, n_heads=2, dim=32, hidden_dim=64
+    )
     transformers.DistilBertModel(config).save_pretrained(folder)
     encoder = trained_encoder(folder)
     (exported,) = reloaded(encoder).predict([EXCERPT])
