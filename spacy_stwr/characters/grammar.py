@@ -49,6 +49,7 @@ FIRST_PERSON = _words("ich mir mich") | _decline("mein")
 FAMILIAR = _words("du dir dich") | _decline("dein")
 WE = _words("wir uns")
 IMPERSONAL = _words("man es jemand einer eine alle niemand")
+INDEFINITE = _words("einige manche viele mehrere etliche wenige keiner jedermann irgendwer")
 SUBJECTS = _words("er ich du wir man")
 
 # What speaks in "rief seine Stimme" or "ihr Brief lautete" is its owner.

@@ -11,7 +11,7 @@ from collections.abc import Iterator, Sequence
 import numpy
 
 from spacy_stwr.characters.casting.pet_names import are_akin
-from spacy_stwr.characters.casting.variants import MISS, MRS, OLD, YOUNG, Name, Variant
+from spacy_stwr.characters.casting.variants import MISS, MRS, OLD, YOUNG, Name, Variant, find_mark
 from spacy_stwr.characters.mentions.relations import Relations
 from spacy_stwr.characters.mentions.survey import Survey
 from spacy_stwr.characters.timeline import gather_nearby
@@ -68,6 +68,14 @@ class _Joiner:
         least = max(self.uses(n) for n in group if self.variants[n].name.first or n == number) / 10
         return {self.variants[n].name.first for n in group if self.uses(n) >= least} - {""}
 
+    def is_unmarried(self, number: int) -> bool:
+        """Whether the group is called "Fräulein", and not more often "Frau"."""
+        mentions = (
+            self._survey.mentions[m] for n in self.groups[number] for m in self.variants[n].mentions
+        )
+        marks = Counter(find_mark(mention) for mention in mentions if mention.titles)
+        return marks[MISS] > marks[MRS]
+
     def by_title(self) -> Iterator[_Link]:
         """Fräulein Effi is Effi. "Der junge Sturm" is Sturm only if no other often goes by that."""
         for number, variant in enumerate(self.variants):
@@ -102,7 +110,9 @@ class _Joiner:
             for mark in ("", MISS, MRS, YOUNG, OLD) if first and last else ():
                 other = self.numbers.get(Name(last=last, mark=mark))
                 miss = self.numbers.get(Name(last=last, mark=MISS))
-                if other is None or (mark == MRS and miss in self.groups[number]):
+                if other is None or (
+                    mark == MRS and (miss in self.groups[number] or self.is_unmarried(number))
+                ):
                     continue
                 own, theirs = self.first_names(number), self.first_names(other)
                 if not theirs or own & theirs:

@@ -23,6 +23,7 @@ _CLOSED |= (
     | grammar.FAMILIAR
     | grammar.WE
     | grammar.IMPERSONAL
+    | grammar.INDEFINITE
     | {"gott", "wer", "was"}
 )
 _CASES = [("s", ""), ("ns", ""), ("ens", ""), ("ens", "a"), ("n", ""), ("en", ""), ("en", "a")]
@@ -187,5 +188,6 @@ def find_nouns(
     is_slip = ~found.of_sort(*PERSONS) & ~is_head & (usage.count(usage.speakers) < 2)
     described = (is_person & ~is_name)[text.ids]
     if len(text) >= _SHORT:
-        described &= ~is_slip[text.ids] | (usage.speakers & ~found.of_sort(Sort.THING)[text.ids])
+        is_lifeless = found.of_sort(Sort.THING) | (found.located >= 0.2)
+        described &= ~is_slip[text.ids] | (usage.speakers & ~is_lifeless[text.ids])
     return Nouns(entries, keys, named, is_genitive[text.ids], described)
