@@ -35,6 +35,7 @@ class Attributor:
         self.text, self._weights, self.turns = text, weights, make_turns(text, stretches)
         self.resolution = Resolution(text, self.turns, weights.vocabulary, given)
         self.resolution.resolve(weights.descriptions)
+        self.resolution.join_aliases(weights.aliases)
         self.presence = Presence(self.resolution)
         table = self.resolution.people.table
         self.numbers = {p.given.id: number for number, p in enumerate(table) if p.given}

@@ -50,6 +50,8 @@ FAMILIAR = _words("du dir dich") | _decline("dein")
 WE = _words("wir uns")
 IMPERSONAL = _words("man es jemand einer eine alle niemand")
 INDEFINITE = _words("einige manche viele mehrere etliche wenige keiner jedermann irgendwer")
+INTERJECTIONS = _words("gott jott herrgott herrje herrjeh jemine allah oho aha sapperment")
+CONJUNCTIONS = _words("und aber oder doch denn dann da so nun wenn als wie")
 SUBJECTS = _words("er ich du wir man")
 
 # What speaks in "rief seine Stimme" or "ihr Brief lautete" is its owner.

@@ -51,6 +51,31 @@ class PairCounts:
         return dict(zip(pairs, self._counts.tolist(), strict=False))
 
 
+class PairTimeline:
+    """The places at which something happens to each ordered pair of people."""
+
+    def __init__(self, first: Ints, second: Ints, places: Ints) -> None:
+        keys, inverse = numpy.unique(first.astype(numpy.int64) * FAR + second, return_inverse=True)
+        self._keys, self._timeline = numpy.append(keys, 2**62), Timeline(inverse, places)
+        self._totals = numpy.bincount(inverse, minlength=len(keys) + 1)
+
+    def _find(self, first: Ints, second: Ints) -> Ints:
+        keys = first * FAR + second
+        found = self._keys.searchsorted(keys)
+        return numpy.where(self._keys[found] == keys, found, len(self._keys) - 1)
+
+    def total(self, first: Ints, second: Ints) -> Ints:
+        return self._totals[self._find(first, second)]
+
+    def total_with_anyone(self, first: Ints) -> Ints:
+        before = numpy.append(0, self._totals.cumsum())
+        start, end = (self._keys.searchsorted((first + step) * FAR) for step in (0, 1))
+        return before[end] - before[start]
+
+    def count_around(self, first: Ints, second: Ints, places: Ints, reach: int) -> Ints:
+        return self._timeline.count(self._find(first, second), places - reach, places + reach)
+
+
 def closeness(distances: Ints, reach: float) -> Floats:
     """1 at no distance, falling with its logarithm to 0 at `reach`."""
     return numpy.maximum(1 - numpy.log1p(numpy.maximum(distances, 0)) / numpy.log(reach), 0)

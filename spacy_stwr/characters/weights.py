@@ -17,7 +17,7 @@ from spacy_stwr.errors import PipelineError
 FORMAT_VERSION = 1
 CARD, _NETWORKS, _VOCABULARY = "characters.json", "networks.safetensors", "vocabulary.tsv"
 SHIPPED = Path(__file__).parent.parent / "data" / "characters"
-_PARTS = ("descriptions", "dialogue")
+_PARTS = ("descriptions", "aliases", "dialogue")
 
 
 @dataclass
@@ -26,6 +26,7 @@ class Weights:
 
     vocabulary: Vocabulary
     descriptions: Parameters = field(default_factory=dict)
+    aliases: Parameters = field(default_factory=dict)
     dialogue: Parameters = field(default_factory=dict)
     calibration: tuple[float, float] = (1.0, 0.0)
     name: str = "custom"
@@ -66,9 +67,7 @@ def load_weights(files: Mapping[str, bytes], *, origin: object) -> Weights:
         rows = (line.split("\t") for line in files[_VOCABULARY].decode().splitlines())
         vocabulary = Vocabulary({key: (sort, int(gender)) for key, sort, gender in rows})
         slope, offset = card["calibration"]
-        return Weights(
-            vocabulary, parts["descriptions"], parts["dialogue"], (slope, offset), card["name"]
-        )
+        return Weights(vocabulary, **parts, calibration=(slope, offset), name=card["name"])
     except (KeyError, ValueError, SafetensorError) as error:
         raise PipelineError(f"{origin}: the weights are damaged or incomplete: {error}") from error
 

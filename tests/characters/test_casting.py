@@ -102,3 +102,35 @@ def test_a_name_is_one_unit():
     text = Text(split_words("Dr. Pink-Heinrich nahm Effi's Hut. Er ging."))
     assert text.forms == ["Dr", "Pink-Heinrich", "nahm", "Effis", "Hut", ".", "Er", "ging", "."]
     assert text.characters(0, 2) == (0, 17)
+
+
+@pytest.mark.parametrize("word", ["Einige", "Manche", "Viele"])
+def test_an_indefinite_pronoun_is_no_character(nlp, word):
+    doc = annotate(nlp, f"Anna trat in den Saal. {word} riefen: »Da ist sie ja!«")
+    assert word not in [character.name for character in doc._.stwr_cast]
+
+
+def test_a_wife_is_not_the_fraeulein_of_her_surname(nlp):
+    text = (
+        "Hulda Ahrens trat ein. / »Guten Tag«, sagte Fräulein Hulda. / Es wurde Abend. / "
+        "»Wo bleibt das Kind?« fragte Frau Ahrens."
+    )
+    assert speakers(annotate(nlp, text)) == ["Hulda Ahrens", "Frau Ahrens"]
+
+
+def test_a_surname_in_s_is_no_genitive_where_it_speaks(nlp):
+    text = "»Steigt ab«, sagte Peters. / »Gern«, sagte Anna. / »Dann kommt«, sagte Peters."
+    assert speakers(annotate(nlp, text)) == ["Peters", "Anna", "Peters"]
+
+
+def test_the_narrator_is_who_answers_to_a_name_in_spite_of_a_slip(nlp):
+    talk = "»Wohin gehst du, Georg?« fragte Anna. / »An den Hafen«, sagte ich. / "
+    text = talk * 8 + "»Georg, Georg!« sagte ich. / »Du redest mit dir selbst«, sagte Anna."
+    (narrator,) = (c for c in annotate(nlp, text)._.stwr_cast if c.narrator)
+    assert (narrator.name, narrator.gender) == ("Georg", "male")
+
+
+@pytest.mark.parametrize(("call", "gender"), [("lieber", "male"), ("liebe", "female")])
+def test_an_endearment_tells_the_gender_of_an_unknown_name(nlp, call, gender):
+    text = f"»Komm, {call} Tjorve«, sagte Anna. / »Gleich«, sagte Tjorve. / " * 3
+    assert {c.name: c.gender for c in annotate(nlp, text)._.stwr_cast}["Tjorve"] == gender

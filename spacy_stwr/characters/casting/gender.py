@@ -4,6 +4,7 @@ import numpy
 
 from spacy_stwr.arrays import Floats, Ints
 from spacy_stwr.characters.mentions.survey import Survey
+from spacy_stwr.characters.text import shifted
 from spacy_stwr.characters.vocabulary import HE, SHE
 
 _POSSESSIVES = {
@@ -19,6 +20,12 @@ _ENDINGS: list[tuple[str | tuple[str, ...], float]] = [
     ("ke", -0.4),
     (("e", "i", "y", "chen", "ken", "l"), 0.1),
 ]
+_ENDEARING = {
+    HE: {"lieber", "guter", "armer", "bester", "teurer", "theurer", "mein", "dein", "unser"},
+    SHE: {"liebe", "teure", "theure", "meine", "deine", "unsere"},
+}
+_RELATIVE = {HE: {"der", "den", "dem", "dessen", "welcher"}, SHE: {"die", "deren", "welche"}}
+_NEUTER = ("chen", "lein", "le", "ken")
 # In units: how far a pronoun may stand from the subject that it takes up.
 _REACH = 25
 
@@ -34,18 +41,34 @@ def find_following_pronouns(survey: Survey) -> Floats:
     told = survey.starts[~survey.in_speech]
     next_mention = numpy.append(told, 2 * len(text))[told.searchsorted(survey.ends)]
     is_clear = (at < next_mention) & (at - survey.ends < _REACH)
+    # "Das Fränzchen hob seine Hand" says nothing of her gender.
+    is_neuter = text.where(lambda form: form.endswith(_NEUTER))[survey.ends - 1]
+    is_clear &= ~(is_neuter & text.beginning_with(("sein", "Sein"))[at.clip(max=len(text) - 1)])
     return found[following] * (is_clear & survey.is_subject & ~survey.in_speech)
 
 
+def find_agreement(survey: Survey) -> Ints:
+    """The gender of a word that agrees with each mention: "liebe Lene", "Karl, der ging"."""
+    text = survey.text
+    before, after = (
+        text.among(table[SHE]) * SHE + text.among(table[HE]) * HE
+        for table in (_ENDEARING, _RELATIVE)
+    )
+    is_clause = shifted(text.among({","}), 1) & ~shifted(text.is_capitalised, -1)
+    is_neuter = text.where(lambda form: form.endswith(_NEUTER))
+    endearing, relative = shifted(before, 1) * ~is_neuter, shifted(after * is_clause, -2)
+    return numpy.sign(endearing[survey.starts] + relative[survey.ends - 1])
+
+
 def weigh_gender(
-    name: str, *, listed: int, titles: Ints, articles: Ints, pronouns: Floats
+    name: str, *, listed: int, titles: Ints, articles: Ints, agreement: Ints, pronouns: Floats
 ) -> float:
     """From -1 for surely male to 1 for surely female. `listed` is the first name's gender.
 
     Each kind of vote has a greatest weight, of which it reaches half at some number of votes.
     """
-    odds = 3.0 * listed + next((odds for end, odds in _ENDINGS if name.endswith(end)), -0.4)
-    kinds: list[numpy.ndarray] = [titles, articles, pronouns]
-    for votes, weight, half in zip(kinds, (6, 4, 7), (1, 3, 5), strict=True):
+    odds = 4.0 * listed + next((odds for end, odds in _ENDINGS if name.endswith(end)), -0.4)
+    kinds: list[numpy.ndarray] = [titles, articles, agreement, pronouns]
+    for votes, weight, half in zip(kinds, (6, 4, 5, 6), (1, 3, 3, 6), strict=True):
         odds += weight * votes.sum() / (abs(votes).sum() + half)
     return float(numpy.tanh(odds / 2))

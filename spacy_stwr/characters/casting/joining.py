@@ -29,6 +29,7 @@ class _Joiner:
         self.variants, self.relations = variants, Relations(survey, people, len(variants))
         self.numbers = {variant.name: number for number, variant in enumerate(variants)}
         self._apart, self._calls = self.relations.apart.to_dict(), self.relations.calls.to_dict()
+        self._answers = self.relations.answers.to_dict()
         self.groups = [[number] for number in range(len(variants))]
         self._survey, self._people, self._owners = survey, people, owners
         first: dict[int, int] = {}
@@ -60,7 +61,9 @@ class _Joiner:
         signs = sum(self._apart.get(pair, 0) for pair in pairs)
         signs += sum(self._calls.get((a, b), 0) + self._calls.get((b, a), 0) for a, b in pairs) / 2
         least = min(self.relations.narrated[group].sum() for group in (first, second))
-        return signs > 0.5 + tolerance * (min(1.0, least / 6) + 0.035 * least)
+        # Where one answers to the other's name again and again, some turns will be misread too.
+        answers = sum(self._answers.get((a, b), 0) + self._answers.get((b, a), 0) for a, b in pairs)
+        return signs > 0.5 + tolerance * (min(1.0, least / 6) + 0.035 * least + 0.3 * answers)
 
     def first_names(self, number: int) -> set[str]:
         """Those of the group that are used often enough to be no slip."""
@@ -126,7 +129,7 @@ class _Joiner:
         ]
         for place, (number, name) in enumerate(single):
             for other, full in single[: min(place, 40)]:
-                is_alike = self.gender(number) * self.gender(other) > -0.12
+                is_alike = self.gender(number) * self.gender(other) > -0.2
                 if is_alike and name != full and are_akin(name, full):
                     yield number, other
                     break
@@ -148,7 +151,7 @@ class _Joiner:
 
     def by_answers(self) -> Iterator[_Link]:
         """A name that the narrator hardly uses belongs to whoever mostly answers to it."""
-        for called, counts in sorted(self._tally(self.relations.answers.to_dict()).items()):
+        for called, counts in sorted(self._tally(self._answers).items()):
             best, group = max(counts, key=counts.__getitem__), self.groups[called]
             own, theirs = (self.relations.speaks[self.groups[n]].sum() for n in (called, best))
             is_silent = own <= 0.25 * counts[best] or own <= 0.03 * theirs < 4
@@ -193,9 +196,9 @@ def join_variants(
         (joiner.by_title, 1.0),
         (joiner.by_first_name, 1.5),
         (joiner.by_surname, 1.0),
-        (joiner.by_pet_name, 0.5),
+        (joiner.by_pet_name, 0.7),
         (joiner.by_answers, 1.0),
-        (joiner.by_presence, 0.0),
+        (joiner.by_presence, 0.4),
     ]:
         for one, other in reason():
             if not joiner.are_apart(one, other, tolerance):

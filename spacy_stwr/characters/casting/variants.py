@@ -4,7 +4,11 @@ from collections import Counter, defaultdict
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from spacy_stwr.characters.casting.gender import find_following_pronouns, weigh_gender
+from spacy_stwr.characters.casting.gender import (
+    find_agreement,
+    find_following_pronouns,
+    weigh_gender,
+)
 from spacy_stwr.characters.mentions.phrases import Mention
 from spacy_stwr.characters.mentions.survey import Survey
 from spacy_stwr.characters.vocabulary import SHE, Sort
@@ -69,7 +73,7 @@ def find_variants(survey: Survey) -> list[Variant]:
         if not mention.head:
             numbers[namer(mention) if mention.names else Name()].append(number)
     pronouns, variants = find_following_pronouns(survey), []
-    has_title = survey.flag("titles")
+    has_title, agreement = survey.flag("titles"), find_agreement(survey)
     for name, own in numbers.items():
         titled, genders = has_title[own], survey.genders[own]
         gender = weigh_gender(
@@ -77,6 +81,7 @@ def find_variants(survey: Survey) -> list[Variant]:
             listed=namer.listed_gender(name.first),
             titles=genders[titled],
             articles=genders[~titled],
+            agreement=agreement[own],
             pronouns=pronouns[own],
         )
         variants.append(Variant(name, own, gender if any(name) else 0.0))

@@ -8,6 +8,7 @@ from spacy_stwr.arrays import Floats, Ints
 from spacy_stwr.characters import grammar
 from spacy_stwr.characters.casting.people import People
 from spacy_stwr.characters.descriptions.titles import Titles
+from spacy_stwr.characters.mentions.encounters import find_encounters
 from spacy_stwr.characters.mentions.relations import Relations, find_appositions
 from spacy_stwr.characters.mentions.survey import Survey
 from spacy_stwr.characters.network import Columns, Questions
@@ -39,6 +40,7 @@ class Describer:
     def __init__(self, survey: Survey, people: People) -> None:
         self.survey, self.people, self.own = survey, people, people.of_mention
         self.relations, self.titles = Relations(survey, self.own, len(people.table)), Titles(people)
+        self._encounters = find_encounters(survey, self.own)
         self._told = told = (~survey.in_speech).nonzero()[0]
         self._mentions = Timeline(self.own[told], survey.starts[told])
         self._subjects = survey.timeline(self.own, survey.is_subject & ~survey.in_speech)
@@ -222,11 +224,25 @@ class Describer:
             for step in (-3, -2, -1, 1, 2, 3)
         }
 
+    def _describe_encounters(self, asked: Ints, other: Ints) -> Columns:
+        """How the noun's other uses meet the candidate, in this scene and in the whole text."""
+        own, at = self.own[asked][:, None], self.survey.starts[asked][:, None]
+        near = self._encounters["near"].total(own, other)
+        columns = {}
+        for name, pairs in self._encounters.items():
+            columns[f"{name}_share"] = numpy.sqrt(pairs.total(own, other) / (near + 3)).clip(
+                max=1.5
+            )
+            for reach in (250, 2000):
+                columns[f"{name}_{reach}"] = 2 * scaled(pairs.count_around(own, other, at, reach))
+        return columns
+
     def ask(self, asked: Ints, coverage: Floats) -> Questions:
         """`coverage` is, for each mention, how complete a user's cast is there."""
         candidates, own = self._choose(asked), self.own[asked][:, None]
         columns = self._describe_pair(own, candidates) | self._describe_scene(asked, candidates)
         columns |= self._describe_dialogue(asked, candidates)
+        columns |= self._describe_encounters(asked, candidates)
         is_other = candidates != own
         is_other[:, 1:] = True
         columns = {name: values * is_other for name, values in columns.items()}

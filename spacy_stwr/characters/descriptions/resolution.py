@@ -9,19 +9,26 @@ from spacy_stwr.arrays import Bools, Floats, Ints, softmax
 from spacy_stwr.cast import Character
 from spacy_stwr.characters.casting.given import read_claim
 from spacy_stwr.characters.casting.people import find_people
+from spacy_stwr.characters.descriptions.aliases import Aliases
 from spacy_stwr.characters.descriptions.questions import SLOTS, Describer
 from spacy_stwr.characters.mentions.survey import Survey
 from spacy_stwr.characters.network import Parameters, score
 from spacy_stwr.characters.text import Text
 from spacy_stwr.characters.timeline import FAR, PairCounts, Timeline, closeness, in_blocks
 from spacy_stwr.characters.turns import Turn
-from spacy_stwr.characters.vocabulary import Vocabulary
+from spacy_stwr.characters.vocabulary import Sort, Vocabulary
 
 # In units: the reach over which a user's cast is judged complete or not.
 _COVERAGE = 2500
 # Taken from the log odds of a named person who does not bear the noun as a title: merging two
 # people costs more than splitting one.
-_CAUTION = 1.2
+_CAUTION = 0.5
+# Taken from the log odds of a nameless person whose noun seldom names anyone: "die Frau".
+_VAGUE = {Sort.ADDRESS: 2.0, Sort.GENERIC: 0.5, Sort.ADJECTIVE: 0.5, Sort.THING: 0.5}
+# In units: after a longer gap, a noun's next use begins another scene.
+_GAP = 800
+# The least chance with which a name, and a noun, is taken for another's alias.
+_ALIAS_NAME, _ALIAS_NOUN = 0.6, 0.4
 # Added for the name in "der Sprecher des Amtes, Karl Roth,". Novels have too few such to teach it.
 _APPOSITION = 2.5
 # Added for the nearest of those who share a name, which the network is not taught either.
@@ -82,6 +89,8 @@ class Resolution:
 
     def resolve(self, parameters: Parameters) -> None:
         asked, coverage = self.describer.list_asked(), self.find_coverage(self.survey.starts)
+        heads = [person.head and person.head.sort for person in self.people.table]
+        vagueness = numpy.array([*(_VAGUE.get(sort, 0) if sort else 0 for sort in heads), 0])
         for block in in_blocks(asked):
             questions = self.describer.ask(block, coverage)
             scores = score(parameters, questions)[0][..., 0]
@@ -89,6 +98,7 @@ class Resolution:
             titles = self.describer.titles
             has_reason = titles.counts.get(nouns, others) + titles.claims.get(nouns, others) > 0
             scores -= _CAUTION * ~(self.people.column("head")[others] | has_reason)
+            scores -= vagueness[others]
             scores += _APPOSITION * (others == self.describer.explained_by[block, None])
             scores += _ON_SCENE * self._find_claimants_on_scene(block, others)
             self.candidates[block] = questions.candidates
@@ -98,14 +108,37 @@ class Resolution:
         self.of_mention = self._follow(chosen)
 
     def _pool(self, asked: Ints) -> None:
-        """A noun tends to mean the same person throughout, so all its uses weigh in on each."""
+        """A noun tends to mean one person throughout, and still more within a scene."""
+        nouns = self.people.of_mention[asked]
+        asked, nouns = asked[nouns.argsort(kind="stable")], numpy.sort(nouns)
+        gaps = numpy.diff(self.survey.starts[asked], prepend=0)
+        scenes = ((numpy.diff(nouns, prepend=-1) > 0) | (gaps > _GAP)).cumsum()
         candidates, chances = self.candidates[asked], self.chances[asked]
-        nouns = numpy.broadcast_to(self.people.of_mention[asked][:, None], candidates.shape)
-        filled = candidates >= 0
-        pairs = nouns[filled], candidates[filled]
-        sums, uses = PairCounts(*pairs, chances[filled]), PairCounts(*pairs)
-        chances[filled] *= sums.get(*pairs) / uses.get(*pairs)
+        rows, slots = (candidates >= 0).nonzero()
+        own, people = chances[rows, slots], candidates[rows, slots]
+        in_text, in_scene = (nouns[rows], people), (scenes[rows], people)
+        usual = PairCounts(*in_text, own).get(*in_text) / PairCounts(*in_text).get(*in_text)
+        chances[rows, slots] *= usual * PairCounts(*in_scene, own).get(*in_scene)
         self.chances[asked] = chances / chances.sum(axis=1, keepdims=True)
+
+    def join_aliases(self, parameters: Parameters) -> None:
+        """After `resolve`, give all mentions of an alias to the better known person."""
+        aliases = Aliases(self.survey, self.people, self.of_mention[:-1])
+        if not parameters or not len(asked := aliases.list_asked()):
+            return
+        questions = aliases.ask(asked)
+        scores = score(parameters, questions)[0][..., 0]
+        chances = softmax(numpy.where(questions.candidates >= 0, scores, -1e9))[:, 1:]
+        least = numpy.where(self.people.column("head")[asked], _ALIAS_NOUN, _ALIAS_NAME)
+        (rows,) = (chances.max(axis=1) > least).nonzero()
+        meant = numpy.append(numpy.arange(len(self.people.table)), -1)
+        meant[asked[rows]] = questions.candidates[rows, 1 + chances[rows].argmax(axis=1)]
+        while (meant[meant] != meant).any():
+            meant = meant[meant]
+        for number in asked[rows].tolist():
+            alias, person = self.people.table[number], self.people.table[meant[number]]
+            person.gender = max(person.gender, alias.gender, key=abs)
+        self.of_mention, self.candidates = meant[self.of_mention], meant[self.candidates]
 
     def _follow(self, chosen: Ints) -> Ints:
         """If "der Alte" is "der Graf", he is whoever the nearest "Graf" is."""

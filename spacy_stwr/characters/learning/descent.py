@@ -1,4 +1,4 @@
-"""Train the two networks with torch."""
+"""Train the networks with torch."""
 
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass

@@ -1,4 +1,4 @@
-"""From a text with gold characters to the questions and answers for the two networks."""
+"""From a text with gold characters to the questions and answers for the networks."""
 
 from collections import Counter, defaultdict
 from collections.abc import Sequence
@@ -100,6 +100,15 @@ class Tutor:
             elif votes[number]:
                 matched[votes[number].most_common(1)[0][0]].append(number)
         return matched
+
+    def identify(self) -> dict[int, str]:
+        """After the resolution's `resolve`: the gold id of each person for whom that is clear."""
+        table, own = self.resolution.people.table, self.resolution.of_mention
+        ids = {p: id for id, people in self._people.items() for p in people if not table[p].head}
+        votes: dict[int, Counter[str]] = defaultdict(Counter)
+        for mention, id in self._framing.items():
+            votes[int(own[mention])][id] += 1
+        return ids | {p: found.most_common(1)[0][0] for p, found in votes.items() if table[p].head}
 
     def _find_slot(self, candidates: Ints, ids: Sequence[str]) -> Bools:
         """The slots of all who stand for the characters: a name, or a noun that is not resolved."""

@@ -21,6 +21,7 @@ def find_gradients(
             tutor = Tutor(gold, Text(words), stretches, weights.vocabulary, [])
             descriptions += list(filter(None, [tutor.teach_descriptions()]))
             tutor.resolution.resolve(weights.descriptions)
+            tutor.resolution.join_aliases(weights.aliases)
             dialogues += list(filter(None, [tutor.teach_dialogue()]))
     courses = {
         "descriptions": DescriptionCourse(descriptions) if descriptions else None,

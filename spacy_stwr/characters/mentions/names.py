@@ -24,7 +24,9 @@ _CLOSED |= (
     | grammar.WE
     | grammar.IMPERSONAL
     | grammar.INDEFINITE
-    | {"gott", "wer", "was"}
+    | grammar.INTERJECTIONS
+    | grammar.CONJUNCTIONS
+    | {"wer", "was", "ew"}
 )
 _CASES = [("s", ""), ("ns", ""), ("ens", ""), ("ens", "a"), ("n", ""), ("en", ""), ("en", "a")]
 # In units: up to this length, a text is too short to show a name twice.
@@ -74,6 +76,9 @@ class _Evidence:
         self.with_article = 1 - usage.count(self.is_bare) / self.uses
         self.located = usage.count(usage.is_located) / self.uses
         self.speaks = usage.count(usage.speakers & self.is_bare & ~self._after_noun())
+        # "Roberts" is a name of its own where it speaks and no noun follows it.
+        ends = usage.speakers & ~shifted(usage.text.is_capitalised, -1)
+        self.is_subject = usage.count(ends) >= numpy.maximum(0.05 * self.uses, 1)
         self.is_compound = numpy.array([entry.lemma != entry.stem for entry in entries])
 
     def of_sort(self, *sorts: Sort) -> Bools:
@@ -173,7 +178,7 @@ def find_nouns(
         keys[number], is_name[number], is_genitive[number] = keys[stem], True, True
     for number in (is_name & ~is_genitive & found.of_sort(Sort.UNKNOWN)).nonzero()[0].tolist():
         stem = keys[number].removesuffix("s")
-        if vocabulary.look_up(stem).sort == Sort.FIRST_NAME:
+        if vocabulary.look_up(stem).sort == Sort.FIRST_NAME and not found.is_subject[number]:
             keys[number], is_genitive[number] = stem, True
     # Whatever speaks in a frame is someone in this text: a voice, a newspaper, the police.
     speaks = (usage.count(usage.speakers) > 0.03 * found.uses) & ~found.of_sort(Sort.WORD)

@@ -17,8 +17,8 @@ _OBLIQUE = ("m", "en", "des", "eines", "seines", "ihres", "meines")
 _AGES = {"alte": "alt", "alten": "alt", "junge": "jung", "jungen": "jung"}
 # "Der Dörr" may be a man, or a woman in the dative.
 _GENDERS_BEFORE_NAMES = {"die": SHE, "zur": SHE, "den": HE}
-# From this many uses on, a name is common.
-_COMMON = 40
+# From this many uses on, a name is common. It takes more if a first name leads the pair.
+_COMMON, _COMMON_AFTER_FIRST_NAME = 12, 40
 # The least share of "ich" in a narration that is in the first person.
 _NARRATOR = 0.003
 _I = {"ich", "mir", "mich"}
@@ -54,11 +54,13 @@ def _find_strangers(text: Text, nouns: Nouns) -> set[int]:
     (places,) = (nouns.is_name & shifted(nouns.is_name, 1)).nonzero()
     pairs = list(zip(text.ids[places - 1].tolist(), text.ids[places].tolist(), strict=True))
     counts, uses = Counter(pairs), numpy.bincount(text.ids)
-    return {
-        at
-        for at, pair in zip(places.tolist(), pairs, strict=True)
-        if counts[pair] == 1 and uses[list(pair)].min() >= _COMMON
-    }
+    strangers = set()
+    for at, pair in zip(places.tolist(), pairs, strict=True):
+        is_led = nouns.entries[pair[0]].sort == Sort.FIRST_NAME
+        least = _COMMON_AFTER_FIRST_NAME if is_led else _COMMON
+        if counts[pair] == 1 and uses[list(pair)].min() >= least:
+            strangers.add(at)
+    return strangers
 
 
 def _find_phrases(usage: Usage, nouns: Nouns) -> Iterator[Mention]:

@@ -30,7 +30,9 @@ def train_characters(
     settings = read_config(config, read_overrides(context))
     try:
         paths, run, views = settings["paths"], settings["run"], course.Views(**settings["views"])
-        schedules = {name: Schedule(**settings[name]) for name in ("descriptions", "dialogue")}
+        schedules = {
+            name: Schedule(**settings[name]) for name in ("descriptions", "aliases", "dialogue")
+        }
     except (KeyError, TypeError) as error:
         raise PipelineError(f"{config}: this is no config for characters: {error}") from error
     nlp = load(run["engine"], characters=False)

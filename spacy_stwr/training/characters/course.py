@@ -1,4 +1,4 @@
-"""Learn the vocabulary and both networks, and calibrate the score on dev."""
+"""Learn the vocabulary and the networks, and calibrate the score on dev."""
 
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
@@ -7,6 +7,7 @@ import numpy
 
 from spacy_stwr.arrays import logit, sigmoid
 from spacy_stwr.characters.attribution import attribute
+from spacy_stwr.characters.learning.alias_lessons import teach_aliases, teach_parted
 from spacy_stwr.characters.learning.descent import DescriptionCourse, DialogueCourse, Schedule, fit
 from spacy_stwr.characters.learning.lessons import Tutor
 from spacy_stwr.characters.learning.masking import teach_masked
@@ -28,6 +29,7 @@ class Views:
 
     It is read with `context` on both sides of its labels, once without a cast and once with it, or
     with half of it in the share `partial`. `excerpts` of `excerpt_length` stand for short texts.
+    `maskings` and `partings` count the rounds of free lessons on descriptions and on aliases.
     """
 
     context: int
@@ -35,6 +37,7 @@ class Views:
     excerpts: int
     excerpt_length: int
     maskings: int
+    partings: int
     seed: int
 
 
@@ -66,12 +69,13 @@ def learn(
     log: Log,
 ) -> Weights:
     random, weights = numpy.random.default_rng(views.seed), Weights(vocabulary)
-    tutors, descriptions = [], []
+    tutors, wholes, descriptions = [], [], []
     for reading in readings:
         own = _read(reading, vocabulary, views, random)
         descriptions += [tutor.teach_descriptions() for tutor in own]
         descriptions += [teach_masked(t.resolution, random) for t in own[:1] * views.maskings]
         tutors += own
+        wholes += own[:1]
     if not any(descriptions) or not any(tutor.labels for tutor in tutors):
         raise InputError("The gold has too few stretches with characters to learn from.")
     log("Learning whom descriptions mean")
@@ -80,6 +84,13 @@ def learn(
     )
     for tutor in tutors:
         tutor.resolution.resolve(weights.descriptions)
+    aliases = [teach_aliases(tutor) for tutor in wholes]
+    aliases += [teach_parted(tutor.resolution, random) for tutor in wholes * views.partings]
+    if lessons := list(filter(None, aliases)):
+        log("Learning who is another's alias")
+        weights.aliases = fit(DescriptionCourse(lessons), schedules["aliases"], log)
+    for tutor in tutors:
+        tutor.resolution.join_aliases(weights.aliases)
     log("Learning dialogues")
     dialogues = list(filter(None, (tutor.teach_dialogue() for tutor in tutors)))
     weights.dialogue = fit(DialogueCourse(dialogues), schedules["dialogue"], log)

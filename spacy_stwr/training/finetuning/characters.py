@@ -28,6 +28,7 @@ class Teaching:
         self._learnt = learnt
         tutor = Tutor(learnt, Text(split_words(learnt.text)), found, weights.vocabulary, [])
         tutor.resolution.resolve(weights.descriptions)
+        tutor.resolution.join_aliases(weights.aliases)
         self.lesson: DialogueLesson | None = None
         # By the id of each gold stretch that is a turn: the layers whose answer is no candidate.
         self._lacking: dict[int, set[str]] = {}
