@@ -85,7 +85,8 @@ class _Namer:
     def _list_descriptions(self, numbers: list[int], *, is_named: bool) -> list[str]:
         nouns: dict[int, list[int]] = defaultdict(list)
         for number in numbers:
-            if self.survey.is_described[number] and not self.survey.in_speech[number]:
+            head = self.survey.mentions[number].head
+            if head and head.sort != Sort.ADDRESS and not self.survey.in_speech[number]:
                 nouns[int(self._first_sight[number])].append(number)
         least = min(len(numbers) / 20, 2) if is_named else 0
         return [

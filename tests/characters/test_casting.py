@@ -134,3 +134,8 @@ def test_the_narrator_is_who_answers_to_a_name_in_spite_of_a_slip(nlp):
 def test_an_endearment_tells_the_gender_of_an_unknown_name(nlp, call, gender):
     text = f"»Komm, {call} Tjorve«, sagte Anna. / »Gleich«, sagte Tjorve. / " * 3
     assert {c.name: c.gender for c in annotate(nlp, text)._.stwr_cast}["Tjorve"] == gender
+
+
+def test_a_name_in_quotation_marks_is_a_title(nlp):
+    text = "Anna saß an Deck. Neben ihnen lag die »Luise« im Hafen. / »Morgen«, sagte sie."
+    assert [character.name for character in annotate(nlp, text)._.stwr_cast] == ["Anna"]

@@ -129,8 +129,8 @@ class _Joiner:
         ]
         for place, (number, name) in enumerate(single):
             for other, full in single[: min(place, 40)]:
-                is_alike = self.gender(number) * self.gender(other) > -0.2
-                if is_alike and name != full and are_akin(name, full):
+                is_akin = name != full and are_akin(name, full)
+                if is_akin and self.gender(number) * self.gender(other) > -0.2:
                     yield number, other
                     break
 

@@ -12,6 +12,7 @@ from spacy_stwr.characters.mentions.names import Nouns
 from spacy_stwr.characters.mentions.usage import Usage
 from spacy_stwr.characters.text import Text, shifted
 from spacy_stwr.characters.vocabulary import HE, SHE, Entry, Sort
+from spacy_stwr.german.quotes import CLOSING, OPENING
 
 _OBLIQUE = ("m", "en", "des", "eines", "seines", "ihres", "meines")
 _AGES = {"alte": "alt", "alten": "alt", "junge": "jung", "jungen": "jung"}
@@ -198,8 +199,12 @@ def find_mentions(usage: Usage, nouns: Nouns, speeches: Ints, linked: Bools) -> 
     text, mentions = usage.text, []
     is_governed = numpy.concatenate([[False], text.among(grammar.PREPOSITIONS)[:-1]])
     is_governed |= text.among(grammar.CONTRACTIONS)
+    opens, closes = shifted(text.among({OPENING}), 1), shifted(text.among({CLOSING}), -1)
     for mention in _find_phrases(usage, nouns):
         mention.in_speech = bool(speeches[mention.start] >= 0)
+        is_quoted = opens[mention.start] and closes[mention.end - 1] and not mention.in_speech
+        if is_quoted and not linked[mention.start : mention.end].any():
+            continue  # A church, a ship or a book: »Santa Maria«.
         _describe(mention, usage, is_governed)
         is_idle = mention.in_speech or (
             mention.head and mention.head.sort == Sort.ADJECTIVE and not mention.determiner
