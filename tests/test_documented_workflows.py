@@ -44,7 +44,9 @@ def shrink_configs(folder, bert):
     shrink("transformer", tiny_encoder(str(bert)) | short)
     shrink("characters", {"descriptions.members": 1, "dialogue.members": 1, "dialogue.epochs": 1})
     shrink("release/teacher-1", tiny_encoder(str(bert)) | short)
-    shrink("release/student-1", short | {f"{engine}.embedder.second.words": 5000})
+    # The characters learn on this engine's stretches, so it must come to find some.
+    enough = {"run.steps": 100, "training.optimizer.learn_rate.warmup": 10}
+    shrink("release/student-1", short | enough | {f"{engine}.embedder.second.words": 5000})
     second = {"run.first_step": 2, "run.steps": 4, "training.max_steps": 2, "run.batch_size": 2}
     shrink("release/teacher-2", second)
     shrink("release/student-2", second)

@@ -31,6 +31,8 @@ _GAP = 800
 _ALIAS_NAME, _ALIAS_NOUN = 0.6, 0.4
 # Added for the name in "der Sprecher des Amtes, Karl Roth,". Novels have too few such to teach it.
 _APPOSITION = 2.5
+# Added by the share of a noun's uses in which it is someone's title: "Ministerin Wessel".
+_TITLE = 3.0
 # Added for the nearest of those who share a name, which the network is not taught either.
 _ON_SCENE = 6.0
 
@@ -99,6 +101,8 @@ class Resolution:
             has_reason = titles.counts.get(nouns, others) + titles.claims.get(nouns, others) > 0
             scores -= _CAUTION * ~(self.people.column("head")[others] | has_reason)
             scores -= vagueness[others]
+            uses = titles.titled[nouns] + self.describer.relations.mentioned[nouns]
+            scores += _TITLE * titles.counts.get(nouns, others) / uses * (vagueness[nouns] == 0)
             scores += _APPOSITION * (others == self.describer.explained_by[block, None])
             scores += _ON_SCENE * self._find_claimants_on_scene(block, others)
             self.candidates[block] = questions.candidates

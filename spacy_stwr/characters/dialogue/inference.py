@@ -80,7 +80,11 @@ def decide(
     rows = numpy.arange(len(candidates))
     speaks = pairs.sum(axis=2) * (candidates >= FIRST)
     speaker = speaks.argmax(axis=1)
-    hears = pairs[rows, speaker] * (candidates >= FIRST)
+    # A noun whose every use means someone else is nobody to speak to.
+    is_there = (evidence.presence.relations.mentioned > 0) | evidence.presence.people.column(
+        "given"
+    )
+    hears = pairs[rows, speaker] * (candidates >= FIRST) * is_there[candidates]
     addressee, chances = hears.argmax(axis=1), speaks[rows, speaker]
     columns = evidence.exchange.columns
     is_known = (chances >= _LEAST_CHANCE) & ~(columns["by_anyone"] & ~columns["is_direct"])
