@@ -3,7 +3,7 @@ import pytest
 from spacy_stwr import Character
 from spacy_stwr.characters.casting.pet_names import are_akin
 from spacy_stwr.characters.text import Text
-from spacy_stwr.characters.vocabulary import make_key
+from spacy_stwr.characters.vocabulary import PERSONS, make_key
 from spacy_stwr.german.words import split_words
 
 
@@ -139,3 +139,16 @@ def test_an_endearment_tells_the_gender_of_an_unknown_name(nlp, call, gender):
 def test_a_name_in_quotation_marks_is_a_title(nlp):
     text = "Anna saß an Deck. Neben ihnen lag die »Luise« im Hafen. / »Morgen«, sagte sie."
     assert [character.name for character in annotate(nlp, text)._.stwr_cast] == ["Anna"]
+
+
+@pytest.mark.parametrize("noun", ["Schwiegersohn", "Geheimrätin", "Dienerin", "Waschfrau"])
+def test_a_noun_for_people_is_no_thing(nlp, noun):
+    assert nlp.get_pipe("stwr_characters").weights.vocabulary.look_up(noun).sort in PERSONS
+
+
+def test_a_womans_surname_with_its_article_is_a_name(nlp):
+    scene = (
+        "Geheimrätin Zwicker saß am Tisch. / »Nun?« fragte die Zwicker. / Die Zwicker lachte. / "
+    )
+    [character] = annotate(nlp, scene * 3)._.stwr_cast
+    assert "Zwicker" in character.names

@@ -107,4 +107,11 @@ def learn_vocabulary(usages: Iterable[Usage]) -> Vocabulary:
     # A compound such as "Stiefmutter" is better told by its last part.
     titles = tuple(key for key, (sort, _) in listed.items() if sort in TITLES and len(key) > 3)
     kept = {k: v for k, v in words.items() if v[0] not in PERSONS or not k.endswith(titles)}
+    # Nor is "Schwiegersohn" or "Dienerin" a thing because it never speaks in these texts.
+    people = (
+        "erin",
+        "raetin",
+        *(key for key in titles if listed[key][0] in (Sort.KIN, Sort.ADDRESS)),
+    )
+    kept = {k: v for k, v in kept.items() if v[0] != Sort.THING or not k.endswith(people)}
     return Vocabulary(kept | listed)

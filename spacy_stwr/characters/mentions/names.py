@@ -141,6 +141,10 @@ def _decide(found: _Evidence) -> Bools:
     is_pet_name = numpy.array([form.endswith(("i", "y", "erl")) for form in usage.text.types])
     is_southern = ((called >= 2) | is_pet_name) & (usage.count(usage.speakers) >= 2)
     names |= found.of_sort(Sort.UNKNOWN) & is_southern
+    # So has a woman's surname, as "die Zwicker" has beside "Geheimrätin Zwicker".
+    is_hers = usage.count(shifted(usage.text.among({"die"}), 1)) >= 0.4 * uses
+    is_surname = is_hers & (titled >= 2) & (usage.count(usage.speakers) >= 2)
+    names |= found.of_sort(Sort.UNKNOWN, Sort.THING) & is_surname
     often = (found.inside >= 4) | (called >= 2) | (len(usage.text) < _SHORT)
     return (names | (is_plain & often)) & numpy.array([e is not _NO_NOUN for e in found.entries])
 
