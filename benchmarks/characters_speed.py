@@ -35,7 +35,9 @@ print(f"memory: {both:.0f} MB, and {without:.0f} MB without characters")
 text = "\n\n".join(record.text for record in read_records(Path(sys.argv[1])))
 nlp = spacy_stwr.load()
 nlp("»Komm«, sagte Anna.")
-_, tenth = time_both(text[: len(text) // 10])
+# The mean of all tenths: one alone is too short to time, and may have more or less speech.
+size = len(text) // 10
+tenth = sum(time_both(text[n * size : (n + 1) * size])[1] for n in range(10)) / 10
 stretches, characters = time_both(text)
 print(f"time: {characters:.1f} s, {characters / stretches:.2f} of compact's {stretches:.1f} s")
 print(f"ten times the text: {characters / tenth:.1f} times the time")
