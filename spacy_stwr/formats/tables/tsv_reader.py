@@ -17,6 +17,9 @@ TOKEN, SENTENCE_START, DOCUMENT = "tok", "sentstart", "document"
 _END_OF_DOCUMENT = "EOF"
 _SEPARATOR = re.compile(r"[\t\r\n]")
 _QUOTED = re.compile(r'"((?:[^"]|"")*+)"')
+# A predicted column by its letters alone, so that "Stwr Pred" is found too.
+_GAPS = re.compile(r"[ _-]")
+_PREDICTIONS = {_GAPS.sub("", name): name for name in LABEL_COLUMNS if name.endswith(PREDICTED)}
 
 Line = tuple[int, list[str]]
 
@@ -38,7 +41,8 @@ def _unquote(lines: list[Line], *, again: bool) -> bool:
 
 
 def column_names(header: list[str]) -> list[str]:
-    return [name.strip().lower() for name in header]
+    names = (name.strip().lower() for name in header)
+    return [_PREDICTIONS.get(_GAPS.sub("", name), name) for name in names]
 
 
 def token_of(cells: list[str], columns: list[str]) -> str:

@@ -34,6 +34,22 @@ def test_the_users_tokens_columns_and_blank_lines_are_kept():
     )
 
 
+@pytest.mark.parametrize(
+    ("name", "label"),
+    [
+        ("Stwr Pred", "freeIndirect.thought.1"),
+        ("stwr-pred", "freeIndirect.thought.1"),
+        ("Free Indirect Pred", "freeIndirect"),
+        ("free_indirect_pred", "freeIndirect"),
+    ],
+)
+def test_a_predicted_column_may_be_named_in_words(name, label):
+    record = read_one(f"tok\t{name}\nWohin\t{label}\nFort\t-\n", "a.tsv")
+    assert to_markup(record) == "[free_indirect Wohin] Fort"
+    record.stretches = [Stretch(6, 10, "direct")]
+    assert to_markup(read_one(written([record], "tsv").decode(), "a.tsv")) == "Wohin [direct Fort]"
+
+
 def test_test_mode_gives_gold_for_its_columns_alone():
     header = "tok freeIndirect direct direct_pred"
     content = tsv(header, "Wohin freeIndirect x direct", "? freeIndirect x x", "Fort x x x")
