@@ -22,6 +22,8 @@ def make_id(name: str, taken: Container[str] = ()) -> str:
         number += 1
         id = f"{stem}-{number}"
     return id
+# In a gold document's metadata: start, end and character, or None, of nouns in the narration.
+MENTIONS = "mentions"
 
 
 @dataclass(frozen=True)

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 import numpy
 
 from spacy_stwr.arrays import Bools, Floats, Ints, lie_within
-from spacy_stwr.cast import Character
+from spacy_stwr.cast import MENTIONS, Character
 from spacy_stwr.characters.casting.given import find_claimants, read_claim
 from spacy_stwr.characters.casting.people import FIRST, NOBODY, STRANGER
 from spacy_stwr.characters.casting.variants import find_variants
@@ -24,7 +24,7 @@ from spacy_stwr.schema import ADDRESSEES, Record, Stretch
 
 # A description that gold only lists is a weaker label than one in a frame, and one that it lacks
 # is weaker still.
-_LISTED, _UNLISTED = 0.4, 0.15
+_NARRATED, _LISTED, _UNLISTED = 0.6, 0.2, 0.08
 
 
 @dataclass
@@ -74,6 +74,12 @@ class Tutor:
             and len(label.characters) == 1
             and (mention := self.resolution.survey.mention_at[self.turns[number].speaker]) >= 0
         }
+        self._meant = {
+            int(mention): id
+            for start, end, id in gold.meta.get(MENTIONS, ())
+            if 0 <= start < len(text.text)
+            and (mention := self.resolution.survey.mention_at[text.find(start, end)[0]]) >= 0
+        }
         self._people = self._match_people()
 
     def _match_people(self) -> dict[str, list[int]]:
@@ -82,6 +88,9 @@ class Tutor:
         votes: dict[int, Counter[str]] = defaultdict(Counter)
         for mention, id in self._framing.items():
             votes[int(people.of_mention[mention])][id] += 1
+        for mention, meant in self._meant.items():
+            if meant and survey.is_described[mention]:
+                votes[int(people.of_mention[mention])][meant] += 1
         for variant in find_variants(survey):
             claimants, _ = find_claimants(variant, self.claims)
             if len(claimants) == 1:
@@ -118,7 +127,9 @@ class Tutor:
         mention = self.resolution.survey.mentions[number]
         if id := self._framing.get(number):
             return [id], 1.0
-        if not mention.head or mention.in_speech:
+        if number in self._meant:
+            return list(filter(None, [self._meant[number]])), _NARRATED
+        if not mention.head or mention.in_speech or self._meant:
             return [], 0.0
         ids = [
             c.character.id

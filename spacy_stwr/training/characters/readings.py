@@ -8,6 +8,7 @@ from pathlib import Path
 
 from spacy.language import Language
 
+from spacy_stwr.cast import MENTIONS
 from spacy_stwr.characters.text import Text
 from spacy_stwr.errors import InputError
 from spacy_stwr.formats import find_files, read_records, write_records
@@ -50,6 +51,8 @@ class Reading:
         checked = self.gold.checked and [(a - start, b - start) for a, b in self.gold.checked]
         stretches = _cut(self.gold.stretches or [], start, end)
         gold = replace(self.gold, text=text[start:end], stretches=stretches, checked=checked)
+        nouns = self.gold.meta.get(MENTIONS, ())
+        gold.meta = {MENTIONS: [(a - start, b - start, id) for a, b, id in nouns]}
         return Reading(gold, _cut(self.stretches, start, end))
 
 
@@ -60,11 +63,11 @@ def read_all(path: Path, nlp: Language, cache: Path) -> Iterator[Reading]:
         raise InputError(f"{path}: there are no texts to learn from.")
     for file in files:
         records = [record for record in read_records(file) if record.text.strip()]
-        digest = hashlib.sha256("\0".join(record.text for record in records).encode())
+        texts = list(dict.fromkeys(record.text for record in records))
+        digest = hashlib.sha256("\0".join(texts).encode())
         kept = cache / f"{file.stem}-{digest.hexdigest()[:12]}.jsonl"
         if not kept.exists():
-            docs = nlp.pipe(record.text for record in records)
-            found = (Record("", doc.text, get_stretches(doc)) for doc in docs)
-            write_records(found, kept)
-        for gold, predicted in zip(records, read_records(kept), strict=True):
-            yield Reading(gold, predicted.stretches or [])
+            write_records((Record("", d.text, get_stretches(d)) for d in nlp.pipe(texts)), kept)
+        found = dict(zip(texts, read_records(kept), strict=True))
+        for gold in records:
+            yield Reading(gold, found[gold.text].stretches or [])

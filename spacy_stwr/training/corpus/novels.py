@@ -7,7 +7,7 @@ from typing import Any
 
 from lxml import etree
 
-from spacy_stwr.cast import Character
+from spacy_stwr.cast import MENTIONS, Character
 from spacy_stwr.errors import InputError
 from spacy_stwr.evaluation.characters import FRAME_KIND
 from spacy_stwr.formats import write_records
@@ -41,21 +41,24 @@ def read_labels(novel: Record, path: Path) -> dict[str, Any]:
     return labels
 
 
-def _label(record: Record, path: Path) -> None:
-    labels = read_labels(record, path)
+def _label(novel: Record, path: Path) -> Record:
+    labels, record = read_labels(novel, path), Record(path.stem, novel.text)
     record.cast = [Character(**character) for character in labels["cast"]]
     record.stretches = [_make_stretch(s) for s in labels["stretches"] if not s.get("spurious")]
     record.checked, record.annotated = [(labels["range"][0], labels["range"][1])], CAST_LAYERS
+    if mentions := labels.get("mentions"):
+        record.meta[MENTIONS] = sorted([*span, m["of"]] for m in mentions for span in m["spans"])
+    return record
 
 
 def convert_novels(entries: list[Entry], folder: Path, output: Path, *, labels: Path) -> None:
-    """Write `output`/SPLIT/NOVEL.jsonl. One without labels goes to `output`/unlabelled/SPLIT."""
+    """Write `output`/SPLIT/NOVEL.jsonl, with a document for each labelled range.
+
+    A novel without labels goes to `output`/unlabelled/SPLIT.
+    """
     verify(entries, folder)
     for entry in (entry for entry in entries if entry.split in SPLITS):
-        record = Record(Path(entry.path).stem, read_novel(folder / entry.local))
-        place = output / entry.split
-        if (path := labels / "characters" / f"{record.id}.json").is_file():
-            _label(record, path)
-        else:
-            place = output / "unlabelled" / entry.split
-        write_records([record], place / f"{record.id}.jsonl")
+        novel = Record(Path(entry.path).stem, read_novel(folder / entry.local))
+        paths = sorted((labels / "characters").glob(f"{novel.id}*.json"), key=lambda p: p.stem)
+        place = output / entry.split if paths else output / "unlabelled" / entry.split
+        write_records([_label(novel, p) for p in paths] or [novel], place / f"{novel.id}.jsonl")
