@@ -8,6 +8,8 @@ from dataclasses import dataclass, field
 from spacy_stwr.errors import PipelineError
 
 FEMALE, MALE, GROUP = GENDERS = ("female", "male", "group")
+# In a gold document's metadata: start, end and character, or None, of nouns in the narration.
+MENTIONS = "mentions"
 _UMLAUTS = str.maketrans({"ä": "ae", "ö": "oe", "ü": "ue", "ß": "ss"})
 
 
@@ -22,8 +24,6 @@ def make_id(name: str, taken: Container[str] = ()) -> str:
         number += 1
         id = f"{stem}-{number}"
     return id
-# In a gold document's metadata: start, end and character, or None, of nouns in the narration.
-MENTIONS = "mentions"
 
 
 @dataclass(frozen=True)

@@ -4,7 +4,7 @@ from bisect import bisect_left, bisect_right
 from collections.abc import Iterable
 from typing import Any
 
-from spacy.attrs import IDX, IS_SPACE, LENGTH
+from spacy.attrs import IDX, IS_SPACE, LENGTH, ORTH, SPACY
 from spacy.language import Language
 from spacy.tokens import Doc, Span
 
@@ -142,6 +142,13 @@ def to_doc(record: Record, nlp: Language) -> Doc:
     return doc
 
 
+def get_text(doc: Doc) -> str:
+    """`doc.text`, which is many times slower, as it makes an object of every token."""
+    ids, spaces = doc.to_array([ORTH, SPACY]).T.tolist()
+    forms = {id: doc.vocab.strings[id] for id in set(ids)}
+    return "".join([forms[id] + " " * space for id, space in zip(ids, spaces, strict=True)])
+
+
 def get_source(doc: Doc) -> dict[str, Any]:
     """What the reader of the Doc's file has left."""
     return doc.user_data.get(_SOURCE, {})
@@ -158,7 +165,7 @@ def to_record(doc: Doc, *, default_id: str = "document") -> Record:
     cast = get_cast(doc)
     return Record(
         id=str(meta.pop("id", default_id)),
-        text=doc.text,
+        text=get_text(doc),
         stretches=get_stretches(doc),
         meta=meta,
         sections=sections,

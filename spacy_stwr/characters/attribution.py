@@ -3,12 +3,13 @@
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import replace
+from functools import cached_property
 
 import numpy
 
 from spacy_stwr.arrays import Ints
 from spacy_stwr.cast import Character
-from spacy_stwr.characters.casting.people import STRANGER
+from spacy_stwr.characters.casting.people import FIRST, STRANGER
 from spacy_stwr.characters.descriptions.resolution import Resolution
 from spacy_stwr.characters.dialogue.evidence import Evidence
 from spacy_stwr.characters.dialogue.exchange import Exchange
@@ -36,9 +37,12 @@ class Attributor:
         self.resolution = Resolution(text, self.turns, weights.vocabulary, given)
         self.resolution.resolve(weights.descriptions)
         self.resolution.join_aliases(weights.aliases)
-        self.presence = Presence(self.resolution)
         table = self.resolution.people.table
         self.numbers = {p.given.id: number for number, p in enumerate(table) if p.given}
+
+    @cached_property
+    def presence(self) -> Presence:
+        return Presence(self.resolution)
 
     def _find_fixed(self, turns: Sequence[Turn]) -> Ints:
         fixed = numpy.full((len(turns), 2), -1)
@@ -53,6 +57,8 @@ class Attributor:
 
     def find_roles(self, turns: Sequence[Turn], *, closed: bool = False) -> list[Role]:
         """A role for each turn. With `closed`, the outermost ones go to the given cast alone."""
+        if len(self.resolution.people.table) == FIRST:
+            return [Role()] * len(turns)
         exchange, fixed = Exchange(self.resolution.survey, turns), self._find_fixed(turns)
         evidence = Evidence(self.presence, exchange, fixed[exchange.numbers], closed=closed)
         found = decide(evidence, self._weights.dialogue, self._weights.calibration)
@@ -75,9 +81,9 @@ class Attributor:
         return roles
 
     def list_speakers(self, turn: Turn, role: Role) -> list[int]:
-        return [role.speaker, *find_fellows(self.presence, turn, role.speaker)] * (
-            role.speaker >= 0
-        )
+        if role.speaker < 0:
+            return []
+        return [role.speaker, *find_fellows(self.presence, turn, role.speaker)]
 
     def apply(self, turn: Turn, role: Role, ids: dict[int, str]) -> Stretch:
         """A copy of the turn's stretch with the role, as far as `ids` has its people."""

@@ -52,6 +52,11 @@ IMPERSONAL = _words("man es jemand einer eine alle niemand")
 INDEFINITE = _words("einige manche viele mehrere etliche wenige keiner jedermann irgendwer")
 INTERJECTIONS = _words("gott jott herrgott herrje herrjeh jemine allah oho aha sapperment")
 CONJUNCTIONS = _words("und aber oder doch denn dann da so nun wenn als wie")
+SUBORDINATORS = _words(
+    "als daß dass weil wenn ob obgleich obwohl nachdem indem während bis ehe bevor wie wo was "
+    "damit sobald seitdem worauf wobei"
+)
+RELATIVES = _words("der die das dem den dessen deren denen") | _decline("welch")
 SUBJECTS = _words("er ich du wir man")
 
 # What speaks in "rief seine Stimme" or "ihr Brief lautete" is its owner.

@@ -17,6 +17,7 @@ from spacy_stwr.german.layout.lines import Line, split_lines
 from spacy_stwr.german.layout.pages import find_furniture
 from spacy_stwr.german.spelling import DASH
 from spacy_stwr.german.splitting import split_forms
+from spacy_stwr.records import get_source, get_text
 from spacy_stwr.schema import Extent
 
 SENTENCE_ENDS = frozenset(".!?")
@@ -199,6 +200,5 @@ def split_words(
 
 def read_words(doc: Doc) -> Words:
     """A Doc's words, with the quotations and headings that the markup of its file showed."""
-    source = doc.user_data.get("stwr_source", {})
-    markup = {key: source.get(key, ()) for key in ("quotations", "headings")}
-    return split_words(doc.text, **markup)
+    markup = {key: get_source(doc).get(key, ()) for key in ("quotations", "headings")}
+    return split_words(get_text(doc), **markup)

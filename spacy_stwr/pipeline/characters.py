@@ -22,6 +22,7 @@ from spacy_stwr.errors import PipelineError, require_extra
 from spacy_stwr.german.words import split_words
 from spacy_stwr.pipeline import classifier
 from spacy_stwr.pipeline.spancat import long_texts
+from spacy_stwr.records import get_text
 from spacy_stwr.schema import SPANS_KEY
 
 FACTORY = "stwr_characters"
@@ -92,7 +93,7 @@ class Characters(TrainablePipe):
                 f"Add nlp.add_pipe('stwr_classifier', before={self.name!r})."
             )
         stretches, given = documents.read_input(doc)
-        if not stretches or not (words := split_words(doc.text)):
+        if not stretches or not (words := split_words(get_text(doc))):
             return Result(given, given, stretches, stretches)
         cast, attributed = attribute(Text(words), stretches, given, self.weights)
         return Result(given, cast, stretches, attributed)

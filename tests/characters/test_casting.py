@@ -32,6 +32,25 @@ def speakers(doc):
             ["Frau Lohse", "Lohse", "Frau Lohse"],
         ),
         ("»Steigen Sie ein«, sagte der Kutscher. / »Danke«, sagte Anna.", ["Kutscher", "Anna"]),
+        (
+            "»Komm«, sagte die Mutter. / »Gleich«, sagte Karl. / »Jetzt«, rief die Mama.",
+            ["Mutter", "Karl", "Mutter"],
+        ),
+        (
+            "»Hü«, rief Boten-Simon. / »Halt«, sagte Anna. / »Brr«, rief Simon. / "
+            "»Danke«, sagte Anna. / »Gern«, sagte Boten-Simon.",
+            ["Boten-Simon", "Anna", "Boten-Simon", "Anna", "Boten-Simon"],
+        ),
+        (
+            "»Wer da?« rief das Fränzchen. / »Ich«, sagte Karl. / »Komm«, sagte das Fränzchen. / "
+            "Es wurde Nacht. / »Geh nun«, sagte Franziska.",
+            ["Fränzchen", "Karl", "Fränzchen", "Fränzchen"],
+        ),
+        (
+            "Karl Sturm trat ein. / »Da bist du«, sagte Vater Sturm. / »Ja«, sagte Karl.",
+            ["Vater Sturm", "Karl Sturm"],
+        ),
+        ("»Nein«, sagte K. / »Doch«, sagte Ida. / " * 3, ["K.", "Ida"] * 3),
         ("Karl stand am Tor. / »Wer ist da?« rief Annas Stimme.", ["Anna"]),
         ("»Wir kommen«, riefen Max und Ida.", ["Max & Ida"]),
         ("»Nein«, sagte Carl. / »Doch«, sagte Ida. / »Nie«, sagte Karl.", ["Carl", "Ida", "Carl"]),
@@ -48,6 +67,12 @@ def speakers(doc):
 )
 def test_who_is_who(nlp, text, expected):
     assert speakers(annotate(nlp, text)) == expected
+
+
+def test_two_given_characters_keep_their_words_for_a_mother(nlp):
+    cast = [Character(name=n, descriptions=[d]) for n, d in [("Ida", "Mutter"), ("Eva", "Mama")]]
+    text = "»Komm«, sagte die Mutter. / »Gleich«, sagte die Mama."
+    assert speakers(annotate(nlp, text, cast)) == ["Ida", "Eva"]
 
 
 def test_pronouns_and_places_are_no_characters(nlp):

@@ -134,6 +134,15 @@ class _Joiner:
                     yield number, other
                     break
 
+    def by_part(self) -> Iterator[_Link]:
+        """ "Boten-Simon" is Simon, and "Täubrich-Pascha" is Täubrich."""
+        for number, variant in enumerate(self.variants):
+            first, last, _ = variant.name
+            for part in (first or last).split("-") if "-" in first + last else ():
+                for name in () if first and last else (Name(part), Name(last=part)):
+                    if name in self.numbers:
+                        yield number, self.numbers[name]
+
     def _is_quiet(self, number: int) -> bool:
         """Whether a name is mostly used in speech, and not by the narrator."""
         relations, group = self.relations, self.groups[number]
@@ -190,12 +199,15 @@ def join_variants(
     survey: Survey, variants: Sequence[Variant], owners: Sequence[int]
 ) -> list[list[int]]:
     """Groups of variants' numbers. `owners` has each one's character in a user's cast, or -1."""
+    if len(variants) < 2:
+        return [[0]] * len(variants)
     joiner = _Joiner(survey, variants, owners)
     # Each reason, with how many signs against it are put down to chance.
     for reason, tolerance in [
         (joiner.by_title, 1.0),
         (joiner.by_first_name, 1.5),
         (joiner.by_surname, 1.0),
+        (joiner.by_part, 0.7),
         (joiner.by_pet_name, 0.7),
         (joiner.by_answers, 1.0),
         (joiner.by_presence, 0.4),

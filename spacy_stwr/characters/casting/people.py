@@ -13,10 +13,22 @@ from spacy_stwr.characters.casting.joining import join_variants
 from spacy_stwr.characters.casting.variants import Variant, find_variants
 from spacy_stwr.characters.mentions.relations import find_appositions
 from spacy_stwr.characters.mentions.survey import Survey
-from spacy_stwr.characters.vocabulary import PERSONS, Entry
+from spacy_stwr.characters.vocabulary import PERSONS, Entry, make_key
 
 # The first two of every table stand for someone whom the text does not offer, and for nobody.
 STRANGER, NOBODY, FIRST = 0, 1, 2
+_SYNONYMS = {
+    make_key(word): words
+    for words in [
+        "Mutter Mama Mamachen Mutti Mütterchen Mutterchen",
+        "Vater Papa Vati Väterchen",
+        "Großmutter Großmama Oma",
+        "Großvater Großpapa Opa",
+        "Onkel Oheim Ohm",
+        "Tante Tantchen",
+    ]
+    for word in words.split()
+}
 
 
 @dataclass
@@ -87,13 +99,24 @@ def _add_named(people: People, survey: Survey, claims: Sequence[Claim]) -> None:
                 people.claimants |= dict.fromkeys(variants[number].mentions, choice)
 
 
+def _find_usual_nouns(survey: Survey, claims: Sequence[Claim]) -> dict[str, Entry]:
+    """For each of the narration's words for one relative, the one that it uses most."""
+    claimed = {lemma for claim in claims for lemma in claim.heads}
+    told = Counter(m.head for m in survey.mentions if m.head and not m.in_speech)
+    usual: dict[str, Entry] = {}
+    heads = [h for h, _ in told.most_common() if h.lemma in _SYNONYMS and h.lemma not in claimed]
+    return {head.lemma: usual.setdefault(_SYNONYMS[head.lemma], head) for head in heads}
+
+
 def _add_nameless(people: People, survey: Survey, claims: Sequence[Claim]) -> None:
     numbers: dict[tuple[str, int, bool], int] = {}
+    nouns = _find_usual_nouns(survey, claims)
     usual: Counter[str] = Counter()
     for mention in survey.mentions:
         usual[mention.head.lemma if mention.head else ""] += mention.gender
     for number, mention in enumerate(survey.mentions):
         if head := mention.head:
+            head = nouns.get(head.lemma, head)
             gender = mention.gender or int(numpy.sign(usual[head.lemma])) * (not mention.is_plural)
             key = (head.lemma, gender, mention.is_plural)
             if key not in numbers:

@@ -15,7 +15,8 @@ from spacy_stwr.characters.vocabulary import SHE, Sort
 
 _UNMARRIED = {"fraeulein", "frl", "jungfer", "jungfrau", "mamsell", "miss", "komtesse", "baronesse"}
 MRS, MISS, YOUNG, OLD = "mrs", "miss", "young", "old"
-_GENERATIONS = dict.fromkeys(["vetter", "kousin", "neffe", "sohn"], YOUNG) | {"grossvater": OLD}
+_GENERATIONS = dict.fromkeys(["vetter", "kousin", "neffe", "sohn"], YOUNG)
+_GENERATIONS |= dict.fromkeys(["grossvater", "vater"], OLD)
 
 
 class Name(NamedTuple):

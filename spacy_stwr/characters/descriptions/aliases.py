@@ -15,7 +15,7 @@ SLOTS = 7
 # Only so many of a text's people can have aliases.
 _BEST_KNOWN = 80
 # With fewer mentions, a person's encounters say little.
-_LEAST = 4
+LEAST_MENTIONS = 4
 _ALIKE = ("answer", "alternate", "called_alike", "act_and_speak", "explain")
 _APART = ("converse", "share_a_clause", "call", "talk_of", "called_in_turn")
 # In units: how near two must stand to count as on the scene together.
@@ -55,7 +55,9 @@ class Aliases:
 
     def list_asked(self) -> Ints:
         people = self.people
-        is_asked = (self._present >= _LEAST) & ~people.column("given") & ~people.column("is_group")
+        is_asked = (
+            (self._present >= LEAST_MENTIONS) & ~people.column("given") & ~people.column("is_group")
+        )
         is_asked &= people.column("is_named") | (self._counts["speaks"] > 0)
         return (is_asked & ~people.column("is_narrator")).nonzero()[0]
 

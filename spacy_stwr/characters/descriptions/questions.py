@@ -15,6 +15,7 @@ from spacy_stwr.characters.network import Columns, Questions
 from spacy_stwr.characters.timeline import (
     FAR,
     PairCounts,
+    PairTimeline,
     Timeline,
     choose_strongest,
     closeness,
@@ -40,7 +41,6 @@ class Describer:
     def __init__(self, survey: Survey, people: People) -> None:
         self.survey, self.people, self.own = survey, people, people.of_mention
         self.relations, self.titles = Relations(survey, self.own, len(people.table)), Titles(people)
-        self._encounters = find_encounters(survey, self.own)
         self._told = told = (~survey.in_speech).nonzero()[0]
         self._mentions = Timeline(self.own[told], survey.starts[told])
         self._subjects = survey.timeline(self.own, survey.is_subject & ~survey.in_speech)
@@ -71,6 +71,10 @@ class Describer:
         is_asked = self.survey.is_described & ~self.survey.is_vocative
         is_asked[list(self.people.claimants)] = True
         return is_asked.nonzero()[0]
+
+    @cached_property
+    def _encounters(self) -> dict[str, PairTimeline]:
+        return find_encounters(self.survey, self.own)
 
     @cached_property
     def _together(self) -> PairCounts:

@@ -9,7 +9,7 @@ from spacy_stwr.arrays import Bools, Floats, Ints, softmax
 from spacy_stwr.cast import Character
 from spacy_stwr.characters.casting.given import read_claim
 from spacy_stwr.characters.casting.people import find_people
-from spacy_stwr.characters.descriptions.aliases import Aliases
+from spacy_stwr.characters.descriptions.aliases import LEAST_MENTIONS, Aliases
 from spacy_stwr.characters.descriptions.questions import SLOTS, Describer
 from spacy_stwr.characters.mentions.survey import Survey
 from spacy_stwr.characters.network import Parameters, score
@@ -51,11 +51,14 @@ class Resolution:
         heads = {lemma for claim in claims for lemma in claim.heads}
         self.survey = Survey(text, turns, vocabulary, names=names, heads=heads)
         self.people = find_people(self.survey, claims)
-        self.describer = Describer(self.survey, self.people)
         self.of_mention: Ints = numpy.append(self.people.of_mention, -1)
         self.candidates = numpy.full((len(self.of_mention), SLOTS), -1)
         self.chances = numpy.zeros(self.candidates.shape, dtype=numpy.float32)
         self.candidates[:, 0], self.chances[:-1, 0] = self.of_mention, 1
+
+    @cached_property
+    def describer(self) -> Describer:
+        return Describer(self.survey, self.people)
 
     @cached_property
     def _frames(self) -> tuple[Timeline, Timeline]:
@@ -90,7 +93,9 @@ class Resolution:
         return closeness(distance, _COVERAGE) * self._is_shared[block, None]
 
     def resolve(self, parameters: Parameters) -> None:
-        asked, coverage = self.describer.list_asked(), self.find_coverage(self.survey.starts)
+        if not self.survey.mentions or not len(asked := self.describer.list_asked()):
+            return
+        coverage = self.find_coverage(self.survey.starts)
         heads = [person.head and person.head.sort for person in self.people.table]
         vagueness = numpy.array([*(_VAGUE.get(sort, 0) if sort else 0 for sort in heads), 0])
         for block in in_blocks(asked):
@@ -127,8 +132,10 @@ class Resolution:
 
     def join_aliases(self, parameters: Parameters) -> None:
         """After `resolve`, give all mentions of an alias to the better known person."""
+        if not parameters or len(self.survey.mentions) < LEAST_MENTIONS:
+            return
         aliases = Aliases(self.survey, self.people, self.of_mention[:-1])
-        if not parameters or not len(asked := aliases.list_asked()):
+        if not len(asked := aliases.list_asked()):
             return
         questions = aliases.ask(asked)
         scores = score(parameters, questions)[0][..., 0]

@@ -14,6 +14,7 @@ from spacy_stwr.characters.dialogue.chain import (
     normalise,
 )
 from spacy_stwr.characters.dialogue.evidence import Evidence
+from spacy_stwr.characters.dialogue.habits import weigh_habits
 from spacy_stwr.characters.dialogue.register import weigh_registers
 from spacy_stwr.characters.network import Parameters, score
 from spacy_stwr.characters.timeline import in_blocks
@@ -62,9 +63,13 @@ def _find_pairs(evidence: Evidence, parameters: Parameters) -> tuple[Ints, Float
     )
     moves = numpy.exp(for_all[:, :-1].clip(-LIMIT / 2, LIMIT / 2), dtype=float)
     chain, last = exchange.chain, exchange.neighbour(-1)
+    if len(exchange) == 1:
+        return candidates, normalise(pairs), sigmoid(for_all[:, -1])
     first = numpy.zeros_like(pairs)
     first[chain] = find_marginals(candidates[chain], pairs[chain], moves[chain])
-    pairs *= weigh_registers(exchange, candidates, first)
+    pairs *= weigh_registers(exchange, candidates, first) * weigh_habits(
+        exchange, candidates, first
+    )
     pairs[chain] = find_marginals(candidates[chain], pairs[chain], moves[chain])
     (aside,) = (~exchange.is_chained & (last >= 0)).nonzero()
     same = match_slots(candidates[last[aside]], candidates[aside]).astype(float)

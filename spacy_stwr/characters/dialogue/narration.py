@@ -23,6 +23,9 @@ def describe_recency(presence: Presence, exchange: Exchange, rows: Ints, person:
         ("subject_before", presence.subjects.since(person, start)),
         ("lead_before", presence.leads.since(person, start)),
         ("object_before", presence.objects.since(person, start)),
+        ("agent_before", presence.focus.agents.since(person, start)),
+        ("actor_before", presence.focus.actors.since(person, start)),
+        ("actor_after", presence.focus.actors.until(person, finish)),
         ("mention_after", presence.mentions.until(person, finish)),
         ("subject_after", presence.subjects.until(person, finish)),
     ]:
@@ -31,11 +34,21 @@ def describe_recency(presence: Presence, exchange: Exchange, rows: Ints, person:
             f"{name}_rank": 0.5 ** rank(numpy.where(is_someone, distance, FAR)),
             f"{name}_fitting": rank(numpy.where(fits, distance, FAR)) == 0,
         }
-    subjects, mentions = presence.subjects, presence.mentions
+    subjects, mentions, focus = presence.subjects, presence.mentions, presence.focus
+    weight = focus.weigh(start[:, 0], person)
+    columns |= {
+        "in_focus": weight,
+        "pronoun_in_focus": weight * fits * (exchange.pronoun[rows, None] != 0),
+        "in_focus_later": focus.weigh(finish[:, 0] + 60, person),
+    }
     for reach in (100, 500, 2500):
         columns |= {
             f"subject_in_{reach}": scaled(subjects.count(person, start - reach, start)),
             f"mention_in_{reach}": scaled(mentions.count(person, start - reach, start)),
+            f"pronoun_in_{reach}": scaled(
+                focus.pronouns.count(person, start - reach, finish + reach)
+            ),
+            f"agent_in_{reach}": scaled(focus.agents.count(person, start - reach, finish + reach)),
             f"mention_within_{reach}": scaled(mentions.count(person, finish, finish + reach)),
         }
     return columns
@@ -73,6 +86,7 @@ def describe_actors(presence: Presence, exchange: Exchange, rows: Ints, person: 
         columns |= {
             f"subject_in_{name}": acts,
             f"first_in_{name}": acts & is_first,
+            f"actor_in_{name}": presence.focus.actors.count(person, start, end) > 0,
             f"object_in_{name}": presence.objects.count(person, start, end) > 0,
             f"pronoun_in_{name}": first * ~acts.any(axis=1, keepdims=True),
             f"last_pronoun_in_{name}": last,

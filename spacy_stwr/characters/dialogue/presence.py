@@ -5,6 +5,7 @@ import numpy
 from spacy_stwr.arrays import Floats, Ints
 from spacy_stwr.characters import grammar
 from spacy_stwr.characters.descriptions.resolution import Resolution
+from spacy_stwr.characters.dialogue.focus import Focus
 from spacy_stwr.characters.dialogue.style import Style
 from spacy_stwr.characters.mentions.relations import Relations
 from spacy_stwr.characters.text import shifted
@@ -22,8 +23,11 @@ class Presence:
         self.resolution, self.survey, self.people = resolution, survey, people
         self.of_mention = own = resolution.of_mention[:-1]
         text, told = survey.text, ~survey.in_speech
-        self.relations = Relations(survey, own, len(people.table))
+        self.relations = resolution.describer.relations
+        if (own != people.of_mention).any():
+            self.relations = Relations(survey, own, len(people.table))
         self.genders = people.column("gender", float)
+        self.focus = Focus(survey, own, self.genders)
         self.style = Style(survey, resolution.of_mention, len(people.table))
         self.mentions = survey.timeline(own, told)
         self.subjects = survey.timeline(own, told & survey.is_subject)

@@ -9,7 +9,17 @@ from spacy_stwr.characters.timeline import PairCounts
 # In words: so much of everyone's speech is added to each person's own.
 _SMOOTHING = 1500
 # In words: only this much of a speech is compared.
-_SAMPLE = 60
+SAMPLE = 60
+
+
+def list_units(starts: Ints, lengths: Ints) -> Ints:
+    """The places in some ranges, one range after another."""
+    return numpy.arange(lengths.sum()) + (starts - (lengths.cumsum() - lengths)).repeat(lengths)
+
+
+def compare_words(counts: Floats, totals: Floats, shares: Floats) -> Floats:
+    """The log ratio of a word's share in someone's speech, and its share in everyone's."""
+    return numpy.log((counts / shares + _SMOOTHING) / (totals + _SMOOTHING)).clip(-2, 2)
 
 
 class Style:
@@ -27,11 +37,14 @@ class Style:
 
     def compare(self, starts: Ints, ends: Ints, people: Ints) -> Floats:
         """For rows of people, a tempered log likelihood ratio; 0 for a speech that was counted."""
-        lengths = (ends - starts).clip(1, _SAMPLE)
-        firsts = lengths.cumsum() - lengths
-        units = numpy.arange(lengths.sum()) + (starts - firsts).repeat(lengths)
-        words, own = self._ids[units][:, None], people.repeat(lengths, axis=0)
-        expected = self._counts.get(own, words) / self._shares[words] + _SMOOTHING
-        ratios = numpy.log(expected / (self._totals[own] + _SMOOTHING)).clip(max=2)
-        sums = numpy.add.reduceat(ratios, firsts) / numpy.sqrt(lengths + 4)[:, None]
-        return sums.clip(-2, 2) * (self._speakers[starts] < 0)[:, None]
+        rows, slots = ((self._speakers[starts, None] < 0) & (self._totals[people] > 0)).nonzero()
+        lengths = (ends - starts).clip(1, SAMPLE)[rows]
+        words, own = (
+            self._ids[list_units(starts[rows], lengths)],
+            people[rows, slots].repeat(lengths),
+        )
+        ratios = compare_words(self._counts.get(own, words), self._totals[own], self._shares[words])
+        sums = numpy.bincount(numpy.arange(len(rows)).repeat(lengths), ratios)
+        result = numpy.zeros(people.shape)
+        result[rows, slots] = (sums / numpy.sqrt(lengths + 4)).clip(-2, 2)
+        return result

@@ -81,6 +81,7 @@ class Tutor:
             and (mention := self.resolution.survey.mention_at[text.find(start, end)[0]]) >= 0
         }
         self._people = self._match_people()
+        self._is_nameless = self.resolution.people.column("head")
 
     def _match_people(self) -> dict[str, list[int]]:
         """For each gold character, the people who stand for it."""
@@ -119,9 +120,17 @@ class Tutor:
             votes[int(own[mention])][id] += 1
         return ids | {p: found.most_common(1)[0][0] for p, found in votes.items() if table[p].head}
 
-    def _find_slot(self, candidates: Ints, ids: Sequence[str]) -> Bools:
-        """The slots of all who stand for the characters: a name, or a noun that is not resolved."""
-        return numpy.isin(candidates, [p for id in ids for p in self._people.get(id, ())])
+    def _find_slot(self, candidates: Ints, ids: Sequence[str], standing: Floats) -> Bools:
+        """The slots of those who stand for the characters: their names, and the best known."""
+        slots = numpy.isin(candidates, [p for id in ids for p in self._people.get(id, ())])
+        known = standing[candidates] * slots
+        return slots & ((known == known.max()) | ~self._is_nameless[candidates])
+
+    def _find_standing(self) -> Floats:
+        """For each person, how much the narration makes of them, as things are now resolved."""
+        survey, size = self.resolution.survey, len(self._is_nameless)
+        weights = ~survey.in_speech * (1 + 3 * survey.usage.speakers[survey.ends - 1])
+        return numpy.bincount(self.resolution.of_mention[:-1], weights, size)
 
     def _label_description(self, number: int) -> tuple[list[str], float]:
         mention = self.resolution.survey.mentions[number]
@@ -147,9 +156,10 @@ class Tutor:
             return None
         questions = resolution.describer.ask(asked, resolution.find_coverage(survey.starts))
         labels = [self._label_description(number) for number in asked.tolist()]
+        standing = self._find_standing()
         right = numpy.array(
             [
-                self._find_slot(row, ids)
+                self._find_slot(row, ids, standing)
                 for row, (ids, _) in zip(questions.candidates, labels, strict=True)
             ]
         )
@@ -172,17 +182,18 @@ class Tutor:
         evidence = Evidence(Presence(self.resolution), exchange, numpy.full((len(exchange), 2), -1))
         questions = evidence.ask(exchange.chain[kept])
         right = numpy.ones((len(kept), 2, questions.candidates.shape[1]), dtype=bool)
-        addressed = numpy.full(len(kept), -1)
+        addressed, standing = numpy.full(len(kept), -1), self._find_standing()
         for row, label in enumerate(labels[place] for place in kept.tolist()):
             if label is None:
                 continue
-            speaks = self._find_slot(questions.candidates[row], label.characters)
+            speaks = self._find_slot(questions.candidates[row], label.characters, standing)
             speaks[STRANGER] = not speaks.any()
             right[row, 0] = speaks
             if ADDRESSEES in self.gold.annotated:
                 addressed[row] = bool(label.addressees)
                 if label.addressees:
-                    hears = self._find_slot(questions.candidates[row], label.addressees) & ~speaks
+                    hears = self._find_slot(questions.candidates[row], label.addressees, standing)
+                    hears &= ~speaks
                     hears[NOBODY] = not hears.any()
                     right[row, 1] = hears
         return DialogueLesson(questions, right, addressed)

@@ -31,6 +31,7 @@ _CLOSED |= (
 _CASES = [("s", ""), ("ns", ""), ("ens", ""), ("ens", "a"), ("n", ""), ("en", ""), ("en", "a")]
 # In units: up to this length, a text is too short to show a name twice.
 _SHORT = 1500
+_PLAIN_VOWELS = str.maketrans("äöüÄ", "aouA")
 
 
 @dataclass
@@ -53,11 +54,14 @@ def _look_up(usage: Usage, vocabulary: Vocabulary) -> list[Entry]:
     for form, own, others, spoken, with_article in zip(
         text.types, inside, lower, speaks, described, strict=True
     ):
-        if not form[0].isupper() or len(form) < 2 or form.lower() in _CLOSED or is_part(form):
+        if not form[0].isupper() or form.lower() in _CLOSED or is_part(form):
             entries.append(_NO_NOUN)
             continue
         entry = vocabulary.look_up(form)
-        if entry.sort == Sort.WORD and with_article and form.endswith("e"):
+        if len(form) < 2:
+            # An initial that keeps speaking is a name: "sagte K."
+            entry = entry._replace(sort=Sort.UNKNOWN) if spoken >= 3 else _NO_NOUN
+        elif entry.sort == Sort.WORD and with_article and form.endswith("e"):
             entry = entry._replace(sort=Sort.ADJECTIVE)
         elif entry.sort not in PERSONS and others > 2 * own and not spoken:
             entry = _NO_NOUN
@@ -75,7 +79,7 @@ class _Evidence:
         self.inside = usage.count(~usage.text.is_initial)
         self.with_article = 1 - usage.count(self.is_bare) / self.uses
         self.located = usage.count(usage.is_located) / self.uses
-        self.speaks = usage.count(usage.speakers & self.is_bare & ~self._after_noun())
+        self.speaks = usage.count(usage.speakers & self.is_bare & ~self._needs_no_article())
         # "Roberts" is a name of its own where it speaks and no noun follows it.
         ends = usage.speakers & ~shifted(usage.text.is_capitalised, -1)
         self.is_subject = usage.count(ends) >= numpy.maximum(0.05 * self.uses, 1)
@@ -84,10 +88,13 @@ class _Evidence:
     def of_sort(self, *sorts: Sort) -> Bools:
         return numpy.array([entry.sort in sorts for entry in self.entries])
 
-    def _after_noun(self) -> Bools:
-        """ "Effis Zofe" has no article, and yet is no name."""
+    def _needs_no_article(self) -> Bools:
+        """ "Effis Zofe" and "riefen viele Stimmen" have no article, and yet are no names."""
         text = self.usage.text
-        return shifted(text.where(lambda form: form[0].isupper() and form.endswith("s")), 1)
+        is_owner = text.where(lambda form: form[0].isupper() and form.endswith("s"))
+        is_plural = text.where(lambda form: form[0].islower() and form.endswith("en"))
+        is_plural &= ~shifted(text.among({"und"}), -2) & ~shifted(text.among({"und"}), 1)
+        return shifted(is_owner | is_plural | text.among(grammar.INDEFINITE), 1)
 
     def following(self, forms: Bools, *, particle: Bools) -> Ints:
         """How often a form follows one of `forms`, or one of `particle` and then "von"."""
@@ -99,7 +106,14 @@ class _Evidence:
         return self.usage.count(shifted(forms[self.usage.text.ids], -1))
 
 
-def _decide(found: _Evidence) -> Bools:
+def _is_small_name(form: str, vocabulary: Vocabulary) -> bool:
+    if not form.endswith("chen") or not form[0].isupper():
+        return False
+    stem = form.removesuffix("chen").translate(_PLAIN_VOWELS)
+    return any(vocabulary.look_up(stem + end).sort == Sort.FIRST_NAME for end in ("", "a", "e"))
+
+
+def _decide(found: _Evidence, vocabulary: Vocabulary) -> Bools:
     """Which distinct forms are names."""
     usage, uses, speaks = found.usage, found.uses, found.speaks
     titles = found.of_sort(Sort.ADDRESS, Sort.RANK, Sort.KIN)
@@ -141,6 +155,9 @@ def _decide(found: _Evidence) -> Bools:
     is_pet_name = numpy.array([form.endswith(("i", "y", "erl")) for form in usage.text.types])
     is_southern = ((called >= 2) | is_pet_name) & (usage.count(usage.speakers) >= 2)
     names |= found.of_sort(Sort.UNKNOWN) & is_southern
+    # So has a first name's diminutive: "das Fränzchen".
+    is_small = numpy.array([_is_small_name(form, vocabulary) for form in usage.text.types])
+    names |= found.of_sort(Sort.UNKNOWN, Sort.THING) & is_small & (usage.count(usage.speakers) >= 2)
     # So has a woman's surname, as "die Zwicker" has beside "Geheimrätin Zwicker".
     is_hers = usage.count(shifted(usage.text.among({"die"}), 1)) >= 0.4 * uses
     is_surname = is_hers & (titled >= 2) & (usage.count(usage.speakers) >= 2)
@@ -176,7 +193,7 @@ def find_nouns(
     text, entries = usage.text, _look_up(usage, vocabulary)
     keys = [make_key(f) if f[0].isupper() else "" for f in text.types]
     found = _Evidence(usage, entries)
-    is_name = _decide(found) | numpy.array([key in names for key in keys])
+    is_name = _decide(found, vocabulary) | numpy.array([key in names for key in keys])
     is_genitive = numpy.zeros(len(keys), dtype=bool)
     for number, stem in _find_stems(found, is_name, keys).items():
         keys[number], is_name[number], is_genitive[number] = keys[stem], True, True

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
+from itertools import groupby
 
 import numpy
 
@@ -42,7 +43,9 @@ class Views:
 
 
 def find_vocabulary(readings: Iterator[Reading]) -> Vocabulary:
-    return learn_vocabulary(make_usage(r.text, make_turns(r.text, r.stretches)) for r in readings)
+    """A novel counts once, however many labelled ranges it has."""
+    firsts = (next(same) for _, same in groupby(readings, lambda reading: reading.gold.text))
+    return learn_vocabulary(make_usage(r.text, make_turns(r.text, r.stretches)) for r in firsts)
 
 
 def _read(

@@ -38,6 +38,24 @@ def test_characters_are_learned_from_the_novels(tmp_path, capsys):
         assert min(scores[name]["accuracy"] for name in ("character", "addressee")) > 0.9
 
 
+def test_each_labelled_range_of_a_novel_is_a_document_with_its_nouns(tmp_path):
+    write_novels(tmp_path)
+    first = json.loads((tmp_path / "characters/Anna.json").read_text())
+    nouns = [{"of": "Karl", "spans": [[14, 21]]}]
+    second = first | {"range": [0, 60], "stretches": first["stretches"][:1], "mentions": nouns}
+    (tmp_path / "characters/Anna-2.json").write_text(json.dumps(second))
+    assert fetch(tmp_path, "novels", tmp_path) == 0
+    whole, part = read_records(tmp_path / "novels/train/Anna.jsonl")
+    assert (whole.id, len(whole.stretches), part.id, len(part.stretches)) == (
+        "Anna",
+        24,
+        "Anna-2",
+        1,
+    )
+    assert (part.text, part.checked) == (whole.text, [(0, 60)])
+    assert [(part.text[a:b], who) for a, b, who in part.meta["mentions"]] == [("Förster", "Karl")]
+
+
 def test_labels_for_another_text_are_refused(tmp_path, capsys):
     write_novels(tmp_path)
     labels = tmp_path / "characters/Anna.json"

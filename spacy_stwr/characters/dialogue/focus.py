@@ -1,0 +1,102 @@
+"""Whom the narration's "er" and "sie" mean: the fitting person who has lately mattered most."""
+
+import numpy
+
+from spacy_stwr.arrays import Bools, Floats, Ints
+from spacy_stwr.characters import grammar
+from spacy_stwr.characters.mentions.survey import Survey
+from spacy_stwr.characters.text import shifted
+from spacy_stwr.characters.timeline import Timeline
+from spacy_stwr.characters.vocabulary import HE, SHE
+from spacy_stwr.schema import REPORTED
+
+_SUBJECTS = {"er": HE, "sie": SHE}
+_PRONOUNS = _SUBJECTS | {"ihm": HE, "ihn": HE, "ihr": SHE}
+# What a mention adds to its person's weight: one who acts, another subject, and the rest.
+_AGENT, _SUBJECT, _OTHER = 1.0, 0.45, 0.25
+# The share of a weight that is left after one more sentence of narration, and after one more
+# mention of someone of that gender.
+_FADING, _RIVALRY = 0.75, 0.7
+_REMEMBERED = 6
+
+
+def find_action(survey: Survey) -> Bools:
+    """The units of the narrator's main clauses, outside what anyone says or thinks."""
+    text = survey.text
+    opens = shifted(text.ends_clause, 1) | text.is_initial
+    is_relative = text.among(grammar.RELATIVES) & shifted(text.among({","}), 1)
+    is_relative &= ~shifted(survey.usage.determiner == 1, -1)
+    governed = text.among(grammar.PREPOSITIONS) & shifted(text.among(grammar.RELATIVES), -1)
+    governed &= ~shifted(survey.usage.determiner > 0, -2) | shifted(survey.mention_at[:-1] >= 0, -2)
+    is_subordinate = opens & (text.among(grammar.SUBORDINATORS) | is_relative | governed)
+    is_action = ~numpy.isin(text.clause, text.clause[is_subordinate])
+    for turn in survey.turns:
+        if turn.outer < 0 and turn.stretch.type != REPORTED:
+            is_action[turn.start : turn.end] = False
+    return is_action
+
+
+class Focus:
+    """`agents` are the named subjects of the action; the other timelines have the pronouns too."""
+
+    def __init__(self, survey: Survey, of_mention: Ints, genders: Floats) -> None:
+        text, is_action = survey.text, find_action(survey)
+        (told,) = (~survey.in_speech).nonzero()
+        is_pronoun = text.among(_PRONOUNS) & (survey.speeches < 0)
+        is_pronoun &= ~(text.among({"ihr"}) & shifted(text.is_capitalised, -1))
+        (pronouns,) = is_pronoun.nonzero()
+        places = numpy.append(survey.starts[told], pronouns)
+        order = places.argsort()
+        signs = (text.among({"sie", "ihr"})[pronouns] * 2 - 1) * SHE
+        people = numpy.append(of_mention[told], -numpy.ones_like(pronouns))[order]
+        signs = numpy.append(numpy.sign(genders[of_mention[told]]), signs).astype(int)[order]
+        is_subject = numpy.append(survey.is_subject[told], text.among(_SUBJECTS)[pronouns])[order]
+        places, is_named = places[order], people >= 0
+        is_agent = is_subject & is_action[places]
+        weights = numpy.where(is_agent, _AGENT, numpy.where(is_subject, _SUBJECT, _OTHER))
+        sentences = (numpy.diff(text.sentence[places], prepend=0) > 0).cumsum()
+        self._choices = {}
+        for sign in (HE, SHE):
+            (own,) = (signs == sign).nonzero()
+            ranked, shares = _follow(
+                people[own], weights[own], sentences[own], text.clause[places[own]], is_subject[own]
+            )
+            people[own] = numpy.where(is_named[own], people[own], ranked[:-1, 0])
+            self._choices[sign] = (places[own], ranked, shares)
+        self.agents, self.actors, self.mentions, self.pronouns = (
+            Timeline(people[chosen & (people >= 0)], places[chosen & (people >= 0)])
+            for chosen in (is_agent & is_named, is_agent, people >= 0, ~is_named)
+        )
+
+    def weigh(self, places: Ints, people: Ints) -> Floats:
+        """For rows of people, each one's share in the weight of their gender before a place."""
+        result = numpy.zeros(people.shape)
+        for own, ranked, shares in self._choices.values():
+            rows = own.searchsorted(places)
+            result += ((ranked[rows, None] == people[..., None]) * shares[rows, None]).sum(axis=2)
+        return result
+
+
+def _follow(
+    people: Ints, weights: Floats, sentences: Ints, clauses: Ints, is_subject: Bools
+) -> tuple[Ints, Floats]:
+    """Before each mention of one gender and after the last, the weightiest people, with shares."""
+    fading = _FADING ** numpy.diff(sentences, prepend=0).clip(max=4) * _RIVALRY
+    current: dict[int, float] = {}
+    ranked, shares, taken, last = [], [], -1, -1
+    for person, weight, kept, clause, acts in zip(
+        *(a.tolist() for a in (people, weights, fading, clauses, is_subject)), strict=True
+    ):
+        best = sorted(current, key=current.__getitem__, reverse=True)[:_REMEMBERED]
+        # In "Karl sah ihn an", the object is another man.
+        if clause == last and not acts and best[1:] and best[0] == taken:
+            best[:2] = best[1::-1]
+        ranked.append(best + [-1] * (_REMEMBERED - len(best)))
+        shares.append([current.get(other, 0.0) for other in ranked[-1]])
+        current = {other: current[other] * kept for other in best}
+        if (person := person if person >= 0 else ranked[-1][0]) >= 0:
+            current[person] = current.get(person, 0.0) + weight
+        if acts:
+            taken, last = person, clause
+    table = numpy.array([*shares, [0.0] * _REMEMBERED])
+    return numpy.array([*ranked, [-1] * _REMEMBERED]), table / (table.sum(1, keepdims=True) + 1e-9)
