@@ -43,8 +43,8 @@ def speakers(doc):
         ),
         (
             "»Wer da?« rief das Fränzchen. / »Ich«, sagte Karl. / »Komm«, sagte das Fränzchen. / "
-            "Es wurde Nacht. / »Geh nun«, sagte Franziska.",
-            ["Fränzchen", "Karl", "Fränzchen", "Fränzchen"],
+            "»Gern«, sagte Karl. / »Geh nun«, sagte Franziska.",
+            ["Fränzchen", "Karl", "Fränzchen", "Karl", "Fränzchen"],
         ),
         (
             "Karl Sturm trat ein. / »Da bist du«, sagte Vater Sturm. / »Ja«, sagte Karl.",
