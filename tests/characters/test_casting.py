@@ -75,6 +75,13 @@ def test_two_given_characters_keep_their_words_for_a_mother(nlp):
     assert speakers(annotate(nlp, text, cast)) == ["Ida", "Eva"]
 
 
+def test_a_noun_that_always_means_one_woman_does_so_where_she_is_not_named(nlp):
+    scene = "Mutter Lohse saß am Ofen. / »Komm«, sagte die Mutter. / »Gleich«, sagte Karl. / "
+    walk = "Karl ging über das Feld. " * 80
+    text = f"{scene * 5}{walk} / »Da bist du«, sagte die Mama. / {walk}"
+    assert set(speakers(annotate(nlp, text))) == {"Mutter Lohse", "Karl"}
+
+
 def test_pronouns_and_places_are_no_characters(nlp):
     doc = annotate(nlp, "Anna fuhr nach Berlin. In Berlin traf sie Karl. / »Endlich«, sagte sie.")
     assert [(c.name, c.gender) for c in doc._.stwr_cast] == [("Anna", "female"), ("Karl", "male")]

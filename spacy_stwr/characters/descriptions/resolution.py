@@ -35,6 +35,9 @@ _APPOSITION = 2.5
 _TITLE = 3.0
 # Added for the nearest of those who share a name, which the network is not taught either.
 _ON_SCENE = 6.0
+# A noun is one person's if it means them this often, in this share of the uses that mean someone
+# named, and in this share of all its uses.
+_USUAL_USES, _OF_NAMED, _OF_ALL = 4, 0.85, 0.3
 
 
 class Resolution:
@@ -112,9 +115,24 @@ class Resolution:
             scores += _ON_SCENE * self._find_claimants_on_scene(block, others)
             self.candidates[block] = questions.candidates
             self.chances[block] = softmax(numpy.where(questions.candidates >= 0, scores, -1e9))
-        self._pool(asked[~self._is_shared[asked]])
+        described = asked[~self._is_shared[asked]]
+        self._pool(described)
         chosen = self.candidates[numpy.arange(len(self.chances)), self.chances.argmax(axis=1)]
         self.of_mention = self._follow(chosen)
+        self._generalise(described)
+
+    def _generalise(self, asked: Ints) -> None:
+        """If "die Mama" is one woman wherever that one is named, it is her elsewhere too."""
+        table, nouns = self.people.table, self.people.of_mention[asked]
+        meant = self.of_mention[asked]
+        is_named = self.people.column("is_named")[meant]
+        uses, named = (numpy.bincount(nouns, w, len(table)) for w in (None, is_named))
+        for (noun, person), count in PairCounts(nouns[is_named], meant[is_named]).to_dict().items():
+            head = table[noun].head
+            is_usual = count >= max(_USUAL_USES, _OF_NAMED * named[noun], _OF_ALL * uses[noun])
+            if head and head.sort not in _VAGUE and is_usual:
+                rest = asked[meant == noun]
+                self.of_mention[rest] = self.candidates[rest, 0] = person
 
     def _pool(self, asked: Ints) -> None:
         """A noun tends to mean one person throughout, and still more within a scene."""
