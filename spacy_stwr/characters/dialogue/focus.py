@@ -68,7 +68,7 @@ class Focus:
             for chosen in (is_agent & is_named, is_agent, people >= 0, ~is_named)
         )
 
-    def weigh(self, places: Ints, people: Ints) -> Floats:
+    def weigh(self, places: Ints, people: Ints) -> numpy.ndarray:
         """For rows of people, each one's share in the weight of their gender before a place."""
         result = numpy.zeros(people.shape)
         for own, ranked, shares in self._choices.values():

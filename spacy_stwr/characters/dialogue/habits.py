@@ -28,7 +28,7 @@ class _Words:
         own = self.scenes[self.rows], self.ids
         self.elsewhere = numpy.bincount(self.ids)[self.ids] - PairCounts(*own).get(*own)
 
-    def compare(self, candidates: Ints, chances: Floats) -> Floats:
+    def compare(self, candidates: Ints, chances: Floats) -> numpy.ndarray:
         """Turns × slots. A scene's own turns are left out, since they tend to be wrong together."""
         likeliest = candidates[numpy.arange(len(chances)), chances.argmax(axis=1)]
         weights = chances.max(axis=1) ** 2 * (likeliest >= FIRST)

@@ -17,7 +17,7 @@ def list_units(starts: Ints, lengths: Ints) -> Ints:
     return numpy.arange(lengths.sum()) + (starts - (lengths.cumsum() - lengths)).repeat(lengths)
 
 
-def compare_words(counts: Floats, totals: Floats, shares: Floats) -> Floats:
+def compare_words(counts: numpy.ndarray, totals: numpy.ndarray, shares: numpy.ndarray) -> Floats:
     """The log ratio of a word's share in someone's speech, and its share in everyone's."""
     return numpy.log((counts / shares + _SMOOTHING) / (totals + _SMOOTHING)).clip(-2, 2)
 
@@ -35,7 +35,7 @@ class Style:
         spoken = numpy.bincount(ids[survey.speeches >= 0], minlength=ids.max() + 1)
         self._shares = (spoken + 1) / (spoken.sum() + len(spoken))
 
-    def compare(self, starts: Ints, ends: Ints, people: Ints) -> Floats:
+    def compare(self, starts: Ints, ends: Ints, people: Ints) -> numpy.ndarray:
         """For rows of people, a tempered log likelihood ratio; 0 for a speech that was counted."""
         rows, slots = ((self._speakers[starts, None] < 0) & (self._totals[people] > 0)).nonzero()
         lengths = (ends - starts).clip(1, SAMPLE)[rows]

@@ -120,13 +120,13 @@ class Tutor:
             votes[int(own[mention])][id] += 1
         return ids | {p: found.most_common(1)[0][0] for p, found in votes.items() if table[p].head}
 
-    def _find_slot(self, candidates: Ints, ids: Sequence[str], standing: Floats) -> Bools:
+    def _find_slot(self, candidates: Ints, ids: Sequence[str], standing: numpy.ndarray) -> Bools:
         """The slots of those who stand for the characters: their names, and the best known."""
         slots = numpy.isin(candidates, [p for id in ids for p in self._people.get(id, ())])
         known = standing[candidates] * slots
         return slots & ((known == known.max()) | ~self._is_nameless[candidates])
 
-    def _find_standing(self) -> Floats:
+    def _find_standing(self) -> numpy.ndarray:
         """For each person, how much the narration makes of them, as things are now resolved."""
         survey, size = self.resolution.survey, len(self._is_nameless)
         weights = ~survey.in_speech * (1 + 3 * survey.usage.speakers[survey.ends - 1])
