@@ -33,6 +33,11 @@ def lie_within(starts: Ints, ends: Ints, ranges: Sequence[Sequence[int]] | None)
     return ends <= numpy.maximum.accumulate(lasts)[firsts.searchsorted(starts, side="right") - 1]
 
 
+def list_places(starts: Ints, lengths: Ints) -> Ints:
+    """The places in some ranges, one range after another."""
+    return numpy.arange(lengths.sum()) + (starts - (lengths.cumsum() - lengths)).repeat(lengths)
+
+
 def find_principal_axes(centred: Floats) -> Floats:
     """Columns that turn rows into their principal components, the strongest first.
 

@@ -37,6 +37,8 @@ class Mender:
         if given != self._cast and record.stretches and len(self._text):
             claims = list(map(self._as_claimed, given))
             self._attributor = Attributor(self._text, record.stretches, claims, self._weights)
+            # It is built on first use, which should not be the first key press.
+            _ = self._attributor.presence
             self._cast = given
         return self._attributor
 

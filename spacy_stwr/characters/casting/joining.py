@@ -138,8 +138,10 @@ class _Joiner:
         """ "Boten-Simon" is Simon, and "Täubrich-Pascha" is Täubrich."""
         for number, variant in enumerate(self.variants):
             first, last, _ = variant.name
-            for part in (first or last).split("-") if "-" in first + last else ():
-                for name in () if first and last else (Name(part), Name(last=part)):
+            if (first and last) or "-" not in first + last:
+                continue
+            for part in (first or last).split("-"):
+                for name in (Name(part), Name(last=part)):
                     if name in self.numbers:
                         yield number, self.numbers[name]
 

@@ -10,8 +10,7 @@ from spacy_stwr.characters.timeline import Timeline
 from spacy_stwr.characters.vocabulary import HE, SHE
 from spacy_stwr.schema import REPORTED
 
-_SUBJECTS = {"er": HE, "sie": SHE}
-_PRONOUNS = _SUBJECTS | {"ihm": HE, "ihn": HE, "ihr": SHE}
+SUBJECTS, OBJECTS = {"er": HE, "sie": SHE}, {"ihm": HE, "ihn": HE, "ihr": SHE}
 # What a mention adds to its person's weight: one who acts, another subject, and the rest.
 _AGENT, _SUBJECT, _OTHER = 1.0, 0.45, 0.25
 # The share of a weight that is left after one more sentence of narration, and after one more
@@ -20,7 +19,16 @@ _FADING, _RIVALRY = 0.75, 0.7
 _REMEMBERED = 6
 
 
-def find_action(survey: Survey) -> Bools:
+def find_pronouns(survey: Survey, genders: dict[str, int]) -> tuple[Ints, Ints]:
+    """Where the narration has these pronouns, and the gender of each."""
+    text = survey.text
+    is_pronoun = text.among(genders) & (survey.speeches < 0)
+    # Before a noun, "ihr" is a possessive.
+    (places,) = (is_pronoun & ~(text.among({"ihr"}) & shifted(text.is_capitalised, -1))).nonzero()
+    return places, numpy.array([genders[text.forms[at].lower()] for at in places], dtype=int)
+
+
+def _find_action(survey: Survey) -> Bools:
     """The units of the narrator's main clauses, outside what anyone says or thinks."""
     text = survey.text
     opens = shifted(text.ends_clause, 1) | text.is_initial
@@ -37,20 +45,17 @@ def find_action(survey: Survey) -> Bools:
 
 
 class Focus:
-    """`agents` are the named subjects of the action; the other timelines have the pronouns too."""
+    """`agents` are the action's named subjects. `actors` has those that are pronouns too."""
 
     def __init__(self, survey: Survey, of_mention: Ints, genders: Floats) -> None:
-        text, is_action = survey.text, find_action(survey)
+        text, is_action = survey.text, _find_action(survey)
         (told,) = (~survey.in_speech).nonzero()
-        is_pronoun = text.among(_PRONOUNS) & (survey.speeches < 0)
-        is_pronoun &= ~(text.among({"ihr"}) & shifted(text.is_capitalised, -1))
-        (pronouns,) = is_pronoun.nonzero()
+        pronouns, signs = find_pronouns(survey, SUBJECTS | OBJECTS)
         places = numpy.append(survey.starts[told], pronouns)
         order = places.argsort()
-        signs = (text.among({"sie", "ihr"})[pronouns] * 2 - 1) * SHE
         people = numpy.append(of_mention[told], -numpy.ones_like(pronouns))[order]
         signs = numpy.append(numpy.sign(genders[of_mention[told]]), signs).astype(int)[order]
-        is_subject = numpy.append(survey.is_subject[told], text.among(_SUBJECTS)[pronouns])[order]
+        is_subject = numpy.append(survey.is_subject[told], text.among(SUBJECTS)[pronouns])[order]
         places, is_named = places[order], people >= 0
         is_agent = is_subject & is_action[places]
         weights = numpy.where(is_agent, _AGENT, numpy.where(is_subject, _SUBJECT, _OTHER))
@@ -63,9 +68,9 @@ class Focus:
             )
             people[own] = numpy.where(is_named[own], people[own], ranked[:-1, 0])
             self._choices[sign] = (places[own], ranked, shares)
-        self.agents, self.actors, self.mentions, self.pronouns = (
+        self.agents, self.actors, self.pronouns = (
             Timeline(people[chosen & (people >= 0)], places[chosen & (people >= 0)])
-            for chosen in (is_agent & is_named, is_agent, people >= 0, ~is_named)
+            for chosen in (is_agent & is_named, is_agent, ~is_named)
         )
 
     def weigh(self, places: Ints, people: Ints) -> numpy.ndarray:

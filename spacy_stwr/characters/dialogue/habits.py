@@ -2,10 +2,10 @@
 
 import numpy
 
-from spacy_stwr.arrays import Floats, Ints
+from spacy_stwr.arrays import Floats, Ints, list_places
 from spacy_stwr.characters.casting.people import FIRST
 from spacy_stwr.characters.dialogue.exchange import Exchange
-from spacy_stwr.characters.dialogue.style import SAMPLE, compare_words, list_units
+from spacy_stwr.characters.dialogue.style import SAMPLE, compare_words, sum_ratios
 from spacy_stwr.characters.timeline import FAR, PairCounts
 
 # In units: after more narration, another scene begins.
@@ -21,7 +21,7 @@ class _Words:
     def __init__(self, exchange: Exchange) -> None:
         lengths = (exchange.end - exchange.start).clip(1, SAMPLE) * exchange.columns["is_direct"]
         rows = numpy.arange(len(exchange)).repeat(lengths)
-        keys = numpy.unique(rows * FAR + exchange.text.ids[list_units(exchange.start, lengths)])
+        keys = numpy.unique(rows * FAR + exchange.text.ids[list_places(exchange.start, lengths)])
         self.rows, self.ids = numpy.divmod(keys, FAR)
         self.lengths = numpy.bincount(self.rows, minlength=len(exchange))
         self.scenes = (exchange.begin - numpy.append(0, exchange.finish[:-1]) > _PAUSE).cumsum()
@@ -35,7 +35,7 @@ class _Words:
         is_open = (chances > _LEAST_CHANCE) & (chances < 1 - _LEAST_CHANCE) & (candidates >= FIRST)
         rows, slots = (is_open & (self.lengths > 0)[:, None]).nonzero()
         lengths, people, size = self.lengths[rows], candidates[rows, slots], candidates.max() + 1
-        places = list_units((self.lengths.cumsum() - self.lengths)[rows], lengths)
+        places = list_places((self.lengths.cumsum() - self.lengths)[rows], lengths)
         counts, totals = numpy.zeros(len(places)), numpy.zeros(len(rows))
         for sign, known, asked in [
             (1, likeliest, people),
@@ -48,9 +48,8 @@ class _Words:
             )
         elsewhere = self.elsewhere[places]
         ratios = compare_words(counts, totals.repeat(lengths), (elsewhere + 0.5) / len(self.ids))
-        sums = numpy.bincount(numpy.arange(len(rows)).repeat(lengths), ratios * (elsewhere > 0))
         result = numpy.zeros(candidates.shape)
-        result[rows, slots] = (sums / numpy.sqrt(lengths + 4)).clip(-2, 2)
+        result[rows, slots] = sum_ratios(ratios * (elsewhere > 0), lengths)
         return result
 
 

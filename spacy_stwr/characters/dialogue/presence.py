@@ -5,14 +5,12 @@ import numpy
 from spacy_stwr.arrays import Floats, Ints
 from spacy_stwr.characters import grammar
 from spacy_stwr.characters.descriptions.resolution import Resolution
-from spacy_stwr.characters.dialogue.focus import Focus
+from spacy_stwr.characters.dialogue.focus import OBJECTS, SUBJECTS, Focus, find_pronouns
 from spacy_stwr.characters.dialogue.style import Style
 from spacy_stwr.characters.mentions.relations import Relations
 from spacy_stwr.characters.text import shifted
 from spacy_stwr.characters.timeline import PairCounts, Timeline
 from spacy_stwr.characters.vocabulary import HE, SHE
-
-_OBJECTS = {"ihm": HE, "ihn": HE, "ihr": SHE}
 
 
 class Presence:
@@ -43,22 +41,14 @@ class Presence:
             own, survey.in_speech & survey.is_named & ~survey.is_vocative
         )
         self.calls_by_gender = survey.timeline(survey.genders + 1, survey.is_vocative)
-        self.subject_pronouns = self._find_pronouns({"er": HE, "sie": SHE})
-        self.object_pronouns = self._find_pronouns(_OBJECTS)
+        self.subject_pronouns = self._find_pronouns(SUBJECTS)
+        self.object_pronouns = self._find_pronouns(OBJECTS)
         described = survey.is_described & told
         self._meant = PairCounts(people.of_mention[described], own[described])
 
     def _find_pronouns(self, genders: dict[str, int]) -> Timeline:
-        text = self.survey.text
-        is_pronoun = text.among(genders) & (self.survey.speeches < 0)
-        # Before a noun, "ihr" is a possessive.
-        places = (is_pronoun & ~(text.among({"ihr"}) & shifted(text.is_capitalised, -1))).nonzero()[
-            0
-        ]
-        return Timeline(
-            numpy.array([genders[text.forms[at].lower()] + 1 for at in places.tolist()], dtype=int),
-            places,
-        )
+        places, found = find_pronouns(self.survey, genders)
+        return Timeline(found + 1, places)
 
     def fit_pronoun(self, genders: Ints, person: Ints) -> Floats:
         """From 1 if a pronoun has the person's gender to -1 if not. It is no narrator or thing."""

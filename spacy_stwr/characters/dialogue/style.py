@@ -2,7 +2,7 @@
 
 import numpy
 
-from spacy_stwr.arrays import Floats, Ints
+from spacy_stwr.arrays import Floats, Ints, list_places
 from spacy_stwr.characters.mentions.survey import Survey
 from spacy_stwr.characters.timeline import PairCounts
 
@@ -12,14 +12,15 @@ _SMOOTHING = 1500
 SAMPLE = 60
 
 
-def list_units(starts: Ints, lengths: Ints) -> Ints:
-    """The places in some ranges, one range after another."""
-    return numpy.arange(lengths.sum()) + (starts - (lengths.cumsum() - lengths)).repeat(lengths)
-
-
 def compare_words(counts: numpy.ndarray, totals: numpy.ndarray, shares: numpy.ndarray) -> Floats:
     """The log ratio of a word's share in someone's speech, and its share in everyone's."""
     return numpy.log((counts / shares + _SMOOTHING) / (totals + _SMOOTHING)).clip(-2, 2)
+
+
+def sum_ratios(ratios: numpy.ndarray, lengths: Ints) -> numpy.ndarray:
+    """For each run of words, the sum of their ratios, tempered by the run's length."""
+    sums = numpy.bincount(numpy.arange(len(lengths)).repeat(lengths), ratios)
+    return (sums / numpy.sqrt(lengths + 4)).clip(-2, 2)
 
 
 class Style:
@@ -39,12 +40,9 @@ class Style:
         """For rows of people, a tempered log likelihood ratio; 0 for a speech that was counted."""
         rows, slots = ((self._speakers[starts, None] < 0) & (self._totals[people] > 0)).nonzero()
         lengths = (ends - starts).clip(1, SAMPLE)[rows]
-        words, own = (
-            self._ids[list_units(starts[rows], lengths)],
-            people[rows, slots].repeat(lengths),
-        )
+        words = self._ids[list_places(starts[rows], lengths)]
+        own = people[rows, slots].repeat(lengths)
         ratios = compare_words(self._counts.get(own, words), self._totals[own], self._shares[words])
-        sums = numpy.bincount(numpy.arange(len(rows)).repeat(lengths), ratios)
         result = numpy.zeros(people.shape)
-        result[rows, slots] = (sums / numpy.sqrt(lengths + 4)).clip(-2, 2)
+        result[rows, slots] = sum_ratios(ratios, lengths)
         return result

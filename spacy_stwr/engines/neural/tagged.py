@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 import numpy
 
-from spacy_stwr.arrays import Floats, Ints, sigmoid
+from spacy_stwr.arrays import Floats, Ints, list_places, sigmoid
 from spacy_stwr.engines.neural.shape import CHANNELS, COLUMN, TYPES
 from spacy_stwr.engines.protocol import Candidate
 from spacy_stwr.german.words import Words
@@ -51,5 +51,4 @@ class Stretches:
 
     def members(self) -> Ints:
         """The words of all stretches, one stretch after the other."""
-        lengths = self.ends - self.starts
-        return numpy.arange(lengths.sum()) + (self.ends - lengths.cumsum()).repeat(lengths)
+        return list_places(self.starts, self.ends - self.starts)

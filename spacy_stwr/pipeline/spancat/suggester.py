@@ -10,6 +10,7 @@ from thinc.api import Ops, get_current_ops
 from thinc.types import Ragged
 
 from spacy_stwr.german.words import split_words
+from spacy_stwr.records import get_text
 from spacy_stwr.schema import Extent
 
 _COORDINATORS = {"und", "oder", "aber"}
@@ -40,7 +41,7 @@ def suggest(doc: Doc, *, max_clauses: int) -> list[Extent]:
                 extents.add((start, end))
             if end < len(doc) and doc[end].text in (".", "!", "?"):
                 extents.add((start, end + 1))
-    words = split_words(doc.text)
+    words = split_words(get_text(doc))
     for quotation in words.quotations:
         if span := doc.char_span(*words.characters(*quotation), alignment_mode="expand"):
             extents.add((span.start, span.end))
