@@ -51,7 +51,8 @@ workflows:
   distil: [download, convert, label, fit-student]
   release:
     [download, convert, get-novels, get-news, release-data, release-teacher, release-transformer,
-     release-labels, release-student, release-compact, release-characters, release-scores]
+     release-labels, release-student, release-more-labels, release-student-again, release-compact,
+     release-characters, release-scores]
   features-lexicon: [download, convert, derive-lexicon, train-vectors]
   features-tables: [download, convert, rerun-tables]
   crf-tables: [download, convert, crf-experiments]
@@ -148,23 +149,34 @@ commands:
   - name: release-transformer
     help: "Average the two stages, and tune on all of dev"
     deps: [training/release/teacher-1/model-last, training/release/teacher-2/model-last]
-    outputs: [training/release/transformer]
+    outputs: [training/release/teacher, training/release/transformer]
     script:
+      - "python scripts/average.py training/release/teacher-2/model-last training/release/teacher-1/model-last training/release/teacher"
       - "python scripts/average.py training/release/teacher-2/model-last training/release/teacher-1/model-last training/release/transformer"
       - "python -m spacy_stwr tune training/release/transformer assets/corpus/dev assets/voices/dev.jsonl assets/news/dev.jsonl --name transformer-${vars.release_number}"
 
   - name: release-labels
-    help: "Have the new transformer label texts of the three train splits"
+    help: "Have the teacher label texts of the three train splits"
     script:
-      - "python -m spacy_stwr label assets/corpus/train/main.jsonl assets/corpus/train/full_nonfict.jsonl assets/corpus/train/indirect.jsonl assets/corpus/train/samples.jsonl training/release/labels/corpus --engine training/release/transformer"
-      - "python -m spacy_stwr label assets/corpus/train/free_indirect.jsonl training/release/labels/corpus --engine training/release/transformer --words 600000"
-      - "python -m spacy_stwr label assets/voices/marked.jsonl assets/voices/train.jsonl training/release/labels/novels --engine training/release/transformer --words 900000"
-      - "python -m spacy_stwr label assets/news/train.jsonl training/release/labels/news --engine training/release/transformer"
+      - "python -m spacy_stwr label assets/corpus/train/main.jsonl assets/corpus/train/full_nonfict.jsonl assets/corpus/train/indirect.jsonl assets/corpus/train/samples.jsonl training/release/labels/corpus --engine training/release/teacher"
+      - "python -m spacy_stwr label assets/corpus/train/free_indirect.jsonl training/release/labels/free_indirect --engine training/release/teacher --words 250000"
+      - "python -m spacy_stwr label assets/voices/marked.jsonl assets/voices/train.jsonl training/release/labels/novels --engine training/release/teacher --words 600000"
+      - "python -m spacy_stwr label assets/news/train.jsonl training/release/labels/news --engine training/release/teacher"
 
   - name: release-student
-    help: "Train both stages of compact, or what is left of them"
+    help: "Train the first stage of compact, or what is left of it"
     script:
       - "python -m spacy_stwr train configs/release/student-1.cfg -o training/release/student-1 --gpu-id ${vars.gpu} --finish"
+
+  - name: release-more-labels
+    help: "Have the teacher label fresh text for the second stage"
+    script:
+      - "python -m spacy_stwr label assets/corpus/train/free_indirect.jsonl training/release/labels/free_indirect --engine training/release/teacher --words 650000"
+      - "python -m spacy_stwr label assets/voices/marked.jsonl assets/voices/train.jsonl training/release/labels/novels --engine training/release/teacher --words 1000000"
+
+  - name: release-student-again
+    help: "Train the second stage of compact, or what is left of it"
+    script:
       - "python -m spacy_stwr train configs/release/student-2.cfg -o training/release/student-2 --gpu-id ${vars.gpu} --finish"
 
   - name: release-compact

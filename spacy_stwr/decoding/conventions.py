@@ -92,17 +92,21 @@ def apply_conventions(prediction: Prediction, words: Words, rules: Rules) -> Pre
     depth = find_quote_depth(words)
     quoted = depth > 0
     after_frame, before_frame = _beside_frames(words, frames)
-    doubt = _doubt(words, quoted, starts * after_frame + ends * before_frame, rules)
-    direct[:] = numpy.where(quoted, direct, sigmoid(logit(direct) - doubt))
-    for start, end in _find_sure_quotations(words, depth, rules):
+    if rules.doubt:
+        doubt = _doubt(words, quoted, starts * after_frame + ends * before_frame, rules)
+        direct[:] = numpy.where(quoted, direct, sigmoid(logit(direct) - doubt))
+    for start, end in _find_sure_quotations(words, depth, rules) if rules.trust else ():
         direct[start:end] = sigmoid(
             logit(direct[start:end]) + rules.trust * (1 - frames[start:end])
         )
-    _pool_quotations(words, direct, frames, rules)
-    _raise_inner_speech(words, depth, weighed, direct, rules)
+    if rules.pooling:
+        _pool_quotations(words, direct, frames, rules)
+    if rules.inner_speech:
+        _raise_inner_speech(words, depth, weighed, direct, rules)
     # Between a pair of marks, only a frame interrupts a speech, and inner marks never do.
-    starts *= numpy.where(words.depth + (depth > 1) > words.opens, after_frame * (depth < 2), 1)
-    ends *= numpy.where(words.depth + (depth > 1) > words.closes, before_frame * (depth < 2), 1)
+    for own, marks, frame in (starts, words.opens, after_frame), (ends, words.closes, before_frame):
+        left = numpy.maximum(frame * (depth < 2), rules.edge_inside_marks)
+        own *= numpy.where(words.depth + (depth > 1) > marks, left, 1)
     first = numpy.array(_paragraph_edges(words, quoted), dtype=int)
     for name in (name for name in TYPES if len(first) and name in weighed.channels):
         cover = weighed.scores[:, weighed.channels.index(name)]

@@ -44,6 +44,15 @@ class Rules:
     continues_otherwise: float = 0.4
     # Narration of more words than this ends a dialogue.
     longest_pause: int = 60
+    # What is left of an edge between a pair of marks, where no frame interrupts the speech.
+    edge_inside_marks: float = 0.0
+
+
+# The rules whose work learning may do, each with the value at which it does nothing.
+IDLE: dict[str, Any] = {
+    **dict.fromkeys(["doubt", "pooling", "trust", "inner_speech", "edge_at_paragraph"], 0.0),
+    **{"rival_share": 1.0, "longest_pause": -1, "edge_inside_marks": 1.0},
+}
 
 
 @dataclass(frozen=True)

@@ -6,8 +6,9 @@ import numpy
 import pytest
 from markup import from_markup, to_markup
 
+from spacy_stwr.decoding.conventions import apply_conventions
 from spacy_stwr.decoding.extents import find_best_extents
-from spacy_stwr.decoding.settings import Decoding, Rules
+from spacy_stwr.decoding.settings import IDLE, Decoding, Rules
 from spacy_stwr.decoding.stretches import find_stretches
 from spacy_stwr.decoding.tidying import tidy
 from spacy_stwr.decoding.turns import alternate_speakers
@@ -46,6 +47,14 @@ def test_targets_decode_to_the_stretches_that_made_them(nlp, marked):
     lesson = lesson_of(record, nlp)
     found = find_stretches(lesson.words, Prediction(CHANNELS, lesson.targets), Decoding())
     assert to_markup(replace(record, stretches=found)) == marked
+
+
+def test_idle_rules_leave_a_prediction_as_it_is():
+    words = split_words("Er sagte: Nein.\n\n»" + "Ja, ja. " * 20 + "Sie rief: ›Halt!‹« Gut.")
+    scores = numpy.random.default_rng(0).random((len(words), len(CHANNELS)), dtype="f")
+    prediction = Prediction(CHANNELS, scores)
+    assert (apply_conventions(prediction, words, Rules(**IDLE)).scores == scores).all()
+    assert (apply_conventions(prediction, words, Rules()).scores != scores).any()
 
 
 def test_the_four_type_channels_are_enough():

@@ -53,7 +53,8 @@ def test_what_format_1_leaves_out_never_changes():
     digest = hashlib.sha256(b"".join(files[name] for name in NAMES)).hexdigest()
     assert digest[:16] == "73d41246b621925d"
     assert list(asdict(Rules()).values()) == [
-        *(3000, 6.0, 0.7, 600, 0.7, 40, 3.5, 0.9, 0.9, 0.5, 0.05, 0.4, 0.9, 60, 0.05, 0.4, 60)
+        *(3000, 6.0, 0.7, 600, 0.7, 40, 3.5, 0.9, 0.9, 0.5, 0.05, 0.4, 0.9, 60, 0.05, 0.4, 60),
+        0.0,
     ]
 
 

@@ -1,5 +1,6 @@
 """A teacher's view of each word, stored beside the JSON Lines of the texts that it labelled."""
 
+from itertools import chain
 from pathlib import Path
 
 import numpy
@@ -27,13 +28,16 @@ def read_soft_labels(texts: Path) -> dict[str, numpy.ndarray]:
     return safetensors.numpy.load_file(_beside(texts)) if has_soft_labels(texts) else {}
 
 
-def sort_vectors(labels: list[numpy.ndarray]) -> None:
-    """Turn all vectors into principal components, so that a narrow student learns the first."""
-    if not labels:
+def sort_vectors(parts: list[list[numpy.ndarray]]) -> None:
+    """Turn all vectors into principal components, so that a narrow student learns the first.
+
+    The first part with labels decides the axes, so they stay when a later stage has more of others.
+    """
+    vectors = [[array[:, len(SOFT_CHANNELS) :] for array in part] for part in parts if part]
+    if not vectors:
         return
-    vectors = [array[:, len(SOFT_CHANNELS) :] for array in labels]
-    sample = numpy.concatenate([rows[::10] for rows in vectors], dtype=numpy.float32)
+    sample = numpy.concatenate([rows[::10] for rows in vectors[0]], dtype=numpy.float32)
     mean = sample.mean(axis=0)
     axes = find_principal_axes(sample - mean)
-    for rows in vectors:
+    for rows in chain.from_iterable(vectors):
         rows[:] = (rows - mean) @ axes

@@ -105,7 +105,7 @@ class Part:
 def load_parts(parts: Sequence[Part]) -> None:
     for part in parts:
         part.load()
-    sort_vectors([rows for part in parts for rows in part.soft_labels.values()])
+    sort_vectors([list(part.soft_labels.values()) for part in parts])
 
 
 def draw_examples(
