@@ -153,6 +153,7 @@ commands:
     script:
       - "python scripts/average.py training/release/teacher-2/model-last training/release/teacher-1/model-last training/release/teacher"
       - "python scripts/average.py training/release/teacher-2/model-last training/release/teacher-1/model-last training/release/transformer"
+      - "python scripts/set_rules.py training/release/transformer doubt=3 inner_speech edge_at_paragraph"
       - "python -m spacy_stwr tune training/release/transformer assets/corpus/dev assets/voices/dev.jsonl assets/news/dev.jsonl --name transformer-${vars.release_number}"
 
   - name: release-labels
