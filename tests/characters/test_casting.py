@@ -50,6 +50,12 @@ def speakers(doc):
             "Karl Sturm trat ein. / »Da bist du«, sagte Vater Sturm. / »Ja«, sagte Karl.",
             ["Vater Sturm", "Karl Sturm"],
         ),
+        (
+            "»Reisen Sie nach Tessow«, sagte Wendeke. / »Tessow ist weit«, sagte Anna. / "
+            "»Es lohnt«, sagte Wendeke. / »Tessow also«, sagte Anna. / "
+            "Sie freute sich, daß Wendeke Tessow empfahl.",
+            ["Wendeke", "Anna"] * 2,
+        ),
         ("»Nein«, sagte K. / »Doch«, sagte Ida. / " * 3, ["K.", "Ida"] * 3),
         ("Karl stand am Tor. / »Wer ist da?« rief Annas Stimme.", ["Anna"]),
         ("»Wir kommen«, riefen Max und Ida.", ["Max & Ida"]),

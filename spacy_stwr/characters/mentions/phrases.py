@@ -10,7 +10,7 @@ from spacy_stwr.arrays import Bools, Ints
 from spacy_stwr.characters import grammar
 from spacy_stwr.characters.mentions.names import Nouns
 from spacy_stwr.characters.mentions.usage import Usage
-from spacy_stwr.characters.text import Text, shifted
+from spacy_stwr.characters.text import shifted
 from spacy_stwr.characters.vocabulary import HE, SHE, Entry, Sort
 from spacy_stwr.german.quotes import CLOSING, OPENING
 
@@ -20,6 +20,8 @@ _AGES = {"alte": "alt", "alten": "alt", "junge": "jung", "jungen": "jung"}
 _GENDERS_BEFORE_NAMES = {"die": SHE, "zur": SHE, "den": HE}
 # From this many uses on, a name is common. It takes more if a first name leads the pair.
 _COMMON, _COMMON_AFTER_FIRST_NAME = 12, 40
+# With this many uses, a name has also stood without the other word of a pair.
+_KNOWN = 3
 # The least share of "ich" in a narration that is in the first person.
 _NARRATOR = 0.003
 _I = {"ich", "mir", "mich"}
@@ -50,8 +52,12 @@ class Mention:
         return self.titles[-1] if self.titles and not self.names else None
 
 
-def _find_strangers(text: Text, nouns: Nouns) -> set[int]:
-    """The second of two common names that meet only once, as in "dann gab Anna Karl die Hand"."""
+def _find_strangers(usage: Usage, nouns: Nouns) -> set[int]:
+    """The second of two common names that meet only once, as in "dann gab Anna Karl die Hand".
+
+    After a surname, one that is elsewhere a place need not be common: "als Roth Meran empfahl".
+    """
+    text, located = usage.text, usage.count(usage.is_located)
     (places,) = (nouns.is_name & shifted(nouns.is_name, 1)).nonzero()
     pairs = list(zip(text.ids[places - 1].tolist(), text.ids[places].tolist(), strict=True))
     counts, uses = Counter(pairs), numpy.bincount(text.ids)
@@ -59,7 +65,8 @@ def _find_strangers(text: Text, nouns: Nouns) -> set[int]:
     for at, pair in zip(places.tolist(), pairs, strict=True):
         is_led = nouns.entries[pair[0]].sort == Sort.FIRST_NAME
         least = _COMMON_AFTER_FIRST_NAME if is_led else _COMMON
-        if counts[pair] == 1 and uses[list(pair)].min() >= least:
+        is_place = not is_led and uses[pair[0]] >= _KNOWN and located[pair[1]] > 0
+        if counts[pair] == 1 and (is_place or uses[list(pair)].min() >= least):
             strangers.add(at)
     return strangers
 
@@ -68,7 +75,7 @@ def _find_phrases(usage: Usage, nouns: Nouns) -> Iterator[Mention]:
     """Runs of titles and names, with a particle or an initial among them."""
     text = usage.text
     last: Mention | None = None
-    strangers = _find_strangers(text, nouns)
+    strangers = _find_strangers(usage, nouns)
     places = (nouns.is_name | nouns.is_person).nonzero()[0]
     for at, number, is_name in zip(
         places.tolist(), text.ids[places].tolist(), nouns.is_name[places].tolist(), strict=True
