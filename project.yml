@@ -39,7 +39,7 @@ vars:
   characters_name: "custom"
   # For `release`: the number in the names of the new weights.
   release_number: 3
-  version: "0.1.0"
+  version: "0.2.0"
 
 directories: ["assets", "training", "packages"]
 

@@ -2,18 +2,23 @@
 
 import json
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 
 import pytest
 import spacy
+from markup import to_markup
 from spacy.tokens import DocBin
 
 import spacy_stwr
 from spacy_stwr.formats import read_records
 from spacy_stwr.records import get_stretches
-from spacy_stwr.schema import ROLES
+from spacy_stwr.schema import CAST_LAYERS, ROLES
 
 RELEASES = sorted(Path(__file__).with_name("stored").iterdir())
+# What the first release did not store, and the character whom later ones were given with --cast.
+ADDED, GIVEN = {"characters": [], "character_score": None, "addressees": []}, "anna-holt"
+near = partial(pytest.approx, abs=0.01)
 pytestmark = pytest.mark.parametrize("release", RELEASES, ids=lambda folder: folder.name)
 
 
@@ -26,11 +31,12 @@ def offsets(span):
 
 
 def describe(span):
-    values = ("medium", "score", "level", "utterance", "nonfactual")
+    values = ("medium", "score", "level", "utterance", "nonfactual", "character_score")
     return (
         {**offsets(span), "type": span.label_}
         | {name: span._.get(f"stwr_{name}") for name in values}
         | {role: [*map(offsets, span._.get(f"stwr_{role}"))] for role in ROLES}
+        | {layer: [c.id for c in span._.get(f"stwr_{layer}")] for layer in CAST_LAYERS}
     )
 
 
@@ -43,14 +49,31 @@ def test_results_open_whole(release, name, nlp, tmp_path):
 
 def test_spacy_alone_opens_the_docbin(release):
     (doc,) = DocBin().from_disk(release / "story.spacy").get_docs(spacy.blank("de").vocab)
-    assert [describe(span) for span in doc.spans["stwr"]] == stored(release)["spans"]
+    expected = [ADDED | span for span in stored(release)["spans"]]
+    assert [describe(span) for span in doc.spans["stwr"]] == expected
+    assert [c.name for c in doc._.stwr_cast or ()] == [
+        c["name"] for c in stored(release).get("cast", ())
+    ]
+
+
+def test_tei_keeps_its_stretches_and_cast(release):
+    (record,), (original,) = (read_records(release / f"story.{s}") for s in ("xml", "jsonl"))
+    assert to_markup(record).split() == to_markup(original).split()
+    assert record.cast == original.cast
+    assert [s.characters for s in record.stretches] == [s.characters for s in original.stretches]
 
 
 @pytest.mark.parametrize("load", [spacy.load, spacy_stwr.load])
 def test_a_trained_pipeline_gives_what_it_gave(release, load):
     (record,) = read_records(release / "story.jsonl")
-    doc = load(release / "pipeline")(record.text)
-    expected = [replace(s, score=pytest.approx(s.score, abs=0.01)) for s in record.stretches]
-    added = {"characters": [], "character_score": None, "addressees": []}
-    assert [replace(stretch, **added) for stretch in get_stretches(doc)] == expected
+    nlp = load(release / "pipeline")
+    doc = nlp.make_doc(record.text)
+    doc._.stwr_cast = [c for c in record.cast or () if c.id == GIVEN]
+    found = get_stretches(doc := nlp(doc))
+    if not record.cast:
+        found = [replace(stretch, **ADDED) for stretch in found]
+    assert found == [
+        replace(s, score=near(s.score), character_score=near(s.character_score))
+        for s in record.stretches
+    ]
     assert doc.spans["stwr"].attrs["provenance"]["weights"] == record.provenance["weights"]
