@@ -3,6 +3,7 @@
 import warnings
 from collections.abc import Mapping
 from dataclasses import dataclass
+from math import inf
 from pathlib import PurePath
 
 from spacy_stwr.errors import InputError, StwrWarning
@@ -66,7 +67,9 @@ class InputFile:
     def _detect(self) -> str:
         from charset_normalizer import from_bytes
 
-        match = from_bytes(self.data, cp_isolation=["utf_8", "utf_16", "cp1252"]).best()
+        # Thick punctuation looks untidy to the library, which then rejects or demotes valid UTF-8.
+        matches = from_bytes(self.data, cp_isolation=["utf_8", "utf_16", "cp1252"], threshold=inf)
+        match = min(matches, key=lambda found: found.encoding != "utf_8", default=None)
         if match is None:
             raise self.error(
                 "not text in UTF-8, UTF-16 or Windows-1252. If it is text, name its --encoding."

@@ -12,7 +12,7 @@ from spacy_stwr.schema import Record
 _CONTENT = re.compile(r"[^\s\ufeff]")
 _SURROGATE = re.compile(r"\\u[dD][89a-fA-F]")
 # Other characters than those of German print are escaped. Some programs break a line at U+2028,
-# and a few foreign letters in a short file make UTF-8 look like Windows-1252.
+# and some guess the encoding.
 _UNUSUAL = re.compile("[^ -~ÄÖÜäöüßàâçéèêëîôſ»«›‹„“”‚‘’–—…]+")
 # pandas writes NaN for an empty cell.
 _DECODER = json.JSONDecoder(parse_constant=lambda _: None)

@@ -14,6 +14,22 @@ def test_text_keeps_its_characters_in_every_usual_encoding(encoding):
     assert (record.id, record.text, record.stretches) == ("foerster", TEXT, None)
 
 
+@seeded
+@given(
+    st.lists(st.sampled_from(["»›", "‹«", "Süß", "ja", " ", "\n\n", "…", "–", "½", "€"])),
+    st.sampled_from(["utf-8", "utf-16", "cp1252"]),
+)
+def test_thick_punctuation_hides_no_encoding(parts, encoding):
+    text = "Er rief für sie: " + "".join(parts * 3)
+    assert read_one(text.encode(encoding), "a.txt").text == text
+
+
+@seeded
+@given(st.text(st.characters(codec="utf-8", exclude_characters="\0\ufeff"), min_size=1))
+def test_valid_utf_8_is_never_taken_for_another_encoding(text):
+    assert read_one(text.encode(), "a.txt", format="text").text == text
+
+
 def test_another_encoding_can_be_named():
     assert read_one(TEXT.encode("mac_roman"), "a.txt", encoding="mac_roman").text == TEXT
 
