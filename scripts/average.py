@@ -1,11 +1,12 @@
-"""Average two checkpoints of one run of a neural engine. Tune the result afterwards.
+"""Average checkpoints of a neural engine that go back to one run. Tune the result afterwards.
 
-Usage: python scripts/average.py PIPELINE PIPELINE OUTPUT
+Usage: python scripts/average.py PIPELINE... OUTPUT
 """
 
 import sys
 from pathlib import Path
 
+import numpy
 import safetensors.numpy
 import spacy
 from thinc.api import SGD
@@ -18,16 +19,19 @@ def read_arrays(content):
     return arrays
 
 
-first, second, output = map(Path, sys.argv[1:])
+first, *later, output = map(Path, sys.argv[1:])
 nlp = spacy.load(first)
 engine = nlp.get_pipe("stwr_classifier").engine
-files, others = engine.to_files(), spacy.load(second).get_pipe("stwr_classifier").engine.to_files()
-for name in [
-    name for name in files if name.endswith(".safetensors") and files[name] != others[name]
-]:
-    ours, theirs = read_arrays(files[name]), read_arrays(others[name])
-    means = {k: ((v.astype("float32") + theirs[k]) / 2).astype(v.dtype) for k, v in ours.items()}
-    files[name] = safetensors.numpy.save(means)
+files = engine.to_files()
+others = [spacy.load(path).get_pipe("stwr_classifier").engine.to_files() for path in later]
+for name in files:
+    if name.endswith(".safetensors") and any(files[name] != other[name] for other in others):
+        versions = [read_arrays(own[name]) for own in (files, *others)]
+        means = {
+            key: numpy.mean([own[key] for own in versions], 0, "float32").astype(array.dtype)
+            for key, array in versions[0].items()
+        }
+        files[name] = safetensors.numpy.save(means)
 engine.from_files(files)
 # A step without gradients changes no weight, and has the tagger exported anew.
 engine.finish_update(SGD(0.0))

@@ -61,7 +61,8 @@ def write_novels(folder):
             (folder / f"characters/{names[0]}.json").write_text(json.dumps(labels), "utf-8")
             thought = [labels["range"][1] - len(THOUGHT), labels["range"][1]]
             voices = labels | {"stretches": [{"span": thought, "type": "free_indirect"}]}
-            (folder / f"voices/{names[0]}a.json").write_text(json.dumps(voices), "utf-8")
+            for name in (f"{names[0]}a", f"{names[0]}-1"):
+                (folder / f"voices/{name}.json").write_text(json.dumps(voices), "utf-8")
             files.append((f"level1/{names[0]}.xml", split, tei))
     _write_listed(folder, files)
 

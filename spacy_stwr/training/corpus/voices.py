@@ -68,19 +68,19 @@ def _read_range(novel: Record, path: Path, split: str) -> Record:
 
 
 def convert_voices(entries: list[Entry], folder: Path, output: Path, *, labels: Path) -> None:
-    """Write `output`/SPLIT.jsonl, and `output`/marked.jsonl with excerpts of the train novels."""
+    """Write `output`/SPLIT.jsonl, and from the train novels also chosen.jsonl and marked.jsonl."""
     verify(entries, folder)
 
     def read(split: str) -> Iterator[Record]:
         for entry in (entry for entry in entries if entry.split == split):
             yield Record(Path(entry.path).stem, read_novel(folder / entry.local))
 
-    for split in SPLITS:
+    for name, split, suffix in [*((s, s, "?") for s in SPLITS), ("chosen", "train", "-*")]:
         ranges = (
             _read_range(novel, path, split)
             for novel in read(split)
-            for path in sorted((labels / "voices").glob(f"{novel.id}?.json"))
+            for path in sorted((labels / "voices").glob(f"{novel.id}{suffix}.json"))
         )
-        write_records(ranges, output / f"{split}.jsonl")
+        write_records(ranges, output / f"{name}.jsonl")
     excerpts = (excerpt for novel in read("train") for excerpt in label_excerpts(novel))
     write_records(excerpts, output / "marked.jsonl")
