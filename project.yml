@@ -50,9 +50,10 @@ workflows:
   characters: [get-novels, get-news, fit-characters, evaluate-characters]
   distil: [download, convert, label, fit-student]
   release:
-    [download, convert, get-novels, get-news, release-data, release-teacher, release-transformer,
-     release-labels, release-student, release-more-labels, release-student-again, release-compact,
-     release-characters, release-scores]
+    [download, convert, get-novels, get-news, release-data, release-teacher, release-average,
+     release-teacher-again, release-transformer, release-labels, release-student,
+     release-more-labels, release-student-again, release-compact, release-characters,
+     release-scores]
   features-lexicon: [download, convert, derive-lexicon, train-vectors]
   features-tables: [download, convert, rerun-tables]
   crf-tables: [download, convert, crf-experiments]
@@ -141,19 +142,30 @@ commands:
       - "python -m spacy_stwr convert '${vars.news_split}' assets/news-source assets/news --kind news --links"
 
   - name: release-teacher
-    help: "Train both stages of transformer, or what is left of them"
+    help: "Train two stages of transformer, or what is left of them"
     script:
       - "python -m spacy_stwr train configs/release/teacher-1.cfg -o training/release/teacher-1 --gpu-id ${vars.gpu} --finish"
       - "python -m spacy_stwr train configs/release/teacher-2.cfg -o training/release/teacher-2 --gpu-id ${vars.gpu} --finish"
 
-  - name: release-transformer
-    help: "Average the two stages, and tune on all of dev"
+  - name: release-average
+    help: "Average the two stages into the teacher"
     deps: [training/release/teacher-1/model-last, training/release/teacher-2/model-last]
-    outputs: [training/release/teacher, training/release/transformer]
+    outputs: [training/release/teacher]
     script:
       - "python scripts/average.py training/release/teacher-2/model-last training/release/teacher-1/model-last training/release/teacher"
-      - "python scripts/average.py training/release/teacher-2/model-last training/release/teacher-1/model-last training/release/transformer"
-      - "python scripts/set_rules.py training/release/transformer doubt=3 inner_speech edge_at_paragraph"
+
+  - name: release-teacher-again
+    help: "Train the third stage of transformer from the teacher, or what is left of it"
+    script:
+      - "python -m spacy_stwr train configs/release/teacher-3.cfg -o training/release/teacher-3 --gpu-id ${vars.gpu} --finish"
+
+  - name: release-transformer
+    help: "Average the third stage with the teacher, and tune on all of dev"
+    deps: [training/release/teacher, training/release/teacher-3/model-last]
+    outputs: [training/release/transformer]
+    script:
+      - "python scripts/average.py training/release/teacher-3/model-last training/release/teacher training/release/transformer"
+      - "python scripts/set_rules.py training/release/transformer doubt=3 trust inner_speech edge_at_paragraph"
       - "python -m spacy_stwr tune training/release/transformer assets/corpus/dev assets/voices/dev.jsonl assets/news/dev.jsonl --name transformer-${vars.release_number}"
 
   - name: release-labels
