@@ -61,12 +61,14 @@ class Decoding:
 
     A stretch's score is sigmoid(slope × logit(the engine's score) + offset), with its type's
     (slope, offset) from `calibration`. It stands if that is at least `veto` times its type's
-    threshold, so that a lower threshold also lets more stretches stand.
+    threshold, so that a lower threshold also lets more stretches stand. It is non-factual above
+    the probability `nonfactual`.
     """
 
     thresholds: dict[str, float] = field(default_factory=lambda: dict.fromkeys(TYPES, 0.4))
     calibration: dict[str, Sequence[float]] = field(default_factory=dict)
     veto: float = 0.0
+    nonfactual: float = 0.5
     rules: Rules = field(default_factory=Rules)
 
     def calibrate(self, score: float, name: str) -> float:

@@ -65,9 +65,9 @@ def find_stretches(words: Words, prediction: Prediction, decoding: Decoding) -> 
     for (candidate, verdict), number in zip(judged, numbers, strict=True):
         start_char, end_char = words.characters(candidate.start, candidate.end)
         score = round(verdict.score, 3)
-        stretch = Stretch(
-            start_char, end_char, candidate.type, verdict.medium, score, number, verdict.nonfactual
-        )
+        stretch = Stretch(start_char, end_char, candidate.type, verdict.medium, score, number)
+        if verdict.nonfactual is not None:
+            stretch.nonfactual = verdict.nonfactual > decoding.nonfactual
         for role, extents in verdict.links.items():
             kept = _clip_frames(extents, candidate, words) if role == FRAMES else extents
             located = (words.characters(*extent) for extent in kept)

@@ -41,11 +41,14 @@ class Candidate(NamedTuple):
 
 @dataclass(slots=True)
 class Verdict:
-    """What an engine says about one whole stretch. `score` is the probability that it stands."""
+    """What an engine says about one whole stretch. `score` is the probability that it stands.
+
+    `nonfactual` is a probability too.
+    """
 
     score: float
     medium: str | None = None
-    nonfactual: bool | None = None
+    nonfactual: float | None = None
     links: dict[str, list[Extent]] = field(default_factory=dict)
 
 

@@ -15,7 +15,7 @@ from spacy_stwr.evaluation.comparison import Comparison
 from spacy_stwr.evaluation.scores import SPAN, Tally, judge_stretches, tally
 from spacy_stwr.german.words import Words, read_words
 from spacy_stwr.records import to_doc
-from spacy_stwr.schema import FREE_INDIRECT, TYPES, Record, Stretch
+from spacy_stwr.schema import FREE_INDIRECT, NONFACTUAL, TYPES, Record, Stretch
 from spacy_stwr.training import unit_tuning
 from spacy_stwr.training.sampling.passages import is_one_speech
 from spacy_stwr.training.schricker2019.parses import prepare
@@ -72,19 +72,30 @@ def _score(samples: Sequence[Sample], decoding: Decoding) -> dict[str, float]:
     return scores
 
 
+def _find_peak(scores: Sequence[float]) -> float:
+    """The best of _THRESHOLDS, smoothed over its neighbours, as a few stretches sway a score."""
+    smooth = numpy.convolve(numpy.pad(scores, 1, mode="edge"), [0.25, 0.5, 0.25], mode="valid")
+    return _THRESHOLDS[(smooth - _CAUTION * numpy.abs(numpy.array(_THRESHOLDS) - _USUAL)).argmax()]
+
+
 def _choose_thresholds(samples: Sequence[Sample], decoding: Decoding) -> dict[str, float]:
-    """The best token F1, smoothed over neighbouring thresholds, as a few long stretches sway it."""
     runs = [
         _score(samples, replace(decoding, thresholds=dict.fromkeys(TYPES, threshold)))
         for threshold in _THRESHOLDS
     ]
     thresholds = dict(decoding.thresholds)
     for name in (name for name in TYPES if name in runs[0]):
-        curve = numpy.pad([run[name] for run in runs], 1, mode="edge")
-        smooth = numpy.convolve(curve, [0.25, 0.5, 0.25], mode="valid")
-        merits = smooth - _CAUTION * numpy.abs(numpy.array(_THRESHOLDS) - _USUAL)
-        thresholds[name] = _THRESHOLDS[merits.argmax()]
+        thresholds[name] = _find_peak([run[name] for run in runs])
     return thresholds
+
+
+def _choose_nonfactual(samples: Sequence[Sample], decoding: Decoding) -> float:
+    labelled = [sample for sample in samples if NONFACTUAL in sample.gold.gold.annotated]
+    runs = [
+        tally(_decode(labelled, replace(decoding, nonfactual=threshold))).get(NONFACTUAL, Tally())
+        for threshold in _THRESHOLDS
+    ]
+    return _find_peak([run.f1 for run in runs]) if runs[0].gold else decoding.nonfactual
 
 
 def fit_calibration(scores: Sequence[float], right: Sequence[bool]) -> tuple[float, float]:
@@ -101,6 +112,16 @@ def fit_calibration(scores: Sequence[float], right: Sequence[bool]) -> tuple[flo
     return round(float(fitted[0]), 3), round(float(fitted[1]), 3)
 
 
+def _calibrate(samples: Sequence[Sample], decoding: Decoding) -> Decoding:
+    judged = list(judge_stretches(_decode(samples, replace(decoding, calibration={}, veto=0.0))))
+    calibration: dict[str, Sequence[float]] = {}
+    for name in TYPES:
+        own = [(s.score or 0.0, right) for s, right in judged if s.type == name]
+        if own:
+            calibration[name] = fit_calibration([score for score, _ in own], [r for _, r in own])
+    return replace(decoding, calibration=calibration)
+
+
 def tune(samples: Sequence[Sample], rules: Rules) -> Decoding:
     """Samples that are the inside of one unmarked speech are left out: they mislead on direct.
 
@@ -109,15 +130,12 @@ def tune(samples: Sequence[Sample], rules: Rules) -> Decoding:
     samples = [s for s in samples if not is_one_speech(s.gold.gold, s.words)]
     decoding = Decoding(rules=rules)
     if any(sample.prediction.units for sample in samples):
-        thresholds, vetoes = unit_tuning.choose_thresholds(samples), _VETOES[:1]
-    else:
-        thresholds, vetoes = _choose_thresholds(samples, decoding), _VETOES
-    decoding = replace(decoding, thresholds=thresholds)
-    judged = list(judge_stretches(_decode(samples, decoding)))
-    calibration: dict[str, Sequence[float]] = {}
-    for name in TYPES:
-        own = [(s.score or 0.0, right) for s, right in judged if s.type == name]
-        if own:
-            calibration[name] = fit_calibration([score for score, _ in own], [r for _, r in own])
-    options = [replace(decoding, calibration=calibration, veto=veto) for veto in vetoes]
-    return max(options, key=lambda option: sum(_score(samples, option).values()))
+        thresholds = unit_tuning.choose_thresholds(samples)
+        return _calibrate(samples, replace(decoding, thresholds=thresholds))
+    # The veto moves with the thresholds, so these are chosen once more when it is known.
+    for _ in range(2):
+        thresholds = _choose_thresholds(samples, decoding)
+        decoding = _calibrate(samples, replace(decoding, thresholds=thresholds))
+        options = [replace(decoding, veto=veto) for veto in _VETOES]
+        decoding = max(options, key=lambda option: sum(_score(samples, option).values()))
+    return replace(decoding, nonfactual=_choose_nonfactual(samples, decoding))

@@ -79,9 +79,7 @@ class Heads:
             media = (found.media * hints).argmax(axis=1).tolist()
             nonfactual = found.nonfactual.tolist()
             verdicts += [
-                Verdict(
-                    score, MEDIA[media[n]], nonfactual[n] > 0.5, {r: links[r][n] for r in ROLES}
-                )
+                Verdict(score, MEDIA[media[n]], nonfactual[n], {r: links[r][n] for r in ROLES})
                 for n, score in enumerate(found.stands.tolist())
             ]
         return verdicts
