@@ -198,6 +198,7 @@ commands:
     outputs: [training/release/compact]
     script:
       - "python scripts/average.py training/release/student-2/model-last training/release/student-1/model-last training/release/compact"
+      - "python scripts/set_rules.py training/release/compact doubt=3 trust edge_at_paragraph"
       - "python -m spacy_stwr tune training/release/compact assets/corpus/dev assets/voices/dev.jsonl assets/news/dev.jsonl --name compact-${vars.release_number}"
 
   - name: release-characters
