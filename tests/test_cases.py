@@ -5,9 +5,8 @@ from cases import CASES, differences
 
 # A second case of one kind is "KIND 2".
 _BOTH = {
-    *("report that runs on", "addressee before the speaker", "the whole name is the speaker 2"),
+    *("addressee before the speaker", "the whole name is the speaker 2"),
     *("dash dialogue without frames", "dash dialogue without frames 2"),
-    *("a formula names the source", "a formula names the source 2"),
 }
 MISSES = {
     "compact": _BOTH

@@ -1,4 +1,4 @@
-"""The model-labelled cases of cases.jsonl. A known miss is a strict expected failure."""
+"""The model-labelled cases of cases.jsonl."""
 
 import json
 from pathlib import Path
@@ -6,8 +6,6 @@ from pathlib import Path
 import pytest
 
 _LINES = Path(__file__).with_name("cases.jsonl").read_text(encoding="utf-8").splitlines()
-# The engine does not find this case's report in the subjunctive.
-MISSES = {"a source in the news"}
 GENDERS = {"Herr": "male", "Frau": "female"}
 
 
@@ -22,17 +20,7 @@ def fits(characters, expected):
     )
 
 
-@pytest.mark.parametrize(
-    "case",
-    [
-        pytest.param(
-            case,
-            id=case["kind"],
-            marks=[pytest.mark.xfail(raises=AssertionError)] * (case["kind"] in MISSES),
-        )
-        for case in map(json.loads, _LINES)
-    ],
-)
+@pytest.mark.parametrize("case", list(map(json.loads, _LINES)), ids=lambda case: case["kind"])
 def test_case(nlp, case):
     doc, ids = nlp(case["text"]), {}
     for turn in case["turns"]:
