@@ -69,7 +69,8 @@ def test_a_released_pipeline_is_saved_with_its_lexicon_and_rules(tmp_path):
 
 
 def test_the_medium_comes_from_the_lexicon_of_the_weights(nlp, tmp_path):
-    text = "»Das geht nicht gut«, überlegte der Förster."
+    # The network alone is in doubt about this cue.
+    text = "»Das geht nicht gut«, fürchtete der Förster."
     folder = shutil.copytree(SHIPPED / "compact", tmp_path / "weights")
     edit(folder / NAMES[0], "\tthought\t", "\twriting\t")
     changed = spacy_stwr.load(folder)
