@@ -33,6 +33,23 @@ def test_a_pronoun_takes_up_the_one_who_acts(nlp, narration, expected):
     assert dict(zip(people, counts, strict=True)) == {n: n == expected for n in people}
 
 
+@pytest.mark.parametrize(
+    ("narration", "expected"),
+    [
+        ("Anna trat zu Berta. Diese erschrak.", "Berta"),
+        ("Anna winkte Berta, und diese nickte.", "Berta"),
+        ("Anna rief: »Hole Berta!«\n\nDiese kam sogleich.", "Berta"),
+        ("Anna trat zu Berta. Diese kleine Störung war zu viel.", "Anna"),
+        ("Anna trat zu Berta. Diese Störung war zu viel.", "Anna"),
+    ],
+)
+def test_a_demonstrative_takes_up_the_one_last_named(nlp, narration, expected):
+    attributor, people = read(nlp, f"{narration} Sie lachte. Es war spät.\n\n»Gute Nacht.«")
+    pronouns, both = attributor.presence.focus.pronouns, ["Anna", "Berta"]
+    counts = pronouns.count(numpy.array([people[n] for n in both]), 0, len(attributor.text))
+    assert counts.tolist() == [name == expected for name in both]
+
+
 @pytest.mark.parametrize(("pause", "is_evidence"), [(30, True), (0, False)])
 def test_words_from_other_scenes_tell_who_speaks_to_whom(nlp, pause, is_evidence):
     scene = "»Det is nischt, Meester«, sagte Karl.\n\n»Das will ich hoffen«, sagte Otto.\n\n"

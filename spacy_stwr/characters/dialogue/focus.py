@@ -17,6 +17,9 @@ _AGENT, _SUBJECT, _OTHER = 1.0, 0.45, 0.25
 # mention of someone of that gender.
 _FADING, _RIVALRY = 0.75, 0.7
 _REMEMBERED = 6
+_POINTERS = {"dieser": HE, "diese": SHE}
+# In units: how far before "dieser" its person stands at most.
+_POINTING_REACH = 20
 
 
 def find_pronouns(survey: Survey, genders: dict[str, int]) -> tuple[Ints, Ints]:
@@ -44,6 +47,25 @@ def _find_action(survey: Survey) -> Bools:
     return is_action
 
 
+def _find_pointers(survey: Survey, of_mention: Ints, genders: Floats) -> tuple[Ints, Ints]:
+    """Each "dieser" or "diese" that stands for the last mention, even one in a speech, and who."""
+    text, places, people = survey.text, [], []
+    opens = shifted(text.ends_clause | text.among({"und", "aber"}), 1) | text.is_initial
+    is_pointer = text.among(_POINTERS) & opens & (survey.speeches < 0)
+    is_pointer &= shifted(text.is_word & ~text.is_capitalised, -1)
+    before_noun = shifted(text.is_capitalised, -2)
+    for at in is_pointer.nonzero()[0].tolist():
+        last, following = survey.starts.searchsorted(at) - 1, text.forms[at + 1]
+        is_article = following.endswith("en") or (following.endswith("e") and before_noun[at])
+        if is_article or last < 0 or at - survey.starts[last] > _POINTING_REACH:
+            continue
+        person = of_mention[last]
+        if person >= 0 and genders[person] * _POINTERS[text.forms[at].lower()] > 0:
+            places.append(at)
+            people.append(person)
+    return numpy.array(places, dtype=int), numpy.array(people, dtype=int)
+
+
 class Focus:
     """`agents` are the action's named subjects. `actors` has those that are pronouns too."""
 
@@ -51,11 +73,15 @@ class Focus:
         text, is_action = survey.text, _find_action(survey)
         (told,) = (~survey.in_speech).nonzero()
         pronouns, signs = find_pronouns(survey, SUBJECTS | OBJECTS)
-        places = numpy.append(survey.starts[told], pronouns)
+        pointers, meant = _find_pointers(survey, of_mention, genders)
+        named = numpy.append(of_mention[told], meant)
+        places = numpy.concatenate([survey.starts[told], pointers, pronouns])
         order = places.argsort()
-        people = numpy.append(of_mention[told], -numpy.ones_like(pronouns))[order]
-        signs = numpy.append(numpy.sign(genders[of_mention[told]]), signs).astype(int)[order]
-        is_subject = numpy.append(survey.is_subject[told], text.among(SUBJECTS)[pronouns])[order]
+        people = numpy.append(named, -numpy.ones_like(pronouns))[order]
+        signs = numpy.append(numpy.sign(genders[named]), signs).astype(int)[order]
+        is_subject = numpy.concatenate(
+            [survey.is_subject[told], pointers >= 0, text.among(SUBJECTS)[pronouns]]
+        )[order]
         places, is_named = places[order], people >= 0
         is_agent = is_subject & is_action[places]
         weights = numpy.where(is_agent, _AGENT, numpy.where(is_subject, _SUBJECT, _OTHER))
