@@ -24,6 +24,11 @@ def read(nlp, content):
         ("Karl trat ein, während Otto schlief. Er lachte.", "Karl"),
         ("Karl trat ein. Anna stand auf. Er lachte.", "Karl"),
         ("Karl trat ein. Anna stand auf. Sie lachte.", "Anna"),
+        ("Anna trat zu Berta. Diese erschrak. Sie lachte.", "Berta"),
+        ("Anna winkte Berta, und diese nickte. Sie lachte.", "Berta"),
+        ("Anna rief: »Hole Berta!«\n\nDiese kam sogleich. Sie lachte.", "Berta"),
+        ("Anna trat zu Berta. Diese kleine Störung war zu viel. Sie lachte.", "Anna"),
+        ("Anna trat zu Berta. Diese Störung war zu viel. Sie lachte.", "Anna"),
     ],
 )
 def test_a_pronoun_takes_up_the_one_who_acts(nlp, narration, expected):
@@ -31,23 +36,6 @@ def test_a_pronoun_takes_up_the_one_who_acts(nlp, narration, expected):
     pronouns, everyone = attributor.presence.focus.pronouns, numpy.array([*people.values()])
     counts = pronouns.count(everyone, 0, len(attributor.text))
     assert dict(zip(people, counts, strict=True)) == {n: n == expected for n in people}
-
-
-@pytest.mark.parametrize(
-    ("narration", "expected"),
-    [
-        ("Anna trat zu Berta. Diese erschrak.", "Berta"),
-        ("Anna winkte Berta, und diese nickte.", "Berta"),
-        ("Anna rief: »Hole Berta!«\n\nDiese kam sogleich.", "Berta"),
-        ("Anna trat zu Berta. Diese kleine Störung war zu viel.", "Anna"),
-        ("Anna trat zu Berta. Diese Störung war zu viel.", "Anna"),
-    ],
-)
-def test_a_demonstrative_takes_up_the_one_last_named(nlp, narration, expected):
-    attributor, people = read(nlp, f"{narration} Sie lachte. Es war spät.\n\n»Gute Nacht.«")
-    pronouns, both = attributor.presence.focus.pronouns, ["Anna", "Berta"]
-    counts = pronouns.count(numpy.array([people[n] for n in both]), 0, len(attributor.text))
-    assert counts.tolist() == [name == expected for name in both]
 
 
 @pytest.mark.parametrize(("pause", "is_evidence"), [(30, True), (0, False)])

@@ -51,16 +51,16 @@ def _find_pointers(survey: Survey, of_mention: Ints, genders: Floats) -> tuple[I
     """Each "dieser" or "diese" that stands for the last mention, even one in a speech, and who."""
     text, places, people = survey.text, [], []
     opens = shifted(text.ends_clause | text.among({"und", "aber"}), 1) | text.is_initial
-    is_pointer = text.among(_POINTERS) & opens & (survey.speeches < 0)
-    is_pointer &= shifted(text.is_word & ~text.is_capitalised, -1)
+    may_point = opens & shifted(text.is_word & ~text.is_capitalised, -1)
     before_noun = shifted(text.is_capitalised, -2)
-    for at in is_pointer.nonzero()[0].tolist():
+    found, signs = find_pronouns(survey, _POINTERS)
+    for at, sign in zip(found[may_point[found]], signs[may_point[found]], strict=True):
         last, following = survey.starts.searchsorted(at) - 1, text.forms[at + 1]
         is_article = following.endswith("en") or (following.endswith("e") and before_noun[at])
         if is_article or last < 0 or at - survey.starts[last] > _POINTING_REACH:
             continue
         person = of_mention[last]
-        if person >= 0 and genders[person] * _POINTERS[text.forms[at].lower()] > 0:
+        if person >= 0 and genders[person] * sign > 0:
             places.append(at)
             people.append(person)
     return numpy.array(places, dtype=int), numpy.array(people, dtype=int)
@@ -80,7 +80,11 @@ class Focus:
         people = numpy.append(named, -numpy.ones_like(pronouns))[order]
         signs = numpy.append(numpy.sign(genders[named]), signs).astype(int)[order]
         is_subject = numpy.concatenate(
-            [survey.is_subject[told], pointers >= 0, text.among(SUBJECTS)[pronouns]]
+            [
+                survey.is_subject[told],
+                numpy.ones(len(pointers), bool),
+                text.among(SUBJECTS)[pronouns],
+            ]
         )[order]
         places, is_named = places[order], people >= 0
         is_agent = is_subject & is_action[places]
