@@ -15,6 +15,7 @@ from spacy_stwr.german.telling import describe_telling
 from spacy_stwr.german.words import Words, split_words
 from spacy_stwr.schema import DIRECT, ROLES, Extent, Record, Stretch
 from spacy_stwr.training.sampling.first_person import in_first_person
+from spacy_stwr.training.sampling.present_tense import in_present_tense
 
 # In words: how a book is told changes so slowly that this grid is fine enough.
 _GRID = 100
@@ -59,6 +60,10 @@ class Cutter:
     def in_first_person(self) -> "Cutter":
         """The retold text, if we know where its speech is."""
         return Cutter(in_first_person(self.record)) if DIRECT in self.record.annotated else self
+
+    @cached_property
+    def in_present_tense(self) -> "Cutter":
+        return Cutter(in_present_tense(self.record))
 
     def _characters(self, start: int, end: int) -> Extent:
         last = len(self.record.text) if end == len(self.word_starts) else self.word_starts[end]

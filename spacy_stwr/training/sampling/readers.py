@@ -95,7 +95,8 @@ def build_mixture_reader(
     """The same stream from several corpora. A part has a `path`, a `share` and a `late_share`.
 
     It may have its own `short`, `first_person` and `variations`, and `plain`: the share that is
-    read of the passages in which every stretch stands in quotation marks.
+    read of the passages in which every stretch stands in quotation marks. The share
+    `present_tense` of its texts is retold in the present.
     """
     usual: dict[str, Any] = {"short": short, "first_person": first_person, "variations": variations}
 

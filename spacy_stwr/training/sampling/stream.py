@@ -36,6 +36,7 @@ class Part:
     first_person: float
     variations: dict[str, float]
     plain: float = 1.0
+    present_tense: float = 0.0
     cutters: list[Cutter] = field(default_factory=list, init=False)
     soft_labels: dict = field(default_factory=dict, init=False)
 
@@ -64,12 +65,15 @@ class Part:
             or random.random() < self.plain
         )
 
+    def _retell(self, cutter: Cutter, random: Random) -> Cutter:
+        draw = random.random()
+        if draw < self.first_person:
+            return cutter.in_first_person
+        return cutter.in_present_tense if draw < self.first_person + self.present_tense else cutter
+
     def cycle(self, size: int, random: Random) -> Iterator[tuple[Cutter, Extent]]:
         while True:
-            told = [
-                cutter.in_first_person if random.random() < self.first_person else cutter
-                for cutter in self.cutters
-            ]
+            told = [self._retell(cutter, random) for cutter in self.cutters]
             passages = [
                 (cutter, passage)
                 for cutter in told
