@@ -61,7 +61,7 @@ make_mender = partial(Mender, weights=load_character_weights(engine))
 rows = []
 print(f"{'':12}speeches   shown  errors    left")
 for gold in (record for path in find_files(Path(folder)) for record in read_records(path)):
-    record = Annotator(engine)(replace(gold, stretches=None, cast=None, checked=None))
+    (record,) = Annotator(engine)([replace(gold, stretches=None, cast=None, checked=None)])
     draft = Draft(record, make_mender)
     counts = review(gold, draft)
     rows.append([*counts, count_errors(gold, record), count_errors(gold, draft.version.record)])

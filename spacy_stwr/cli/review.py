@@ -39,7 +39,7 @@ def _annotate(records: list[Record], annotator: Annotator) -> list[Record]:
     with progress_bar("Annotating") as bar:
         done = []
         for record in records:
-            done.append(annotator(record))
+            done += annotator([record])
             bar(len(done), len(records))
     return done
 

@@ -9,7 +9,6 @@ from dataclasses import replace
 import numpy
 
 from spacy_stwr.arrays import Bools, Floats, Ints, logit, sigmoid
-from spacy_stwr.decoding.extents import find_runs
 from spacy_stwr.decoding.settings import Rules
 from spacy_stwr.engines.protocol import Prediction
 from spacy_stwr.german.context import find_quote_depth, sum_nearby
@@ -19,8 +18,8 @@ from spacy_stwr.schema import DIRECT, FRAMES, TYPES, Extent
 
 def _beside_frames(words: Words, frames: Floats) -> tuple[Floats, Floats]:
     """For each word, the probabilities that a frame ends before it and that one follows it."""
-    padded = numpy.concatenate([frames * words.is_word, [0, 0]])
-    return numpy.concatenate([[0], frames[:-1]]), numpy.maximum(padded[1:-1], padded[2:])
+    spelled = frames * words.is_word
+    return words.shift(frames, 1), numpy.maximum(words.shift(spelled, -1), words.shift(spelled, -2))
 
 
 def _pool_quotations(words: Words, direct: Floats, frames: Floats, rules: Rules) -> None:
@@ -33,11 +32,11 @@ def _pool_quotations(words: Words, direct: Floats, frames: Floats, rules: Rules)
 
 
 def _doubt(words: Words, quoted: Bools, edges: Floats, rules: Rules) -> Floats:
-    unmarked = sum_nearby(edges * ~quoted, rules.convention_reach)
-    expected = 0.5 + min(len(words), 2 * rules.convention_reach) / rules.words_per_speech
-    share = unmarked / (sum_nearby(edges, rules.convention_reach) + expected)
+    reach, (starts, ends) = rules.convention_reach, words.bounds
+    expected = 0.5 + numpy.minimum(ends - starts, 2 * reach) / rules.words_per_speech
+    share = sum_nearby(words, edges * ~quoted, reach) / (sum_nearby(words, edges, reach) + expected)
     # A frame vouches for its own sentence: many a text quotes speech, but not thought.
-    sentence = words.ends_sentence.cumsum() - words.ends_sentence
+    sentence = (~words.shift(~words.ends_sentence, 1)).cumsum()
     vouched = numpy.minimum(numpy.bincount(sentence, edges * ~quoted), 1)[sentence]
     return rules.doubt * numpy.maximum(1 - share / rules.unmarked_share, 0) * (1 - vouched)
 
@@ -45,12 +44,14 @@ def _doubt(words: Words, quoted: Bools, edges: Floats, rules: Rules) -> Floats:
 def _find_sure_quotations(words: Words, depth: Ints, rules: Rules) -> list[Extent]:
     """Long quotations are speech, and so is where an excerpt begins or ends inside one."""
     sure = [(a, b) for a, b in words.quotations if b - a >= rules.long_quotation and depth[a] == 1]
-    for start, end in find_runs(depth > words.depth, threshold=1):
-        opened = words.opens[start] and not (start and words.is_word[start - 1])
-        closed = words.closes[end - 1] and not words.is_word[end - 2 : end + 1 : 2].all()
-        if (start == 0 and closed) or (end == len(words) and opened):
-            sure.append((start, end))
-    return sure
+    is_stray = depth > words.depth
+    (starts,) = (is_stray & ~words.shift(is_stray, 1)).nonzero()
+    (lasts,) = (is_stray & ~words.shift(is_stray, -1)).nonzero()
+    opened = words.opens & ~words.shift(words.is_word, 1)
+    closed = words.closes & (words.shift(~words.is_word, 1) | words.shift(~words.is_word, -1))
+    is_cut = (starts == words.bounds[0][starts]) & closed[lasts]
+    is_cut |= (lasts + 1 == words.bounds[1][lasts]) & opened[starts]
+    return [*sure, *zip(starts[is_cut].tolist(), (lasts[is_cut] + 1).tolist(), strict=True)]
 
 
 def _raise_inner_speech(

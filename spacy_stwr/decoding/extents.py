@@ -1,6 +1,6 @@
 """From probabilities for words to whole stretches. Every engine goes through this one decoder."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 
 import numpy
 
@@ -64,20 +64,27 @@ def propose(
     prediction: Prediction, thresholds: Mapping[str, float], rules: Rules
 ) -> list[Candidate]:
     """The stretches of all types, in text order, outer before inner."""
-    candidates = set()
+    return propose_for_each(prediction, [0, len(prediction.scores)], thresholds, rules)[0]
+
+
+def propose_for_each(
+    prediction: Prediction, edges: Sequence[int], thresholds: Mapping[str, float], rules: Rules
+) -> list[list[Candidate]]:
+    """The same for each text between two edges. Its stretches count from its own start."""
+    candidates: list[set[Candidate]] = [set() for _ in edges[1:]]
     for tier, name in TIERS.items():
         scores = prediction.channel(tier)
-        if scores is None:
+        if scores is None or not len(scores):
             continue
         starts, ends = prediction.channel(f"{tier}_start"), prediction.channel(f"{tier}_end")
-        threshold = (
-            thresholds[name]
-            if tier == name
-            else max(thresholds[name], rules.lowest_nested_threshold)
-        )
-        if starts is None or ends is None:
-            extents = find_runs(scores, threshold=threshold)
-        else:
-            extents = find_best_extents(scores, starts, ends, threshold=threshold, rules=rules)
-        candidates |= {Candidate(start, end, name) for start, end in extents}
-    return sorted(candidates, key=lambda c: (c.start, -c.end, c.type))
+        threshold = max(thresholds[name], 0 if tier == name else rules.lowest_nested_threshold)
+        for number in numpy.logical_or.reduceat(scores >= threshold, edges[:-1]).nonzero()[0]:
+            own = slice(edges[number], edges[number + 1])
+            if starts is None or ends is None:
+                extents = find_runs(scores[own], threshold=threshold)
+            else:
+                extents = find_best_extents(
+                    scores[own], starts[own], ends[own], threshold=threshold, rules=rules
+                )
+            candidates[number] |= {Candidate(start, end, name) for start, end in extents}
+    return [sorted(own, key=lambda c: (c.start, -c.end, c.type)) for own in candidates]

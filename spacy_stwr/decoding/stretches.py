@@ -1,9 +1,11 @@
 """From an engine's prediction for a text to its finished stretches."""
 
 from collections.abc import Sequence
+from itertools import islice, pairwise
 
+from spacy_stwr.arrays import Floats
 from spacy_stwr.decoding.conventions import apply_conventions
-from spacy_stwr.decoding.extents import propose
+from spacy_stwr.decoding.extents import propose_for_each
 from spacy_stwr.decoding.paragraphs import cut_at_headings
 from spacy_stwr.decoding.settings import Decoding, Rules
 from spacy_stwr.decoding.tidying import tidy
@@ -47,18 +49,20 @@ def _clip_frames(extents: list[Extent], stretch: Candidate, words: Words) -> lis
     return [part for extent in before + after for part in cut_at_headings(extent, words)]
 
 
-def find_stretches(words: Words, prediction: Prediction, decoding: Decoding) -> list[Stretch]:
-    """Decode, judge and link. The result is in text order, and counts characters."""
-    rules = decoding.rules
-    weighed = apply_conventions(prediction, words, rules)
-    candidates = tidy(propose(weighed, decoding.thresholds, rules), words, rules)
-    judged = []
-    for candidate, verdict in zip(candidates, _judge(prediction, candidates), strict=True):
+def _finish(
+    words: Words,
+    candidates: Sequence[Candidate],
+    verdicts: Sequence[Verdict],
+    continues: Floats | None,
+    decoding: Decoding,
+) -> list[Stretch]:
+    rules, judged = decoding.rules, []
+    for candidate, verdict in zip(candidates, verdicts, strict=True):
         verdict.score = decoding.calibrate(verdict.score, candidate.type)
         if verdict.score >= decoding.veto * decoding.thresholds[candidate.type]:
             judged.append((candidate, verdict))
     judged = _drop_rivals(judged, rules)
-    numbers = number_utterances(words, [c for c, _ in judged], prediction.channel(CONTINUES), rules)
+    numbers = number_utterances(words, [c for c, _ in judged], continues, rules)
     share_within_utterances([verdict for _, verdict in judged], numbers)
     alternate_speakers(words, judged, rules)
     stretches = []
@@ -73,4 +77,36 @@ def find_stretches(words: Words, prediction: Prediction, decoding: Decoding) -> 
             located = (words.characters(*extent) for extent in kept)
             stretch.links(role).extend((start, end) for start, end in located if start < end)
         stretches.append(stretch)
+    return stretches
+
+
+def find_stretches_of_parts(
+    words: Words, prediction: Prediction, decoding: Decoding
+) -> list[list[Stretch]]:
+    """The stretches of each of the texts that `join_words` has joined."""
+    rules, continues = decoding.rules, prediction.channel(CONTINUES)
+    weighed = apply_conventions(prediction, words, rules)
+    proposed = propose_for_each(weighed, words.edges, decoding.thresholds, rules)
+    texts = [
+        (part, tidy(own, part, rules), slice(*edges))
+        for part, own, edges in zip(words.parts, proposed, pairwise(words.edges), strict=True)
+    ]
+    moved = [
+        Candidate(start + rows.start, end + rows.start, name)
+        for _, candidates, rows in texts
+        for start, end, name in candidates
+    ]
+    remaining, found = iter(_judge(prediction, moved)), []
+    for part, candidates, rows in texts:
+        verdicts = list(islice(remaining, len(candidates)))
+        for links in (links for verdict in verdicts for links in verdict.links.values()):
+            links[:] = [(start - rows.start, end - rows.start) for start, end in links]
+        own = None if continues is None else continues[rows]
+        found.append(_finish(part, candidates, verdicts, own, decoding))
+    return found
+
+
+def find_stretches(words: Words, prediction: Prediction, decoding: Decoding) -> list[Stretch]:
+    """Decode, judge and link. The result is in text order, and counts characters."""
+    (stretches,) = find_stretches_of_parts(words, prediction, decoding)
     return stretches

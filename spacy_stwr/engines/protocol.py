@@ -143,6 +143,14 @@ class Engine(Protocol):
 
 
 @runtime_checkable
+class ReadsJoined(Protocol):
+    """An engine that needs no Doc, and so can take many short texts in one step."""
+
+    def predict_joined(self, words: Words) -> Prediction:
+        """Score what `join_words` gave. Each part gets what it would get alone."""
+
+
+@runtime_checkable
 class HoldsLists(Protocol):
     """An engine whose result depends on word lists. They are among its files."""
 

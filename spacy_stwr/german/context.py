@@ -34,24 +34,21 @@ _FIRST_PERSON = frozenset(_FIRST + tuple(word.title() for word in _FIRST))
 _SECOND_PERSON = frozenset(_SECOND + tuple(word.title() for word in _SECOND) + ("Ihnen",))
 
 
-def _previous(flags: Bools) -> Ints:
-    """For each word, the index of the last flagged word before it, or -1."""
-    latest = numpy.maximum.accumulate(numpy.where(flags, numpy.arange(len(flags)), -1))
-    return numpy.concatenate([[-1], latest[:-1]])
+def _find_nearest(words: Words, flags: Bools) -> tuple[Ints, Ints]:
+    """For each word, the last flagged one before it or -1, and the next or the number of words."""
+    places, counts = numpy.concatenate([[-1], flags.nonzero()[0], [len(words)]]), flags.cumsum()
+    previous, following = places[counts - flags], places[counts + 1]
+    return (
+        numpy.where(previous < words.bounds[0], -1, previous),
+        numpy.where(following < words.bounds[1], following, len(words)),
+    )
 
 
-def _following(flags: Bools) -> Ints:
-    """For each word, the index of the first flagged word after it, or the number of words."""
-    return len(flags) - 1 - _previous(flags[::-1])[::-1]
-
-
-def sum_nearby(values: numpy.ndarray, reach: int = REACH) -> numpy.ndarray:
+def sum_nearby(words: Words, values: numpy.ndarray, reach: int = REACH) -> numpy.ndarray:
     """For each word, the sum of the values of the words within reach."""
-    if len(values) <= reach:
-        return numpy.full(len(values), values.sum(dtype=float))
     total = numpy.concatenate([[0], values.cumsum(dtype=float)])
-    index = numpy.arange(len(values))
-    return total[numpy.minimum(index + reach, len(values))] - total[numpy.maximum(index - reach, 0)]
+    index, (starts, ends) = numpy.arange(len(values)), words.bounds
+    return total[numpy.minimum(index + reach, ends)] - total[numpy.maximum(index - reach, starts)]
 
 
 def _closeness(distance: Ints) -> Floats:
@@ -66,8 +63,8 @@ def by_quotation_rule(words: Words) -> Bools:
     if not len(words):
         return numpy.zeros(0, dtype=bool)
     marks = (words.opens | words.closes) & ~words.single
-    following = _following(marks)
-    after_last = (following == len(words)) & numpy.append(words.opens, False)[_previous(marks)]
+    previous, following = _find_nearest(words, marks)
+    after_last = (following == len(words)) & numpy.append(words.opens, False)[previous]
     return marks | numpy.append(words.closes, False)[following] | after_last
 
 
@@ -84,7 +81,7 @@ def _beside_strays(words: Words) -> tuple[Bools, Bools]:
     index, bounds = numpy.arange(len(words)), outer.copy()
     for start, end in words.headings:
         bounds[start:end] = True
-    previous, following = _previous(bounds), _following(bounds)
+    previous, following = _find_nearest(words, bounds)
     after = numpy.append(words.opens & stray, False)[previous] & (index - previous < _STRAY)
     before = numpy.append(words.closes & stray, False)[following] & (following - index < _STRAY)
     free = stray | ~bounds
@@ -110,7 +107,7 @@ def describe_context(words: Words) -> Floats:
     index = numpy.arange(len(words))
     marks = words.opens | words.closes
     opens, closes = numpy.append(words.opens, False), numpy.append(words.closes, False)
-    previous, following = _previous(marks), _following(marks)
+    previous, following = _find_nearest(words, marks)
     row["after_opening"][:], row["after_closing"][:] = opens[previous], closes[previous]
     row["before_opening"][:], row["before_closing"][:] = opens[following], closes[following]
     row["near_previous_mark"][:] = _closeness(index - previous) * (previous >= 0)
@@ -126,10 +123,10 @@ def describe_context(words: Words) -> Floats:
         before & ~paired,
     )
     unquoted = depth == 0
-    narration = sum_nearby(unquoted)
-    row["quoted_share"][:] = 1 - narration / sum_nearby(index >= 0)
-    row["has_marks"][:] = numpy.minimum(numpy.log1p(sum_nearby(marks)) / 3, 1)
+    narration = sum_nearby(words, unquoted)
+    row["quoted_share"][:] = 1 - narration / sum_nearby(words, index >= 0)
+    row["has_marks"][:] = numpy.minimum(numpy.log1p(sum_nearby(words, marks)) / 3, 1)
     for name, forms in [("first", _FIRST_PERSON), ("second", _SECOND_PERSON)]:
-        share = sum_nearby(words.among(forms) & unquoted) / (narration + 50)
+        share = sum_nearby(words, words.among(forms) & unquoted) / (narration + 50)
         row[f"{name}_person_share"][:] = numpy.minimum(numpy.sqrt(share * 25), 1.5)
     return context.T

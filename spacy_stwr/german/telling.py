@@ -43,17 +43,9 @@ _DOES = {
 _I, _THIRD = {"ich", "Ich"}, {"er", "Er", "sie", "Sie"}
 
 
-def _after(flags: Bools) -> Bools:
-    return numpy.append(False, flags[:-1])
-
-
-def _before(flags: Bools) -> Bools:
-    return numpy.append(flags[1:], False)
-
-
 def find_frames(words: Words) -> Bools:
     """The common verbs of saying that follow punctuation, as in ", sagte er"."""
-    return words.among(_SAID | _SAYS) & _after(~words.is_word)
+    return words.among(_SAID | _SAYS) & words.shift(~words.is_word, 1)
 
 
 def describe_telling(words: Words, *, with_marks: bool = True) -> Floats:
@@ -66,14 +58,14 @@ def describe_telling(words: Words, *, with_marks: bool = True) -> Floats:
     told = (words.depth == 0) | (not with_marks)
 
     def count(flags: Bools) -> Floats:
-        return sum_nearby(flags & told, _REACH)
+        return sum_nearby(words, flags & told, _REACH)
 
     frames, closes = find_frames(words), words.closes & with_marks
     i, third = words.among(_I), words.among(_THIRD)
-    i_beside, third_beside = _after(i) | _before(i), _after(third) | _before(third)
+    i_beside, third_beside = (words.shift(f, 1) | words.shift(f, -1) for f in (i, third))
     did = words.among(_DID)
-    size, framed = sum_nearby(numpy.ones(len(words)), _REACH), count(frames)
-    marked = count(frames & _after(closes | _after(closes)))
+    size, framed = sum_nearby(words, numpy.ones(len(words)), _REACH), count(frames)
+    marked = count(frames & (words.shift(closes, 1) | words.shift(closes, 2)))
     i_did, others_did = count(did & i_beside), count(did & third_beside)
     others_do = count(words.among(_DOES) & third_beside)
     rows = [
@@ -81,9 +73,9 @@ def describe_telling(words: Words, *, with_marks: bool = True) -> Floats:
         framed / (framed + 5),
         marked / (framed + 2),
         (framed - marked) / (framed + 2),
-        numpy.minimum(4 * count(frames & _before(i)) / (framed + 4), 1.5),
+        numpy.minimum(4 * count(frames & words.shift(i, -1)) / (framed + 4), 1.5),
         2 * i_did / (i_did + others_did + 4),
         others_do / (others_do + others_did + i_did + 4),
-        sum_nearby(~told, _REACH) / (size + 500),
+        sum_nearby(words, ~told, _REACH) / (size + 500),
     ]
     return numpy.array(rows, dtype=numpy.float32).T

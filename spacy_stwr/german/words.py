@@ -1,9 +1,9 @@
 """A text as the engines see it: normalised words, whatever the pipeline's tokenizer did."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
-from itertools import compress
+from itertools import accumulate, compress
 
 import numpy
 from spacy.tokens import Doc
@@ -48,6 +48,29 @@ class Words:
 
     def __len__(self) -> int:
         return len(self.forms)
+
+    @property
+    def parts(self) -> Sequence["Words"]:
+        """The texts that these words are of. Only `join_words` makes more than one."""
+        return [self]
+
+    @cached_property
+    def edges(self) -> list[int]:
+        """Where each part begins, and where the last one ends."""
+        return [0, *accumulate(map(len, self.parts))]
+
+    @cached_property
+    def bounds(self) -> tuple[Ints, Ints]:
+        """For each word, the start and the end of its part."""
+        edges = numpy.array(self.edges)
+        lengths = edges[1:] - edges[:-1]
+        return edges[:-1].repeat(lengths), edges[1:].repeat(lengths)
+
+    def shift(self, values: numpy.ndarray, by: int) -> numpy.ndarray:
+        """For each word, the value `by` words earlier in its part (later, if negative), or 0."""
+        places = numpy.arange(-by, len(self) - by)
+        is_inside = places >= self.bounds[0] if by > 0 else places < self.bounds[1]
+        return values.take(places, mode="clip") * is_inside
 
     @cached_property
     def _distinct(self) -> tuple[dict[str, int], Ints]:
@@ -96,7 +119,7 @@ class Words:
     def paragraph_starts(self) -> Ints:
         """The words that follow a blank line, but for the first."""
         breaks = [match.end() for match in BLANK_LINES.finditer(self.text)]
-        found = set(self.starts.searchsorted(breaks).tolist()) - {0, len(self)}
+        found = set(self.starts.searchsorted(breaks).tolist() if breaks else ()) - {0, len(self)}
         return numpy.array(sorted(found), dtype=numpy.int64)
 
     def find(self, start_char: int, end_char: int) -> Extent:
@@ -115,10 +138,12 @@ class Words:
 
 
 def _split_without(
-    text: str, furniture: Iterable[Line], headings: Iterable[Sequence[int]]
+    text: str, furniture: Collection[Line], headings: Iterable[Sequence[int]]
 ) -> tuple[list[str], Ints, Ints]:
     """What markup shows to be a heading stays, though it may look like a page number."""
     forms, starts, ends = split_forms(text)
+    if not furniture:
+        return forms, starts, ends
     kept = numpy.ones(len(forms), dtype=bool)
     for line in furniture:
         kept[slice(*starts.searchsorted(line[:2]))] = False

@@ -16,11 +16,12 @@ from thinc.api import Model, Optimizer, noop
 
 from spacy_stwr.decoding.extents import propose
 from spacy_stwr.decoding.settings import Decoding, read_decoding
-from spacy_stwr.decoding.stretches import find_stretches
+from spacy_stwr.decoding.stretches import find_stretches, find_stretches_of_parts
 from spacy_stwr.engines import storage
 from spacy_stwr.engines.lessons import make_lesson
-from spacy_stwr.engines.protocol import Engine, Files, Lesson
+from spacy_stwr.engines.protocol import Engine, Files, Lesson, ReadsJoined
 from spacy_stwr.errors import PipelineError
+from spacy_stwr.german.joined import join_words
 from spacy_stwr.german.words import read_words
 from spacy_stwr.records import set_stretches
 from spacy_stwr.schema import TYPES, VERSION, Stretch
@@ -131,20 +132,23 @@ class Classifier(TrainablePipe):
                 yield from docs
 
     def predict(self, docs: Iterable[Doc]) -> list[list[Stretch]]:
-        """Each step takes one document at a time, so that none can affect another's result.
-
-        Short texts go a fifth faster if all take one step before any takes the next.
-        """
+        """No document affects another's result."""
         engine, decoding = self.weights.engine, self.decoding
         texts = [(doc, read_words(doc)) for doc in docs]
-        predicted = [(words, engine.predict(doc, words) if words else None) for doc, words in texts]
-        return [
-            find_stretches(words, found, decoding) if found else [] for words, found in predicted
-        ]
+        filled = [(doc, words) for doc, words in texts if words]
+        if filled and isinstance(engine, ReadsJoined):
+            joined = join_words([words for _, words in filled])
+            found = find_stretches_of_parts(joined, engine.predict_joined(joined), decoding)
+        else:
+            found = [find_stretches(w, engine.predict(doc, w), decoding) for doc, w in filled]
+        remaining = iter(found)
+        return [next(remaining) if words else [] for _, words in texts]
 
     def set_annotations(self, docs: Iterable[Doc], stretches: list[list[Stretch]]) -> None:
+        provenance = self.provenance
         for doc, found in zip(docs, stretches, strict=True):
-            set_stretches(doc, found, provenance=self.provenance)
+            own = {**provenance, "thresholds": dict(provenance["thresholds"])}
+            set_stretches(doc, found, provenance=own)
 
     def initialize(
         self, get_examples: Callable[[], Iterable[Example]], *, nlp: Language | None = None

@@ -18,10 +18,10 @@ def test_help_sets_the_everyday_commands_apart(cli):
 
 
 def test_a_warning_is_one_line_and_no_failure(cli, monkeypatch):
-    def warn(self, record):
+    def warn(self, records):
         for _ in range(2):
-            warnings.warn(StwrWarning(f"{record.id}: line 1\nis odd."), stacklevel=1)
-        return record
+            warnings.warn(StwrWarning(f"{records[0].id}: line 1\nis odd."), stacklevel=1)
+        return records
 
     monkeypatch.setattr(Annotator, "__call__", warn)
     status, _, errors = cli("annotate", write(Path("a.txt")), write(Path("b.txt")))

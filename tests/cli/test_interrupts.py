@@ -44,7 +44,7 @@ def test_a_users_program_keeps_its_keyboard_interrupt(tmp_path):
 
 
 def test_inside_a_library_that_makes_its_own_error_of_it(cli, monkeypatch):
-    def load(self, record):
+    def load(self, records):
         try:
             raise KeyboardInterrupt
         except KeyboardInterrupt as interrupt:

@@ -18,7 +18,7 @@ FAULTS = Path(__file__).parents[1] / "faults"
 def annotated(monkeypatch):
     """The ids of the documents that reach the model."""
     ids = []
-    monkeypatch.setattr(Annotator, "__call__", lambda _, record: ids.append(record.id) or record)
+    monkeypatch.setattr(Annotator, "__call__", lambda _, own: ids.extend(r.id for r in own) or own)
     return ids
 
 

@@ -72,14 +72,14 @@ def test_only_a_few_inputs_are_in_memory_at_once(tmp_path, pool):
 
 def test_the_vocabulary_stops_growing(monkeypatch):
     annotate = Annotator("compact")
-    first = annotate(Record("a", "»Bleib doch!« rief der Alte."))
+    first = annotate([Record("a", "»Bleib doch!« rief der Alte.")])
     strings = annotator._load("compact", (), True, None).vocab.strings
     monkeypatch.setattr(annotator, "MAX_VOCABULARY", 0)
     size = len(strings)
-    rare = Record("b", "»Zwetschgenknödelrezept!« rief die Oberhofmeisterswitwe.")
+    rare = [Record("b", "»Zwetschgenknödelrezept!« rief die Oberhofmeisterswitwe.")]
     inside = annotate(rare)
     assert len(strings) == size
-    assert annotate(Record("a", first.text)) == first
+    assert annotate([Record("a", first[0].text)]) == first
     monkeypatch.undo()
     assert annotate(rare) == inside
 
@@ -141,4 +141,4 @@ def test_workers_share_the_cores(monkeypatch, chosen, jobs, threads):
 
 def test_a_worker_with_other_weights_refuses():
     with pytest.raises(PipelineError, match="other weights for 'compact'"):
-        Annotator("compact", fingerprint="0" * 64)(Record("a", "Text."))
+        Annotator("compact", fingerprint="0" * 64)([Record("a", "Text.")])

@@ -2,10 +2,12 @@
 
 import hashlib
 import threading
+from collections.abc import Callable, Iterable, Sequence
 from contextlib import nullcontext
 from dataclasses import dataclass, replace
 from enum import Enum
 from functools import lru_cache
+from itertools import groupby
 from pathlib import Path
 from typing import Any
 
@@ -17,10 +19,12 @@ from spacy_stwr.errors import PipelineError
 from spacy_stwr.formats.tables.cast_file import CastFile
 from spacy_stwr.loading import is_trained_pipeline, load, load_characters
 from spacy_stwr.pipeline.characters import FACTORY as CHARACTERS_FACTORY
+from spacy_stwr.pipeline.characters import Characters as CharactersPipe
+from spacy_stwr.pipeline.classifier import Classifier
 from spacy_stwr.records import to_doc, to_record
 from spacy_stwr.schema import SPANS_KEY, VERSION, Record
 
-# spaCy keeps every word that it has seen. Past this many, new ones are dropped after each text.
+# spaCy keeps every word that it has seen. Past this many, new ones are dropped after each step.
 MAX_VOCABULARY = 100_000
 # The threads of a Dask worker share one pipeline, which is not safe to use from two at once.
 _LOCK = threading.Lock()
@@ -72,14 +76,17 @@ def _load_characters(engine: str, fingerprint: str | None) -> Language:
     return load_characters(engine)
 
 
-def _run(nlp: Language, record: Record) -> Record:
+def _run(nlp: Language, records: Sequence[Record]) -> list[Record]:
     with nlp.memory_zone() if len(nlp.vocab) > MAX_VOCABULARY else nullcontext():
-        doc = to_doc(record, nlp)
+        docs = [to_doc(record, nlp) for record in records]
         for name, component in nlp.pipeline:
             # The user did not add this one, so it is not the one to blame for missing stretches.
-            if name != CHARACTERS_FACTORY or SPANS_KEY in doc.spans:
-                doc = component(doc)
-        return to_record(doc)
+            if name == CHARACTERS_FACTORY and any(SPANS_KEY not in doc.spans for doc in docs):
+                continue
+            # Another component's result may depend on its batch.
+            is_ours = isinstance(component, Classifier | CharactersPipe)
+            docs = list(component.pipe(docs) if is_ours else map(component, docs))
+        return list(map(to_record, docs))
 
 
 @dataclass(frozen=True)
@@ -116,20 +123,33 @@ class Annotator:
             return True
         return self.characters is Characters.WHERE_MISSING and not has_characters(kept)
 
-    def __call__(self, record: Record) -> Record:
-        is_kept = self.keep and record.stretches is not None
-        if is_kept and not self._needs_characters(record):
-            return record
-        record = record if is_kept else without_results(record)
-        record = recast(record, self.cast) if self.cast else record
+    def _recast(self, records: Iterable[Record]) -> list[Record]:
+        return [recast(record, self.cast) if self.cast else record for record in records]
+
+    def _add_characters(self, kept: Iterable[Record]) -> list[Record]:
+        records = self._recast(kept)
         with _LOCK:
-            if is_kept:
-                return _run(_load_characters(self.engine, self.fingerprint), record)
-            characters = self.characters is not Characters.NEVER
-            result = _run(_load(self.engine, self.thresholds, characters, self.fingerprint), record)
-        if result.stretches is None:
+            return _run(_load_characters(self.engine, self.fingerprint), records)
+
+    def _annotate(self, new: Iterable[Record]) -> list[Record]:
+        records, characters = self._recast(map(without_results, new)), self.characters
+        with _LOCK:
+            nlp = _load(
+                self.engine, self.thresholds, characters is not Characters.NEVER, self.fingerprint
+            )
+            results = _run(nlp, records)
+        if any(result.stretches is None for result in results):
             raise PipelineError(
                 f"{self.engine}: this pipeline does not set doc.spans[{SPANS_KEY!r}]. It needs "
                 f"'stwr_classifier', or a span categorizer with spans_key = {SPANS_KEY!r}."
             )
-        return result
+        return results
+
+    def _choose_work(self, record: Record) -> Callable[[Iterable[Record]], list[Record]]:
+        if not self.keep or record.stretches is None:
+            return self._annotate
+        return self._add_characters if self._needs_characters(record) else list
+
+    def __call__(self, records: Sequence[Record]) -> list[Record]:
+        """Short texts go several times faster together, and get the same results as alone."""
+        return [done for work, run in groupby(records, self._choose_work) for done in work(run)]

@@ -13,7 +13,7 @@ from spacy_stwr.cli.batch.annotator import Annotator
 from spacy_stwr.cli.batch.cluster import Cluster
 from spacy_stwr.cli.batch.processes import Processes, count_cores
 from spacy_stwr.cli.batch.sources import Source, find_aliases
-from spacy_stwr.cli.batch.tasks import File, Pool, Task, ThisProcess, as_failure
+from spacy_stwr.cli.batch.tasks import File, Pool, Task, ThisProcess, as_failure, group_records
 from spacy_stwr.cli.console import ProgressBar, print_error, progress_bar
 from spacy_stwr.cli.options import UsageError
 from spacy_stwr.engines.storage import shipped_names
@@ -62,16 +62,7 @@ class _Input:
 
 def _group(records: list[Record], workers: int) -> list[list[Record]]:
     total = sum(len(record.text) for record in records)
-    limit = min(total / (workers * TASKS_AHEAD), MAX_TASK_CHARACTERS)
-    groups: list[list[Record]] = []
-    filled = limit
-    for record in records:
-        if filled >= limit:
-            groups.append([])
-            filled = 0
-        groups[-1].append(record)
-        filled += len(record.text)
-    return groups
+    return group_records(records, min(total / (workers * TASKS_AHEAD), MAX_TASK_CHARACTERS))
 
 
 @dataclass

@@ -15,6 +15,20 @@ from spacy_stwr.schema import Record
 
 # Takes the share of a task that is done, from 0 to 1.
 Report = Callable[[float], None]
+_CHARACTERS_AT_A_TIME = 12_000
+
+
+def group_records(records: list[Record], characters: float) -> list[list[Record]]:
+    """Runs of records, each of which ends as soon as it has so much text."""
+    groups: list[list[Record]] = []
+    filled = characters
+    for record in records:
+        if filled >= characters:
+            groups.append([])
+            filled = 0
+        groups[-1].append(record)
+        filled += len(record.text)
+    return groups
 
 
 def as_failure(name: str, error: Exception) -> StwrError:
@@ -52,7 +66,7 @@ class Task:
 
     name: str
     content: File | list[Record]
-    annotator: Callable[[Record], Record]
+    annotator: Callable[[list[Record]], list[Record]]
     finish: Callable[[list[Record]], Any]
 
     def run(self, report: Report = lambda share: None) -> Any:
@@ -76,10 +90,11 @@ class Task:
 
         characters = sum(len(record.text) for record in records) or 1
         annotated, before = [], 0
-        for record in records:
-            with reporting(partial(watch, before, len(record.text))):
-                annotated.append(self.annotator(record))
-            before += len(record.text)
+        for group in group_records(records, _CHARACTERS_AT_A_TIME):
+            length = sum(len(record.text) for record in group)
+            with reporting(partial(watch, before, length)):
+                annotated += self.annotator(group)
+            before += length
             report(before / characters)
         return annotated
 

@@ -25,11 +25,13 @@ class Embedder(Part, Protocol):
     width: int
     # How many windows of a document to embed and tag at a time.
     batch_size: int
+    # Whether a word's vector depends on its form alone.
+    goes_by_form: bool
 
     def initialize(self) -> None: ...
 
     def predict(self, excerpts: Sequence[Excerpt]) -> list[Floats]:
-        """An array of words × width for each excerpt. All are of one document."""
+        """Words × width for each excerpt. Unless `goes_by_form`, all are of one document."""
 
     def begin_update(
         self, excerpts: Sequence[Excerpt], *, drop: float
@@ -43,6 +45,7 @@ class Frozen(ABC):
     config: dict[str, Any]
     width: int
     batch_size = 32
+    goes_by_form = False
 
     @abstractmethod
     def predict(self, excerpts: Sequence[Excerpt]) -> list[Floats]: ...
@@ -65,4 +68,4 @@ def embed_by_form(
     """For embedders that ignore context: call `embed` once, on the distinct forms."""
     distinct = list(dict.fromkeys(chain.from_iterable(excerpt.forms for excerpt in excerpts)))
     vectors, number = embed(distinct), dict(zip(distinct, range(len(distinct)), strict=True))
-    return [vectors[list(map(number.__getitem__, excerpt.forms))] for excerpt in excerpts]
+    return [vectors.take(list(map(number.__getitem__, e.forms)), axis=0) for e in excerpts]

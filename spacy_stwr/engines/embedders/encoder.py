@@ -39,6 +39,7 @@ class Encoder:
     """Predicts with an 8-bit ONNX graph on the CPU, and with torch on a GPU or in training."""
 
     batch_size = 8
+    goes_by_form = False
 
     def __init__(self, *, name: str, width: int, lora_rank: int, frozen_layers: int) -> None:
         self._tuning = {"lora_rank": lora_rank, "frozen_layers": frozen_layers}

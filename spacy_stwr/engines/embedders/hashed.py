@@ -52,6 +52,7 @@ class HashedWords:
 
     # Few enough windows for the tagger to stay in the cache of a processor.
     batch_size = 4
+    goes_by_form = True
 
     def __init__(self, *, rows: int, width: int) -> None:
         self.config = {"@misc": "spacy_stwr.HashedWords.v1", "rows": rows, "width": width}

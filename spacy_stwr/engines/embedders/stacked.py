@@ -23,6 +23,7 @@ class Stacked(Composite):
         self._parts = first, second
         self.width = sum(part.width for part in self._parts)
         self.batch_size = min(part.batch_size for part in self._parts)
+        self.goes_by_form = all(part.goes_by_form for part in self._parts)
 
     def initialize(self) -> None:
         for part in self._parts:

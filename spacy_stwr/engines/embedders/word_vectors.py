@@ -21,6 +21,8 @@ _SPREAD, _STEP = 0.6, 0.03
 class WordVectors(Frozen):
     """They tell what a word is like that the training texts lack. An unknown word is all zeros."""
 
+    goes_by_form = True
+
     def __init__(self, *, pipeline: str, words: int, width: int) -> None:
         self.config = {"@misc": "spacy_stwr.WordVectors.v1", "pipeline": pipeline}
         self.config |= {"words": words, "width": width}

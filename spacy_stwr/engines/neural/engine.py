@@ -1,12 +1,14 @@
 """The neural engines, `compact` and `transformer`: an embedder, the tagger, and the heads."""
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import partial
+from itertools import pairwise
 from typing import Any
 
 import numpy
 from spacy.language import Language
 from spacy.tokens import Doc
+from spacy.util import minibatch
 
 from spacy_stwr.arrays import Floats
 from spacy_stwr.engines.composite import Composite
@@ -32,6 +34,8 @@ NAMES = {False: "spacy_stwr.Neural.v1", True: "spacy_stwr.Neural.v2"}
 _RARE, _MINOR, _HEADS = 3.0, 0.25, 3.0
 # The weight of the squared distance to a teacher's vectors.
 _IMITATION = 0.06
+# So many batches are embedded in one step, if the embedder goes by form.
+_BATCHES_BY_FORM = 16
 _CHANNEL_WEIGHTS = numpy.array(
     [
         _RARE
@@ -93,16 +97,27 @@ class NeuralEngine(Composite):
         return numpy.hstack([context, rows])
 
     def predict(self, doc: Doc, words: Words) -> Prediction:
+        return self.predict_joined(words)
+
+    def _plan_batches(self, words: Words) -> Iterator[list[Window]]:
+        """The tagger quantises a batch as a whole, so none has windows of two texts."""
+        for start, end in pairwise(words.edges):
+            windows = [Window(*(start + place for place in w)) for w in self._plan(end - start)]
+            yield from minibatch(windows, self._embedder.batch_size)
+
+    def predict_joined(self, words: Words) -> Prediction:
         context = self._describe(words)
         outputs = numpy.empty((len(words), self._width), dtype=numpy.float32)
-        windows, size = self._plan(len(words)), self._embedder.batch_size
-        for first in range(0, len(windows), size):
-            batch = windows[first : first + size]
-            vectors = self._embedder.predict([_excerpt(words, w.start, w.end) for w in batch])
-            inputs = numpy.concatenate([vectors, [context[w.start : w.end] for w in batch]], axis=2)
-            for window, rows in zip(batch, self._tagger.predict(inputs), strict=True):
-                outputs[window.keep_start : window.keep_end] = rows[window.kept]
-            report(batch[-1].keep_end, len(words))
+        at_a_time = _BATCHES_BY_FORM if self._embedder.goes_by_form else 1
+        for batches in minibatch(self._plan_batches(words), at_a_time):
+            excerpts = [_excerpt(words, w.start, w.end) for batch in batches for w in batch]
+            vectors = iter(self._embedder.predict(excerpts))
+            for batch in batches:
+                own = [next(vectors) for _ in batch], [context[w.start : w.end] for w in batch]
+                tagged_windows = self._tagger.predict(numpy.concatenate(own, axis=2))
+                for window, rows in zip(batch, tagged_windows, strict=True):
+                    outputs[window.keep_start : window.keep_end] = rows[window.kept]
+            report(batches[-1][-1].keep_end, len(words))
         tagged = Tagged(outputs, words, (0, len(words)))
         judge = partial(self._heads.judge, tagged, self.lists.lexicon)
         return Prediction(CHANNELS, tagged.scores, judge, tagged.vectors)

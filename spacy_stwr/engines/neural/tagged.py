@@ -20,6 +20,8 @@ class Tagged:
         self.forms = words.forms[slice(*focus)]
         self.is_word = words.is_word[slice(*focus)]
         self.ends_sentence = words.ends_sentence[slice(*focus)]
+        # For each word, the start and the end of its text, or of the focus.
+        self.bounds = [edge[slice(*focus)].clip(*focus) - focus[0] for edge in words.bounds]
 
     def __len__(self) -> int:
         return len(self.scores)
@@ -29,16 +31,21 @@ class Tagged:
 
 
 class Stretches:
-    """Candidates as arrays. `corners` are each one's first and last word and its two neighbours."""
+    """Candidates as arrays. `corners` are each one's first and last word and its two neighbours.
 
-    def __init__(self, candidates: Sequence[Candidate], length: int) -> None:
+    `floors` and `ceilings` are the first and the last word of each one's text, as columns.
+    """
+
+    def __init__(self, candidates: Sequence[Candidate], tagged: Tagged) -> None:
         table = numpy.array([(c.start, c.end, TYPES.index(c.type)) for c in candidates])
         self.starts: Ints = table[:, 0]
         self.ends: Ints = table[:, 1]
         self.types: Ints = table[:, 2]
         self.one_hot = numpy.eye(len(TYPES), dtype=numpy.float32)[self.types]
+        self.floors: Ints = tagged.bounds[0][self.starts, None]
+        self.ceilings: Ints = tagged.bounds[1][self.starts, None] - 1
         corners = table[:, [0, 1, 0, 1]] + [0, -1, -1, 0]
-        self.corners: Ints = numpy.minimum(numpy.maximum(corners, 0), length - 1)
+        self.corners: Ints = numpy.minimum(numpy.maximum(corners, self.floors), self.ceilings)
 
     def __len__(self) -> int:
         return len(self.starts)

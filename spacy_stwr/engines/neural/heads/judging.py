@@ -62,7 +62,7 @@ class Heads:
         totals = count_along(tagged)
         mentions = {role: find_mentions(tagged, role) for role in ROLES}
         for first in range(0, len(candidates), size):
-            stretches = Stretches(candidates[first : first + size], len(tagged))
+            stretches = Stretches(candidates[first : first + size], tagged)
             linkings = {
                 role: Linking(self._heads[role], role, tagged, stretches, totals, mentions[role])
                 for role in ROLES

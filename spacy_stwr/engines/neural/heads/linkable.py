@@ -47,6 +47,7 @@ def find_mentions(tagged: Tagged, role: str) -> Mentions:
             # A name may have several words, but "nahm er Effis Hand" has two mentions.
             for index in joins.nonzero()[0].tolist():
                 joins[index] = all(map(_may_be_in_name, tagged.forms[index : index + 2]))
+    joins &= tagged.bounds[0][1:] == tagged.bounds[0][:-1]
     (starts,) = (chosen & ~numpy.concatenate([[False], joins])).nonzero()
     ends = (chosen & ~numpy.concatenate([joins, [False]])).nonzero()[0] + 1
     heads = starts.copy()
@@ -72,6 +73,7 @@ def choose_pairs(mentions: Mentions, stretches: Stretches, role: str) -> Ints:
     exists = (grid >= 0) & (grid < len(mentions.starts))
     heads = mentions.heads[numpy.where(exists, grid, 0)]
     near = (heads > stretches.starts[:, None] - reach) & (heads < stretches.ends[:, None] + reach)
+    near &= (heads >= stretches.floors) & (heads <= stretches.ceilings)
     return numpy.where(exists & near, grid, -1)
 
 
