@@ -5,6 +5,7 @@ few stay as they are, as they do in such a novel's flashbacks.
 """
 
 import re
+from itertools import chain, takewhile
 
 from spacy_stwr.german.words import Words, split_words
 from spacy_stwr.schema import DIRECT, FREE_INDIRECT, Record
@@ -21,6 +22,9 @@ _DETERMINER = re.compile(
     r"(d(er|ie|as|e[mns])|[mdsk]?ein(e[mnrs]?)?|(ihr|dies|jen|jed|all|unser)e[mnrs]?"
     r"|[aiz]u?[mr]|ins|vom|beim|mit|von|durch|ohne|für)"
 )
+# "Verloren" and "erschienen" are participles too, in a clause with an auxiliary.
+_PARTICIPLE = re.compile(r"(be|emp|ent|er|ge|ver|zer|über|unter)[^aeiou]+(o|ie?)[^aeiou]*en")
+_AUXILIARY = re.compile(r"(ha(t|tte|be)|hätte|w[aä]re?|w[eu]rde|würde|wird|ist|sind|sei|worde)e?n?")
 # In free indirect speech, "würde" is the future of a story in the past.
 _FUTURE = {"würde": "wird", "würden": "werden"}
 # With more "ich" than this for each "er" and "sie", a story is told in the first person.
@@ -40,13 +44,21 @@ def _is_attribute(words: Words, at: int) -> bool:
     return False
 
 
+def _is_participle(words: Words, at: int) -> bool:
+    if not _PARTICIPLE.fullmatch(words.forms[at].lower()):
+        return False
+    before = takewhile(lambda place: words.is_word[place], range(at - 1, -1, -1))
+    after = takewhile(lambda place: words.is_word[place], range(at + 1, len(words)))
+    return any(_AUXILIARY.fullmatch(words.forms[place]) for place in chain(before, after))
+
+
 def _find_verbs(words: Words, places: list[int]) -> dict[int, str]:
     """The present for each of these words that is a verb in the past tense."""
     candidates = {}
     for at in places:
         form = words.forms[at]
         is_first = not at or (not words.is_word[at - 1] and words.forms[at - 1] != ",")
-        if form.islower() or (is_first and form.istitle()):
+        if (form.islower() or (is_first and form.istitle())) and not _is_participle(words, at):
             candidates[at] = form.lower()
     forms = dict(list_strong_forms())
     # A weak plural looks like an infinitive such as "warten", so the singular must vouch for it.

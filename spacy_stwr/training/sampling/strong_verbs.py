@@ -55,7 +55,8 @@ def list_strong_forms() -> dict[str, str]:
     """{past: present} of the third person. A plural with a prefix is left out: "verloren" is
     more often a participle.
     """
-    forms, prefixes = {}, ["", *_PREFIXES.split()]
+    prefixes = ["", *_PREFIXES.split()]
+    forms: dict[str, str] = {}
     for past, singular, plural in map(str.split, _VERBS.split(",")):
         stem = past[:-1] + "ss" if past.endswith(("oß", "iß")) else past
         forms |= {prefix + past: prefix + singular for prefix in prefixes}
