@@ -2,7 +2,9 @@
 
 from bisect import bisect_left, bisect_right
 from collections.abc import Iterable
+from functools import cached_property
 from typing import Any
+from weakref import WeakKeyDictionary
 
 from spacy.attrs import IDX, IS_SPACE, LENGTH, ORTH, SPACY
 from spacy.language import Language
@@ -33,24 +35,32 @@ _VALUES = [field.name for field in FIELDS if not field.is_list]
 _IDS = [field.name for field in FIELDS if field.kind is Kind.CAST]
 _LINKS = [field.name for field in FIELDS if field.kind is Kind.LINKS]
 _NOTES = ("other_types", "other_media", "manual")
+# spaCy never changes the text of a Doc.
+_TEXTS: WeakKeyDictionary[Doc, str] = WeakKeyDictionary()
 
 
 class _Tokens:
     """Finds the tokens that a range of characters touches, without white space at its ends."""
 
     def __init__(self, doc: Doc) -> None:
-        table = doc.to_array([IDX, LENGTH, IS_SPACE])
-        (indices,) = (table[:, 2] == 0).nonzero()
-        self.indices: list[int] = indices.tolist()
-        self.starts: list[int] = table[indices, 0].tolist()
-        self.ends: list[int] = (table[indices, 0] + table[indices, 1]).tolist()
+        self._doc = doc
+
+    @cached_property
+    def _columns(self) -> list[list[int]]:
+        """The index, the start and the end of each token that is no white space."""
+        starts, lengths, is_space = self._doc.to_array([IDX, LENGTH, IS_SPACE]).T
+        (indices,) = (is_space == 0).nonzero()
+        return [
+            column.tolist() for column in (indices, starts[indices], (starts + lengths)[indices])
+        ]
 
     def find(self, start_char: int, end_char: int) -> tuple[Extent, Extent] | None:
         """The extent in tokens and in characters, or None if no token is touched."""
-        first, last = bisect_right(self.ends, start_char), bisect_left(self.starts, end_char) - 1
+        indices, starts, ends = self._columns
+        first, last = bisect_right(ends, start_char), bisect_left(starts, end_char) - 1
         if first > last:
             return None
-        return (self.indices[first], self.indices[last] + 1), (self.starts[first], self.ends[last])
+        return (indices[first], indices[last] + 1), (starts[first], ends[last])
 
 
 def set_stretches(doc: Doc, stretches: Iterable[Stretch], **attrs: Any) -> None:
@@ -125,7 +135,8 @@ def tokenize(record: Record, nlp: Language) -> Doc:
 def to_doc(record: Record, nlp: Language) -> Doc:
     """Tokenize a record, however long, and carry everything that it holds over to the Doc."""
     doc = tokenize(record, nlp)
-    doc._.stwr_meta = {**record.meta, "id": record.id}
+    _TEXTS[doc] = record.text
+    doc.user_data[_META] = {**record.meta, "id": record.id}  # type: ignore[index]
     _set_sections(doc, record.sections)
     if record.source:
         doc.user_data[_SOURCE] = record.source
@@ -144,9 +155,12 @@ def to_doc(record: Record, nlp: Language) -> Doc:
 
 def get_text(doc: Doc) -> str:
     """`doc.text`, which is many times slower, as it makes an object of every token."""
-    ids, spaces = doc.to_array([ORTH, SPACY]).T.tolist()
-    forms = {id: doc.vocab.strings[id] for id in set(ids)}
-    return "".join([forms[id] + " " * space for id, space in zip(ids, spaces, strict=True)])
+    if (text := _TEXTS.get(doc)) is None:
+        ids, spaces = doc.to_array([ORTH, SPACY]).T.tolist()
+        forms = {id: doc.vocab.strings[id] for id in set(ids)}
+        pieces = [forms[id] + " " * space for id, space in zip(ids, spaces, strict=True)]
+        text = _TEXTS[doc] = "".join(pieces)
+    return text
 
 
 def get_source(doc: Doc) -> dict[str, Any]:

@@ -1,7 +1,7 @@
 """From a text and its stretches to the cast, and to each stretch's character and addressee."""
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from functools import cached_property
 
@@ -16,7 +16,14 @@ from spacy_stwr.characters.dialogue.exchange import Exchange
 from spacy_stwr.characters.dialogue.inference import decide
 from spacy_stwr.characters.dialogue.nested import Role, find_role
 from spacy_stwr.characters.dialogue.presence import Presence
+from spacy_stwr.characters.dialogue.sentence import (
+    find_lone_role,
+    is_one_sentence,
+    may_mean_another,
+    may_show_speaker,
+)
 from spacy_stwr.characters.dialogue.speakers import find_fellows, reconcile_speakers
+from spacy_stwr.characters.documents import without_characters
 from spacy_stwr.characters.naming import name_people
 from spacy_stwr.characters.text import Text
 from spacy_stwr.characters.turns import Turn, make_turns
@@ -28,15 +35,17 @@ _SUREST = 0.999
 
 
 class Attributor:
-    """Reads the whole text once. Stretches must be in text order, and the text must have a word."""
+    """Reads the whole text once. The turns are those that `make_turns` gives."""
 
     def __init__(
-        self, text: Text, stretches: Sequence[Stretch], given: Sequence[Character], weights: Weights
+        self, text: Text, turns: Sequence[Turn], given: Sequence[Character], weights: Weights
     ) -> None:
-        self.text, self._weights, self.turns = text, weights, make_turns(text, stretches)
-        self.resolution = Resolution(text, self.turns, weights.vocabulary, given)
-        self.resolution.resolve(weights.descriptions)
-        self.resolution.join_aliases(weights.aliases)
+        self._weights, self._is_lone = weights, not given and is_one_sentence(text)
+        self.resolution = Resolution(text, turns, weights.vocabulary, given)
+        if not self._is_lone or may_mean_another(self.resolution):
+            self.resolution.resolve(weights.descriptions)
+        if not self._is_lone:
+            self.resolution.join_aliases(weights.aliases)
         table = self.resolution.people.table
         self.numbers = {p.given.id: number for number, p in enumerate(table) if p.given}
 
@@ -55,16 +64,21 @@ class Attributor:
                 row[1] = addressee if addressee != row[0] else -1
         return fixed
 
+    def _decide(self, turns: Sequence[Turn], fixed: Ints, closed: bool) -> Iterator[Role]:
+        """The roles of the outermost turns."""
+        if self._is_lone:
+            return (find_lone_role(self.resolution, turn) for turn in turns if turn.outer < 0)
+        exchange = Exchange(self.resolution.survey, turns)
+        evidence = Evidence(self.presence, exchange, fixed[exchange.numbers], closed=closed)
+        found = decide(evidence, self._weights.dialogue, self._weights.calibration)
+        return map(Role, found.speakers.tolist(), found.addressees.tolist(), found.chances.tolist())
+
     def find_roles(self, turns: Sequence[Turn], *, closed: bool = False) -> list[Role]:
         """A role for each turn. With `closed`, the outermost ones go to the given cast alone."""
         if len(self.resolution.people.table) == FIRST:
             return [Role()] * len(turns)
-        exchange, fixed = Exchange(self.resolution.survey, turns), self._find_fixed(turns)
-        evidence = Evidence(self.presence, exchange, fixed[exchange.numbers], closed=closed)
-        found = decide(evidence, self._weights.dialogue, self._weights.calibration)
-        outermost = map(
-            Role, found.speakers.tolist(), found.addressees.tolist(), found.chances.tolist()
-        )
+        fixed = self._find_fixed(turns)
+        outermost = self._decide(turns, fixed, closed)
         roles: list[Role] = []
         voices: list[Role | None] = []
         for turn, (speaker, addressee) in zip(turns, fixed.tolist(), strict=True):
@@ -72,7 +86,7 @@ class Attributor:
             role = (
                 next(outermost)
                 if turn.outer < 0
-                else find_role(self.presence, turn, roles[turn.outer], voice)
+                else find_role(self.resolution, turn, roles[turn.outer], voice)
             )
             if speaker >= 0:
                 role = role._replace(speaker=speaker if speaker != STRANGER else -1, chance=1.0)
@@ -83,7 +97,7 @@ class Attributor:
     def list_speakers(self, turn: Turn, role: Role) -> list[int]:
         if role.speaker < 0:
             return []
-        return [role.speaker, *find_fellows(self.presence, turn, role.speaker)]
+        return [role.speaker, *find_fellows(self.resolution, turn, role.speaker)]
 
     def apply(self, turn: Turn, role: Role, ids: dict[int, str]) -> Stretch:
         """A copy of the turn's stretch with the role, as far as `ids` has its people."""
@@ -102,7 +116,7 @@ class Attributor:
             # With a score beside them, they would pass for the model's own next time.
             stretch.manual = (*stretch.manual, ADDRESSEES)
         if stretch.characters and SPEAKERS not in stretch.manual:
-            stretch.speakers = reconcile_speakers(self.presence, turn, role.speaker)
+            stretch.speakers = reconcile_speakers(self.resolution, turn, role.speaker)
         return stretch
 
 
@@ -113,8 +127,11 @@ def attribute(
 
     `given` must hold everyone whom a given layer of a stretch names.
     """
-    attributor = Attributor(text, stretches, given, weights)
-    turns = attributor.turns
+    turns = make_turns(text, stretches)
+    is_open = not given and not any(s.is_given(CHARACTERS) or s.manual for s in stretches)
+    if is_open and is_one_sentence(text) and not may_show_speaker(text, turns):
+        return [], without_characters(stretches)
+    attributor = Attributor(text, turns, given, weights)
     roles = attributor.find_roles(turns)
     spoken: Counter[int] = Counter()
     other: Counter[int] = Counter()

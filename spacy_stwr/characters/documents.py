@@ -1,6 +1,7 @@
 """What the component reads from a Doc, and what it writes back."""
 
 from bisect import bisect_left
+from collections.abc import Iterable
 from dataclasses import replace
 from typing import NamedTuple
 
@@ -88,7 +89,7 @@ def write_result(doc: Doc, result: Result, *, weights_name: str) -> None:
         group.attrs["annotated"] = list(dict.fromkeys([*group.attrs["annotated"], *CAST_LAYERS]))
 
 
-def without_characters(stretches: list[Stretch]) -> list[Stretch]:
+def without_characters(stretches: Iterable[Stretch]) -> list[Stretch]:
     return [
         replace(s, characters=[], character_score=None, addressees=[], manual=()) for s in stretches
     ]

@@ -36,7 +36,8 @@ class Mender:
         given = sorted(record.cast or (), key=lambda character: character.id)
         if given != self._cast and record.stretches and len(self._text):
             claims = list(map(self._as_claimed, given))
-            self._attributor = Attributor(self._text, record.stretches, claims, self._weights)
+            turns = make_turns(self._text, record.stretches)
+            self._attributor = Attributor(self._text, turns, claims, self._weights)
             # It is built on first use, which should not be the first key press.
             _ = self._attributor.presence
             self._cast = given

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Callable, Iterable
 from functools import cached_property
+from itertools import compress
 
 import numpy
 
@@ -14,6 +15,7 @@ from spacy_stwr.german.words import Words
 from spacy_stwr.schema import Extent
 
 _SHORTENED = {"Dr", "Prof", "Hr", "Fr", "Frl", "Mr", "Mrs", "Ms", "St", "v"}
+_JOINTS = {"-", ".", APOSTROPHE}
 _CLAUSE_ENDS = {*",.;:!?()", DASH, ELLIPSIS, OPENING, CLOSING}
 _FORMAL = {"Sie", "Ihnen", "Ihre", "Ihren", "Ihrem", "Ihrer", "Ihres"}
 # A line of this many characters is not wrapped.
@@ -23,15 +25,15 @@ _LONG_LINE = re.compile(r"^[^\n]{160}", re.MULTILINE)
 def _join_units(words: Words) -> tuple[list[str], Bools, Ints]:
     """The forms, which words begin a unit, and where each unit ends."""
     forms, ends, kept = list(words.forms), words.ends.copy(), numpy.ones(len(words), dtype=bool)
-    first = numpy.arange(len(words))
-    for at in words.among({"-", ".", APOSTROPHE}).nonzero()[0].tolist():
-        if not at or words.ends[at - 1] != words.starts[at] or not words.is_word[at - 1]:
+    first: dict[int, int] = {}
+    for at in [at for at, form in enumerate(forms) if form in _JOINTS]:
+        if not at or words.ends[at - 1] != words.starts[at] or not forms[at - 1][0].isalnum():
             continue
-        own = first[at - 1]
+        own = first.get(at - 1, at - 1)
         if forms[at] == ".":
             if forms[own] in _SHORTENED or (len(forms[own]) == 1 and forms[own].isupper()):
                 kept[at], ends[own] = False, ends[at]
-        elif at + 1 < len(forms) and words.is_word[at + 1]:
+        elif at + 1 < len(forms) and forms[at + 1][0].isalnum():
             following, is_tight = forms[at + 1], words.ends[at] == words.starts[at + 1]
             if forms[at] == "-" and following[0].isupper():
                 forms[own] += f"-{following}"
@@ -42,7 +44,7 @@ def _join_units(words: Words) -> tuple[list[str], Bools, Ints]:
             else:
                 continue
             kept[at : at + 2], first[at + 1], ends[own] = False, own, ends[at + 1]
-    return [form for form, keep in zip(forms, kept.tolist(), strict=True) if keep], kept, ends[kept]
+    return list(compress(forms, kept.tolist())), kept, ends[kept]
 
 
 def _find_paragraph_starts(words: Words) -> Ints:
@@ -66,19 +68,21 @@ class Text:
         self.numbers = {form: number for number, form in enumerate(dict.fromkeys(self.forms))}
         self.types = list(self.numbers)
         self.ids = numpy.fromiter(map(self.numbers.get, self.forms), numpy.int64, len(self.forms))
-        self._lower: dict[str, list[int]] = {}
-        for number, form in enumerate(self.types):
-            self._lower.setdefault(form.lower(), []).append(number)
         self._found: dict[frozenset[str] | tuple[str, ...], Bools] = {}
-        paragraphs = _find_paragraph_starts(words)
-        sentences = numpy.union1d(find_sentence_starts(words), paragraphs).astype(int)
-        self.paragraph, self.sentence = (
-            numpy.bincount(starts, minlength=len(words))[: len(words)].astype(bool).cumsum()[kept]
-            for starts in (paragraphs, sentences)
-        )
+        begins = numpy.zeros((2, len(words)), dtype=int)
+        begins[:, _find_paragraph_starts(words)] = 1
+        begins[1, find_sentence_starts(words)] = 1
+        self.paragraph, self.sentence = begins.cumsum(axis=1).compress(kept, axis=1)
 
     def __len__(self) -> int:
         return len(self.forms)
+
+    @cached_property
+    def _lower(self) -> dict[str, list[int]]:
+        numbers: dict[str, list[int]] = {}
+        for number, form in enumerate(self.types):
+            numbers.setdefault(form.lower(), []).append(number)
+        return numbers
 
     def where(self, test: Callable[[str], bool]) -> Bools:
         return numpy.fromiter(map(test, self.types), bool, len(self.types))[self.ids]
@@ -87,7 +91,9 @@ class Text:
         """Which units are one of these lower-case forms, with or without a capital. Read-only."""
         if (key := frozenset(forms)) not in self._found:
             chosen = numpy.zeros(len(self.types), dtype=bool)
-            chosen[[number for form in key for number in self._lower.get(form, ())]] = True
+            for form in self._lower.keys() & key:
+                for number in self._lower[form]:
+                    chosen[number] = True
             self._found[key] = chosen[self.ids]
         return self._found[key]
 
@@ -121,7 +127,7 @@ class Text:
     def is_initial(self) -> Bools:
         """Where any word may have a capital."""
         after_mark = shifted(self.ends_clause & ~self.among({","}), 1)
-        return after_mark | (numpy.diff(self.sentence, prepend=-1) > 0)
+        return after_mark | (self.sentence > shifted(self.sentence, 1))
 
     def find(self, start_char: int, end_char: int) -> Extent:
         """The units that a range of characters touches."""
@@ -134,7 +140,7 @@ class Text:
 
 def shifted(values: numpy.ndarray, by: int) -> numpy.ndarray:
     """At each place, the value that stands `by` places earlier (later, if negative), or 0."""
-    result = numpy.zeros_like(values)
+    result = numpy.zeros(len(values), values.dtype)
     if by > 0:
         result[by:] = values[:-by]
     else:

@@ -1,5 +1,6 @@
 """The command line, `spacy-stwr`."""
 
+import gc
 from collections.abc import Sequence
 
 from spacy_stwr.cli.app import build_app
@@ -33,8 +34,11 @@ COMMANDS: dict[str, str] = {
 
 def main(arguments: Sequence[str] | None = None) -> int:
     """Run a command, by default that of sys.argv, and return its exit status."""
+    app = build_app(COMMANDS)
+    if arguments is None:
+        gc.freeze()  # Or each collection walks through all that the libraries hold.
     try:
-        build_app(COMMANDS).main(arguments, prog_name="spacy-stwr")
+        app.main(arguments, prog_name="spacy-stwr")
     except SystemExit as end:
         return int(end.code or 0)
     return 0

@@ -78,7 +78,8 @@ def propose_for_each(
             continue
         starts, ends = prediction.channel(f"{tier}_start"), prediction.channel(f"{tier}_end")
         threshold = max(thresholds[name], 0 if tier == name else rules.lowest_nested_threshold)
-        for number in numpy.logical_or.reduceat(scores >= threshold, edges[:-1]).nonzero()[0]:
+        has_any = numpy.logical_or.reduceat(scores >= threshold, edges[:-1])
+        for number in has_any.nonzero()[0].tolist():
             own = slice(edges[number], edges[number + 1])
             if starts is None or ends is None:
                 extents = find_runs(scores[own], threshold=threshold)

@@ -102,7 +102,7 @@ def find_stretches_of_parts(
         for links in (links for verdict in verdicts for links in verdict.links.values()):
             links[:] = [(start - rows.start, end - rows.start) for start, end in links]
         own = None if continues is None else continues[rows]
-        found.append(_finish(part, candidates, verdicts, own, decoding))
+        found.append(_finish(part, candidates, verdicts, own, decoding) if candidates else [])
     return found
 
 

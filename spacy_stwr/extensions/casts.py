@@ -5,7 +5,7 @@ the first token, and the casts of joined Docs are made one when they are first r
 """
 
 from collections.abc import Iterable
-from dataclasses import asdict, replace
+from dataclasses import replace
 from typing import Any
 from weakref import WeakSet
 
@@ -80,11 +80,16 @@ def find_characters(doc: Doc, ids: Iterable[str]) -> list[Character]:
     return [Character(**values) for id in ids for values in cast if values["id"] == id]
 
 
+def _to_plain(character: Character) -> dict[str, Any]:
+    """As `dataclasses.asdict` would, many times faster."""
+    return {key: list(v) if isinstance(v, list) else v for key, v in vars(character).items()}
+
+
 def set_cast(doc: Doc, cast: list[Character], *, given: list[Character] | None = None) -> None:
     """Replace the cast. All of it counts as given, unless `given` says which part does."""
     join_casts(doc)
     given = cast if given is None else given
-    doc.user_data[_KEY] = {"cast": list(map(asdict, cast)), "given": list(map(asdict, given))}
+    doc.user_data[_KEY] = {"cast": list(map(_to_plain, cast)), "given": list(map(_to_plain, given))}
 
 
 def set_own_cast(doc: Doc, cast: Iterable[Character]) -> None:

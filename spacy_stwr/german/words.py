@@ -2,7 +2,7 @@
 
 from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass, field, replace
-from functools import cached_property
+from functools import cached_property, lru_cache
 from itertools import accumulate, compress
 
 import numpy
@@ -26,6 +26,8 @@ CLINGS_LEFT, CLINGS_RIGHT = {*",.;:!?)]", quotes.CLOSING}, {*"([", quotes.OPENIN
 
 _AMBIGUOUS = {"-", *quotes.FAMILY}
 _WHEN_NO_MARK = {"‚": ",", **dict.fromkeys(["»", "«", "›", "‹", ">>", "<<"], "*")}
+# In characters: the words of a longer text are not kept.
+_SHORT = 2000
 
 
 @dataclass
@@ -163,12 +165,14 @@ def _find_marks(text: str, forms: list[str], starts: Ints, ends: Ints) -> list[q
     return marks
 
 
-def _with_marks(words: Words, marks: Sequence[quotes.Mark]) -> Words:
-    forms, single = list(words.forms), numpy.zeros(len(words), dtype=bool)
+def _with_marks(
+    text: str, forms: list[str], starts: Ints, ends: Ints, marks: Sequence[quotes.Mark]
+) -> Words:
+    single = numpy.zeros(len(forms), dtype=bool)
     for mark in marks:
         single[mark.index] = mark.is_single
         forms[mark.index] = quotes.OPENING if mark.opens else quotes.CLOSING
-    return replace(words, forms=forms, quotations=quotes.pair_marks(marks), single=single)
+    return Words(text, forms, starts, ends, quotes.pair_marks(marks), single)
 
 
 def _insert(words: Words, marks: Sequence[quotes.Mark], implied: list[quotes.Mark]) -> Words:
@@ -178,13 +182,13 @@ def _insert(words: Words, marks: Sequence[quotes.Mark], implied: list[quotes.Mar
     at = [words.starts[m.index] if m.opens else words.ends[m.index - 1] for m in implied]
     moved = [replace(m, index=m.index + int(places.searchsorted(m.index, "right"))) for m in marks]
     moved += [replace(mark, index=mark.index + number) for number, mark in enumerate(implied)]
-    longer = replace(
-        words,
-        forms=numpy.insert(numpy.array(words.forms, dtype=object), places, "").tolist(),
-        starts=numpy.insert(words.starts, places, at),
-        ends=numpy.insert(words.ends, places, at),
+    return _with_marks(
+        words.text,
+        numpy.insert(numpy.array(words.forms, dtype=object), places, "").tolist(),
+        numpy.insert(words.starts, places, at),
+        numpy.insert(words.ends, places, at),
+        sorted(moved, key=lambda mark: mark.index),
     )
-    return _with_marks(longer, sorted(moved, key=lambda mark: mark.index))
 
 
 def _find_apart(words: Words, extents: Iterable[Sequence[int]]) -> list[Extent]:
@@ -209,7 +213,7 @@ def split_words(
     furniture = find_furniture(lines)
     forms, starts, ends = _split_without(text, furniture, headings)
     marks = _find_marks(text, forms, starts, ends)
-    plain = _with_marks(Words(text, forms, starts, ends, [], numpy.zeros(0, dtype=bool)), marks)
+    plain = _with_marks(text, forms, starts, ends, marks)
     implied = imply_from_markup((plain.find(*extent) for extent in quotations), marks)
     words = _insert(plain, marks, implied) if implied else plain
     named, possible = find_heading_lines(lines, furniture)
@@ -223,7 +227,16 @@ def split_words(
     return words
 
 
+_split_short = lru_cache(maxsize=512)(split_words)
+
+
+def read_plain_words(doc: Doc) -> Words:
+    """A Doc's words by its text alone. Components share them, so never change them."""
+    text = get_text(doc)
+    return _split_short(text) if len(text) <= _SHORT else split_words(text)
+
+
 def read_words(doc: Doc) -> Words:
     """A Doc's words, with the quotations and headings that the markup of its file showed."""
     markup = {key: get_source(doc).get(key, ()) for key in ("quotations", "headings")}
-    return split_words(get_text(doc), **markup)
+    return split_words(get_text(doc), **markup) if any(markup.values()) else read_plain_words(doc)

@@ -19,10 +19,9 @@ from spacy_stwr.characters.text import Text
 from spacy_stwr.characters.weights import SHIPPED, Weights, load_weights, read_weights
 from spacy_stwr.engines.storage import write_files
 from spacy_stwr.errors import PipelineError, require_extra
-from spacy_stwr.german.words import split_words
+from spacy_stwr.german.words import read_plain_words
 from spacy_stwr.pipeline import classifier
 from spacy_stwr.pipeline.spancat import long_texts
-from spacy_stwr.records import get_text
 from spacy_stwr.schema import SPANS_KEY
 
 FACTORY = "stwr_characters"
@@ -93,7 +92,7 @@ class Characters(TrainablePipe):
                 f"Add nlp.add_pipe('stwr_classifier', before={self.name!r})."
             )
         stretches, given = documents.read_input(doc)
-        if not stretches or not (words := split_words(get_text(doc))):
+        if not stretches or not (words := read_plain_words(doc)):
             return Result(given, given, stretches, stretches)
         cast, attributed = attribute(Text(words), stretches, given, self.weights)
         return Result(given, cast, stretches, attributed)

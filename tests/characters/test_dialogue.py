@@ -5,13 +5,15 @@ from spacy_stwr.characters.attribution import Attributor
 from spacy_stwr.characters.dialogue.exchange import Exchange
 from spacy_stwr.characters.dialogue.habits import weigh_habits
 from spacy_stwr.characters.text import Text
+from spacy_stwr.characters.turns import make_turns
 from spacy_stwr.german.words import split_words
 from spacy_stwr.records import get_stretches
 
 
 def read(nlp, content):
     weights, stretches = nlp.get_pipe("stwr_characters").weights, get_stretches(nlp(content))
-    attributor = Attributor(Text(split_words(content)), stretches, [], weights)
+    text = Text(split_words(content))
+    attributor = Attributor(text, make_turns(text, stretches), [], weights)
     survey, own = attributor.resolution.survey, attributor.resolution.of_mention
     return attributor, {survey.wording(n): own[n] for n in range(len(survey.starts))}
 
@@ -34,7 +36,7 @@ def read(nlp, content):
 def test_a_pronoun_takes_up_the_one_who_acts(nlp, narration, expected):
     attributor, people = read(nlp, f"{narration} Es war spät.\n\n»Gute Nacht.«")
     pronouns, everyone = attributor.presence.focus.pronouns, numpy.array([*people.values()])
-    counts = pronouns.count(everyone, 0, len(attributor.text))
+    counts = pronouns.count(everyone, 0, len(attributor.resolution.survey.text))
     assert dict(zip(people, counts, strict=True)) == {n: n == expected for n in people}
 
 
@@ -42,8 +44,10 @@ def test_a_pronoun_takes_up_the_one_who_acts(nlp, narration, expected):
 def test_words_from_other_scenes_tell_who_speaks_to_whom(nlp, pause, is_evidence):
     scene = "»Det is nischt, Meester«, sagte Karl.\n\n»Das will ich hoffen«, sagte Otto.\n\n"
     rain = "Der Regen fiel auf das Dach. " * pause
-    attributor, people = read(nlp, f"{scene * 40}{rain}\n\n»Det is nischt, Meester.«")
-    exchange = Exchange(attributor.resolution.survey, attributor.turns)
+    content = f"{scene * 40}{rain}\n\n»Det is nischt, Meester.«"
+    attributor, people = read(nlp, content)
+    survey = attributor.resolution.survey
+    exchange = Exchange(survey, make_turns(survey.text, get_stretches(nlp(content))))
     candidates = numpy.tile([people["Karl"], people["Otto"]], (len(exchange), 1))
     pairs = numpy.zeros((len(exchange), 2, 2))
     pairs[0::2, 0, 1] = pairs[1::2, 1, 0] = 1

@@ -7,6 +7,7 @@ in one sentence or speak to each other.
 
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
+from functools import cached_property
 
 import numpy
 
@@ -18,6 +19,7 @@ from spacy_stwr.characters.timeline import gather_nearby
 
 # In units: how near the narrator must name someone for them to be on the scene.
 _SCENE = 700
+_LEAST_CALLS = 5
 _Link = tuple[int, int]
 
 
@@ -26,16 +28,23 @@ class _Joiner:
         people = numpy.full(len(survey.mentions), -1)
         for number, variant in enumerate(variants):
             people[variant.mentions] = number
-        self.variants, self.relations = variants, Relations(survey, people, len(variants))
+        self.variants = variants
         self.numbers = {variant.name: number for number, variant in enumerate(variants)}
-        self._apart, self._calls = self.relations.apart.to_dict(), self.relations.calls.to_dict()
-        self._answers = self.relations.answers.to_dict()
         self.groups = [[number] for number in range(len(variants))]
         self._survey, self._people, self._owners = survey, people, owners
         first: dict[int, int] = {}
         for number, owner in enumerate(owners):
             if owner >= 0:
                 self.join(first.setdefault(owner, number), number)
+
+    @cached_property
+    def relations(self) -> Relations:
+        return Relations(self._survey, self._people, len(self.variants))
+
+    @cached_property
+    def _counts(self) -> list[dict[_Link, float]]:
+        relations = self.relations
+        return [pairs.to_dict() for pairs in (relations.apart, relations.calls, relations.answers)]
 
     def uses(self, number: int) -> int:
         return len(self.variants[number].mentions)
@@ -58,12 +67,14 @@ class _Joiner:
         if self.gender(one) * self.gender(other) < -0.2:
             return True
         pairs = [(a, b) for a in first for b in second]
-        signs = sum(self._apart.get(pair, 0) for pair in pairs)
-        signs += sum(self._calls.get((a, b), 0) + self._calls.get((b, a), 0) for a, b in pairs) / 2
+        apart, calls, answers = (
+            sum(counts.get((a, b), 0) + counts.get((b, a), 0) for a, b in pairs)
+            for counts in self._counts
+        )
         least = min(self.relations.narrated[group].sum() for group in (first, second))
         # Where one answers to the other's name again and again, some turns will be misread too.
-        answers = sum(self._answers.get((a, b), 0) + self._answers.get((b, a), 0) for a, b in pairs)
-        return signs > 0.5 + tolerance * (min(1.0, least / 6) + 0.035 * least + 0.3 * answers)
+        by_chance = min(1.0, least / 6) + 0.035 * least + 0.3 * answers
+        return (apart + calls) / 2 > 0.5 + tolerance * by_chance
 
     def first_names(self, number: int) -> set[str]:
         """Those of the group that are used often enough to be no slip."""
@@ -162,7 +173,9 @@ class _Joiner:
 
     def by_answers(self) -> Iterator[_Link]:
         """A name that the narrator hardly uses belongs to whoever mostly answers to it."""
-        for called, counts in sorted(self._tally(self._answers).items()):
+        if not self._survey.is_vocative.any() or len(self._survey.turns) < 2:
+            return
+        for called, counts in sorted(self._tally(self.relations.answers.to_dict()).items()):
             best, group = max(counts, key=counts.__getitem__), self.groups[called]
             own, theirs = (self.relations.speaks[self.groups[n]].sum() for n in (called, best))
             is_silent = own <= 0.25 * counts[best] or own <= 0.03 * theirs < 4
@@ -174,6 +187,8 @@ class _Joiner:
     def by_presence(self) -> Iterator[_Link]:
         """Where no frame tells who answers, it is whoever is there when the name is called."""
         survey, people = self._survey, self._people
+        if survey.is_vocative.sum() < _LEAST_CALLS:
+            return
         calls, told = (
             (flags & (people >= 0)).nonzero()[0]
             for flags in (survey.is_vocative, ~survey.in_speech)
@@ -193,7 +208,8 @@ class _Joiner:
             uses, group = (called == own).sum(), self.groups[own]
             is_unseen = self.relations.narrated[group].sum() <= 0.15 * uses
             is_clear = counts[best] >= max(0.7 * uses, 1.5 * counts[rest[0]] if rest else 0)
-            if uses >= 5 and is_unseen and is_clear and self.gender(own) * self.gender(best) > 0.2:
+            fits = uses >= _LEAST_CALLS and self.gender(own) * self.gender(best) > 0.2
+            if fits and is_unseen and is_clear:
                 yield own, best
 
 

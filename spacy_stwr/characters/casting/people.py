@@ -128,6 +128,8 @@ def _add_nameless(people: People, survey: Survey, claims: Sequence[Claim]) -> No
 
 def _add_appositions(people: People, survey: Survey) -> None:
     """The noun in "Karin Wessel, die Ministerin" is as much her title as in "Ministerin Wessel"."""
+    if not (survey.is_named.any() and survey.is_described.any()):
+        return
     for pair in enumerate(find_appositions(survey).tolist()):
         if pair[1] >= 0:
             named, described = pair if survey.is_named[pair[0]] else pair[::-1]

@@ -73,6 +73,8 @@ def find_variants(survey: Survey) -> list[Variant]:
     for number, mention in enumerate(survey.mentions):
         if not mention.head:
             numbers[namer(mention) if mention.names else Name()].append(number)
+    if not numbers:
+        return []
     pronouns, variants = find_following_pronouns(survey), []
     has_title, agreement = survey.flag("titles"), find_agreement(survey)
     for name, own in numbers.items():

@@ -8,7 +8,7 @@ import numpy
 from spacy_stwr.arrays import Bools, Floats, Ints, softmax
 from spacy_stwr.cast import Character
 from spacy_stwr.characters.casting.given import read_claim
-from spacy_stwr.characters.casting.people import find_people
+from spacy_stwr.characters.casting.people import FIRST, find_people
 from spacy_stwr.characters.descriptions.aliases import LEAST_MENTIONS, Aliases
 from spacy_stwr.characters.descriptions.questions import SLOTS, Describer
 from spacy_stwr.characters.mentions.survey import Survey
@@ -96,7 +96,7 @@ class Resolution:
         return closeness(distance, _COVERAGE) * self._is_shared[block, None]
 
     def resolve(self, parameters: Parameters) -> None:
-        if not self.survey.mentions or not len(asked := self.describer.list_asked()):
+        if len(self.people.table) < FIRST + 2 or not len(asked := self.describer.list_asked()):
             return
         coverage = self.find_coverage(self.survey.starts)
         heads = [person.head and person.head.sort for person in self.people.table]

@@ -3,7 +3,7 @@
 from typing import NamedTuple
 
 from spacy_stwr.characters import grammar
-from spacy_stwr.characters.dialogue.presence import Presence
+from spacy_stwr.characters.descriptions.resolution import Resolution
 from spacy_stwr.characters.turns import Turn
 from spacy_stwr.schema import DIRECT, SPEECH, THOUGHT
 
@@ -22,14 +22,16 @@ class Role(NamedTuple):
     chance: float = 0.0
 
 
-def _find_antecedent(presence: Presence, at: int, gender: int, taking_part: tuple[int, ...]) -> int:
-    survey = presence.survey
+def _find_antecedent(
+    resolution: Resolution, at: int, gender: int, taking_part: tuple[int, ...]
+) -> int:
+    survey = resolution.survey
     for number in range(int(survey.starts.searchsorted(at)) - 1, -1, -1):
-        person = int(presence.of_mention[number])
+        person = int(resolution.of_mention[number])
         if at - survey.starts[number] > _REACH:
             break
         if (
-            presence.genders[person] * gender > 0.2
+            resolution.people.table[person].gender * gender > 0.2
             and person not in taking_part
             and not survey.is_vocative[number]
         ):
@@ -38,10 +40,10 @@ def _find_antecedent(presence: Presence, at: int, gender: int, taking_part: tupl
 
 
 def _find_speaker(
-    presence: Presence, turn: Turn, around: Role, voice: Role | None
+    resolution: Resolution, turn: Turn, around: Role, voice: Role | None
 ) -> tuple[int, float]:
     """`voice` is that of the nearest direct stretch around, whose "ich" and "du" count."""
-    text, at = presence.survey.text, turn.speaker
+    text, at = resolution.survey.text, turn.speaker
     if at < 0:
         return (
             (around.speaker, _BY_DEFAULT * around.chance)
@@ -57,8 +59,7 @@ def _find_speaker(
         or (word == "ihr" and text.forms[at - 1].endswith("t"))
     ):
         return voice.addressee, _BY_GRAMMAR * voice.chance**2
-    if (mention := presence.survey.mention_at[at]) >= 0:
-        resolution = presence.resolution
+    if (mention := resolution.survey.mention_at[at]) >= 0:
         return int(resolution.of_mention[mention]), _BY_NAME * float(
             resolution.chances[mention].max()
         )
@@ -66,18 +67,22 @@ def _find_speaker(
         return -1, 0
     taking_part = voice[:2] if voice else ()
     for person, chance in [(around.speaker, 0.8), (around.addressee, _BY_PRONOUN)]:
-        if person >= 0 and person not in taking_part and presence.genders[person] * gender >= 0:
+        if (
+            person >= 0
+            and person not in taking_part
+            and resolution.people.table[person].gender * gender >= 0
+        ):
             return person, chance * around.chance
-    return _find_antecedent(presence, at, gender, taking_part), _BY_PRONOUN
+    return _find_antecedent(resolution, at, gender, taking_part), _BY_PRONOUN
 
 
-def _find_addressee(presence: Presence, turn: Turn, speaker: int, voice: Role | None) -> int:
+def _find_addressee(resolution: Resolution, turn: Turn, speaker: int, voice: Role | None) -> int:
     """Whom a direct stretch calls by name, or else the "mir" or "dir" beside its speaker."""
-    survey, text = presence.survey, presence.survey.text
+    survey, text = resolution.survey, resolution.survey.text
     if turn.stretch.type == DIRECT:
         for number in range(*survey.starts.searchsorted([turn.start, turn.end])):
             if survey.is_vocative[number] and survey.is_named[number]:
-                return int(presence.of_mention[number])
+                return int(resolution.of_mention[number])
     if voice and turn.speaker >= 0 and turn.stretch.medium in (SPEECH, None):
         for at in range(*text.clause.searchsorted(text.clause[turn.speaker] + [0, 1])):
             if text.forms[at] in ("mir", "mich") and speaker != voice.speaker:
@@ -87,7 +92,7 @@ def _find_addressee(presence: Presence, turn: Turn, speaker: int, voice: Role | 
     return -1
 
 
-def find_role(presence: Presence, turn: Turn, around: Role, voice: Role | None) -> Role:
-    speaker, chance = _find_speaker(presence, turn, around, voice)
-    addressee = _find_addressee(presence, turn, speaker, voice)
+def find_role(resolution: Resolution, turn: Turn, around: Role, voice: Role | None) -> Role:
+    speaker, chance = _find_speaker(resolution, turn, around, voice)
+    addressee = _find_addressee(resolution, turn, speaker, voice)
     return Role(speaker, -1 if addressee == speaker else addressee, chance)

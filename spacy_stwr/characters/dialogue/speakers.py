@@ -1,7 +1,7 @@
 """A stretch's speaker mentions and its characters, kept in agreement."""
 
 from spacy_stwr.characters import grammar
-from spacy_stwr.characters.dialogue.presence import Presence
+from spacy_stwr.characters.descriptions.resolution import Resolution
 from spacy_stwr.characters.turns import Turn
 from spacy_stwr.schema import Extent
 
@@ -9,15 +9,15 @@ from spacy_stwr.schema import Extent
 _REACH = 200
 
 
-def _find_mention(presence: Presence, extent: Extent) -> int:
+def _find_mention(resolution: Resolution, extent: Extent) -> int:
     return int(
-        presence.survey.mention_at[slice(*presence.survey.text.find(*extent))].max(initial=-1)
+        resolution.survey.mention_at[slice(*resolution.survey.text.find(*extent))].max(initial=-1)
     )
 
 
-def find_fellows(presence: Presence, turn: Turn, speaker: int) -> list[int]:
+def find_fellows(resolution: Resolution, turn: Turn, speaker: int) -> list[int]:
     """Those who speak together with the speaker, as in "riefen Max und Ida"."""
-    survey, people = presence.survey, presence.of_mention
+    survey, people = resolution.survey, resolution.of_mention[:-1]
     first = int(survey.mention_at[turn.speaker])
     if not turn.is_framed or first < 0 or people[first] != speaker:
         return []
@@ -34,11 +34,11 @@ def find_fellows(presence: Presence, turn: Turn, speaker: int) -> list[int]:
     return []
 
 
-def _contradicts(presence: Presence, turn: Turn, extent: Extent, speaker: int) -> bool:
-    survey, person = presence.survey, presence.people.table[speaker]
-    if (mention := _find_mention(presence, extent)) >= 0:
-        other = int(presence.of_mention[mention])
-        if other == speaker or other in find_fellows(presence, turn, speaker):
+def _contradicts(resolution: Resolution, turn: Turn, extent: Extent, speaker: int) -> bool:
+    survey, person = resolution.survey, resolution.people.table[speaker]
+    if (mention := _find_mention(resolution, extent)) >= 0:
+        other = int(resolution.of_mention[mention])
+        if other == speaker or other in find_fellows(resolution, turn, speaker):
             return False
         # A description in the frame may mean anyone of its gender.
         is_open = survey.is_described[mention] and turn.is_framed
@@ -47,18 +47,18 @@ def _contradicts(presence: Presence, turn: Turn, extent: Extent, speaker: int) -
     return turn.outer < 0 and grammar.PRONOUN_GENDERS.get(word, 0) * person.gender < -0.3
 
 
-def reconcile_speakers(presence: Presence, turn: Turn, speaker: int) -> list[Extent]:
+def reconcile_speakers(resolution: Resolution, turn: Turn, speaker: int) -> list[Extent]:
     """The speaker mentions that fit the person. If none is left, the nearest one that does."""
     own = turn.stretch.speakers
-    kept = [extent for extent in own if not _contradicts(presence, turn, extent, speaker)]
+    kept = [extent for extent in own if not _contradicts(resolution, turn, extent, speaker)]
     if kept or not own:
         return kept
-    survey = presence.survey
+    survey = resolution.survey
     first, last = survey.starts.searchsorted([turn.start - _REACH, turn.end + _REACH])
     distances = [
         (max(turn.start - survey.ends[number], survey.starts[number] - turn.end), number)
         for number in range(first, last)
-        if presence.of_mention[number] == speaker and not survey.in_speech[number]
+        if resolution.of_mention[number] == speaker and not survey.in_speech[number]
     ]
     outside = [pair for pair in distances if pair[0] >= 0]
     if not outside:

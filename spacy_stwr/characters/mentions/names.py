@@ -6,6 +6,7 @@ follows a title or a first name, speaks in frames, and seldom follows "in" or "n
 
 from collections.abc import Collection
 from dataclasses import dataclass
+from functools import cache
 
 import numpy
 
@@ -28,6 +29,7 @@ _CLOSED |= (
     | grammar.CONJUNCTIONS
     | {"wer", "was", "ew"}
 )
+_SORT_NUMBERS = {sort: number for number, sort in enumerate(Sort)}
 _CASES = [("s", ""), ("ns", ""), ("ens", ""), ("ens", "a"), ("n", ""), ("en", ""), ("en", "a")]
 # In units: up to this length, a text is too short to show a name twice.
 _SHORT = 1500
@@ -69,6 +71,11 @@ def _look_up(usage: Usage, vocabulary: Vocabulary) -> list[Entry]:
     return entries
 
 
+@cache
+def _tabulate_sorts(sorts: tuple[Sort, ...]) -> Bools:
+    return numpy.array([sort in sorts for sort in Sort])
+
+
 class _Evidence:
     """Counts for each distinct form."""
 
@@ -84,9 +91,10 @@ class _Evidence:
         ends = usage.speakers & ~shifted(usage.text.is_capitalised, -1)
         self.is_subject = usage.count(ends) >= numpy.maximum(0.05 * self.uses, 1)
         self.is_compound = numpy.array([entry.lemma != entry.stem for entry in entries])
+        self._sorts = numpy.array([_SORT_NUMBERS[entry.sort] for entry in entries])
 
     def of_sort(self, *sorts: Sort) -> Bools:
-        return numpy.array([entry.sort in sorts for entry in self.entries])
+        return _tabulate_sorts(sorts)[self._sorts]
 
     def _needs_no_article(self) -> Bools:
         """ "Effis Zofe" and "riefen viele Stimmen" have no article, and yet are no names."""
@@ -111,6 +119,22 @@ def _is_small_name(form: str, vocabulary: Vocabulary) -> bool:
         return False
     stem = form.removesuffix("chen").translate(_PLAIN_VOWELS)
     return any(vocabulary.look_up(stem + end).sort == Sort.FIRST_NAME for end in ("", "a", "e"))
+
+
+def _takes_article(
+    found: _Evidence, vocabulary: Vocabulary, *, called: Ints, titled: Ints
+) -> Bools:
+    """The forms that may be names although they have an article."""
+    usage = found.usage
+    # In the south, any name has: "die Hanni".
+    is_pet_name = numpy.array([form.endswith(("i", "y", "erl")) for form in usage.text.types])
+    is_southern = found.of_sort(Sort.UNKNOWN) & ((called >= 2) | is_pet_name)
+    # So has a first name's diminutive: "das Fränzchen".
+    is_small = numpy.array([_is_small_name(form, vocabulary) for form in usage.text.types])
+    # So has a woman's surname, as "die Zwicker" has beside "Geheimrätin Zwicker".
+    is_hers = usage.count(shifted(usage.text.among({"die"}), 1)) >= 0.4 * found.uses
+    is_other = is_small | (is_hers & (titled >= 2))
+    return is_southern | (found.of_sort(Sort.UNKNOWN, Sort.THING) & is_other)
 
 
 def _decide(found: _Evidence, vocabulary: Vocabulary) -> Bools:
@@ -148,20 +172,14 @@ def _decide(found: _Evidence, vocabulary: Vocabulary) -> Bools:
         common |= is_common & (speaks >= 3) & (speaks >= 0.03 * uses) & (found.with_article < 0.7)
         common |= found.of_sort(Sort.WORD) & (speaks + surname + titled >= 0.5 * found.inside + 1.2)
         before_name = found.of_sort(Sort.UNKNOWN) & (found.preceding(names) >= 0.5 * uses)
-        names = names | new | common | (before_name & (found.with_article < 0.3))
+        further = (new | common | (before_name & (found.with_article < 0.3))) & ~names
+        if not further.any():
+            break
+        names = names | further
     is_plain = found.of_sort(Sort.UNKNOWN) & (found.with_article < 0.15) & (found.located < 0.12)
     called = usage.count(usage.is_set_off)
-    # In the south, a name has its article too: "die Hanni".
-    is_pet_name = numpy.array([form.endswith(("i", "y", "erl")) for form in usage.text.types])
-    is_southern = ((called >= 2) | is_pet_name) & (usage.count(usage.speakers) >= 2)
-    names |= found.of_sort(Sort.UNKNOWN) & is_southern
-    # So has a first name's diminutive: "das Fränzchen".
-    is_small = numpy.array([_is_small_name(form, vocabulary) for form in usage.text.types])
-    names |= found.of_sort(Sort.UNKNOWN, Sort.THING) & is_small & (usage.count(usage.speakers) >= 2)
-    # So has a woman's surname, as "die Zwicker" has beside "Geheimrätin Zwicker".
-    is_hers = usage.count(shifted(usage.text.among({"die"}), 1)) >= 0.4 * uses
-    is_surname = is_hers & (titled >= 2) & (usage.count(usage.speakers) >= 2)
-    names |= found.of_sort(Sort.UNKNOWN, Sort.THING) & is_surname
+    if (speaks_twice := usage.count(usage.speakers) >= 2).any():
+        names |= speaks_twice & _takes_article(found, vocabulary, called=called, titled=titled)
     often = (found.inside >= 4) | (called >= 2) | (len(usage.text) < _SHORT)
     return (names | (is_plain & often)) & numpy.array([e is not _NO_NOUN for e in found.entries])
 

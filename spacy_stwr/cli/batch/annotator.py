@@ -19,7 +19,6 @@ from spacy_stwr.errors import PipelineError
 from spacy_stwr.formats.tables.cast_file import CastFile
 from spacy_stwr.loading import is_trained_pipeline, load, load_characters
 from spacy_stwr.pipeline.characters import FACTORY as CHARACTERS_FACTORY
-from spacy_stwr.pipeline.characters import Characters as CharactersPipe
 from spacy_stwr.pipeline.classifier import Classifier
 from spacy_stwr.records import to_doc, to_record
 from spacy_stwr.schema import SPANS_KEY, VERSION, Record
@@ -84,8 +83,9 @@ def _run(nlp: Language, records: Sequence[Record]) -> list[Record]:
             if name == CHARACTERS_FACTORY and any(SPANS_KEY not in doc.spans for doc in docs):
                 continue
             # Another component's result may depend on its batch.
-            is_ours = isinstance(component, Classifier | CharactersPipe)
-            docs = list(component.pipe(docs) if is_ours else map(component, docs))
+            docs = list(
+                component.pipe(docs) if isinstance(component, Classifier) else map(component, docs)
+            )
         return list(map(to_record, docs))
 
 
