@@ -30,6 +30,7 @@ COMMANDS: dict[str, str] = {
     "pretrain": "training.brunner2020:pretrain",
     "experiments": "training.brunner2020:experiments",
 }
+_OBJECTS_BETWEEN_COLLECTIONS = 50_000
 
 
 def main(arguments: Sequence[str] | None = None) -> int:
@@ -37,6 +38,7 @@ def main(arguments: Sequence[str] | None = None) -> int:
     app = build_app(COMMANDS)
     if arguments is None:
         gc.freeze()  # Or each collection walks through all that the libraries hold.
+        gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)
     try:
         app.main(arguments, prog_name="spacy-stwr")
     except SystemExit as end:

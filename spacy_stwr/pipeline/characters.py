@@ -14,6 +14,7 @@ from thinc.api import Model, Optimizer, noop
 
 from spacy_stwr.characters import documents
 from spacy_stwr.characters.attribution import attribute
+from spacy_stwr.characters.dialogue.sentence import is_all_speech
 from spacy_stwr.characters.documents import Result
 from spacy_stwr.characters.text import Text
 from spacy_stwr.characters.weights import SHIPPED, Weights, load_weights, read_weights
@@ -94,6 +95,8 @@ class Characters(TrainablePipe):
         stretches, given = documents.read_input(doc)
         if not stretches or not (words := read_plain_words(doc)):
             return Result(given, given, stretches, stretches)
+        if not given and is_all_speech(words, stretches):
+            return Result([], [], stretches, documents.without_characters(stretches))
         cast, attributed = attribute(Text(words), stretches, given, self.weights)
         return Result(given, cast, stretches, attributed)
 

@@ -24,6 +24,7 @@ def roles(doc):
         ("»Anna kommt gleich«, sagte sie.", "", ""),
         ("»Komm herein, Karl!«", "", ""),
         ("Der Sprecher des Amtes, Karl Wessel, sagte: »Wir prüfen das.«", "Karl Wessel", ""),
+        ("»Wir prüfen das«, sagte Karl Roth.", "Karl Roth", ""),
     ],
 )
 def test_a_lone_sentence_has_only_the_speaker_that_it_shows(nlp, sentence, speaker, addressee):

@@ -11,7 +11,9 @@ from spacy_stwr.characters.descriptions.resolution import Resolution
 from spacy_stwr.characters.dialogue.nested import Role, find_role
 from spacy_stwr.characters.text import Text
 from spacy_stwr.characters.turns import Turn, find_speeches
-from spacy_stwr.schema import DIRECT, THOUGHT
+from spacy_stwr.german.sentences import find_sentence_starts
+from spacy_stwr.german.words import Words
+from spacy_stwr.schema import DIRECT, THOUGHT, Stretch
 
 # In units: a longer run of words without a stop is rather a text without punctuation.
 _LONGEST = 120
@@ -22,6 +24,15 @@ _PERSONAL = grammar.FAMILIAR | grammar.WE | grammar.IMPERSONAL | {"euch", "ihnen
 
 def is_one_sentence(text: Text) -> bool:
     return len(text) <= _LONGEST and text.sentence[0] == text.sentence[-1]
+
+
+def is_all_speech(words: Words, stretches: Sequence[Stretch]) -> bool:
+    """Whether one sentence is one bare stretch, which leaves no word to give its speaker."""
+    first, *others = stretches
+    is_bare = not (others or first.frames or first.speakers or first.manual)
+    is_whole = first.start_char <= words.starts[0] and first.end_char >= words.ends[-1]
+    is_short = len(words) <= _LONGEST
+    return is_bare and is_whole and is_short and len(find_sentence_starts(words)) == 1
 
 
 def may_show_speaker(text: Text, turns: Sequence[Turn]) -> bool:

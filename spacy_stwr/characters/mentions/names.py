@@ -171,6 +171,8 @@ def _decide(found: _Evidence, vocabulary: Vocabulary) -> Bools:
         )
         common |= is_common & (speaks >= 3) & (speaks >= 0.03 * uses) & (found.with_article < 0.7)
         common |= found.of_sort(Sort.WORD) & (speaks + surname + titled >= 0.5 * found.inside + 1.2)
+        # A short text may have "Karl Roth" only once.
+        common |= found.of_sort(Sort.WORD) & (surname == uses) & (len(usage.text) < _SHORT)
         before_name = found.of_sort(Sort.UNKNOWN) & (found.preceding(names) >= 0.5 * uses)
         further = (new | common | (before_name & (found.with_article < 0.3))) & ~names
         if not further.any():
