@@ -65,7 +65,7 @@ def read_word_lists() -> Iterator[tuple[str, tuple[str, int]]]:
             yield from ((make_key(word), known) for word in words.split())
 
 
-@dataclass
+@dataclass(frozen=True, eq=False)
 class Vocabulary:
     """`words` holds a sort and a gender for each key."""
 
@@ -86,6 +86,7 @@ class Vocabulary:
                 return base
         return own
 
+    @lru_cache(maxsize=2**16)  # noqa: B019 (a process has one vocabulary, or few)
     def look_up(self, form: str) -> Entry:
         """A compound that is not listed is what its last part is, and has another `stem`."""
         key = make_key(form)

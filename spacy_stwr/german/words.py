@@ -4,6 +4,7 @@ from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property, lru_cache
 from itertools import accumulate, compress
+from weakref import WeakKeyDictionary
 
 import numpy
 from spacy.tokens import Doc
@@ -26,7 +27,7 @@ CLINGS_LEFT, CLINGS_RIGHT = {*",.;:!?)]", quotes.CLOSING}, {*"([", quotes.OPENIN
 
 _AMBIGUOUS = {"-", *quotes.FAMILY}
 _WHEN_NO_MARK = {"‚": ",", **dict.fromkeys(["»", "«", "›", "‹", ">>", "<<"], "*")}
-# In characters: the words of a longer text are not kept.
+# In characters: of longer texts, only the last one's words are kept.
 _SHORT = 2000
 
 
@@ -228,12 +229,17 @@ def split_words(
 
 
 _split_short = lru_cache(maxsize=512)(split_words)
+_last_long: WeakKeyDictionary[Doc, Words] = WeakKeyDictionary()
 
 
 def read_plain_words(doc: Doc) -> Words:
     """A Doc's words by its text alone. Components share them, so never change them."""
-    text = get_text(doc)
-    return _split_short(text) if len(text) <= _SHORT else split_words(text)
+    if len(text := get_text(doc)) <= _SHORT:
+        return _split_short(text)
+    if (words := _last_long.get(doc)) is None:
+        _last_long.clear()
+        words = _last_long[doc] = split_words(text)
+    return words
 
 
 def read_words(doc: Doc) -> Words:

@@ -57,17 +57,12 @@ def find_marginals(candidates: Ints, weights: Floats, moves: Floats) -> Floats:
 
     `weights` is turns × slots × slots. `moves` is turns × MOVES, for the step into each turn.
     """
-    same, moves = match_slots(candidates[:-1], candidates[1:]), moves[:, :, None, None]
-    marginals = weights.copy()
-    for turn in range(len(weights)):
-        if turn:
-            marginals[turn] *= advance(
-                marginals[turn - 1], same[turn - 1].astype(float), moves[turn]
-            )
-        marginals[turn] /= marginals[turn].sum()
-    later, backwards = numpy.ones(weights.shape[1:]), moves[:, _REVERSED]
-    for turn in range(len(weights) - 1, 0, -1):
-        later = later * weights[turn]
-        later = advance(later / later.sum(), same[turn - 1].T.astype(float), backwards[turn])
-        marginals[turn - 1] *= later
-    return normalise(marginals)
+    # The chain is walked from both ends at once, which halves the number of steps.
+    same = match_slots(candidates[:-1], candidates[1:])
+    same = numpy.stack([same, same[::-1].swapaxes(1, 2)], axis=1)
+    moves = numpy.stack([moves[1:], moves[:0:-1, _REVERSED]], axis=1)[..., None, None]
+    carried = numpy.ones((len(weights), 2, *weights.shape[1:]))
+    for turn in range(len(weights) - 1):
+        pairs = normalise(weights.take([turn, -1 - turn], axis=0) * carried[turn])
+        carried[turn + 1] = advance(pairs, same[turn].astype(float), moves[turn])
+    return normalise(weights * carried[:, 0] * carried[::-1, 1])

@@ -23,6 +23,10 @@ class Session:
             options.add_session_config_entry("session.intra_op.allow_spinning", "0")
             options.log_severity_level = 3
             self._started[process] = onnxruntime.InferenceSession(
-                self.model, options, providers=["CPUExecutionProvider"]
+                self.model,
+                options,
+                providers=["CPUExecutionProvider"],
+                # Fused, a sum and its layer norm take several times as long as apart.
+                disabled_optimizers=["SkipLayerNormFusion"],
             )
         return self._started[process].run(None, inputs)

@@ -23,7 +23,7 @@ def make_categorizer(vectors: int) -> Model:
 
 
 def _describe(tagged: Tagged, stretches: Stretches, linked: list[Floats]) -> Floats:
-    means = stretches.means(tagged.scores[:, _AVERAGED])
+    means = stretches.means(tagged.scores)[:, _AVERAGED]
     first, last, before, after = stretches.corners.T
 
     def own(words: numpy.ndarray, suffix: str) -> Floats:
