@@ -51,9 +51,10 @@ workflows:
   distil: [download, convert, label, fit-student]
   release:
     [download, convert, get-novels, get-news, release-data, release-teacher, release-average,
-     release-teacher-again, release-transformer, release-labels, release-student,
-     release-more-labels, release-student-again, release-compact, release-characters,
-     release-scores]
+     release-teacher-again, release-average-again, release-teacher-last, release-transformer,
+     release-labels, release-student, release-more-labels, release-student-again,
+     release-student-average, release-last-labels, release-student-last, release-compact,
+     release-characters, release-scores]
   features-lexicon: [download, convert, derive-lexicon, train-vectors]
   features-tables: [download, convert, rerun-tables]
   crf-tables: [download, convert, crf-experiments]
@@ -159,12 +160,26 @@ commands:
     script:
       - "python -m spacy_stwr train configs/release/teacher-3.cfg -o training/release/teacher-3 --gpu-id ${vars.gpu} --finish"
 
-  - name: release-transformer
+  - name: release-average-again
     help: "Average the third stage with the teacher, and tune on all of dev"
     deps: [training/release/teacher, training/release/teacher-3/model-last]
+    outputs: [training/release/teacher-again]
+    script:
+      - "python scripts/average.py training/release/teacher-3/model-last training/release/teacher training/release/teacher-again"
+      - "python scripts/set_rules.py training/release/teacher-again doubt=3 trust inner_speech edge_at_paragraph"
+      - "python -m spacy_stwr tune training/release/teacher-again assets/corpus/dev assets/voices/dev.jsonl assets/news/dev.jsonl"
+
+  - name: release-teacher-last
+    help: "Train the fourth stage of transformer, or what is left of it"
+    script:
+      - "python -m spacy_stwr train configs/release/teacher-4.cfg -o training/release/teacher-4 --gpu-id ${vars.gpu} --finish"
+
+  - name: release-transformer
+    help: "Average the fourth stage with its start, and tune on all of dev"
+    deps: [training/release/teacher-again, training/release/teacher-4/model-last]
     outputs: [training/release/transformer]
     script:
-      - "python scripts/average.py training/release/teacher-3/model-last training/release/teacher training/release/transformer"
+      - "python scripts/average.py training/release/teacher-4/model-last training/release/teacher-again training/release/transformer"
       - "python scripts/set_rules.py training/release/transformer doubt=3 trust inner_speech edge_at_paragraph"
       - "python -m spacy_stwr tune training/release/transformer assets/corpus/dev assets/voices/dev.jsonl assets/news/dev.jsonl --name transformer-${vars.release_number}"
 
@@ -192,12 +207,34 @@ commands:
     script:
       - "python -m spacy_stwr train configs/release/student-2.cfg -o training/release/student-2 --gpu-id ${vars.gpu} --finish"
 
-  - name: release-compact
+  - name: release-student-average
     help: "Average the two stages, and tune on all of dev"
     deps: [training/release/student-1/model-last, training/release/student-2/model-last]
+    outputs: [training/release/student]
+    script:
+      - "python scripts/average.py training/release/student-2/model-last training/release/student-1/model-last training/release/student"
+      - "python scripts/set_rules.py training/release/student doubt=3 trust edge_at_paragraph"
+      - "python -m spacy_stwr tune training/release/student assets/corpus/dev assets/voices/dev.jsonl assets/news/dev.jsonl"
+
+  - name: release-last-labels
+    help: "Have the transformer of the third stage label texts for the third stage of compact"
+    script:
+      - "python -m spacy_stwr label assets/corpus/train/free_indirect.jsonl training/release/last-labels/free_indirect --engine training/release/teacher-again --words 300000"
+      - "python -m spacy_stwr label assets/voices/marked.jsonl assets/voices/train.jsonl training/release/last-labels/novels --engine training/release/teacher-again --words 400000"
+      - "python -m spacy_stwr label assets/corpus/train/main.jsonl assets/corpus/train/full_nonfict.jsonl assets/corpus/train/indirect.jsonl assets/corpus/train/samples.jsonl training/release/last-labels/corpus --engine training/release/teacher-again --words 250000"
+      - "python -m spacy_stwr label assets/news/train.jsonl training/release/last-labels/news --engine training/release/teacher-again --words 80000"
+
+  - name: release-student-last
+    help: "Train the third stage of compact, or what is left of it"
+    script:
+      - "python -m spacy_stwr train configs/release/student-3.cfg -o training/release/student-3 --gpu-id ${vars.gpu} --finish"
+
+  - name: release-compact
+    help: "Average the third stage with its start, and tune on all of dev"
+    deps: [training/release/student, training/release/student-3/model-last]
     outputs: [training/release/compact]
     script:
-      - "python scripts/average.py training/release/student-2/model-last training/release/student-1/model-last training/release/compact"
+      - "python scripts/average.py training/release/student-3/model-last training/release/student training/release/compact"
       - "python scripts/set_rules.py training/release/compact doubt=3 trust edge_at_paragraph"
       - "python -m spacy_stwr tune training/release/compact assets/corpus/dev assets/voices/dev.jsonl assets/news/dev.jsonl --name compact-${vars.release_number}"
 

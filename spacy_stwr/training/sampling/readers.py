@@ -96,7 +96,8 @@ def build_mixture_reader(
 
     It may have its own `short`, `first_person` and `variations`, and `plain`: the share that is
     read of the passages in which every stretch stands in quotation marks. The share
-    `present_tense` of its texts is retold in the present.
+    `present_tense` of its texts is retold in the present. Without `vectors`, a teacher's
+    probabilities are learnt and its vectors are not.
     """
     usual: dict[str, Any] = {"short": short, "first_person": first_person, "variations": variations}
 
