@@ -217,7 +217,7 @@ commands:
       - "python -m spacy_stwr tune training/release/student assets/corpus/dev assets/voices/dev.jsonl assets/news/dev.jsonl"
 
   - name: release-last-labels
-    help: "Have the transformer of the third stage label texts for the third stage of compact"
+    help: "Have the transformer of the third stage label texts for the last stages of compact"
     script:
       - "python -m spacy_stwr label assets/corpus/train/free_indirect.jsonl training/release/last-labels/free_indirect --engine training/release/teacher-again --words 300000"
       - "python -m spacy_stwr label assets/voices/marked.jsonl assets/voices/train.jsonl training/release/last-labels/novels --engine training/release/teacher-again --words 400000"
@@ -225,16 +225,17 @@ commands:
       - "python -m spacy_stwr label assets/news/train.jsonl training/release/last-labels/news --engine training/release/teacher-again --words 80000"
 
   - name: release-student-last
-    help: "Train the third stage of compact, or what is left of it"
+    help: "Train the third and fourth stage of compact, or what is left of them"
     script:
       - "python -m spacy_stwr train configs/release/student-3.cfg -o training/release/student-3 --gpu-id ${vars.gpu} --finish"
+      - "python -m spacy_stwr train configs/release/student-4.cfg -o training/release/student-4 --gpu-id ${vars.gpu} --finish"
 
   - name: release-compact
-    help: "Average the third stage with its start, and tune on all of dev"
-    deps: [training/release/student, training/release/student-3/model-last]
+    help: "Average the last two stages, each counted twice, with their start, and tune on all of dev"
+    deps: [training/release/student, training/release/student-3/model-last, training/release/student-4/model-last]
     outputs: [training/release/compact]
     script:
-      - "python scripts/average.py training/release/student-3/model-last training/release/student training/release/compact"
+      - "python scripts/average.py training/release/student-4/model-last training/release/student-4/model-last training/release/student-3/model-last training/release/student-3/model-last training/release/student training/release/compact"
       - "python scripts/set_rules.py training/release/compact doubt=3 trust edge_at_paragraph"
       - "python -m spacy_stwr tune training/release/compact assets/corpus/dev assets/voices/dev.jsonl assets/news/dev.jsonl --name compact-${vars.release_number}"
 

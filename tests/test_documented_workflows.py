@@ -48,7 +48,7 @@ def shrink_configs(folder, bert):
     enough = {"run.steps": 100, "training.optimizer.learn_rate.warmup": 10}
     shrink("release/student-1", short | enough | {f"{engine}.embedder.second.words": 5000})
     second = {"run.first_step": 2, "run.steps": 4, "training.max_steps": 2, "run.batch_size": 2}
-    for name in ("teacher-2", "teacher-3", "teacher-4", "student-2", "student-3"):
+    for name in (*(f"teacher-{n}" for n in (2, 3, 4, 5)), *(f"student-{n}" for n in (2, 3, 4))):
         shrink(f"release/{name}", second)
     shrink("features", {f"{engine}.folds": 2})
     for embeddings in ("flair", "bert"):
