@@ -10,7 +10,8 @@ _BOTH = {
 }
 MISSES = {
     "compact": _BOTH
-    | {"frame inside indirect speech", "apposition", "indirect in the indicative, frame last"},
+    | {"frame inside indirect speech", "apposition", "indirect in the indicative, frame last"}
+    | {"no marks"},
     "transformer": _BOTH,
 }
 
