@@ -170,16 +170,18 @@ commands:
       - "python -m spacy_stwr tune training/release/teacher-again assets/corpus/dev assets/voices/dev.jsonl assets/news/dev.jsonl"
 
   - name: release-teacher-last
-    help: "Train the fourth stage of transformer, or what is left of it"
+    help: "Train the fourth stage of transformer, and from its average with its start the fifth"
     script:
       - "python -m spacy_stwr train configs/release/teacher-4.cfg -o training/release/teacher-4 --gpu-id ${vars.gpu} --finish"
+      - "python scripts/average.py training/release/teacher-4/model-last training/release/teacher-again training/release/teacher-present"
+      - "python -m spacy_stwr train configs/release/teacher-5.cfg -o training/release/teacher-5 --gpu-id ${vars.gpu} --finish"
 
   - name: release-transformer
-    help: "Average the fourth stage with its start, and tune on all of dev"
-    deps: [training/release/teacher-again, training/release/teacher-4/model-last]
+    help: "Tune a copy of the fifth stage on all of dev"
+    deps: [training/release/teacher-5/model-last]
     outputs: [training/release/transformer]
     script:
-      - "python scripts/average.py training/release/teacher-4/model-last training/release/teacher-again training/release/transformer"
+      - "python scripts/average.py training/release/teacher-5/model-last training/release/transformer"
       - "python scripts/set_rules.py training/release/transformer doubt=3 trust inner_speech edge_at_paragraph"
       - "python -m spacy_stwr tune training/release/transformer assets/corpus/dev assets/voices/dev.jsonl assets/news/dev.jsonl --name transformer-${vars.release_number}"
 

@@ -1,5 +1,7 @@
 """Average checkpoints of a neural engine that go back to one run. Tune the result afterwards.
 
+A pipeline that is named twice counts twice, and a single one is copied.
+
 Usage: python scripts/average.py PIPELINE... OUTPUT
 """
 
