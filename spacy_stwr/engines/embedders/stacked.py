@@ -7,7 +7,7 @@ import numpy
 
 from spacy_stwr.arrays import Floats
 from spacy_stwr.engines.composite import Composite
-from spacy_stwr.engines.embedders.embedder import Embedder, Excerpt
+from spacy_stwr.engines.embedders.embedder import Embedder, Excerpt, embed_by_form
 
 
 def _join(parts: Sequence[list[Floats]]) -> list[Floats]:
@@ -29,8 +29,13 @@ class Stacked(Composite):
         for part in self._parts:
             part.initialize()
 
-    def predict(self, excerpts: Sequence[Excerpt]) -> list[Floats]:
+    def _embed(self, excerpts: Sequence[Excerpt]) -> list[Floats]:
         return _join([part.predict(excerpts) for part in self._parts])
+
+    def predict(self, excerpts: Sequence[Excerpt]) -> list[Floats]:
+        if not self.goes_by_form:
+            return self._embed(excerpts)
+        return embed_by_form(excerpts, lambda forms: self._embed([Excerpt(forms, False)])[0])
 
     def begin_update(
         self, excerpts: Sequence[Excerpt], *, drop: float
