@@ -24,12 +24,6 @@ def test_no_piece_is_dropped_when_a_window_overflows():
     assert max(map(len, pieces.rows)) <= 10
     pooled = pieces.pool([row[:, None].astype("f") for row in pieces.rows])
     assert pooled.ravel().tolist() == [2, 4, 14.5, 26]
-    assert [own.tolist() for own in pieces.sizes] == [
-        [1, 3, 1, 3, 1],
-        [1, 7, 1],
-        [1, 7, 1],
-        [1, 3, 2, 1],
-    ]
     spread = pieces.spread(numpy.ones((4, 1), dtype="f"))
     assert [len(row) for row in spread] == [len(row) for row in pieces.rows]
     assert numpy.isclose(numpy.concatenate(spread).sum(), 4)

@@ -1,7 +1,4 @@
-"""BERT as a graph for ONNX Runtime, in 8 bits, made from its weights without torch.
-
-Above its lowest layers, a word's pieces go on as one row, which saves a sixth of the work there.
-"""
+"""BERT as a graph for ONNX Runtime, in 8 bits, made from its weights without torch."""
 
 from collections.abc import Callable, Mapping
 from typing import Any, NamedTuple
@@ -12,15 +9,11 @@ from onnx import ModelProto, TensorProto, helper, numpy_helper
 from spacy_stwr.arrays import Floats
 
 # Raise it with any change of the graph, so that no cached one is used.
-GRAPH_VERSION = 2
+GRAPH_VERSION = 1
 _FUSED = "com.microsoft"
 # Seven of the eight bits: processors without VNNI overflow on the full range.
 _STEPS = 64
 _ROLES = ("query", "key", "value")
-# So many layers see each piece. With two, `reported` loses 0.02 on dev.
-_PIECE_LAYERS = 4
-# The GELU of nothing is further below zero.
-_GELU_DEPTH = 0.17
 
 
 def is_bert(config: Mapping[str, Any]) -> bool:
@@ -56,14 +49,9 @@ class _Builder:
         self.model.graph.node.append(node)
         return name
 
-    def _scale(self, rows: str, *, depth: float | None = None) -> _Scaled:
-        """The runtime quantises all rows alike, so one piece's outliers would drown the others.
-
-        A known `depth` below zero, which no value exceeds, saves a pass.
-        """
-        peaks = self.add("ReduceMax", rows if depth else self.add("Abs", rows), axes=[-1])
-        if depth:
-            peaks = self.add("Max", peaks, self._constant(numpy.array(depth, numpy.float32)))
+    def _scale(self, rows: str) -> _Scaled:
+        """The runtime quantises all rows alike, so one piece's outliers would drown the others."""
+        peaks = self.add("ReduceMax", self.add("Abs", rows), axes=[-1])
         return _Scaled(self.add("Mul", rows, self.add("Reciprocal", peaks)), peaks)
 
     def _multiply(self, scaled: _Scaled, layer: str) -> str:
@@ -90,42 +78,26 @@ class _Builder:
         words = self.add("Gather", self._constant(table("word")), pieces)
         return self._add_and_normalise(words, own_places, "embeddings")
 
-    def merge(self, rows: str, members: str) -> tuple[str, str]:
-        """Each word's mean row, and a bias that gets it the attention of all its pieces."""
-        sizes = self.add("ReduceSum", members, self._constant(numpy.array([1], numpy.int64)))
-        logs = self.add("Log", self.add("Transpose", sizes))
-        square = self.add("Expand", logs, self.add("Shape", sizes))
-        bias = self.add("Unsqueeze", square, self._constant(numpy.array([0, 1], numpy.int64)))
-        return self.add("Div", self.add("MatMul", members, rows), sizes), bias
-
-    def encode(self, rows: str, layer: str, bias: str) -> str:
+    def encode(self, rows: str, layer: str) -> str:
         scaled, heads = self._scale(rows), self._config["num_attention_heads"]
         roles = [self._multiply(scaled, f"{layer}.attention.self.{role}") for role in _ROLES]
-        mixed = self.add("MultiHeadAttention", *roles, "", "", bias, domain=_FUSED, num_heads=heads)
+        mixed = self.add("MultiHeadAttention", *roles, domain=_FUSED, num_heads=heads)
         mixed = self._multiply(self._scale(mixed), f"{layer}.attention.output.dense")
         rows = self._add_and_normalise(mixed, rows, f"{layer}.attention.output")
         wide = self._multiply(self._scale(rows), f"{layer}.intermediate.dense")
         wide = self.add("Gelu", wide, domain=_FUSED)
-        narrow = self._multiply(self._scale(wide, depth=_GELU_DEPTH), f"{layer}.output.dense")
+        narrow = self._multiply(self._scale(wide), f"{layer}.output.dense")
         return self._add_and_normalise(narrow, rows, f"{layer}.output")
 
 
 def build_bert_graph(config: Mapping[str, Any], read: Callable[[str], Floats]) -> bytes:
-    """It gives the last layer's vector of each word.
-
-    It takes `inputs`, one row of piece ids, and `members`, words × pieces with a 1 for their own.
-    """
-    builder, count = _Builder(config, read), config["num_hidden_layers"]
-    rows, bias = builder.embed("inputs"), ""
-    for number in range(count):
-        rows = builder.encode(rows, f"encoder.layer.{number}", bias)
-        if number + 1 == min(_PIECE_LAYERS, count):
-            rows, bias = builder.merge(rows, "members")
+    """It takes `inputs`, one row of piece ids, and gives the last layer's vectors."""
+    builder = _Builder(config, read)
+    rows = builder.embed("inputs")
+    for number in range(config["num_hidden_layers"]):
+        rows = builder.encode(rows, f"encoder.layer.{number}")
     graph = builder.model.graph
     graph.name = "bert"
     graph.input.append(helper.make_tensor_value_info("inputs", TensorProto.INT64, [1, "length"]))
-    graph.input.append(
-        helper.make_tensor_value_info("members", TensorProto.FLOAT, ["words", "length"])
-    )
     graph.output.append(helper.make_tensor_value_info(rows, TensorProto.FLOAT, None))
     return builder.model.SerializeToString()

@@ -6,7 +6,6 @@ from pathlib import Path
 from types import ModuleType
 from typing import TYPE_CHECKING
 
-import numpy
 import onnxruntime
 from thinc.api import Model, Optimizer
 
@@ -69,12 +68,9 @@ class Encoder:
             )
 
     @cached_property
-    def _is_bert(self) -> bool:
-        return is_bert(base_model.read_config(self._folder))
-
-    @cached_property
     def _split(self) -> Splitter:
-        read = read_vocabulary if self._is_bert else _import_network().load_vocabulary
+        is_plain = is_bert(base_model.read_config(self._folder))
+        read = read_vocabulary if is_plain else _import_network().load_vocabulary
         return Splitter(read(self._folder), limit=base_model.read_limit(self._folder))
 
     def _load_network(self) -> "EncoderNetwork":
@@ -94,10 +90,9 @@ class Encoder:
         return self._torch[1]
 
     def _build_graph(self) -> bytes:
-        if not self._is_bert:
+        if not is_bert(config := base_model.read_config(self._folder)):
             return self._load_network().to_onnx()
         self._check_base()
-        config = base_model.read_config(self._folder)
         return build_bert_graph(config, Parameters(self._folder, self._stored))
 
     def _find_graph(self) -> Path:
@@ -113,14 +108,8 @@ class Encoder:
     def _encode(self, pieces: Pieces) -> list[Floats]:
         if self._torch or not in_8_bits():
             return self._model().predict((pieces.rows, None))
-        self._session = session = self._session or Session(self._find_graph())
-        if not self._is_bert:
-            return [session(inputs=row[None])[0][0] for row in pieces.rows]
-        vectors = []
-        for row, sizes in zip(pieces.rows, pieces.sizes, strict=True):
-            members = numpy.eye(len(sizes), dtype=numpy.float32).repeat(sizes, axis=1)
-            vectors.append(session(inputs=row[None], members=members)[0][0].repeat(sizes, axis=0))
-        return vectors
+        self._session = self._session or Session(self._find_graph())
+        return [self._session(inputs=row[None])[0][0] for row in pieces.rows]
 
     def predict(self, excerpts: Sequence[Excerpt]) -> list[Floats]:
         return [pieces.pool(self._encode(pieces)) for pieces in map(self._split, excerpts)]

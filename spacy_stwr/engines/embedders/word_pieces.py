@@ -25,10 +25,7 @@ class Vocabulary(NamedTuple):
 
 
 class Pieces:
-    """An excerpt as `rows` of piece ids. It has several only if one would be too long.
-
-    `sizes` has, for each row, how many of its pieces make each word or special piece.
-    """
+    """An excerpt as `rows` of piece ids. It has several only if one would be too long."""
 
     def __init__(
         self, words: list[list[int]], *, prefix: list[int], suffix: list[int], limit: int
@@ -36,10 +33,9 @@ class Pieces:
         ids = [piece for word in words for piece in word]
         room = limit - len(prefix) - len(suffix)
         size = -(-len(ids) // -(-len(ids) // room))
-        starts = range(0, len(ids), size)
         self.rows: list[Ints] = [
             numpy.array(prefix + ids[start : start + size] + suffix, dtype=numpy.int64)
-            for start in starts
+            for start in range(0, len(ids), size)
         ]
         self._own = numpy.concatenate(
             [
@@ -50,11 +46,6 @@ class Pieces:
             ]
         )
         self._counts = numpy.array([len(word) for word in words])
-        owners = numpy.arange(len(words)).repeat(self._counts)
-        own = (numpy.unique(owners[s : s + size], return_counts=True)[1] for s in starts)
-        self.sizes: list[Ints] = [
-            numpy.pad(sizes, (len(prefix), len(suffix)), constant_values=1) for sizes in own
-        ]
 
     def pool(self, vectors: list[Floats]) -> Floats:
         """The mean vector of each word's pieces, given the vectors of each row."""

@@ -52,22 +52,6 @@ def test_only_changes_are_stored_and_the_export_has_them(tiny_bert, lora_rank, m
     assert 0 < abs(exported - exact).mean() < 0.1 * abs(untrained - exact).mean()
 
 
-def test_merged_pieces_draw_the_attention_of_all_of_them(tiny_bert, tmp_path, monkeypatch):
-    """Without places, the equal pieces of a word have equal vectors, so merging loses nothing."""
-    folder = shutil.copytree(tiny_bert, tmp_path / "base")
-    transformers.set_seed(0)
-    config = transformers.BertConfig.from_pretrained(folder, num_hidden_layers=6)
-    config.initializer_range = 0.15
-    model = transformers.BertModel(config)
-    model.embeddings.position_embeddings.weight.data *= 0
-    model.save_pretrained(folder)
-    excerpt = Excerpt(["Er", "." * 30, "sagte"], in_quotation=False)
-    (merged,) = build_encoder(str(folder), 32, 4, 1).predict([excerpt])
-    monkeypatch.setenv("SPACY_STWR_PRECISION", "32")
-    (exact,) = build_encoder(str(folder), 32, 4, 1).predict([excerpt])
-    assert 0 < abs(merged - exact).mean() < 0.04
-
-
 def test_the_export_is_built_once_when_two_want_it(tiny_bert, tmp_path, monkeypatch):
     monkeypatch.setenv("SPACY_STWR_CACHE", str(tmp_path))
     exports, build = [], Encoder._build_graph
