@@ -51,7 +51,7 @@ class HashedWords:
     """Only the rows that a batch used are updated, by Adagrad; thinc's Adam would visit all."""
 
     # Few enough windows for the tagger to stay in the cache of a processor.
-    batch_size = 8
+    batch_size = 16
     goes_by_form = True
 
     def __init__(self, *, rows: int, width: int) -> None:

@@ -35,7 +35,7 @@ _RARE, _MINOR, _HEADS = 3.0, 0.25, 3.0
 # The weight of the squared distance to a teacher's vectors.
 _IMITATION = 0.06
 # So many batches are embedded in one step, if the embedder goes by form.
-_BATCHES_BY_FORM = 8
+_BATCHES_BY_FORM = 4
 _CHANNEL_WEIGHTS = numpy.array(
     [
         _RARE
