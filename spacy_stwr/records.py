@@ -6,6 +6,7 @@ from functools import cached_property
 from typing import Any
 from weakref import WeakKeyDictionary
 
+import numpy
 from spacy.attrs import IDX, IS_SPACE, LENGTH, ORTH, SPACY
 from spacy.language import Language
 from spacy.tokens import Doc, Span
@@ -156,10 +157,10 @@ def to_doc(record: Record, nlp: Language) -> Doc:
 def get_text(doc: Doc) -> str:
     """`doc.text`, which is many times slower, as it makes an object of every token."""
     if (text := _TEXTS.get(doc)) is None:
-        ids, spaces = doc.to_array([ORTH, SPACY]).T.tolist()
-        forms = {id: doc.vocab.strings[id] for id in set(ids)}
-        pieces = [forms[id] + " " * space for id, space in zip(ids, spaces, strict=True)]
-        text = _TEXTS[doc] = "".join(pieces)
+        ids, spaces = doc.to_array([ORTH, SPACY]).T
+        distinct, numbers = numpy.unique(ids, return_inverse=True)
+        forms = numpy.array([doc.vocab.strings[id] for id in distinct.tolist()], dtype=object)
+        text = _TEXTS[doc] = "".join(numpy.stack([forms, forms + " "])[spaces, numbers].tolist())
     return text
 
 

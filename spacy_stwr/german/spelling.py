@@ -25,6 +25,8 @@ _FOLDS = [
         (r"\d", "0"),
     ]
 ]
+# Most words need none of the folds, and one search says so.
+_ANY_FOLD = re.compile("|".join(old.pattern for old, _ in _FOLDS))
 _MODERNISATIONS = [
     (re.compile(old), new)
     for old, new in [
@@ -56,7 +58,7 @@ def normalize(word: str) -> str:
         return DASH
     if word[0] == "…" or (word[0] == "." and len(word) > 1):
         return ELLIPSIS
-    if not word[0].isalnum():
+    if not word[0].isalnum() or (word.isascii() and word.isalnum()):
         return word
     word = _SUPERSCRIPT_E.sub("\\1\u0308", _INVISIBLE.sub("", word))
     return unicodedata.normalize("NFKC", word).translate(_LETTERS)
@@ -65,7 +67,7 @@ def normalize(word: str) -> str:
 def fold(word: str) -> str:
     """A lower-case key that old and new spellings share (Thür, Tuer, Tür). It is not a word."""
     key = word.lower().translate(_UMLAUTS)
-    for old, new in _FOLDS:
+    for old, new in _FOLDS if _ANY_FOLD.search(key) else ():
         key = old.sub(new, key)
     return key
 

@@ -113,8 +113,11 @@ class NeuralEngine(Composite):
             excerpts = [_excerpt(words, w.start, w.end) for batch in batches for w in batch]
             vectors = iter(self._embedder.predict(excerpts))
             for batch in batches:
-                own = [next(vectors) for _ in batch], [context[w.start : w.end] for w in batch]
-                tagged_windows = self._tagger.predict(numpy.concatenate(own, axis=2))
+                shape = len(batch), batch[0].end - batch[0].start
+                inputs = numpy.empty((*shape, self._embedder.width + context.shape[1]), "float32")
+                for w, rows in zip(batch, inputs, strict=True):
+                    numpy.concatenate([next(vectors), context[w.start : w.end]], axis=1, out=rows)
+                tagged_windows = self._tagger.predict(inputs)
                 for window, rows in zip(batch, tagged_windows, strict=True):
                     outputs[window.keep_start : window.keep_end] = rows[window.kept]
             report(batches[-1][-1].keep_end, len(words))
