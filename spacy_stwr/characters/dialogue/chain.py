@@ -61,7 +61,7 @@ def find_marginals(candidates: Ints, weights: Floats, moves: Floats) -> Floats:
     same = match_slots(candidates[:-1], candidates[1:])
     same = numpy.stack([same, same[::-1].swapaxes(1, 2)], axis=1)
     moves = numpy.stack([moves[1:], moves[:0:-1, _REVERSED]], axis=1)[..., None, None]
-    carried = numpy.ones((len(weights), 2, *weights.shape[1:]))
+    carried = numpy.ones((len(weights), 2, *weights.shape[1:]), dtype=weights.dtype)
     for turn in range(len(weights) - 1):
         pairs = normalise(weights.take([turn, -1 - turn], axis=0) * carried[turn])
         carried[turn + 1] = advance(pairs, same[turn].astype(float), moves[turn])
