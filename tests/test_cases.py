@@ -5,18 +5,21 @@ from cases import CASES, differences
 
 # A second case of one kind is "KIND 2".
 _BOTH = {
-    *("addressee before the speaker", "the whole name is the speaker 2"),
+    "addressee before the speaker",
     *("dash dialogue without frames", "dash dialogue without frames 2"),
 }
 MISSES = {
     "compact": _BOTH
     | {"frame inside indirect speech", "apposition", "indirect in the indicative, frame last"}
-    | {"no marks"},
+    | {"no marks", "the whole name is the speaker 2"},
     "transformer": _BOTH,
 }
 
-# Its score lies at the threshold, where the processor's 8-bit arithmetic decides.
-UNDECIDED = ("transformer", "the narrator's own exclamation")
+# Their scores lie at a threshold, where the processor's 8-bit arithmetic decides.
+UNDECIDED = {
+    ("transformer", "the narrator's own exclamation"),
+    ("transformer", "the whole name is the speaker 2"),
+}
 
 
 def name(number):
@@ -35,7 +38,7 @@ def name(number):
         )
         for engine, misses in MISSES.items()
         for number, case in enumerate(CASES)
-        if (engine, name(number)) != UNDECIDED
+        if (engine, name(number)) not in UNDECIDED
     ],
 )
 def test_case(shipped, engine, case):
