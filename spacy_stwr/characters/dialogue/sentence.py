@@ -13,7 +13,7 @@ from spacy_stwr.characters.text import Text
 from spacy_stwr.characters.turns import Turn, find_speeches
 from spacy_stwr.german.sentences import find_sentence_starts
 from spacy_stwr.german.words import Words
-from spacy_stwr.schema import DIRECT, THOUGHT, Stretch
+from spacy_stwr.schema import CHARACTERS, DIRECT, THOUGHT, Stretch
 
 # In units: a longer run of words without a stop is rather a text without punctuation.
 _LONGEST = 120
@@ -29,7 +29,8 @@ def is_one_sentence(text: Text) -> bool:
 def is_all_speech(words: Words, stretches: Sequence[Stretch]) -> bool:
     """Whether one sentence is one bare stretch, which leaves no word to give its speaker."""
     first, *others = stretches
-    is_bare = not (others or first.frames or first.speakers or first.manual)
+    is_set = first.manual or first.is_given(CHARACTERS)
+    is_bare = not (others or first.frames or first.speakers or is_set)
     is_whole = first.start_char <= words.starts[0] and first.end_char >= words.ends[-1]
     is_short = len(words) <= _LONGEST
     return is_bare and is_whole and is_short and len(find_sentence_starts(words)) == 1
