@@ -50,7 +50,7 @@ def hash_forms(forms: Sequence[str]) -> numpy.ndarray:
 class HashedWords:
     """Only the rows that a batch used are updated, by Adagrad; thinc's Adam would visit all."""
 
-    # Few enough windows for the tagger to stay in the cache of a processor.
+    # More windows at a time take more memory, and make the tagger no faster.
     batch_size = 16
     goes_by_form = True
 
