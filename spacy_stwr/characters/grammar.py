@@ -68,3 +68,9 @@ CONTINUATIONS = ("fuhr", "fährt", "fort", "fügt", "setzt", "hinzu", "schloß",
 QUESTIONS = ("frag", "frug", "forsch", "erkundig")
 OPENINGS = ("begann", "hob", "hub", "wandt", "wendet")
 ANSWERS = _words("ja nein gewiß gewiss freilich doch nun o oh ach allerdings natürlich nicht")
+
+LETTERS = _words(
+    "brief briefe briefes briefs briefen briefchen zeilen zettel zettels billett billet billetts "
+    "billets schreiben schreibens telegramm depesche handschrift schriftzüge postkarte"
+)
+READING = _words("las liest lesen vorlas überflog überfliegt entzifferte lautete lautet lauteten")

@@ -7,6 +7,7 @@ import numpy
 from spacy_stwr.arrays import Bools, Ints
 from spacy_stwr.characters.casting.people import FIRST, NOBODY, STRANGER
 from spacy_stwr.characters.dialogue.exchange import Exchange
+from spacy_stwr.characters.dialogue.letters import find_writers
 from spacy_stwr.characters.dialogue.narration import describe_actors, describe_recency
 from spacy_stwr.characters.dialogue.presence import Presence
 from spacy_stwr.characters.network import Columns, Questions
@@ -39,6 +40,7 @@ class Evidence:
         (rows,) = ((self._known >= 0) & exchange.is_chained).nonzero()
         self._speakers, self._known_rows = Timeline(self._known[rows], exchange.place[rows]), rows
         self._neighbours = {step: exchange.neighbour(step) for step in (-1, 1)}
+        self.writers = find_writers(presence, exchange)
         survey = presence.survey
         calls = survey.is_vocative.nonzero()[0]
         first = survey.starts[calls].searchsorted(exchange.start)
@@ -64,6 +66,7 @@ class Evidence:
             (self._known[known][indexes], 2 / (1 + abs(offsets) / 4) * (offsets < FAR)),
             (resolution.candidates[mention], 8 * resolution.chances[mention]),
             (self._linked[rows, None], 10.0),
+            (self.writers[rows, None], 10.0),
         ]
         # A user's choice must be able to reach the turns around it.
         for step in range(-6, 7):

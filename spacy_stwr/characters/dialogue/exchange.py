@@ -14,6 +14,8 @@ from spacy_stwr.schema import CHARACTERS, DIRECT, FREE_INDIRECT, REPORTED, THOUG
 
 # A less certain indirect or free indirect stretch has no say in its neighbours' speakers.
 _SURE = 0.6
+# With this share of speeches in marks, a text has marks as a rule.
+_MARKED = 0.8
 _CUES = {
     "replies": grammar.REPLIES,
     "continues": grammar.CONTINUATIONS,
@@ -82,7 +84,7 @@ class Exchange:
         is_there = (places >= 0) & (places < len(self.chain))
         return numpy.append(self.chain, -1)[numpy.where(is_there, places, -1)]
 
-    def _count(self, flags: Bools, starts: Ints, ends: Ints) -> Ints:
+    def count(self, flags: Bools, starts: Ints, ends: Ints) -> Ints:
         places = flags.nonzero()[0]
         return (places.searchsorted(ends) - places.searchsorted(starts)).clip(min=0)
 
@@ -110,7 +112,7 @@ class Exchange:
                 for name, forms in _SPEAKERS.items()
             },
             **{
-                name: self._count(self.text.beginning_with(stems), self.frame_start, self.frame_end)
+                name: self.count(self.text.beginning_with(stems), self.frame_start, self.frame_end)
                 > 0
                 for name, stems in _CUES.items()
             },
@@ -122,20 +124,20 @@ class Exchange:
         vocatives = self.survey.starts[self.survey.is_vocative]
         return {
             "length": scaled(end - start),
-            "ends_in_question": self._count(text.among({"?"}), numpy.maximum(end - 2, start), end)
+            "ends_in_question": self.count(text.among({"?"}), numpy.maximum(end - 2, start), end)
             > 0,
-            "has_question": self._count(text.among({"?"}), start, end) > 0,
-            "exclaims": self._count(text.among({"!"}), start, end) > 0,
-            "is_cut_off": self._count(text.among({"–", "..."}), end - 3, end) > 0,
+            "has_question": self.count(text.among({"?"}), start, end) > 0,
+            "exclaims": self.count(text.among({"!"}), start, end) > 0,
+            "is_cut_off": self.count(text.among({"–", "..."}), end - 3, end) > 0,
             "is_answer": text.among(grammar.ANSWERS)[first],
             "begins_with_and": text.among({"und", "aber"})[first],
             "begins_small": ~text.is_capitalised[first],
             "has_mark": ~text.is_word[start],
             "is_closed": text.among({"“"})[end - 1],
-            "says_i": self._count(text.among(grammar.FIRST_PERSON), start, end) > 0,
-            "is_familiar": self._count(text.among(grammar.FAMILIAR), start, end) > 0,
-            "is_formal": self._count(text.is_formal_address, start, end) > 0,
-            "addresses_many": self._count(text.among({"euch"}), start, end) > 0,
+            "says_i": self.count(text.among(grammar.FIRST_PERSON), start, end) > 0,
+            "is_familiar": self.count(text.among(grammar.FAMILIAR), start, end) > 0,
+            "is_formal": self.count(text.is_formal_address, start, end) > 0,
+            "addresses_many": self.count(text.among({"euch"}), start, end) > 0,
             "has_vocative": vocatives.searchsorted(end) > vocatives.searchsorted(start),
         }
 
@@ -144,7 +146,7 @@ class Exchange:
         text, last = self.text, self.neighbour(-1)
         is_first = last < 0
         ended, begin = numpy.where(is_first, 0, self.finish[last]), self.begin
-        words = self._count(text.is_word, ended, begin)
+        words = self.count(text.is_word, ended, begin)
         paragraphs = text.paragraph[self.start] - text.paragraph[self.end[last] - 1]
         utterances = numpy.array([t.stretch.utterance or -n for n, t in enumerate(self.turns, 1)])
         same_link = (self.speaker == self.speaker[last]) & (self.speaker >= 0)
@@ -152,8 +154,12 @@ class Exchange:
             text.paragraph[self.finish - 1] != text.paragraph[self.finish.clip(max=len(text) - 1)]
         )
         pronouns = self.pronoun * self.pronoun[last] * self.is_framed * self.is_framed[last]
+        # An engine may end a speech at the closing mark of a quotation inside it.
+        is_direct, has_mark = (numpy.array([t.stretch.type == DIRECT for t in self.turns]), ~text.is_word[self.start])
+        is_rest = is_direct & is_direct[last] & ~has_mark & (self.start - self.end[last] < 2)
+        is_rest &= has_mark[is_direct].sum() > _MARKED * is_direct.sum()
         between = {
-            "goes_on": utterances == utterances[last],
+            "goes_on": (utterances == utterances[last]) | is_rest,
             "same_frame": same_link & self.is_framed,
             "same_link": same_link,
             "same_sentence": text.sentence[self.start] == text.sentence[self.end[last] - 1],

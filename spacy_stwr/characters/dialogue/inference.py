@@ -27,6 +27,8 @@ LIMIT = 12.0
 # Taken from the log odds of a man for "sagte sie". In a novel there is always a woman to prefer, so
 # the network has not learned to leave the speaker open where a short text has none.
 _CLASH = 3.0
+# The lead of a letter's writer over its likeliest speaker. Novels have too few letters to teach it.
+_WRITER = 4.0
 _LEAST_CHANCE, _IS_ADDRESSED = 0.08, 0.3
 
 
@@ -55,6 +57,9 @@ def _find_pairs(evidence: Evidence, parameters: Parameters) -> tuple[Ints, Float
         questions = evidence.ask(rows)
         for_each, for_all = score(parameters, questions)
         for_each[..., 0] -= _CLASH * evidence.find_clashes(rows, questions.candidates)
+        wrote = (questions.candidates == evidence.writers[rows, None]) & (questions.candidates >= 0)
+        for_each[wrote, 0] = for_each[wrote.any(axis=1), :, 0].max(axis=1) + _WRITER
+        for_each[wrote, 1] = -LIMIT / 2
         blocks.append((questions.candidates, for_each, for_all))
     candidates, for_each, for_all = map(numpy.concatenate, zip(*blocks, strict=True))
     powers = numpy.exp(for_each.clip(-LIMIT, LIMIT), dtype=float)
