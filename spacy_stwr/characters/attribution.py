@@ -43,7 +43,7 @@ class Attributor:
         self._weights, self._is_lone = weights, not given and is_one_sentence(text)
         self.resolution = Resolution(text, turns, weights.vocabulary, given)
         if not self._is_lone or may_mean_another(self.resolution):
-            self.resolution.resolve(weights.descriptions)
+            self.resolution.resolve(weights.descriptions, weights.caution)
         if not self._is_lone:
             self.resolution.join_aliases(weights.aliases)
         table = self.resolution.people.table

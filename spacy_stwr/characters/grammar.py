@@ -67,6 +67,7 @@ REPLIES = ("erwider", "erwieder", "antwort", "entgegn", "versetz", "unterbr", "f
 CONTINUATIONS = ("fuhr", "fährt", "fort", "fügt", "setzt", "hinzu", "schloß", "schloss", "weiter")
 QUESTIONS = ("frag", "frug", "forsch", "erkundig")
 OPENINGS = ("begann", "hob", "hub", "wandt", "wendet")
+SAYING = ("sagt", "sprach", "rief", "flüster", "murmel", "fuhr", "fragt", *REPLIES)
 ANSWERS = _words("ja nein gewiß gewiss freilich doch nun o oh ach allerdings natürlich nicht")
 
 LETTERS = _words(
@@ -74,3 +75,9 @@ LETTERS = _words(
     "billets schreiben schreibens telegramm depesche handschrift schriftzüge postkarte"
 )
 READING = _words("las liest lesen vorlas überflog überfliegt entzifferte lautete lautet lauteten")
+# After a speech, these show that the narration is still with its speaker.
+SUMMING_UP = _words(
+    "worte worten rede sprach gesprochen gesagt schwieg geendet geendigt inne stimme"
+)
+# These show that a speaker tells a story.
+TELLING = _words("war waren hatte hatten wurde kam ging sagte als")

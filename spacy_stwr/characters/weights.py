@@ -14,15 +14,20 @@ from spacy_stwr.characters.vocabulary import Vocabulary
 from spacy_stwr.engines.storage import read_files
 from spacy_stwr.errors import PipelineError
 
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2
 CARD, _NETWORKS, _VOCABULARY = "characters.json", "networks.safetensors", "vocabulary.tsv"
 SHIPPED = Path(__file__).parent.parent / "data" / "characters"
 _PARTS = ("descriptions", "aliases", "dialogue")
+# The rows that format 2 added to the dialogue's arrays, for the features of `Orations`.
+_ADDED = {"shared": 19, "own": 6, "direct": 6}
 
 
 @dataclass
 class Weights:
-    """`calibration` is a slope and an offset for the log odds of a character."""
+    """`calibration` is a slope and an offset for the log odds of a character.
+
+    `caution` is for `Resolution.resolve`. Only weights that began in format 1 have any.
+    """
 
     vocabulary: Vocabulary
     descriptions: Parameters = field(default_factory=dict)
@@ -30,12 +35,14 @@ class Weights:
     dialogue: Parameters = field(default_factory=dict)
     calibration: tuple[float, float] = (1.0, 0.0)
     name: str = "custom"
+    caution: float = 0.0
 
     def to_files(self) -> dict[str, bytes]:
         card = {
             "format_version": FORMAT_VERSION,
             "name": self.name,
             "calibration": self.calibration,
+            "caution": self.caution,
         }
         arrays = {
             f"{part}.{name}": array
@@ -64,10 +71,17 @@ def load_weights(files: Mapping[str, bytes], *, origin: object) -> Weights:
         for key, array in sorted(safetensors.numpy.load(files[_NETWORKS]).items()):
             part, _, name = key.partition(".")
             parts[part][name] = array
+        if card["format_version"] == 1:
+            card["caution"] = 0.5
+            parts["dialogue"] = {
+                name: numpy.pad(array, [(0, 0), (0, _ADDED.get(name, 0)), (0, 0)])
+                for name, array in parts["dialogue"].items()
+            }
         rows = (line.split("\t") for line in files[_VOCABULARY].decode().splitlines())
         vocabulary = Vocabulary({key: (sort, int(gender)) for key, sort, gender in rows})
         slope, offset = card["calibration"]
-        return Weights(vocabulary, **parts, calibration=(slope, offset), name=card["name"])
+        name, caution = card["name"], card["caution"]
+        return Weights(vocabulary, **parts, calibration=(slope, offset), name=name, caution=caution)
     except (KeyError, ValueError, SafetensorError) as error:
         raise PipelineError(f"{origin}: the weights are damaged or incomplete: {error}") from error
 

@@ -20,9 +20,6 @@ from spacy_stwr.characters.vocabulary import Sort, Vocabulary
 
 # In units: the reach over which a user's cast is judged complete or not.
 _COVERAGE = 2500
-# Taken from the log odds of a named person who does not bear the noun as a title: merging two
-# people costs more than splitting one.
-_CAUTION = 0.5
 # Taken from the log odds of a nameless person whose noun seldom names anyone: "die Frau".
 _VAGUE = {Sort.ADDRESS: 2.0, Sort.GENERIC: 0.5, Sort.ADJECTIVE: 0.5, Sort.THING: 0.5}
 # In units: after a longer gap, a noun's next use begins another scene.
@@ -95,7 +92,8 @@ class Resolution:
         )
         return closeness(distance, _COVERAGE) * self._is_shared[block, None]
 
-    def resolve(self, parameters: Parameters) -> None:
+    def resolve(self, parameters: Parameters, caution: float = 0.0) -> None:
+        """`caution` is taken from the log odds of a named person who does not bear the noun."""
         if len(self.people.table) < FIRST + 2 or not len(asked := self.describer.list_asked()):
             return
         coverage = self.find_coverage(self.survey.starts)
@@ -107,7 +105,7 @@ class Resolution:
             others, nouns = questions.candidates, self.people.of_mention[block, None]
             titles = self.describer.titles
             has_reason = titles.counts.get(nouns, others) + titles.claims.get(nouns, others) > 0
-            scores -= _CAUTION * ~(self.people.column("head")[others] | has_reason)
+            scores -= caution * ~(self.people.column("head")[others] | has_reason)
             scores -= vagueness[others]
             uses = titles.titled[nouns] + self.describer.relations.mentioned[nouns]
             scores += _TITLE * titles.counts.get(nouns, others) / uses * (vagueness[nouns] == 0)

@@ -9,6 +9,7 @@ from spacy_stwr.characters.casting.people import FIRST, NOBODY, STRANGER
 from spacy_stwr.characters.dialogue.exchange import Exchange
 from spacy_stwr.characters.dialogue.letters import find_writers
 from spacy_stwr.characters.dialogue.narration import describe_actors, describe_recency
+from spacy_stwr.characters.dialogue.orations import Orations
 from spacy_stwr.characters.dialogue.presence import Presence
 from spacy_stwr.characters.network import Columns, Questions
 from spacy_stwr.characters.timeline import (
@@ -40,7 +41,8 @@ class Evidence:
         (rows,) = ((self._known >= 0) & exchange.is_chained).nonzero()
         self._speakers, self._known_rows = Timeline(self._known[rows], exchange.place[rows]), rows
         self._neighbours = {step: exchange.neighbour(step) for step in (-1, 1)}
-        self.writers = find_writers(presence, exchange)
+        self._orations = Orations(presence, exchange, self._known)
+        self.writers = find_writers(presence, exchange, self._orations.columns["is_read"])
         survey = presence.survey
         calls = survey.is_vocative.nonzero()[0]
         first = survey.starts[calls].searchsorted(exchange.start)
@@ -180,4 +182,6 @@ class Evidence:
         columns |= self._describe_speech(rows, person) | self._describe_turns(rows, person)
         columns = {name: values * (person >= FIRST) for name, values in columns.items()}
         columns |= {"is_stranger": person == STRANGER, "is_nobody": person == NOBODY}
-        return Questions.of(person, self.exchange.describe(rows), columns)
+        # Weights of format 1 lack these, so they come last.
+        shared = self.exchange.describe(rows) | self._orations.describe(rows)
+        return Questions.of(person, shared, columns | self._orations.describe_people(rows, person))

@@ -74,7 +74,8 @@ class Exchange:
             self.text.forms[at].lower() if at >= 0 else "" for at in self.speaker.tolist()
         ]
         self.pronoun = numpy.array([grammar.PRONOUN_GENDERS.get(word, 0) for word in self._words])
-        self.columns = self._describe_speaker() | self._describe_words() | self._describe_pause()
+        self.columns = self._describe_speaker() | self._describe_words()
+        self.columns |= self._describe_pause()
 
     def __len__(self) -> int:
         return len(self.turns)
@@ -155,7 +156,7 @@ class Exchange:
         )
         pronouns = self.pronoun * self.pronoun[last] * self.is_framed * self.is_framed[last]
         # An engine may end a speech at the closing mark of a quotation inside it.
-        is_direct, has_mark = (numpy.array([t.stretch.type == DIRECT for t in self.turns]), ~text.is_word[self.start])
+        is_direct, has_mark = self.columns["is_direct"], self.columns["has_mark"]
         is_rest = is_direct & is_direct[last] & ~has_mark & (self.start - self.end[last] < 2)
         is_rest &= has_mark[is_direct].sum() > _MARKED * is_direct.sum()
         between = {
@@ -176,12 +177,16 @@ class Exchange:
             "ends_paragraph": ends_paragraph,
         }
 
+    def look_around(self, columns: Columns, rows: Ints) -> Columns:
+        """The values of the chained turns before and after the rows."""
+        others = {step: self.neighbour(step)[rows] for step in (-1, 1)}
+        return {
+            f"{name}_{step}": values[other] * (other >= 0)
+            for step, other in others.items()
+            for name, values in columns.items()
+        }
+
     def describe(self, rows: Ints) -> Columns:
         """The rows' own features, and some of their neighbours'."""
-        columns = {name: values[rows] for name, values in self.columns.items()}
-        for step in (-1, 1):
-            other = self.neighbour(step)[rows]
-            columns |= {
-                f"{name}_{step}": self.columns[name][other] * (other >= 0) for name in _SEEN
-            }
-        return columns
+        own = {name: values[rows] for name, values in self.columns.items()}
+        return own | self.look_around({name: self.columns[name] for name in _SEEN}, rows)

@@ -6,6 +6,7 @@ from spacy_stwr.arrays import Bools, Ints
 from spacy_stwr.characters import grammar
 from spacy_stwr.characters.dialogue.exchange import Exchange
 from spacy_stwr.characters.dialogue.presence import Presence
+from spacy_stwr.characters.mentions.survey import Survey
 from spacy_stwr.characters.text import shifted
 from spacy_stwr.characters.timeline import FAR
 
@@ -13,34 +14,38 @@ from spacy_stwr.characters.timeline import FAR
 _SHORTEST, _CLOSE = 30, 9
 # In units: how far before a letter its sender may be named, and how far apart its parts may lie.
 _SENDER, _INTERRUPTION = 400, 150
+# In letters: after a signature, nothing longer stands than in "Renate von V."
+_INITIAL = 3
 _YOURS = {"Dein", "Deine", "Ihr", "Ihre", "Euer", "Eure", "Ihrige", "Deinige", "Deiner", "Ihres"}
+_ADJECTIVE = ("e", "er", "em", "en", "lich", "ig", "igst")
 _OF = {"von", "vom", "des", "der", "seines", "seiner", "ihres", "ihrer", "meines", "meiner"}
 
 
-def _find_signature(presence: Presence, start: int, end: int) -> int:
-    """The name that ends a speech, on a line of its own or after "Deine", or else -1."""
-    survey, text = presence.survey, presence.survey.text
-    number = int(survey.starts.searchsorted(end)) - 1
+def _find_signature(survey: Survey, start: int, end: int, *, is_read: bool) -> int:
+    """The name that ends a speech on a line of its own or after "Deine", or else -1.
+
+    In what someone reads, it is enough that the name is the last sentence.
+    """
+    text, number = survey.text, int(survey.starts.searchsorted(end)) - 1
     if number < 0 or not survey.is_named[number] or survey.starts[number] < end - _CLOSE:
         return -1
     first, rest = int(survey.starts[number]), text.forms[survey.ends[number] : end]
-    if any(len(form) > 3 or form in ("?", "!") for form in rest):
+    if any(len(form) > _INITIAL or form in ("?", "!") for form in rest):
         return -1
-    if text.paragraph[first] > text.paragraph[max(end - _CLOSE - 1, start)]:
-        line = text.paragraph.searchsorted(text.paragraph[first])
-        if line == first or text.forms[line] in _YOURS:
-            return number
-    for at in range(first - 1, end - _CLOSE - 1, -1):
-        if text.forms[at] in _YOURS:
-            return number if text.is_initial[at] or text.forms[at].startswith("D") else -1
-        if text.ends_clause[at]:
+    if text.paragraph[first] > text.paragraph[first - 1] or (is_read and text.is_initial[first]):
+        return number
+    for at in range(first - 1, max(end - _CLOSE - 1, start), -1):
+        form = text.forms[at]
+        if form in _YOURS:
+            return number if text.is_initial[at] or form.startswith("D") else -1
+        if not (text.is_capitalised[at] or form.endswith(_ADJECTIVE) or (is_read and form == ",")):
             break
     return -1
 
 
-def _find_senders(presence: Presence) -> Ints:
+def _find_senders(survey: Survey) -> Ints:
     """The mentions in "ein Brief von Lisette", "Lenes Billett" and "die Handschrift der Mutter"."""
-    survey, text = presence.survey, presence.survey.text
+    text = survey.text
     is_letter = text.among(grammar.LETTERS) & text.is_capitalised
     firsts = survey.starts - survey.usage.determiner[survey.starts]
     is_of = text.among(_OF)
@@ -50,31 +55,18 @@ def _find_senders(presence: Presence) -> Ints:
     return (follows | (leads[survey.ends - 1] & survey.flag("is_genitive"))).nonzero()[0]
 
 
-def _find_read(exchange: Exchange) -> Bools:
-    """The turns that someone reads, or that a letter's mention announces."""
-    text, last = exchange.text, exchange.neighbour(-1)
-    before = (exchange.start - 1).clip(0)
-    lead = text.sentence.searchsorted(text.sentence[before])
-    lead = numpy.maximum(lead, exchange.end[last] * (last >= 0))
-    reads, letters = (
-        exchange.count(text.among(words), lead, exchange.start) > 0
-        for words in (grammar.READING, grammar.LETTERS)
-    )
-    return reads | (letters & text.among({":"})[before])
-
-
-def find_writers(presence: Presence, exchange: Exchange) -> Ints:
+def find_writers(presence: Presence, exchange: Exchange, is_read: Bools) -> Ints:
     """For each turn that is a letter or a part of one, its signer or else its sender, or -1."""
     writers = numpy.full(len(exchange), -1)
     is_long = exchange.columns["is_direct"] & (exchange.end - exchange.start >= _SHORTEST)
     if not is_long.any():
         return writers
-    survey, is_read, senders = presence.survey, _find_read(exchange), _find_senders(presence)
+    survey, senders = presence.survey, _find_senders(presence.survey)
     places = survey.starts[senders]
     parts: list[int] = []
     for row in is_long.nonzero()[0].tolist():
         start, end = int(exchange.start[row]), int(exchange.end[row])
-        signature = _find_signature(presence, start, end)
+        signature = _find_signature(survey, start, end, is_read=is_read[row])
         goes_on = parts[-1:] == [row - 1] and exchange.columns["goes_on"][row]
         if signature < 0 and not is_read[row] and not goes_on:
             continue

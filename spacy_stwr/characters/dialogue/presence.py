@@ -32,6 +32,7 @@ class Presence:
         firsts = survey.starts - survey.usage.determiner[survey.starts]
         self.leads = survey.timeline(own, told & survey.is_subject & text.is_initial[firsts])
         self.objects = survey.timeline(own, told & ~survey.is_subject & ~survey.flag("is_genitive"))
+        self.owners = survey.timeline(own, told & survey.flag("is_genitive"))
         towards = (
             shifted(text.among(grammar.TOWARDS), 1)[firsts] | text.among(grammar.TOWARDS)[firsts]
         )

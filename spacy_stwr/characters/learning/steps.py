@@ -20,7 +20,7 @@ def find_gradients(
         if CHARACTERS in gold.annotated and stretches and (words := split_words(gold.text)):
             tutor = Tutor(gold, Text(words), stretches, weights.vocabulary, [])
             descriptions += list(filter(None, [tutor.teach_descriptions()]))
-            tutor.resolution.resolve(weights.descriptions)
+            tutor.resolution.resolve(weights.descriptions, weights.caution)
             tutor.resolution.join_aliases(weights.aliases)
             dialogues += list(filter(None, [tutor.teach_dialogue()]))
     courses = {

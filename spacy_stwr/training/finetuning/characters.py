@@ -27,7 +27,7 @@ class Teaching:
     def __init__(self, learnt: Record, found: Sequence[Stretch], weights: Weights) -> None:
         self._learnt = learnt
         tutor = Tutor(learnt, Text(split_words(learnt.text)), found, weights.vocabulary, [])
-        tutor.resolution.resolve(weights.descriptions)
+        tutor.resolution.resolve(weights.descriptions, weights.caution)
         tutor.resolution.join_aliases(weights.aliases)
         self.lesson: DialogueLesson | None = None
         # By the id of each gold stretch that is a turn: the layers whose answer is no candidate.
