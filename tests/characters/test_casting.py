@@ -156,6 +156,14 @@ def test_a_wife_is_not_the_fraeulein_of_her_surname(nlp):
     assert speakers(annotate(nlp, text)) == ["Hulda Ahrens", "Frau Ahrens"]
 
 
+def test_a_surname_with_an_article_is_the_fraeulein_where_there_is_no_wife(nlp):
+    text = (
+        "Hulda Ahrens trat ein. / »Guten Tag«, sagte Fräulein Ahrens. / Es wurde Abend. / "
+        "»Wo bleibt das Kind?« fragte die Ahrens."
+    )
+    assert speakers(annotate(nlp, text)) == ["Hulda Ahrens"] * 2
+
+
 def test_a_surname_in_s_is_no_genitive_where_it_speaks(nlp):
     text = "»Steigt ab«, sagte Peters. / »Gern«, sagte Anna. / »Dann kommt«, sagte Peters."
     assert speakers(annotate(nlp, text)) == ["Peters", "Anna", "Peters"]

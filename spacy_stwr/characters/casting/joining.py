@@ -82,12 +82,16 @@ class _Joiner:
         least = max(self.uses(n) for n in group if self.variants[n].name.first or n == number) / 10
         return {self.variants[n].name.first for n in group if self.uses(n) >= least} - {""}
 
-    def is_unmarried(self, number: int) -> bool:
-        """Whether the group is called "Fräulein", and not more often "Frau"."""
+    def count_marks(self, number: int) -> Counter[str]:
+        """The marks that the group's titles give."""
         mentions = (
             self._survey.mentions[m] for n in self.groups[number] for m in self.variants[n].mentions
         )
-        marks = Counter(find_mark(mention) for mention in mentions if mention.titles)
+        return Counter(find_mark(mention) for mention in mentions if mention.titles)
+
+    def is_unmarried(self, number: int) -> bool:
+        """Whether the group is called "Fräulein", and not more often "Frau"."""
+        marks = self.count_marks(number)
         return marks[MISS] > marks[MRS]
 
     def by_title(self) -> Iterator[_Link]:
@@ -124,9 +128,11 @@ class _Joiner:
             for mark in ("", MISS, MRS, YOUNG, OLD) if first and last else ():
                 other = self.numbers.get(Name(last=last, mark=mark))
                 miss = self.numbers.get(Name(last=last, mark=MISS))
-                if other is None or (
-                    mark == MRS and (miss in self.groups[number] or self.is_unmarried(number))
-                ):
+                if other is None:
+                    continue
+                is_miss = miss in self.groups[number] or self.is_unmarried(number)
+                # "Die Dörr" is another than "Fräulein Dörr" only if she is "Frau Dörr" too.
+                if mark == MRS and is_miss and self.count_marks(other)[MRS]:
                     continue
                 own, theirs = self.first_names(number), self.first_names(other)
                 if not theirs or own & theirs:

@@ -65,7 +65,6 @@ class _Builder:
 
     def _add_and_normalise(self, rows: str, others: str, layer: str) -> str:
         norm = [self._constant(self._read(f"{layer}.LayerNorm.{n}")) for n in ("weight", "bias")]
-        # The runtime would fuse Add with the next step, into an operator that is far slower.
         return self.add("LayerNormalization", self.add("Sum", rows, others), *norm, **self._norm)
 
     def embed(self, pieces: str) -> str:
