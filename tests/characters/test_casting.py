@@ -158,10 +158,10 @@ def test_a_wife_is_not_the_fraeulein_of_her_surname(nlp):
 
 def test_a_surname_with_an_article_is_the_fraeulein_where_there_is_no_wife(nlp):
     text = (
-        "Hulda Ahrens trat ein. / »Guten Tag«, sagte Fräulein Ahrens. / Es wurde Abend. / "
-        "»Wo bleibt das Kind?« fragte die Ahrens."
+        "Hulda Ahrens trat ein. / »Guten Tag«, sagte Fräulein Ahrens. / "
+        "»Willkommen«, sagte Karl. / »Wo bleibt das Kind?« fragte die Ahrens."
     )
-    assert speakers(annotate(nlp, text)) == ["Hulda Ahrens"] * 2
+    assert speakers(annotate(nlp, text)) == ["Hulda Ahrens", "Karl", "Hulda Ahrens"]
 
 
 def test_a_surname_in_s_is_no_genitive_where_it_speaks(nlp):
