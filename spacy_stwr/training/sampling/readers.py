@@ -95,10 +95,9 @@ def build_mixture_reader(
     """The same stream from several corpora. A part has a `path`, a `share` and a `late_share`.
 
     It may have its own `short`, `first_person` and `variations`, and `plain`: the share that is
-    read of the passages in which every stretch stands in quotation marks. Where free indirect alone
-    is labelled, `empty` is that share of the passages without any. The share `present_tense` of its
-    texts is retold in the present. Without `vectors`, a teacher's probabilities are learnt and its
-    vectors are not.
+    read of the passages in which every stretch stands in quotation marks. The share
+    `present_tense` of its texts is retold in the present. Without `vectors`, a teacher's
+    probabilities are learnt and its vectors are not.
     """
     usual: dict[str, Any] = {"short": short, "first_person": first_person, "variations": variations}
 

@@ -19,6 +19,8 @@ from spacy_stwr.training.sampling.augmentation import vary
 from spacy_stwr.training.sampling.gold import read_gold, to_example
 from spacy_stwr.training.sampling.passages import Cutter
 
+# Of a text that is labelled for free indirect alone, most passages have none. This share is read.
+_EMPTY_PASSAGES = 0.07
 # A text that is all one unmarked speech teaches that "ich" means speech. This share may do so.
 _ONE_SPEECH = 0.4
 
@@ -34,8 +36,6 @@ class Part:
     first_person: float
     variations: dict[str, float]
     plain: float = 1.0
-    # Of a text that is labelled for free indirect alone, most passages have none.
-    empty: float = 0.07
     present_tense: float = 0.0
     vectors: bool = True
     cutters: list[Cutter] = field(default_factory=list, init=False)
@@ -59,7 +59,7 @@ class Part:
     def _is_read(self, cutter: Cutter, passage: Extent, random: Random) -> bool:
         stretches, text = cutter.stretches(passage), cutter.record.text
         if cutter.record.annotated == (FREE_INDIRECT,):
-            return bool(stretches) or random.random() < self.empty
+            return bool(stretches) or random.random() < _EMPTY_PASSAGES
         return (
             self.plain == 1
             or any(not s.other_types and text[s.start_char] not in FAMILY for s in stretches)
