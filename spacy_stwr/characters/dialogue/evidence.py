@@ -4,7 +4,7 @@ from typing import Any
 
 import numpy
 
-from spacy_stwr.arrays import Bools, Ints
+from spacy_stwr.arrays import Bools, Floats, Ints
 from spacy_stwr.characters.casting.people import FIRST, NOBODY, STRANGER
 from spacy_stwr.characters.dialogue.exchange import Exchange
 from spacy_stwr.characters.dialogue.letters import find_writers
@@ -23,6 +23,8 @@ from spacy_stwr.characters.timeline import (
 )
 
 SLOTS = 12
+# From so many units on, a speech is long. With so many frames, someone is a regular speaker.
+_LONG, _REGULAR = 50, 30
 
 
 class Evidence:
@@ -173,6 +175,14 @@ class Evidence:
         """Whom the pronoun in each turn's frame cannot mean."""
         pronoun = self.exchange.pronoun[rows, None] * self.exchange.is_framed[rows, None]
         return (pronoun * self.presence.genders[person] < -0.7) & (person >= FIRST)
+
+    def find_surprise(self, rows: Ints, person: Ints) -> Floats:
+        """It grows with a turn's length, and with how seldom the book's frames name the person."""
+        length = (self.exchange.end - self.exchange.start)[rows, None]
+        frames = self.presence.relations.speaks[person].clip(max=_REGULAR)
+        rarity = numpy.log((_REGULAR + 1) / (frames + 1))
+        is_found = ~self.presence.people.column("given")[person]
+        return numpy.log(length.clip(min=_LONG) / _LONG) * rarity * is_found
 
     def ask(self, rows: Ints) -> Questions:
         person = self._choose(rows)

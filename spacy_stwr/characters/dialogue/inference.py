@@ -27,6 +27,9 @@ LIMIT = 12.0
 # Taken from the log odds of a man for "sagte sie". In a novel there is always a woman to prefer, so
 # the network has not learned to leave the speaker open where a short text has none.
 _CLASH = 3.0
+# Taken from the log odds of someone who hardly speaks, for a long speech. Often that is only
+# another name for a main character, which training counts as right and a cast's shares do not.
+_SURPRISE = 0.2
 # The lead of a letter's writer over its likeliest speaker. Novels have too few letters to teach it.
 _WRITER = 4.0
 _LEAST_CHANCE, _IS_ADDRESSED = 0.08, 0.3
@@ -57,6 +60,7 @@ def _find_pairs(evidence: Evidence, parameters: Parameters) -> tuple[Ints, Float
         questions = evidence.ask(rows)
         for_each, for_all = score(parameters, questions)
         for_each[..., 0] -= _CLASH * evidence.find_clashes(rows, questions.candidates)
+        for_each[..., 0] -= _SURPRISE * evidence.find_surprise(rows, questions.candidates)
         wrote = (questions.candidates == evidence.writers[rows, None]) & (questions.candidates >= 0)
         for_each[wrote, 0] = for_each[wrote.any(axis=1), :, 0].max(axis=1) + _WRITER
         for_each[wrote, 1] = -LIMIT / 2

@@ -71,11 +71,27 @@ def _find_strangers(usage: Usage, nouns: Nouns) -> set[int]:
     return strangers
 
 
+def _find_objects(usage: Usage, nouns: Nouns) -> set[int]:
+    """A common first name after a noun of the other gender: "als der Bauer Anna lobte"."""
+    text, uses = usage.text, numpy.bincount(usage.text.ids)
+    is_alone = nouns.is_name & ~shifted(nouns.is_name, -1) & (uses[text.ids] >= _COMMON)
+    (places,) = (is_alone & shifted(nouns.is_person, 1)).nonzero()
+    pairs = list(zip(text.ids[places - 1].tolist(), text.ids[places].tolist(), strict=True))
+    counts, objects = Counter(pairs), set()
+    for at, pair in zip(places.tolist(), pairs, strict=True):
+        noun, name = (nouns.entries[number] for number in pair)
+        # "Frau Otto" is Otto's wife.
+        clashes = noun.gender * name.gender < 0 and noun.sort != Sort.ADDRESS
+        if clashes and name.sort == Sort.FIRST_NAME and counts[pair] * _COMMON <= uses[pair[1]]:
+            objects.add(at)
+    return objects
+
+
 def _find_phrases(usage: Usage, nouns: Nouns) -> Iterator[Mention]:
     """Runs of titles and names, with a particle or an initial among them."""
     text = usage.text
     last: Mention | None = None
-    strangers = _find_strangers(usage, nouns)
+    strangers = _find_strangers(usage, nouns) | _find_objects(usage, nouns)
     places = (nouns.is_name | nouns.is_person).nonzero()[0]
     for at, number, is_name in zip(
         places.tolist(), text.ids[places].tolist(), nouns.is_name[places].tolist(), strict=True
