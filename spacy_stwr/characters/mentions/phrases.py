@@ -52,21 +52,26 @@ class Mention:
         return self.titles[-1] if self.titles and not self.names else None
 
 
+def _count_pairs(ids: Ints, is_second: Bools) -> Iterator[tuple[int, tuple[int, int], int]]:
+    """Each flagged place, its form with the one before, and how many such places have both."""
+    (places,) = is_second.nonzero()
+    pairs = list(zip(ids[places - 1].tolist(), ids[places].tolist(), strict=True))
+    counts = Counter(pairs)
+    return ((at, pair, counts[pair]) for at, pair in zip(places.tolist(), pairs, strict=True))
+
+
 def _find_strangers(usage: Usage, nouns: Nouns) -> set[int]:
     """The second of two common names that meet only once, as in "dann gab Anna Karl die Hand".
 
     After a surname, one that is elsewhere a place need not be common: "als Roth Meran empfahl".
     """
     text, located = usage.text, usage.count(usage.is_located)
-    (places,) = (nouns.is_name & shifted(nouns.is_name, 1)).nonzero()
-    pairs = list(zip(text.ids[places - 1].tolist(), text.ids[places].tolist(), strict=True))
-    counts, uses = Counter(pairs), numpy.bincount(text.ids)
-    strangers = set()
-    for at, pair in zip(places.tolist(), pairs, strict=True):
+    uses, strangers = numpy.bincount(text.ids), set()
+    for at, pair, count in _count_pairs(text.ids, nouns.is_name & shifted(nouns.is_name, 1)):
         is_led = nouns.entries[pair[0]].sort == Sort.FIRST_NAME
         least = _COMMON_AFTER_FIRST_NAME if is_led else _COMMON
         is_place = not is_led and uses[pair[0]] >= _KNOWN and located[pair[1]] > 0
-        if counts[pair] == 1 and (is_place or uses[list(pair)].min() >= least):
+        if count == 1 and (is_place or uses[list(pair)].min() >= least):
             strangers.add(at)
     return strangers
 
@@ -74,15 +79,12 @@ def _find_strangers(usage: Usage, nouns: Nouns) -> set[int]:
 def _find_objects(usage: Usage, nouns: Nouns) -> set[int]:
     """A common first name after a noun of the other gender: "als der Bauer Anna lobte"."""
     text, uses = usage.text, numpy.bincount(usage.text.ids)
-    is_alone = nouns.is_name & ~shifted(nouns.is_name, -1) & (uses[text.ids] >= _COMMON)
-    (places,) = (is_alone & shifted(nouns.is_person, 1)).nonzero()
-    pairs = list(zip(text.ids[places - 1].tolist(), text.ids[places].tolist(), strict=True))
-    counts, objects = Counter(pairs), set()
-    for at, pair in zip(places.tolist(), pairs, strict=True):
+    is_alone, objects = nouns.is_name & ~shifted(nouns.is_name, -1), set()
+    for at, pair, count in _count_pairs(text.ids, is_alone & shifted(nouns.is_person, 1)):
         noun, name = (nouns.entries[number] for number in pair)
         # "Frau Otto" is Otto's wife.
         clashes = noun.gender * name.gender < 0 and noun.sort != Sort.ADDRESS
-        if clashes and name.sort == Sort.FIRST_NAME and counts[pair] * _COMMON <= uses[pair[1]]:
+        if clashes and name.sort == Sort.FIRST_NAME and count * _COMMON <= uses[pair[1]]:
             objects.add(at)
     return objects
 
