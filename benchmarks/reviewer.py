@@ -17,7 +17,6 @@ from spacy_stwr.formats import find_files, read_records
 from spacy_stwr.loading import load_character_weights
 from spacy_stwr.review.checking import find_doubts
 from spacy_stwr.review.draft import Draft
-from spacy_stwr.review.edits import extent_of
 from spacy_stwr.review.stretch_edits import SetPeople
 from spacy_stwr.schema import CAST_LAYERS, CHARACTERS, DIRECT
 
@@ -38,17 +37,15 @@ def review(gold, draft):
     """Correct the draft, and return the number of speeches and of those that were shown."""
     scored = Attributed(gold, draft.version.record)
     speeches = list_speeches(scored)
-    truths = {extent_of(ours): theirs for theirs, ours in speeches if ours}
+    truths = {ours.extent: theirs for theirs, ours in speeches if ours}
     ids = {theirs: ours for ours, theirs in scored.matches.items()}
     names = {character.id: character.name for character in gold.cast}
     for _ in range(shown := round(SHARE * len(speeches))):
         record, levels, _ = draft.version
         doubts = ((n, record.stretches[n]) for n in find_doubts(record, levels)[CHARACTERS])
-        index, stretch = next(
-            d for d in doubts if d[1].type == DIRECT and extent_of(d[1]) in truths
-        )
+        index, stretch = next(d for d in doubts if d[1].type == DIRECT and d[1].extent in truths)
         for layer in CAST_LAYERS:
-            for id in getattr(truths[extent_of(stretch)], layer)[:1]:
+            for id in getattr(truths[stretch.extent], layer)[:1]:
                 # Someone whom the page's cast lacks is typed in.
                 who = {"ids": [ids[id]]} if id in ids else {"name": names[id]}
                 edit = SetPeople(kind="people", index=index, layer=layer, **who)

@@ -1,5 +1,6 @@
 """Speech, thought and writing representation in German text, for spaCy."""
 
+from spacy_stwr import environment as _environment  # noqa: F401
 from spacy_stwr import interrupts as _interrupts  # noqa: F401
 from spacy_stwr import registration as _registration  # noqa: F401
 from spacy_stwr.cast import Character

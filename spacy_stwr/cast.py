@@ -31,6 +31,7 @@ class Character:
     """Someone who speaks, thinks, writes or is addressed. Without an `id`, the name gives one.
 
     `name` is for display. `names` and `descriptions` are what the text calls the character.
+    `manual` says that a person has given or edited it, and no model.
     """
 
     id: str = ""
@@ -39,6 +40,7 @@ class Character:
     descriptions: list[str] = field(default_factory=list)
     gender: str | None = None
     narrator: bool = False
+    manual: bool = field(default=False, compare=False, repr=False, kw_only=True)
 
     def __post_init__(self) -> None:
         if not (self.name or self.id):

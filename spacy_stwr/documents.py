@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Collection, Iterable, Iterator, Sequence
 from hashlib import sha256
 from io import BytesIO
+from itertools import chain
 from os import PathLike
 from pathlib import Path
 from typing import IO, TYPE_CHECKING, Any, BinaryIO, cast
@@ -11,17 +12,20 @@ from typing import IO, TYPE_CHECKING, Any, BinaryIO, cast
 from spacy.language import Language
 from spacy.tokens import Doc, Span
 
+from spacy_stwr.analysis.completeness import check_countable
 from spacy_stwr.errors import InputError, OutputError, PipelineError
 from spacy_stwr.formats import (
     ReadOptions,
     atomic_file,
     find_files,
     output_format,
-    read_records,
     write_stream,
 )
 from spacy_stwr.formats.display.notebook import Html, to_html
 from spacy_stwr.formats.docbin import write_docs
+from spacy_stwr.formats.duplicates import read_all
+from spacy_stwr.formats.folders import warn_of_others
+from spacy_stwr.formats.protection import check_replaceable
 from spacy_stwr.formats.tables.csv_writer import stretch_rows
 from spacy_stwr.formats.tables.metadata import find_unknown
 from spacy_stwr.records import to_doc, to_record
@@ -42,14 +46,16 @@ def read(
     """Yield the documents of a file, or of all files in and below a folder, tokenized by `nlp`.
 
     No component runs: pass the Docs to `nlp.pipe`. Stretches that a file holds are kept.
+    Where a folder has a text and its review, only the review is read.
     """
     path = Path(path)
     files = find_files(path, format) if path.is_dir() else [path]
     if not files:
         raise InputError(f"{path}: the folder holds no file in an input format.")
-    for file in files:
-        for record in read_records(file, ReadOptions(format, encoding, text_column)):
-            yield to_doc(record, nlp)
+    if path.is_dir():
+        warn_of_others(path, format)
+    for _, record in read_all(files, ReadOptions(format, encoding, text_column)):
+        yield to_doc(record, nlp)
 
 
 def _write_docs(docs: Iterable[Doc], stream: BinaryIO, format: str) -> None:
@@ -62,17 +68,30 @@ def _write_docs(docs: Iterable[Doc], stream: BinaryIO, format: str) -> None:
 
 
 def write(
-    docs: Doc | Iterable[Doc], path: str | Path | IO[Any], *, format: str | None = None
+    docs: Doc | Iterable[Doc],
+    path: str | Path | IO[Any],
+    *,
+    format: str | None = None,
+    force: bool = False,
 ) -> None:
     """Write Docs to one file, in the format that is named or that its suffix stands for.
 
-    The file may be an open one, binary or text, which stays open.
+    The file may be an open one, binary or text, which stays open. A file that holds a person's
+    work is overwritten only if the Docs have all of it, or with `force`.
     """
     docs = [docs] if isinstance(docs, Doc) else docs
     if isinstance(path, str | PathLike):
         format = output_format(Path(path), format)
+        rest, seen = iter(docs), list[Doc]()
+
+        def list_new() -> Iterator[Record]:
+            seen.extend(rest)
+            return map(to_record, seen)
+
+        if not force:
+            check_replaceable(Path(path), format, list_new, is_recast=True, way_out="force=True")
         with atomic_file(Path(path)) as stream:
-            _write_docs(docs, stream, format)
+            _write_docs(chain(seen, rest), stream, format)
         return
     format = output_format(Path(str(getattr(path, "name", "the open file"))), format)
     if not hasattr(path, "encoding"):
@@ -129,6 +148,7 @@ def network(doc: Doc, *, types: str | Collection[str] = DIRECT) -> "networkx.DiG
         raise PipelineError(f"{unknown[0]!r} is no type. Use one of {TYPES}.")
     if (record := _annotated(doc)).cast is None:
         raise PipelineError("This Doc has no cast. Add nlp.add_pipe('stwr_characters').")
+    check_countable(record, types)
     return build_network(record, types)
 
 

@@ -1,6 +1,6 @@
 """Ctrl-C ends the command without a traceback, even while spaCy is still being imported.
 
-The package imports this module first. In any program but the command, that changes nothing.
+The package imports this module before spaCy. Only the command is affected.
 """
 
 import os

@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 from pathlib import Path
+from typing import Any
 
 import spacy
 from spacy.language import Language
@@ -13,7 +14,7 @@ from spacy_stwr.pipeline import parser
 from spacy_stwr.pipeline.assembly import list_components
 from spacy_stwr.pipeline.characters import FACTORY as CHARACTERS_FACTORY
 from spacy_stwr.pipeline.characters import Characters
-from spacy_stwr.pipeline.classifier import FACTORY, Classifier, check_thresholds
+from spacy_stwr.pipeline.classifier import FACTORY, check_thresholds
 from spacy_stwr.pipeline.spancat import long_texts
 from spacy_stwr.schema import SPANS_KEY
 
@@ -29,31 +30,37 @@ def load_parser() -> Language:
     return nlp
 
 
+def _find_components(path: Path, factory: str) -> dict[str, dict[str, Any]]:
+    """The settings of a saved pipeline's components that a factory makes, by their names."""
+    components = spacy.util.load_config(path / "config.cfg").get("components", {})
+    return {name: own for name, own in components.items() if own.get("factory") == factory}
+
+
 def _has_spancat(path: Path) -> bool:
-    components = spacy.util.load_config(path / "config.cfg").get("components", {}).values()
-    return any(
-        c.get("factory") == "spancat" and c.get("spans_key") == SPANS_KEY for c in components
-    )
+    return any(c.get("spans_key") == SPANS_KEY for c in _find_components(path, "spancat").values())
 
 
 def _wrap_spancat(path: Path) -> Language:
     nlp = spacy.blank("de", config=TOKENIZER)
-    nlp.add_pipe(long_texts.FACTORY, config={"pipeline": str(path)})
+    nlp.add_pipe(long_texts.FACTORY).from_disk(path)  # type: ignore[attr-defined]
     return nlp
 
 
 def _load_trained(path: Path, thresholds: dict[str, float]) -> Language:
+    """The thresholds go into the config, so that they are saved with the pipeline."""
     try:
-        nlp = _wrap_spancat(path) if _has_spancat(path) else spacy.load(path)
+        classifiers = _find_components(path, FACTORY)
+        if thresholds and not classifiers:
+            raise PipelineError(f"{path}: thresholds need a pipeline with '{FACTORY}'.")
+        overrides = {
+            f"components.{name}.thresholds.{type}": value
+            for name in classifiers
+            for type, value in check_thresholds(thresholds).items()
+        }
+        return _wrap_spancat(path) if _has_spancat(path) else spacy.load(path, config=overrides)
     except (OSError, ValueError) as error:
         cause = str(error).strip().partition("\n")[0]
         raise PipelineError(f"{path}: cannot load this pipeline: {cause}") from error
-    classifiers = [pipe for _, pipe in nlp.pipeline if isinstance(pipe, Classifier)]
-    if thresholds and not classifiers:
-        raise PipelineError(f"{path}: thresholds need a pipeline with '{FACTORY}'.")
-    for classifier in classifiers:
-        classifier.thresholds |= check_thresholds(thresholds)
-    return nlp
 
 
 def is_trained_pipeline(engine: str) -> bool:
@@ -63,8 +70,8 @@ def is_trained_pipeline(engine: str) -> bool:
 
 def _find_character_weights(engine: str) -> Path:
     """A trained pipeline's own, or else the shipped ones."""
-    own = Path(engine, CHARACTERS_FACTORY)
-    return own if is_trained_pipeline(engine) and own.is_dir() else SHIPPED
+    names = is_trained_pipeline(engine) and _find_components(Path(engine), CHARACTERS_FACTORY)
+    return Path(engine, next(iter(names))) if names else SHIPPED
 
 
 def load_character_weights(engine: str) -> Weights:

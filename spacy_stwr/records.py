@@ -2,7 +2,9 @@
 
 from bisect import bisect_left, bisect_right
 from collections.abc import Iterable
+from dataclasses import replace
 from functools import cached_property
+from itertools import pairwise
 from typing import Any
 from weakref import WeakKeyDictionary
 
@@ -11,12 +13,15 @@ from spacy.attrs import IDX, IS_SPACE, LENGTH, ORTH, SPACY
 from spacy.language import Language
 from spacy.tokens import Doc, Span
 
+from spacy_stwr.corrections.keeping import keep_corrections
+from spacy_stwr.corrections.marks import find_given_cast, list_manual
 from spacy_stwr.errors import PipelineError
-from spacy_stwr.extensions.casts import get_cast, join_casts, set_cast
+from spacy_stwr.extensions.casts import drop_found_cast, get_cast, join_casts, set_cast
 from spacy_stwr.extensions.index import WatchedGroup
 from spacy_stwr.extensions.values import clear_values, store_values, stored_values
 from spacy_stwr.fields import Kind
 from spacy_stwr.schema import (
+    CAST_LAYERS,
     FIELDS,
     SECTIONS_KEY,
     SPANS_KEY,
@@ -67,7 +72,7 @@ class _Tokens:
 def set_stretches(doc: Doc, stretches: Iterable[Stretch], **attrs: Any) -> None:
     """Replace doc.spans["stwr"] and its extensions. Stretches grow to whole tokens.
 
-    `attrs` (`annotated`, `provenance`, `checked`) go into the span group's attributes.
+    `attrs` (`annotated`, `provenance`, `checked`, `deleted`) go into the span group's attributes.
     """
     clear_values(doc, TYPES)
     tokens = _Tokens(doc)
@@ -89,6 +94,31 @@ def set_stretches(doc: Doc, stretches: Iterable[Stretch], **attrs: Any) -> None:
         store_values(doc, origin, end_char, stretch.type, values)
     ordered = [spans[key] for key in sorted(spans)]
     doc.spans[SPANS_KEY] = WatchedGroup(doc, name=SPANS_KEY, spans=ordered, attrs=attrs)
+
+
+def _set_annotation(doc: Doc, record: Record) -> None:
+    attrs: dict[str, Any] = {"annotated": list(record.annotated), "provenance": record.provenance}
+    for key in ("checked", "deleted"):
+        if (ranges := getattr(record, key)) is not None:
+            attrs[key] = list(map(list, ranges))
+    set_stretches(doc, record.stretches or (), **attrs)
+
+
+def set_found(doc: Doc, found: list[Stretch], provenance: dict[str, Any]) -> None:
+    """Give the Doc an engine's stretches. What a person has made of its earlier ones stays."""
+    if SPANS_KEY not in doc.spans:
+        set_stretches(doc, found, provenance=provenance)
+        return
+    # The earlier stretches have grown to whole tokens, so these must be compared in that form.
+    tokens = _Tokens(doc)
+    grown = [
+        replace(s, start_char=extents[1][0], end_char=extents[1][1])
+        for s in found
+        if (extents := tokens.find(*s.extent))
+    ]
+    _set_annotation(doc, record := keep_corrections(to_record(doc), grown, provenance))
+    stretches = record.stretches or ()
+    drop_found_cast(doc, {id for s in stretches for key in CAST_LAYERS for id in getattr(s, key)})
 
 
 def get_stretches(doc: Doc) -> list[Stretch] | None:
@@ -133,24 +163,36 @@ def tokenize(record: Record, nlp: Language) -> Doc:
     return nlp.tokenizer(record.text)
 
 
+def _split_at(doc: Doc, edges: set[int]) -> None:
+    """Split the tokens in which one of these offsets lies."""
+    starts, lengths = doc.to_array([IDX, LENGTH]).astype(int).T
+    cuts: dict[int, list[int]] = {}
+    for edge in sorted(edges):
+        index = int(starts.searchsorted(edge)) - 1
+        if index >= 0 and (at := edge - int(starts[index])) < lengths[index]:
+            cuts.setdefault(index, []).append(at)
+    with doc.retokenize() as retokenizer:
+        for index, inside in cuts.items():
+            token = doc[index]
+            parts = [token.text[a:b] for a, b in pairwise([0, *inside, len(token)])]
+            retokenizer.split(token, parts, [(token, n) for n in range(len(parts))])
+
+
 def to_doc(record: Record, nlp: Language) -> Doc:
     """Tokenize a record, however long, and carry everything that it holds over to the Doc."""
     doc = tokenize(record, nlp)
+    # Stretches grow to whole tokens, which must not move an edge that a person has set.
+    if edges := {edge for s in filter(list_manual, record.stretches or ()) for edge in s.extent}:
+        _split_at(doc, edges)
     _TEXTS[doc] = record.text
     doc.user_data[_META] = {**record.meta, "id": record.id}  # type: ignore[index]
     _set_sections(doc, record.sections)
     if record.source:
         doc.user_data[_SOURCE] = record.source
     if record.cast is not None:
-        set_cast(doc, record.cast)
+        set_cast(doc, record.cast, given=find_given_cast(record))
     if record.stretches is not None:
-        attrs: dict[str, Any] = {
-            "annotated": list(record.annotated),
-            "provenance": record.provenance,
-        }
-        if record.checked is not None:
-            attrs["checked"] = [list(extent) for extent in record.checked]
-        set_stretches(doc, record.stretches, **attrs)
+        _set_annotation(doc, record)
     return doc
 
 
@@ -189,4 +231,5 @@ def to_record(doc: Doc, *, default_id: str = "document") -> Record:
         source=get_source(doc),
         cast=cast,
         checked=[(start, end) for start, end in attrs["checked"]] if "checked" in attrs else None,
+        deleted=[(a, b, type) for a, b, type in attrs["deleted"]] if "deleted" in attrs else None,
     )

@@ -28,12 +28,24 @@ DEFAULT_LAYERS = (
 # In a stretch's `manual`, this stands for its edges and its type.
 SPAN = "span"
 
+# In a record's provenance: the checksum of the engine's weights, a hyphen, and that of the
+# characters' weights.
+CHECKSUM = "checksum"
+# Also there: the number and the place of a review's last edit, from which it goes on.
+LAST_EDIT = "last_edit"
+# And the options by which a result was filtered, such as "--type direct".
+SELECTION = "selection"
+# In a record's `source`: the ranges to which a user's own TEI gives @who and @toWhom.
+ATTRIBUTIONS = "attributions"
+
 SPANS_KEY = "stwr"
 SEGMENTS_KEY = "stwr_segments"
 SECTIONS_KEY = "stwr_sections"
 
 # (start, end), end exclusive.
 Extent = tuple[int, int]
+# An extent and a type. No two stretches of a text have the same.
+Place = tuple[int, int, str]
 
 
 @dataclass(slots=True)
@@ -66,12 +78,25 @@ class Stretch:
     further: dict[str, Any] = field(default_factory=dict)
 
     @property
+    def extent(self) -> Extent:
+        return self.start_char, self.end_char
+
+    @property
+    def place(self) -> Place:
+        return self.start_char, self.end_char, self.type
+
+    @property
     def types(self) -> tuple[str, ...]:
         return (self.type, *self.other_types)
 
     @property
     def media(self) -> tuple[str, ...]:
         return (self.medium, *self.other_media) if self.medium else ()
+
+    def crosses(self, other: "Stretch") -> bool:
+        """Whether the two overlap although neither lies inside the other."""
+        first, second = sorted([self.extent, other.extent])
+        return first[0] < second[0] < first[1] < second[1]
 
     def links(self, role: str) -> list[Extent]:
         """The stretch's frames, cues or speakers."""
@@ -107,7 +132,8 @@ class Record:
     `stretches` is None for a text that nobody has annotated, and empty for one in which nothing
     was found. `annotated` names the layers that were labelled; the others are unknown.
     `cast` is None where nobody has looked for characters; stretches name them by id. Where there
-    is `checked`, only those ranges are gold.
+    is `checked`, only those ranges are gold. `deleted` has the places from which a person has
+    removed a stretch, and is None where nobody has kept track of that.
     `source` holds plain values that a reader leaves for the writer of the same format.
     """
 
@@ -121,6 +147,11 @@ class Record:
     source: dict[str, Any] = field(default_factory=dict)
     cast: list[Character] | None = None
     checked: list[Extent] | None = None
+    deleted: list[Place] | None = None
+
+    @property
+    def places(self) -> list[Place]:
+        return [stretch.place for stretch in self.stretches or ()]
 
     def is_checked(self, stretch: Stretch) -> bool:
         """Whether a stretch lies in what is gold."""

@@ -1,74 +1,117 @@
-"""The cast with which a record goes into a pipeline: its own, a user's file, or none."""
+"""The cast with which a record goes into a pipeline: its own, changed by a user's table."""
 
+from collections.abc import Container, Iterable
 from dataclasses import replace
 from functools import cache
 
-from spacy_stwr.formats.tables.cast_file import NARRATOR, CastFile
+from spacy_stwr.analysis.completeness import is_own_markup
+from spacy_stwr.cast import Character, make_id
+from spacy_stwr.corrections.marks import find_given_cast
+from spacy_stwr.formats.tables.cast_file import NARRATOR, CastFile, Listed
 from spacy_stwr.formats.tables.user_table import match_key
 from spacy_stwr.german.spelling import fold
 from spacy_stwr.german.words import split_words
-from spacy_stwr.schema import CAST_LAYERS, CHARACTERS, Record, Stretch
+from spacy_stwr.schema import ATTRIBUTIONS, CAST_LAYERS, CHARACTERS, Record, Stretch
 
 
 def has_characters(record: Record) -> bool:
     """Whether the stretches have been given their characters. A cast alone does not say so."""
     stretches = record.stretches or ()
     is_known = record.cast is not None and CHARACTERS in record.annotated
+    if is_own_markup(record):
+        return is_known and all(stretch.characters for stretch in stretches)
     return is_known and (not stretches or any(stretch.characters for stretch in stretches))
 
 
-def without_results(record: Record) -> Record:
-    """The record to annotate anew. A cast that an earlier run found, and nobody touched, goes.
+def _match_rows(earlier: list[Character], listed: list[Listed]) -> dict[str, int]:
+    """For the id of each earlier character whom the table names, the index in `listed`.
 
-    The persons of a user's own TEI stay.
+    A row's name goes first, then its id, and then a name that only this row lists.
     """
-    stretches, own = record.stretches or (), set(record.source.get("persons", ()))
-    is_found = any(s.characters and not s.is_given(CHARACTERS) for s in stretches)
-    is_touched = any(
-        s.manual or (s.is_given(CHARACTERS) and not own.issuperset(s.characters)) for s in stretches
+    by_name = {match_key(c.name): index for index, (c, _) in enumerate(listed)}
+    by_id = {row.id: index for index, (_, rows) in enumerate(listed) for row in rows}
+    by_call: dict[str, set[int]] = {}
+    for index, (c, _) in enumerate(listed):
+        for call in (*c.names, *c.descriptions):
+            by_call.setdefault(match_key(call), set()).add(index)
+    matches = {}
+    for c in earlier:
+        callers = by_call.get(name := match_key(c.name), set())
+        found = [by_name.get(name), by_id.get(c.id), *(callers if len(callers) == 1 else ())]
+        if indexes := [index for index in found if index is not None]:
+            matches[c.id] = indexes[0]
+    return matches
+
+
+def _without(character: Character, taken: Container[str]) -> Character:
+    names, descriptions = (
+        [call for call in calls if match_key(call) not in taken]
+        for calls in (character.names, character.descriptions)
     )
-    if is_touched or not is_found:
-        return replace(record, stretches=None)
-    cast = [character for character in record.cast or () if character.id in own]
-    return replace(record, stretches=None, cast=cast or None)
+    return replace(character, names=names, descriptions=descriptions)
+
+
+def _join_casts(record: Record, listed: list[Listed]) -> tuple[list[Character], dict[str, str]]:
+    """The table's characters and those that stay beside them, and each earlier one's new id.
+
+    A row as `cast` writes it, with an id and names, says all about a character. Any other adds to
+    what is known of them.
+    """
+    earlier = find_given_cast(record)
+    matches, cast = _match_rows(earlier, listed), [character for character, _ in listed]
+    taken = {match_key(call) for c in cast for call in (*c.names, *c.descriptions)}
+    for old in (_without(c, taken) for c in reversed(earlier) if c.id in matches):
+        index = matches[old.id]
+        if not any(
+            row.id and (row.character.names or row.character.descriptions)
+            for row in listed[index][1]
+        ):
+            new = cast[index]
+            cast[index] = replace(
+                new,
+                id=old.id,
+                names=list(dict.fromkeys(new.names + old.names)),
+                descriptions=list(dict.fromkeys(new.descriptions + old.descriptions)),
+                gender=new.gender or old.gender,
+                narrator=new.narrator or old.narrator,
+            )
+    taken |= {match_key(character.name) for character in cast}
+    left = [_without(character, taken) for character in earlier if character.id not in matches]
+    ids = {character.id for character in left}
+    for index, character in enumerate(cast):
+        if character.id in ids:
+            cast[index] = replace(character, id=make_id(character.name, ids | {c.id for c in cast}))
+        ids.add(cast[index].id)
+    return cast + left, {c.id: c.id for c in left} | {id: cast[n].id for id, n in matches.items()}
 
 
 def recast(record: Record, file: CastFile) -> Record:
-    """The record with the file's cast in place of its own, if the file has rows for it.
+    """The record with the file's characters in its cast, if the file has rows for it.
 
-    What a person has attributed stays: with the row of that character's name or id, or else with
-    the character itself. What a model has attributed is dropped.
+    What a person has attributed stays, and so do the given characters whom no row names. What a
+    model has attributed is dropped.
     """
-    if not (found := list(file.characters(record.id))):
+    if not (listed := list(file.characters(record))):
         return record
-    cast = {character.id: character for character, _ in found}
-    by_id = {row.id: character.id for character, rows in found for row in rows}
-    by_id |= {id: id for id in cast}
-    by_name = {match_key(character.name): id for id, character in cast.items()}
-    earlier = {character.id: character for character in record.cast or ()}
+    cast, new_ids = _join_casts(record, listed)
 
-    def carry_over(id: str) -> str:
-        new = by_name.get(match_key(earlier[id].name)) or by_id.get(id, id)
-        return cast.setdefault(new, earlier[id]).id
+    def carry_over(ids: Iterable[str]) -> list[str]:
+        return list(dict.fromkeys(new_ids[id] for id in ids if id in new_ids))
 
     def restate(stretch: Stretch) -> Stretch:
-        given = {
-            layer: list(dict.fromkeys(map(carry_over, getattr(stretch, layer))))
+        characters, addressees = (
+            carry_over(getattr(stretch, layer)) if stretch.is_given(layer) else []
             for layer in CAST_LAYERS
-            if stretch.is_given(layer)
-        }
-        score = stretch.character_score if "characters" in given else None
-        characters, addressees = (given.get(layer, []) for layer in CAST_LAYERS)
+        )
+        score = stretch.character_score if stretch.is_given(CHARACTERS) else None
         return replace(stretch, characters=characters, addressees=addressees, character_score=score)
 
     stretches = record.stretches and list(map(restate, record.stretches))
     source = dict(record.source)
-    if marked := source.get("attributions"):  # A user's own @who and @toWhom in TEI.
-        source["attributions"] = [
-            [start, end, *(list(map(carry_over, ids)) for ids in sides)]
-            for start, end, *sides in marked
-        ]
-    return replace(record, stretches=stretches, cast=list(cast.values()), source=source)
+    if marked := source.get(ATTRIBUTIONS):
+        source[ATTRIBUTIONS] = [[start, end, *map(carry_over, ids)] for start, end, *ids in marked]
+    provenance = {key: value for key, value in record.provenance.items() if key != CHARACTERS}
+    return replace(record, stretches=stretches, cast=cast, source=source, provenance=provenance)
 
 
 def _folded(text: str) -> str:
@@ -81,7 +124,7 @@ def find_matched_rows(record: Record, file: CastFile) -> set[int]:
     active = {id for s in stretches for layer in CAST_LAYERS for id in getattr(s, layer)}
     names = {match_key(c.name) for c in record.cast or () if c.id in active}
     text, lines = cache(lambda: _folded(record.text)), set()
-    for rows in file.group_rows(record.id):
+    for rows in file.group_rows(record):
         for row in rows:
             c = row.character
             calls = [*c.names, *c.descriptions, *[NARRATOR] * c.narrator]

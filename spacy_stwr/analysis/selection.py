@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from spacy_stwr.cast import Character
 from spacy_stwr.formats.tables.cast_file import NARRATOR
 from spacy_stwr.formats.tables.user_table import match_key
-from spacy_stwr.schema import TYPES, Record, Stretch, find_levels, in_text_order
+from spacy_stwr.schema import SELECTION, TYPES, Record, Stretch, find_levels, in_text_order
 
 
 def with_levels(record: Record) -> list[tuple[Stretch, int]]:
@@ -41,7 +41,8 @@ class Selection:
     def apply(self, record: Record) -> Record:
         """The record with only the chosen stretches. The other types become unknown in it.
 
-        Levels follow from the stretches, so a nested one notes its own in `further`.
+        Levels follow from the stretches, so a nested one notes its own in `further`. Once a
+        level or a character is left out, no passage is complete any more, and so none is checked.
         """
         if not self:
             return record
@@ -55,4 +56,11 @@ class Selection:
         ]
         dropped = {*TYPES} - {*(self.types or TYPES)}
         annotated = tuple(layer for layer in record.annotated if layer not in dropped)
-        return replace(record, stretches=stretches, annotated=annotated)
+        options = {"type": self.types, "level": self.levels, "character": self.characters}
+        chosen = [f"--{name} {value}" for name, values in options.items() for value in values]
+        earlier = record.provenance.get(SELECTION, "")
+        provenance = record.provenance | {SELECTION: " ".join([earlier, *chosen]).strip()}
+        checked = None if self.levels or self.characters else record.checked
+        return replace(
+            record, stretches=stretches, annotated=annotated, provenance=provenance, checked=checked
+        )

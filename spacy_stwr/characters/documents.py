@@ -9,16 +9,25 @@ from spacy.tokens import Doc
 from spacy.training import Example
 
 from spacy_stwr.cast import Character
+from spacy_stwr.corrections.marks import confirm_checked
 from spacy_stwr.extensions.casts import get_cast, get_given_cast, set_cast
 from spacy_stwr.extensions.values import stored_values, update_values
 from spacy_stwr.records import get_source, get_stretches, to_record
-from spacy_stwr.schema import ADDRESSEES, CAST_LAYERS, CHARACTERS, SPANS_KEY, Record, Stretch
+from spacy_stwr.schema import (
+    ADDRESSEES,
+    ATTRIBUTIONS,
+    CAST_LAYERS,
+    CHARACTERS,
+    CHECKSUM,
+    SPANS_KEY,
+    Place,
+    Record,
+    Stretch,
+)
 
 # The speaker mentions that the component has replaced, and their replacements. With them, a
 # second run reads what the first one read.
 _REPLACED = "replaced_speakers"
-# In a record's `source`: the ranges to which a user's own TEI gives @who and @toWhom.
-ATTRIBUTIONS = "attributions"
 
 
 class Result(NamedTuple):
@@ -28,8 +37,8 @@ class Result(NamedTuple):
     after: list[Stretch]
 
 
-def _by_place(stretches: list[Stretch]) -> dict[tuple[int, int, str], Stretch]:
-    return {(s.start_char, s.end_char, s.type): s for s in stretches}
+def _by_place(stretches: list[Stretch]) -> dict[Place, Stretch]:
+    return {stretch.place: stretch for stretch in stretches}
 
 
 def _relative(stretch: Stretch) -> list[list[int]]:
@@ -38,7 +47,7 @@ def _relative(stretch: Stretch) -> list[list[int]]:
     ]
 
 
-def _take_attributions(stretches: list[Stretch], attributions: list) -> None:
+def take_attributions(stretches: list[Stretch], attributions: list) -> None:
     """Each goes to the outermost stretches that lie half inside it. An inner one wins."""
     starts = [stretch.start_char for stretch in stretches]
     for start, end, who, to_whom in reversed(attributions):
@@ -56,14 +65,17 @@ def _take_attributions(stretches: list[Stretch], attributions: list) -> None:
 
 def read_input(doc: Doc) -> tuple[list[Stretch], list[Character]]:
     """The stretches, and the characters that the user has listed or has set on any of them."""
-    stretches = get_stretches(doc) or []
+    has_checked = doc.spans[SPANS_KEY].attrs.get("checked")
+    stretches = (
+        confirm_checked(to_record(doc)).stretches if has_checked else get_stretches(doc)
+    ) or []
     places = _by_place(stretches)
     for span in doc.spans[SPANS_KEY]:
         if replaced := stored_values(span).get(_REPLACED):
             stretch, origin = places[span.start_char, span.end_char, span.label_], span.start_char
             if _relative(stretch) == list(map(list, replaced[1])):
                 stretch.speakers = [(origin + start, origin + end) for start, end in replaced[0]]
-    _take_attributions(stretches, get_source(doc).get(ATTRIBUTIONS, []))
+    take_attributions(stretches, get_source(doc).get(ATTRIBUTIONS, []))
     cast = {character.id: character for character in get_cast(doc) or ()}
     given = {character.id: character for character in get_given_cast(doc)}
     for stretch in stretches:
@@ -74,7 +86,7 @@ def read_input(doc: Doc) -> tuple[list[Stretch], list[Character]]:
     return stretches, list(given.values())
 
 
-def write_result(doc: Doc, result: Result, *, weights_name: str) -> None:
+def write_result(doc: Doc, result: Result, *, weights_name: str, checksum: str) -> None:
     set_cast(doc, result.cast, given=result.given)
     group, before, after = doc.spans[SPANS_KEY], _by_place(result.before), _by_place(result.after)
     for span in group:
@@ -84,7 +96,9 @@ def write_result(doc: Doc, result: Result, *, weights_name: str) -> None:
         if old.speakers != new.speakers:
             values[_REPLACED] = [_relative(old), _relative(new)]
         update_values(span, **values)
-    group.attrs["provenance"] = {**group.attrs.get("provenance", {}), CHARACTERS: weights_name}
+    provenance = group.attrs.get("provenance", {})
+    both = f"{str(provenance.get(CHECKSUM, '')).partition('-')[0]}-{checksum}"
+    group.attrs["provenance"] = provenance | {CHARACTERS: weights_name, CHECKSUM: both}
     if "annotated" in group.attrs:
         group.attrs["annotated"] = list(dict.fromkeys([*group.attrs["annotated"], *CAST_LAYERS]))
 

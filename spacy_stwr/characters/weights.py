@@ -2,7 +2,7 @@
 
 import json
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 import numpy
@@ -11,7 +11,7 @@ from safetensors import SafetensorError
 
 from spacy_stwr.characters.network import Parameters
 from spacy_stwr.characters.vocabulary import Vocabulary
-from spacy_stwr.engines.storage import read_files
+from spacy_stwr.engines.storage import digest_files, read_files
 from spacy_stwr.errors import PipelineError
 
 FORMAT_VERSION = 2
@@ -36,6 +36,10 @@ class Weights:
     calibration: tuple[float, float] = (1.0, 0.0)
     name: str = "custom"
     caution: float = 0.0
+
+    def find_checksum(self) -> str:
+        """Of all that decides the result, and so not of the name."""
+        return digest_files(replace(self, name="").to_files())
 
     def to_files(self) -> dict[str, bytes]:
         card = {

@@ -1,7 +1,7 @@
 """The `annotate` command."""
 
+import dataclasses
 import sys
-from dataclasses import replace
 from pathlib import Path
 from typing import Annotated
 
@@ -9,7 +9,7 @@ import typer
 
 from spacy_stwr.analysis.selection import Selection
 from spacy_stwr.cli import options
-from spacy_stwr.cli.batch.annotator import Annotator, Characters
+from spacy_stwr.cli.batch.annotator import Annotator, Characters, Stretches
 from spacy_stwr.cli.batch.outputs import write_apart, write_together
 from spacy_stwr.cli.batch.product import Product
 from spacy_stwr.cli.batch.runner import Runner
@@ -66,6 +66,12 @@ def annotate(
     keep: Annotated[
         bool, typer.Option("--keep", help="Keep the stretches of input that has them already.")
     ] = False,
+    replace: Annotated[
+        bool,
+        typer.Option(
+            "--replace", help="Discard what a person has set in the input, and start afresh."
+        ),
+    ] = False,
     characters: Annotated[
         bool | None,
         typer.Option(
@@ -99,11 +105,15 @@ def annotate(
     resume: Annotated[
         bool, typer.Option("--resume", help="Skip results in the folder that are up to date.")
     ] = False,
+    force: options.ForceOption = False,
 ) -> None:
     """Mark the speech, thought and writing in texts, and who speaks to whom."""
     when = _choose_characters(characters, is_needed=bool(cast or character))
     thresholds = options.pair_thresholds(threshold)
-    annotator = Annotator(engine, thresholds, keep, when, options.read_cast(cast))
+    if keep and replace:
+        raise UsageError("Give --keep or --replace, not both.")
+    stretches = Stretches.KEPT if keep else Stretches.ALL if replace else Stretches.WHERE_OPEN
+    annotator = Annotator(engine, thresholds, stretches, when, options.read_cast(cast))
     runner = Runner(annotator, ReadOptions(input_format, encoding, text_column), jobs, scheduler)
     path, is_wide = options.output_path(output), context is not None or bool(meta)
     folder = path if path and options.is_folder(output) else None
@@ -112,8 +122,8 @@ def annotate(
         raise UsageError(f"--context and --meta add columns to csv, but the format is {format}.")
     selection = Selection(tuple(types or ()), tuple(level or ()), tuple(character or ()))
     if selection and not level and format in _OUTERMOST:
-        selection = replace(selection, levels=(1,))
-    shelf = Shelf(runner, options.read_metadata(metadata), meta or ())
+        selection = dataclasses.replace(selection, levels=(1,))
+    shelf = Shelf(runner, options.read_metadata(metadata), meta or (), force=force)
     product = Product(shelf, format, selection, context)
     if folder:
         write_apart(product, inputs, folder, resume=resume)

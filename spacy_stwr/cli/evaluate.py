@@ -10,7 +10,6 @@ import typer
 from spacy.language import Language
 from spacy.tokens import Doc
 
-from spacy_stwr.characters.documents import ATTRIBUTIONS
 from spacy_stwr.cli.console import progress_bar
 from spacy_stwr.cli.options import (
     DEFAULT_ENGINE,
@@ -20,18 +19,19 @@ from spacy_stwr.cli.options import (
     ThresholdOption,
     parse_thresholds,
 )
+from spacy_stwr.corrections.marks import without_corrections
 from spacy_stwr.errors import InputError
 from spacy_stwr.evaluation.characters import Attributed, CharacterScores
 from spacy_stwr.evaluation.comparison import Comparison
 from spacy_stwr.evaluation.mistakes import KINDS, Mistake, find_mistakes
 from spacy_stwr.evaluation.report import describe, format_report, make_report
 from spacy_stwr.evaluation.segments import SegmentScorer
-from spacy_stwr.formats import ReadOptions, find_files
+from spacy_stwr.formats import ReadOptions
 from spacy_stwr.formats.display.controls import printable
 from spacy_stwr.loading import load
 from spacy_stwr.records import get_stretches, to_doc, to_record
 from spacy_stwr.schema import CHARACTERS, Record
-from spacy_stwr.training.sampling.gold import read_gold
+from spacy_stwr.training.gold import choose_gold, read_labelled
 
 GoldArgument = Annotated[
     list[Path], typer.Argument(metavar="GOLD...", help="Labelled files, or folders of them.")
@@ -39,11 +39,7 @@ GoldArgument = Annotated[
 
 
 def read_all_gold(paths: Sequence[Path], options: ReadOptions) -> list[Record]:
-    files = [file for path in paths for file in (find_files(path) if path.is_dir() else [path])]
-    records = [record for file in files for record in read_gold(file, options)]
-    if not records:
-        raise InputError(f"{', '.join(map(str, paths))}: there are no documents to score.")
-    return records
+    return choose_gold(read_labelled(paths, options))
 
 
 def with_progress(records: Sequence[Record], description: str) -> Iterator[Record]:
@@ -56,9 +52,8 @@ def with_progress(records: Sequence[Record], description: str) -> Iterator[Recor
 
 def _annotate(record: Record, nlp: Language, *, with_cast: bool) -> Doc:
     """Nothing of the gold reaches the pipeline but, if asked, the cast."""
-    source = {key: value for key, value in record.source.items() if key != ATTRIBUTIONS}
-    cast = record.cast if with_cast else None
-    return nlp(to_doc(replace(record, stretches=None, cast=cast, source=source), nlp))
+    cast = [replace(c, manual=True) for c in record.cast or ()] if with_cast else None
+    return nlp(to_doc(replace(without_corrections(record), cast=cast), nlp))
 
 
 def _has_characters(record: Record) -> bool:

@@ -223,6 +223,9 @@ LevelOption = Annotated[
         help="Only stretches of this level; 1 is the narrator's text. Repeatable.",
     ),
 ]
+ForceOption = Annotated[
+    bool, typer.Option("--force", help="Overwrite an output even if it holds a person's work.")
+]
 ByOption = Annotated[
     str,
     typer.Option(

@@ -11,20 +11,23 @@ from typing import Annotated
 import typer
 
 from spacy_stwr.cli import options
-from spacy_stwr.cli.batch.annotator import Annotator, Characters
+from spacy_stwr.cli.batch.annotator import Annotator, Characters, Stretches
 from spacy_stwr.cli.console import print_note, print_warning, progress_bar
 from spacy_stwr.cli.options import UsageError
-from spacy_stwr.formats import OUTPUT_FORMATS, ReadOptions, read_records
+from spacy_stwr.errors import InputError, OutputError
+from spacy_stwr.formats import INPUT_FORMATS, OUTPUT_FORMATS, ReadOptions, read_records
+from spacy_stwr.formats.duplicates import REVIEW_SUFFIX
+from spacy_stwr.formats.registry import format_by_suffix
 from spacy_stwr.loading import load_character_weights
-from spacy_stwr.schema import Record
-
-SUFFIX = ".review.jsonl"
+from spacy_stwr.review.resuming import resume
+from spacy_stwr.review.storage import ReviewFile, open_review_file
+from spacy_stwr.schema import SELECTION, Record
 
 
 def _find_output(book: Path, output: Path | None) -> Path:
     if book.is_dir() or str(book) == "-":
         raise UsageError(f"{book}: `review` takes one file, and no folder or standard input.")
-    path = output or book.with_name(book.stem + SUFFIX)
+    path = output or book.with_name(book.stem + REVIEW_SUFFIX)
     if path.suffix.lower() not in OUTPUT_FORMATS["jsonl"].suffixes:
         raise UsageError(
             f"{path}: a review is saved as JSON Lines, so end the name in .jsonl. "
@@ -44,6 +47,35 @@ def _annotate(records: list[Record], annotator: Annotator) -> list[Record]:
     return done
 
 
+def _go_on(file: ReviewFile, book: Path, records: list[Record], engine: str) -> list[Record]:
+    """The records with the work of the earlier review. Say what could not be carried over."""
+    annotator = Annotator(engine)
+    if not (resumed := resume(file.read(), records, lambda record: annotator([record])[0])):
+        raise OutputError(
+            f"{file.path}: this holds another text than {book}, and is left as it is. Name another "
+            "file with -o, give this one as the input, or overwrite it with --force."
+        )
+    print_note(f"Going on from {file.path}.")
+    if resumed.has_changed:
+        print_note(f"{book} has changed since. Your corrections are carried over to the new text.")
+    if resumed.unplaced:
+        print_warning(f"{book} no longer has the text of these. They stay in {file.back_up()}:")
+    for line in resumed.unplaced:
+        print_note(f"  {line}")
+    # The review is saved at each start, so this is said once after each change to the input.
+    if resumed.overruled and book.stat().st_mtime > file.path.stat().st_mtime:
+        print_warning(f"{book} marks these otherwise than the review, whose reading holds:")
+        for line in resumed.overruled:
+            print_note(f"  {line}")
+    return resumed.records
+
+
+def _find_columns(book: Path, format: str | None, records: list[Record]) -> list[str]:
+    """The user's own columns, if the input is a table of texts."""
+    is_table = (format or format_by_suffix(book, INPUT_FORMATS)) in ("csv", "tsv", "jsonl")
+    return list({key: None for record in records for key in record.meta if is_table})
+
+
 def review(
     book: Annotated[Path, typer.Argument(metavar="INPUT", help="A file in any input format.")],
     output: Annotated[
@@ -52,7 +84,7 @@ def review(
             "-o",
             "--output",
             metavar="FILE",
-            help=f"The JSON Lines file that holds the corrections. By default, NAME{SUFFIX} "
+            help=f"The JSON Lines file that holds the corrections. By default, NAME{REVIEW_SUFFIX} "
             "beside the input. If it exists, the review goes on from it.",
         ),
     ] = None,
@@ -67,25 +99,34 @@ def review(
     input_format: options.FromOption = None,
     encoding: options.EncodingOption = None,
     text_column: options.TextColumnOption = None,
+    force: Annotated[
+        bool, typer.Option("--force", help="Overwrite the file if it is no review of this text.")
+    ] = False,
 ) -> None:
     """Correct a text's stretches and characters in the browser."""
     from spacy_stwr.characters.mending import Mender
     from spacy_stwr.review.server import listen, start_server
     from spacy_stwr.review.session import Session
-    from spacy_stwr.review.storage import open_review_file
 
     path = _find_output(book, output)
     reading = ReadOptions(format=input_format, encoding=encoding, text_column=text_column)
     records = list(read_records(book, reading))
     with open_review_file(path) as file, listen(port) as listener:
-        if saved := file.resume(book, records):
-            print_note(f"Going on from {path}.")
-            if cast:
-                print_warning(f"{cast}: not used, since {path} has its cast. Edit it on the page.")
+        try:
+            saved = _go_on(file, book, records, engine) if path.exists() else None
+        except (InputError, OutputError):
+            if not force:
+                raise
+            saved = None
+        if saved and cast:
+            print_warning(f"{cast}: not used, since {path} has its cast. Edit it on the page.")
+        if selection := records[0].provenance.get(SELECTION):
+            print_warning(f"{book}: this was filtered with {selection}, so stretches are missing.")
         given = None if saved else options.read_cast(cast)
-        annotator = Annotator(engine, keep=True, characters=Characters.WHERE_MISSING, cast=given)
+        annotator = Annotator(engine, (), Stretches.WHERE_MISSING, Characters.WHERE_MISSING, given)
+        columns = _find_columns(book, input_format, records)
         make_mender = partial(Mender, weights=load_character_weights(engine))
-        session = Session(_annotate(saved or records, annotator), file, make_mender)
+        session = Session(_annotate(saved or records, annotator), file, make_mender, columns)
         server, link = start_server(session, listener)
         print_note(f"Every edit is saved in {path}. Stop with Ctrl-C. The page is at")
         print(link, flush=True)

@@ -4,7 +4,7 @@
 the first token, and the casts of joined Docs are made one when they are first read.
 """
 
-from collections.abc import Iterable
+from collections.abc import Container, Iterable
 from dataclasses import replace
 from typing import Any
 from weakref import WeakSet
@@ -13,7 +13,7 @@ from spacy.tokens import Doc
 
 from spacy_stwr.cast import Character, make_id
 from spacy_stwr.errors import PipelineError
-from spacy_stwr.extensions.values import stored_values, update_values
+from spacy_stwr.extensions.values import find_keys, stored_values, update_values
 from spacy_stwr.schema import CAST_LAYERS, SPANS_KEY
 
 DATA = "stwr_cast_data"
@@ -53,7 +53,7 @@ def join_casts(doc: Doc) -> None:
     """Call this before reading a span's ids, which it may change."""
     if doc not in _JOINED:
         _JOINED.add(doc)
-        keys = sorted(k for k, value in doc.user_data.items() if k[:2] == _KEY[:2] and value)
+        keys = sorted(key for key in find_keys(doc, DATA) if doc.user_data[key])
         if keys not in ([], [_KEY]):
             _join(doc, keys)
 
@@ -92,6 +92,16 @@ def set_cast(doc: Doc, cast: list[Character], *, given: list[Character] | None =
     doc.user_data[_KEY] = {"cast": list(map(_to_plain, cast)), "given": list(map(_to_plain, given))}
 
 
+def drop_found_cast(doc: Doc, named: Container[str]) -> None:
+    """Keep only the given characters, and those whose ids are `named`."""
+    given = get_given_cast(doc)
+    ids = {character.id for character in given}
+    if kept := [c for c in get_cast(doc) or () if c.id in ids or c.id in named]:
+        set_cast(doc, kept, given=given)
+    else:
+        doc.user_data.pop(_KEY, None)
+
+
 def set_own_cast(doc: Doc, cast: Iterable[Character]) -> None:
     """Set a user's cast. Stretches lose the characters that are no longer in it."""
     cast = list(cast)
@@ -102,7 +112,7 @@ def set_own_cast(doc: Doc, cast: Iterable[Character]) -> None:
         if character.id in ids:
             raise PipelineError(f"stwr_cast has two characters with the id {character.id!r}.")
         ids.add(character.id)
-    set_cast(doc, cast)
+    set_cast(doc, [replace(character, manual=True) for character in cast])
     for span in doc.spans.get(SPANS_KEY, ()):
         for layer in CAST_LAYERS:
             if not ids.issuperset(own := stored_values(span).get(layer, ())):
@@ -113,7 +123,7 @@ def admit(doc: Doc, character: Character) -> str:
     """Add a user's character to the cast unless it is there, and return its id."""
     if (known := find_characters(doc, [character.id])) and known[0].name == character.name:
         return character.id
-    cast = get_cast(doc) or []
+    cast, character = get_cast(doc) or [], replace(character, manual=True)
     if known:
         if namesake := next((c for c in cast if c.name == character.name), None):
             return namesake.id

@@ -22,6 +22,12 @@ def _key(start_char: int, end_char: int) -> Any:
     return "._.", DATA, start_char, end_char
 
 
+def find_keys(doc: Doc, extension: str) -> list[Any]:
+    """An extension's keys in `user_data`, which other programs may fill with keys of any type."""
+    keys: Iterable[Any] = doc.user_data
+    return [key for key in keys if isinstance(key, tuple) and key[:2] == ("._.", extension)]
+
+
 def _follow_relabelling(span: Span, by_label: dict[str, Any]) -> dict[str, Any]:
     """A stretch that has taken the place of another on the same words takes over its values."""
     doc, own = span.doc, by_label.get(span.label_, {})
@@ -61,7 +67,7 @@ def update_values(span: Span, **values: Any) -> None:
 def clear_values(doc: Doc, labels: Iterable[str]) -> None:
     """Forget what is stored for all spans with one of the labels."""
     dropped = set(labels)
-    for key in [key for key in doc.user_data if key[:2] == ("._.", DATA)]:
+    for key in find_keys(doc, DATA):
         by_label = doc.user_data.pop(key) or {}
         if kept := {label: by_label[label] for label in by_label if label not in dropped}:
             doc.user_data[key] = kept

@@ -2,15 +2,18 @@
 
 import io
 import os
+import warnings
 import zipfile
-from collections.abc import Iterator
+from collections import Counter
+from collections.abc import Callable, Iterator
 from pathlib import Path
 
-from spacy_stwr.errors import InputError
+from spacy_stwr.errors import InputError, StwrWarning
 from spacy_stwr.formats.inputs import MAX_BYTES, TOO_LARGE
 from spacy_stwr.formats.registry import INPUT_FORMATS, format_by_suffix
 
 EPUB_CONTAINER = "META-INF/container.xml"
+_SUFFIXES_LISTED = 5
 _MEDIA = {".jpg", ".jpeg", ".png", ".gif", ".webp", ".mp3", ".mp4", ".m4a", ".otf", ".ttf"}
 
 
@@ -45,12 +48,33 @@ def _walk(folder: Path) -> Iterator[tuple[Path, str | None]]:
             yield path, format_by_suffix(path, INPUT_FORMATS)
 
 
+def _list_wanted(format: str | None) -> set[str]:
+    usual = {name for name, entry in INPUT_FORMATS.items() if entry.in_folders}
+    return {format} if format and format in INPUT_FORMATS.keys() - usual else usual
+
+
 def find_files(folder: Path, format: str | None = None) -> list[Path]:
     """The inputs in and below a folder, sorted. An unpacked EPUB is one, and may be `folder`.
 
     Web pages and PDF count only if `format` names them, and then nothing else does. Hidden files
     and folders, and the lock files of Office, are left out.
     """
-    usual = {name for name, entry in INPUT_FORMATS.items() if entry.in_folders}
-    wanted = {format} if format in INPUT_FORMATS.keys() - usual else usual
+    wanted = _list_wanted(format)
     return sorted(path for path, found in _walk(folder) if found in wanted)
+
+
+def warn_of_others(
+    folder: Path, format: str | None, is_known: Callable[[Path], bool] = lambda path: False
+) -> None:
+    """Say how many visible files `find_files` passes over, but for those that are `is_known`."""
+    wanted = _list_wanted(format)
+    others = [(p, found) for p, found in _walk(folder) if found not in wanted and not is_known(p)]
+    if not others:
+        return
+    suffixes = Counter(path.suffix.lower() or "no suffix" for path, _ in others)
+    kinds = ", ".join(suffix for suffix, _ in suffixes.most_common(_SUFFIXES_LISTED))
+    special = sorted({found for _, found in others if found} - _list_wanted(None))
+    calls = " or ".join(f"--from {name}" for name in special)
+    count = "1 file is" if len(others) == 1 else f"{len(others):,} files are"
+    advice = "To read one, name it as an input" + (f", or give {calls}." if calls else ".")
+    warnings.warn(StwrWarning(f"{folder}: {count} passed over ({kinds}). {advice}"), stacklevel=1)

@@ -14,10 +14,11 @@ from spacy_stwr.formats.inputs import (
     InputFile,
     ReadOptions,
 )
-from spacy_stwr.formats.registry import INPUT_FORMATS, format_by_suffix
+from spacy_stwr.formats.registry import ANNOTATED_FORMATS, INPUT_FORMATS, format_by_suffix
 from spacy_stwr.schema import Record
 
 _DEFAULTS = ReadOptions()
+_ZLIB = b"x\x9c"
 _START = rb"(?:\xef\xbb\xbf|\xff\xfe|\xfe\xff)?\s*"
 # Some of these would otherwise pass for plain text and be annotated, markup and all.
 _FOREIGN = {
@@ -63,6 +64,13 @@ def _find_format(file: InputFile) -> str:
         or _by_signature(head, _SIGNATURES)
         or ("csv" if file.options.text_column else "text")
     )
+
+
+def find_annotated_format(path: Path, data: bytes) -> str | None:
+    """The format of a file that may hold stretches. With --to, its suffix may be any."""
+    found = _by_signature(data[:2000].replace(b"\0", b""), _SIGNATURES)
+    found = "spacy" if data.startswith(_ZLIB) else found
+    return found if found in ANNOTATED_FORMATS else format_by_suffix(path, ANNOTATED_FORMATS)
 
 
 def read_bytes(data: bytes, name: str, options: ReadOptions = _DEFAULTS) -> Iterator[Record]:

@@ -56,6 +56,8 @@ _TABLE = (
 )
 INPUT_FORMATS = {entry.name: entry for entry in _TABLE if entry.reader}
 OUTPUT_FORMATS = {entry.name: entry for entry in _TABLE if entry.writer}
+# These read back with their stretches, and so may hold a person's corrections.
+ANNOTATED_FORMATS = {name: INPUT_FORMATS[name] for name in ("jsonl", "tei", "tsv", "spacy")}
 
 
 def format_by_suffix(path: Path, formats: dict[str, Format]) -> str | None:

@@ -60,6 +60,7 @@ class Characters(TrainablePipe):
         self.model: Model = noop()
         self._folder, self._has_engine = folder, has_engine
         self._weights: Weights | None = None
+        self._checksum: str | None = None
         self._gradients: dict[tuple[str, str], Any] = {}
 
     @property
@@ -71,7 +72,7 @@ class Characters(TrainablePipe):
 
     @weights.setter
     def weights(self, trained: Weights) -> None:
-        self._weights = trained
+        self._weights, self._checksum = trained, None
 
     def __call__(self, doc: Doc) -> Doc:
         return next(self.pipe([doc]))
@@ -104,8 +105,9 @@ class Characters(TrainablePipe):
         return list(map(self._predict, docs))
 
     def set_annotations(self, docs: Iterable[Doc], results: list[Result]) -> None:
+        checksum = self._checksum = self._checksum or self.weights.find_checksum()
         for doc, result in zip(docs, results, strict=True):
-            documents.write_result(doc, result, weights_name=self.weights.name)
+            documents.write_result(doc, result, weights_name=self.weights.name, checksum=checksum)
 
     def initialize(
         self, get_examples: Callable[[], Iterable[Example]], *, nlp: Language | None = None
@@ -137,21 +139,21 @@ class Characters(TrainablePipe):
         for (part, name), gradient in self._gradients.items():
             arrays = getattr(self.weights, part)
             arrays[name], _ = sgd((id(self), f"{part}.{name}"), arrays[name].copy(), gradient)
-            self.weights.name = Weights.name
+            self.weights.name, self._checksum = Weights.name, None
         self._gradients = {}
 
     def to_bytes(self, *, exclude: Iterable[str] = ()) -> bytes:
         return srsly.msgpack_dumps(self.weights.to_files())
 
     def from_bytes(self, data: bytes, *, exclude: Iterable[str] = ()) -> "Characters":
-        self._weights = load_weights(srsly.msgpack_loads(data), origin=self.name)
+        self.weights = load_weights(srsly.msgpack_loads(data), origin=self.name)
         return self
 
     def to_disk(self, path: str | Path, *, exclude: Iterable[str] = ()) -> None:
         write_files(Path(path), self.weights.to_files())
 
     def from_disk(self, path: str | Path, *, exclude: Iterable[str] = ()) -> "Characters":
-        self._weights = read_weights(Path(path))
+        self.weights = read_weights(Path(path))
         return self
 
     def __reduce__(self) -> tuple:

@@ -23,8 +23,8 @@ from spacy_stwr.engines.protocol import Engine, Files, Lesson, ReadsJoined
 from spacy_stwr.errors import PipelineError
 from spacy_stwr.german.joined import join_words
 from spacy_stwr.german.words import read_words
-from spacy_stwr.records import set_stretches
-from spacy_stwr.schema import TYPES, VERSION, Stretch
+from spacy_stwr.records import set_found
+from spacy_stwr.schema import CHECKSUM, TYPES, VERSION, Stretch
 
 FACTORY = "stwr_classifier"
 _TOKENS_AT_A_TIME = 5000
@@ -66,7 +66,7 @@ def check_thresholds(thresholds: dict[str, float]) -> dict[str, float]:
 
 
 class Classifier(TrainablePipe):
-    """Writes doc.spans["stwr"] and the extensions on its spans.
+    """Writes doc.spans["stwr"] and the extensions on its spans. What a person has set there stays.
 
     `engine` is the name or folder of trained weights, which load on first use and which training
     continues from, or an untrained engine.
@@ -116,8 +116,12 @@ class Classifier(TrainablePipe):
     @property
     def provenance(self) -> dict[str, Any]:
         """What outputs record of how they were made."""
-        thresholds = self.decoding.thresholds
-        return {"package": VERSION, "weights": self.weights.name, "thresholds": thresholds}
+        return {
+            "package": VERSION,
+            "weights": self.weights.name,
+            "thresholds": self.decoding.thresholds,
+            CHECKSUM: self.weights.checksum,
+        }
 
     def __call__(self, doc: Doc) -> Doc:
         return next(self.pipe([doc]))
@@ -148,7 +152,7 @@ class Classifier(TrainablePipe):
         provenance = self.provenance
         for doc, found in zip(docs, stretches, strict=True):
             own = {**provenance, "thresholds": dict(provenance["thresholds"])}
-            set_stretches(doc, found, provenance=own)
+            set_found(doc, found, own)
 
     def initialize(
         self, get_examples: Callable[[], Iterable[Example]], *, nlp: Language | None = None
@@ -182,7 +186,7 @@ class Classifier(TrainablePipe):
 
     def finish_update(self, sgd: Optimizer) -> None:
         self.weights.engine.finish_update(sgd)
-        self.weights.name = storage.Weights.name
+        self.weights.name, self.weights.digest = storage.Weights.name, None
         self.weights.steps += 1
 
     def to_bytes(self, *, exclude: Iterable[str] = ()) -> bytes:

@@ -4,9 +4,10 @@ from spacy.language import Language
 from spacy.tokens import Doc
 
 from spacy_stwr.errors import PipelineError
+from spacy_stwr.extensions.values import stored_values
 from spacy_stwr.german.medium import choose_medium
 from spacy_stwr.pipeline.lists import find_lists
-from spacy_stwr.schema import SPANS_KEY, TYPES
+from spacy_stwr.schema import MEDIUM, SPANS_KEY, TYPES
 
 FACTORY = "stwr_medium"
 
@@ -22,7 +23,7 @@ def make_medium(nlp: Language, name: str, overwrite: bool) -> "MediumRule":
 
 
 class MediumRule:
-    """Gives a medium to the stretches that have none, or with `overwrite` to all."""
+    """Gives a medium to the stretches that have none, or with `overwrite` to all open ones."""
 
     def __init__(self, nlp: Language, name: str, *, overwrite: bool) -> None:
         self._nlp, self.name, self.overwrite = nlp, name, overwrite
@@ -39,6 +40,7 @@ class MediumRule:
                 raise PipelineError(
                     f"'{self.name}' found a span labelled {span.label_!r}. Use one of {TYPES}."
                 )
-            if self.overwrite or span._.stwr_medium is None:
+            is_open = self.overwrite and MEDIUM not in stored_values(span).get("manual", ())
+            if is_open or span._.stwr_medium is None:
                 span._.stwr_medium = choose_medium(span, lexicon)
         return doc

@@ -37,12 +37,12 @@ def with_character(record: Record, name: str) -> tuple[Record, Character]:
     name, cast = _clean(name), record.cast or []
     if known := _by_name(record, name):
         return record, known
-    character = Character(make_id(name, {other.id for other in cast}), name, [name])
+    character = Character(make_id(name, {other.id for other in cast}), name, [name], manual=True)
     return replace(record, cast=[*cast, character]), character
 
 
 def _update(record: Record, *changed: Character) -> Record:
-    by_id = {character.id: character for character in changed}
+    by_id = {character.id: replace(character, manual=True) for character in changed}
     return replace(record, cast=[by_id.get(c.id, c) for c in record.cast or ()])
 
 
@@ -117,6 +117,7 @@ class Merge(Edit):
             descriptions=_join(kept.descriptions, gone.descriptions),
             gender=kept.gender or gone.gender,
             narrator=kept.narrator or gone.narrator,
+            manual=True,
         )
         cast = [merged if c is kept else c for c in record.cast or () if c is not gone]
         stretches = list(map(self._repoint, record.stretches or ()))

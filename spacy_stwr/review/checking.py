@@ -6,8 +6,9 @@ from typing import Literal
 
 from pydantic import NonNegativeInt
 
+from spacy_stwr.corrections.marks import confirmed
 from spacy_stwr.german.words import Words
-from spacy_stwr.review.edits import Edit, EditError, Outcome, confirmed
+from spacy_stwr.review.edits import Edit, EditError, Outcome
 from spacy_stwr.schema import CHARACTERS, DIRECT, SPAN, Extent, Record
 
 

@@ -8,9 +8,10 @@ from dataclasses import replace
 from functools import cached_property
 from typing import NamedTuple, Protocol
 
+from spacy_stwr.corrections.marks import hides_deletions
 from spacy_stwr.formats.display.html_stretches import list_levels
 from spacy_stwr.german.words import Words, split_words
-from spacy_stwr.review.edits import Edit, extent_of
+from spacy_stwr.review.edits import Edit
 from spacy_stwr.schema import DIRECT, Extent, Record, Stretch, in_text_order
 
 MAX_UNDO = 500
@@ -57,7 +58,8 @@ class Draft:
 
     def __init__(self, record: Record, make_mender: Callable[[Record], Mending]) -> None:
         stretches = in_text_order(record.stretches or ())
-        record = replace(record, stretches=stretches, checked=record.checked or [])
+        deleted = None if hides_deletions(record) else record.deleted or []
+        record = replace(record, stretches=stretches, checked=record.checked or [], deleted=deleted)
         self.version = Version(record, list_levels(stretches))
         self.revision = 0
         self.earlier: deque[Version] = deque(maxlen=MAX_UNDO)
@@ -89,11 +91,11 @@ class Draft:
             for index in changed:
                 old, new = edited[index], stretches[index]
                 is_stray = old.characters != new.characters and not first <= index < last
-                if is_stray or (record.is_checked(old) and extent_of(old) != place):
+                if is_stray or (record.is_checked(old) and old.extent != place):
                     stretches[index] = old
         before = self.version.record.stretches or []
         has_moved = len(before) != len(stretches) or any(
-            old is not new and extent_of(old) != extent_of(new)
+            old is not new and old.extent != new.extent
             for old, new in zip(before, stretches, strict=True)
         )
         return Version(record, list_levels(stretches) if has_moved else self.version.levels, place)

@@ -1,13 +1,12 @@
 """What all edits share. An edit makes a new record of an old one, and changes nothing in place."""
 
-from dataclasses import replace
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from pydantic import BaseModel, ConfigDict
 
 from spacy_stwr.errors import StwrError
 from spacy_stwr.german.words import Words
-from spacy_stwr.schema import CAST_LAYERS, CHARACTERS, MEDIUM, SPAN, Extent, Record, Stretch
+from spacy_stwr.schema import Extent, Record
 
 
 class EditError(StwrError):
@@ -29,24 +28,3 @@ class Edit(BaseModel):
 
     def apply(self, record: Record, words: Words) -> Outcome:
         raise NotImplementedError
-
-
-def extent_of(stretch: Stretch) -> Extent:
-    return stretch.start_char, stretch.end_char
-
-
-def by_hand(stretch: Stretch, *names: str, **values: Any) -> Stretch:
-    """The stretch with new values, and with a note that a person has set what `names` names."""
-    # Whether addressees are given can hang on the score, which may change here.
-    given = [layer for layer in CAST_LAYERS if stretch.is_given(layer)]
-    if SPAN in names:
-        values["score"] = 1.0
-    if CHARACTERS in names:
-        values["character_score"] = 1.0
-    manual = tuple(dict.fromkeys([*stretch.manual, *names, *given]))
-    return replace(stretch, manual=manual, **values)
-
-
-def confirmed(stretch: Stretch) -> Stretch:
-    """The stretch, with all that the page can change of it set by hand."""
-    return by_hand(stretch, SPAN, MEDIUM, *CAST_LAYERS)

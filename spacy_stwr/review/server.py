@@ -14,6 +14,7 @@ from werkzeug.serving import BaseWSGIServer, WSGIRequestHandler, make_server
 
 from spacy_stwr.errors import OutputError, StwrError
 from spacy_stwr.formats import OUTPUT_FORMATS, suffix_of, write_stream
+from spacy_stwr.formats.tables.csv_writer import write_csv
 from spacy_stwr.review.session import Request, Session, StaleError
 from spacy_stwr.review.view import View
 
@@ -108,7 +109,11 @@ def build_app(session: Session, host: str, token: str) -> Flask:
     def download(format: str) -> Response:
         if format not in OUTPUT_FORMATS:
             abort(404, f"The formats are {', '.join(OUTPUT_FORMATS)}.")
-        write_stream(session.records, stream := io.BytesIO(), format)
+        stream = io.BytesIO()
+        if format == "csv":
+            write_csv(session.records, stream, meta=session.columns)
+        else:
+            write_stream(session.records, stream, format)
         stream.seek(0)
         name = session.file.path.stem + suffix_of(format)
         return send_file(stream, "application/octet-stream", True, name)

@@ -1,6 +1,6 @@
 """The documents of a review and their file. A change counts only once it is saved."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 from typing import Annotated, Any, Literal
 
@@ -10,10 +10,7 @@ from spacy_stwr.review import cast_edits, checking, stretch_edits
 from spacy_stwr.review.draft import Draft, Mending, Version
 from spacy_stwr.review.edits import Edit, EditError
 from spacy_stwr.review.storage import LineEncoder, ReviewFile
-from spacy_stwr.schema import Record
-
-# In a record's provenance: the number of the last edit and its place, from which a review goes on.
-LAST_EDIT = "last_edit"
+from spacy_stwr.schema import LAST_EDIT, Record
 
 
 class Travel(BaseModel):
@@ -53,10 +50,16 @@ def last_edit(record: Record) -> dict[str, Any]:
 
 
 class Session:
+    """`columns` are those of the user's table, which a download as CSV has too."""
+
     def __init__(
-        self, records: list[Record], file: ReviewFile, make_mender: Callable[[Record], Mending]
+        self,
+        records: list[Record],
+        file: ReviewFile,
+        make_mender: Callable[[Record], Mending],
+        columns: Sequence[str] = (),
     ) -> None:
-        self.file = file
+        self.file, self.columns = file, columns
         self.drafts = [Draft(record, make_mender) for record in records]
         self._encoders = [LineEncoder(record.text) for record in records]
         self._lines = [

@@ -4,9 +4,10 @@ import os
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import replace
+from itertools import count
 from pathlib import Path
 
-from filelock import FileLock, Timeout
+from filelock import Timeout
 
 from spacy_stwr.cast import Character
 from spacy_stwr.errors import OutputError
@@ -14,6 +15,7 @@ from spacy_stwr.formats import ReadOptions, atomic_file, read_records
 from spacy_stwr.formats.jsonl.lines import encode_json
 from spacy_stwr.formats.jsonl.objects import stretch_to_json, to_json
 from spacy_stwr.formats.writing import check_writable
+from spacy_stwr.locks import locked
 from spacy_stwr.review.draft import Version
 from spacy_stwr.schema import Record, Stretch
 
@@ -61,18 +63,16 @@ class ReviewFile:
             return None
         return status.st_mtime_ns, status.st_size
 
-    def resume(self, book: Path, records: list[Record]) -> list[Record] | None:
-        """What an earlier review of these records left, if there was one."""
-        if self._known is None:
-            return None
-        saved = list(read_records(self.path, ReadOptions(format="jsonl")))
-        if [record.text for record in saved] != [record.text for record in records]:
-            raise OutputError(
-                f"{self.path}: this holds another text than {book}, and is left as it is. "
-                "Name another file with -o, or give this one as the input."
-            )
-        # JSON Lines does not hold the user's own TEI, which a download is written into.
-        return [replace(s, source=r.source) for s, r in zip(saved, records, strict=True)]
+    def read(self) -> list[Record]:
+        """What an earlier review left, if there was one."""
+        return list(read_records(self.path, ReadOptions(format="jsonl"))) if self._known else []
+
+    def back_up(self) -> Path:
+        """Copy the file to a new name, with a suffix that no command takes for an input's."""
+        names = (self.path.with_name(f"{self.path.name}.{number}.bak") for number in count(1))
+        with atomic_file(copy := next(name for name in names if not name.exists())) as stream:
+            stream.write(self.path.read_bytes())
+        return copy
 
     def write(self, lines: list[bytes]) -> None:
         """Return only when the lines are on the disk. Otherwise the file stays as it was."""
@@ -90,17 +90,14 @@ class ReviewFile:
 
 @contextmanager
 def open_review_file(path: Path) -> Iterator[ReviewFile]:
-    """Have the file to ourselves. The system frees the lock however the process ends."""
+    """Have the file to ourselves."""
     check_writable(path)
     target = path.resolve()
-    lock = FileLock(target.with_name(f".{target.name}.lock"))
+    lock, advice = target.with_name(f".{target.name}.lock"), "Name a file on a local drive with -o."
     try:
-        lock.acquire(timeout=0)
+        with locked(lock, path, advice, wait=False):
+            yield ReviewFile(path)
     except Timeout:
         raise OutputError(
             f"{path}: another `spacy-stwr review` has this file open. Use its page, or stop it."
         ) from None
-    try:
-        yield ReviewFile(path)
-    finally:
-        lock.release()

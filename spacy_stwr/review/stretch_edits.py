@@ -5,9 +5,10 @@ from typing import Literal
 
 from pydantic import NonNegativeInt
 
+from spacy_stwr.corrections.marks import by_hand, confirmed
 from spacy_stwr.german.words import Words
 from spacy_stwr.review.cast_edits import find_character, with_character
-from spacy_stwr.review.edits import Edit, EditError, Outcome, by_hand, confirmed, extent_of
+from spacy_stwr.review.edits import Edit, EditError, Outcome
 from spacy_stwr.schema import (
     CAST_LAYERS,
     FREE_INDIRECT,
@@ -34,22 +35,25 @@ def _to_words(words: Words, first: int, last: int) -> Extent:
 def _put(record: Record, old: Stretch | None, new: Stretch | None) -> Outcome:
     """Put one stretch in the place of another. Either may be missing."""
     stretches = [stretch for stretch in record.stretches or () if stretch is not old]
-    place = extent_of(new or old)  # type: ignore[arg-type]
-    if old and new and (extent_of(old), old.type) == (place, new.type):
+    place = (new or old).extent  # type: ignore[union-attr]
+    if old and new and old.place == new.place:
         stretches = [new if stretch is old else stretch for stretch in record.stretches or ()]
     elif new:
         _check_room(record.text, stretches, new)
         stretches = in_text_order([*stretches, new])
-    return Outcome(replace(record, stretches=stretches), place, place)
+    deleted = record.deleted
+    if deleted is not None:
+        # Otherwise the next run of an engine would bring the old stretch back.
+        deleted = sorted({*deleted, *([old.place] if old else [])} - {new and new.place})
+    return Outcome(replace(record, stretches=stretches, deleted=deleted), place, place)
 
 
 def _check_room(text: str, stretches: list[Stretch], new: Stretch) -> None:
-    start, end = extent_of(new)
     for other in stretches:
-        first, last = extent_of(other)
-        if (first, last, other.type) == (start, end, new.type):
+        first, last = other.extent
+        if other.place == new.place:
             raise EditError("These words are such a stretch already.")
-        if first < start < last < end or start < first < end < last:
+        if new.crosses(other):
             raise EditError(
                 f"This would cross the stretch that begins with “{text[first:last][:30]}”. "
                 "Shorten or delete that one first."
@@ -145,7 +149,7 @@ class MoveEdges(_Change):
     end: int = 0
 
     def change(self, stretch: Stretch, words: Words) -> Stretch:
-        first, last = words.find(*extent_of(stretch))
+        first, last = words.find(*stretch.extent)
         return _with_edges(stretch, *_to_words(words, first + self.start, last + self.end))
 
 

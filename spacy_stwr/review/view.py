@@ -15,7 +15,6 @@ from spacy_stwr.formats.display.html_text import lay_out, mark_up
 from spacy_stwr.german.counting import find_word_starts
 from spacy_stwr.review.checking import find_doubts
 from spacy_stwr.review.draft import Draft, Version
-from spacy_stwr.review.edits import extent_of
 from spacy_stwr.review.session import last_edit
 from spacy_stwr.schema import MEDIA, Extent, Stretch
 
@@ -35,7 +34,7 @@ def _subtract(version: Version, other: Version) -> list[Numbered]:
 
 def _marks(numbered: list[Numbered]) -> set[tuple[Any, ...]]:
     """All that the HTML of these stretches hangs on, with the ranges last."""
-    return {(s.type, level, extent_of(s), *list_mentions(s)) for _, s, level in numbered}
+    return {(s.type, level, s.extent, *list_mentions(s)) for _, s, level in numbered}
 
 
 def _touches(extents: list[Extent], start: int, end: int) -> bool:
@@ -75,7 +74,7 @@ class View:
         ranges = to_ranges(
             (index + 1, stretch, level)
             for index, stretch, level in _number(self._draft.version)
-            if _touches([extent_of(stretch), *list_mentions(stretch)], start, end)
+            if _touches([stretch.extent, *list_mentions(stretch)], start, end)
         )
         marked = mark_up(self._draft.version.record.text, blocks, ranges)
         return dict(zip(chosen, marked, strict=True))

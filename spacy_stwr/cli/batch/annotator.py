@@ -2,7 +2,8 @@
 
 import hashlib
 import threading
-from collections.abc import Callable, Iterable, Sequence
+import warnings
+from collections.abc import Callable, Sequence
 from contextlib import nullcontext
 from dataclasses import dataclass, replace
 from enum import Enum
@@ -13,10 +14,20 @@ from typing import Any
 
 from spacy.language import Language
 
-from spacy_stwr.analysis.casting import has_characters, recast, without_results
-from spacy_stwr.engines.storage import SHIPPED, find_weights, shipped_names
-from spacy_stwr.errors import PipelineError
+from spacy_stwr.analysis.casting import has_characters, recast
+from spacy_stwr.analysis.completeness import is_partly_marked
+from spacy_stwr.corrections.losses import find_losses
+from spacy_stwr.corrections.marks import (
+    confirm_checked,
+    has_corrections,
+    is_predicted,
+    without_corrections,
+    without_results,
+)
+from spacy_stwr.engines.storage import SHIPPED, Weights, find_weights, shipped_names
+from spacy_stwr.errors import PipelineError, StwrWarning
 from spacy_stwr.formats.tables.cast_file import CastFile
+from spacy_stwr.formats.tables.tsv_layers import is_from_tsv
 from spacy_stwr.loading import is_trained_pipeline, load, load_characters
 from spacy_stwr.pipeline.characters import FACTORY as CHARACTERS_FACTORY
 from spacy_stwr.pipeline.classifier import Classifier
@@ -27,6 +38,22 @@ from spacy_stwr.schema import SPANS_KEY, VERSION, Record
 MAX_VOCABULARY = 100_000
 # The threads of a Dask worker share one pipeline, which is not safe to use from two at once.
 _LOCK = threading.Lock()
+_NO_PARAGRAPHS = (
+    "TSV holds neither paragraphs nor characters, so the speakers are found anew, and less well "
+    "than in the text. Use the text itself, or a result in JSON Lines."
+)
+_PARTIAL = (
+    "its own markup is partial: speech stands outside every <said>. The engine adds the rest."
+)
+
+
+class Stretches(Enum):
+    """Which stretches are looked for in a record that has some already."""
+
+    KEPT = "none"
+    WHERE_MISSING = "those that the user's own markup plainly lacks"
+    WHERE_OPEN = "all that no person has decided"
+    ALL = "all"
 
 
 class Characters(Enum):
@@ -89,17 +116,21 @@ def _run(nlp: Language, records: Sequence[Record]) -> list[Record]:
         return list(map(to_record, docs))
 
 
+def _warn(record: Record, cause: str) -> None:
+    warnings.warn(StwrWarning(f"{record.id}: {cause}"), stacklevel=1)
+
+
 @dataclass(frozen=True)
 class Annotator:
     """Annotates records. It holds only settings, so it is cheap to send to a worker.
 
-    With `keep`, a record's stretches stay. A `cast` replaces the record's own, and has the
-    characters decided anew. With a `fingerprint`, weights that have another are refused.
+    A `cast` changes the record's own, and has the open characters decided anew. With a
+    `fingerprint`, weights that have another are refused.
     """
 
     engine: str
     thresholds: tuple[tuple[str, float], ...] = ()
-    keep: bool = False
+    stretches: Stretches = Stretches.WHERE_OPEN
     characters: Characters = Characters.WITH_NEW_STRETCHES
     cast: CastFile | None = None
     fingerprint: str | None = None
@@ -116,40 +147,71 @@ class Annotator:
     def describe(self) -> tuple[Any, ...]:
         """All that decides a result, and no path."""
         cast = self.cast and self.cast.checksum
-        return (self.pinned().fingerprint, self.thresholds, self.keep, self.characters.name, cast)
+        modes = (self.stretches.name, self.characters.name)
+        return (self.pinned().fingerprint, self.thresholds, *modes, cast)
 
     def _needs_characters(self, kept: Record) -> bool:
-        if self.characters is Characters.ALWAYS or (self.cast and self.cast.group_rows(kept.id)):
+        if self.characters is Characters.ALWAYS or (self.cast and self.cast.has_rows(kept.id)):
             return True
         return self.characters is Characters.WHERE_MISSING and not has_characters(kept)
 
-    def _recast(self, records: Iterable[Record]) -> list[Record]:
-        return [recast(record, self.cast) if self.cast else record for record in records]
+    def _is_kept(self, record: Record) -> bool:
+        if record.stretches is None or self.stretches in (Stretches.WHERE_OPEN, Stretches.ALL):
+            return False
+        return self.stretches is Stretches.KEPT or not is_partly_marked(record)
 
-    def _add_characters(self, kept: Iterable[Record]) -> list[Record]:
-        records = self._recast(kept)
+    def prepare(self, record: Record) -> Record:
+        """The record as it goes into a pipeline, with all of a person's work that comes out."""
+        if self.stretches is Stretches.ALL:
+            record = without_corrections(record)
+        elif not self._is_kept(record):
+            record = without_results(confirm_checked(record))
+        elif self._needs_characters(record):
+            record = confirm_checked(record)
+        else:
+            return record
+        return recast(record, self.cast) if self.cast else record
+
+    def _add_characters(self, records: list[Record]) -> list[Record]:
         with _LOCK:
             return _run(_load_characters(self.engine, self.fingerprint), records)
 
-    def _annotate(self, new: Iterable[Record]) -> list[Record]:
-        records, characters = self._recast(map(without_results, new)), self.characters
+    def _annotate(self, records: list[Record]) -> list[Record]:
+        with_characters = self.characters is not Characters.NEVER
         with _LOCK:
-            nlp = _load(
-                self.engine, self.thresholds, characters is not Characters.NEVER, self.fingerprint
-            )
+            nlp = _load(self.engine, self.thresholds, with_characters, self.fingerprint)
             results = _run(nlp, records)
-        if any(result.stretches is None for result in results):
-            raise PipelineError(
-                f"{self.engine}: this pipeline does not set doc.spans[{SPANS_KEY!r}]. It needs "
-                f"'stwr_classifier', or a span categorizer with spans_key = {SPANS_KEY!r}."
-            )
+        for record, result in zip(records, results, strict=True):
+            if result.stretches is None:
+                raise PipelineError(
+                    f"{self.engine}: this pipeline does not set doc.spans[{SPANS_KEY!r}]. It needs "
+                    f"'stwr_classifier', or a span categorizer with spans_key = {SPANS_KEY!r}."
+                )
+            if is_predicted(result):
+                continue
+            # The stretches come from a component of the user's own, which knows no corrections.
+            result.provenance = {"package": VERSION, "weights": Weights.name}
+            if has_corrections(record) and (loss := next(find_losses(record, result), None)):
+                raise PipelineError(
+                    f"{self.engine}: this pipeline does not keep a person's work, such as {loss}. "
+                    "Use another engine, or discard that work with --replace."
+                )
         return results
 
-    def _choose_work(self, record: Record) -> Callable[[Iterable[Record]], list[Record]]:
-        if not self.keep or record.stretches is None:
-            return self._annotate
-        return self._add_characters if self._needs_characters(record) else list
+    def _choose_work(self, record: Record) -> Callable[[list[Record]], list[Record]]:
+        is_kept = self._is_kept(record)
+        has_new_characters = (
+            self._needs_characters(record) if is_kept else self.characters is not Characters.NEVER
+        )
+        if has_new_characters and is_from_tsv(record):
+            _warn(record, _NO_PARAGRAPHS)
+        if is_kept:
+            return self._add_characters if has_new_characters else list
+        if record.stretches and self.stretches is Stretches.WHERE_MISSING:
+            _warn(record, _PARTIAL)
+        return self._annotate
 
     def __call__(self, records: Sequence[Record]) -> list[Record]:
         """Short texts go several times faster together, and get the same results as alone."""
-        return [done for work, run in groupby(records, self._choose_work) for done in work(run)]
+        runs = groupby(records, self._choose_work)
+        return [done for work, run in runs for done in work(list(map(self.prepare, run)))]

@@ -5,11 +5,11 @@ import hashlib
 import signal
 import sys
 import threading
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import closing, contextmanager, suppress
 from itertools import chain
 from pathlib import Path
-from typing import BinaryIO
+from typing import Any, BinaryIO
 
 from spacy_stwr.cli.batch.journal import FILE_NAME, Journal, find_checksum
 from spacy_stwr.cli.batch.product import Product
@@ -61,8 +61,10 @@ class _NoResultsError(Exception):
 
 def write_together(product: Product, inputs: Iterable[str], path: Path | None) -> None:
     """Annotate the inputs into one file, or to standard output."""
-    sources = product.shelf.find_sources(inputs)
-    product.shelf.protect(sources, [path] if path else [])
+    sources = product.shelf.find_sources(inputs, keep_rivals=True)
+    if path:
+        product.shelf.protect(sources, [path])
+        product.check_output(path, sources)
 
     def records(stream: BinaryIO) -> Iterator[Record]:
         for result in results:
@@ -90,13 +92,13 @@ def _find_sources(
         name = path.relative_to(root).as_posix()
         return name in journal and (name.endswith(suffix) or not is_input)
 
-    return shelf.find_sources(inputs, is_result)
+    return shelf.find_sources(inputs, is_result, keep_rivals=True)
 
 
-def can_write(runner: Runner, path: Path) -> bool:
+def can_write(runner: Runner, check: Callable[..., None], *arguments: Any) -> bool:
     """Whether one result among several has a place. If not, it is named and counts as failed."""
     try:
-        check_writable(path)
+        check(*arguments)
     except OutputError as error:
         runner.fail(error)
         return False
@@ -114,7 +116,8 @@ def write_apart(product: Product, inputs: Sequence[str], folder: Path, *, resume
     settings = product.describe()
 
     def recipe(source: Source, checksum: str | None) -> str:
-        return hashlib.sha256(ascii((settings, source.place.name, checksum)).encode()).hexdigest()
+        parts = (settings, source.place.name, sorted(source.skipped), checksum)
+        return hashlib.sha256(ascii(parts).encode()).hexdigest()
 
     if resume:
         for draft in folder.rglob(".stwr-*.tmp"):  # What `atomic_file` leaves when it is killed.
@@ -125,7 +128,9 @@ def write_apart(product: Product, inputs: Sequence[str], folder: Path, *, resume
             if not journal.is_current(names[source], recipe(source, find_checksum(source.path)))
         ]
         print_note(f"{len(names) - len(sources)} of {len(names)} results are up to date.")
-    sources = [source for source in sources if can_write(runner, folder / names[source])]
+    sources = [
+        s for s in sources if can_write(runner, product.check_output, folder / names[s], [s])
+    ]
     with closing(product.files(sources, is_whole=len(sources) == len(names))) as results:
         for source, checksum, content in results:
             try:

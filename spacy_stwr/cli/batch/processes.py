@@ -17,6 +17,7 @@ from typing import Any, BinaryIO
 
 from spacy_stwr.cli.batch.relay import Answer, work_on
 from spacy_stwr.cli.batch.tasks import Report, Task
+from spacy_stwr.environment import count_threads
 
 ATTEMPTS = 3
 _THREAD_LIMITS = (
@@ -45,7 +46,7 @@ def worker_environment(jobs: int) -> dict[str, str]:
     environment = dict(os.environ, PYTHONPATH=os.pathsep.join(sys.path))
     share = max(count_cores() // jobs, 1)
     for name in _THREAD_LIMITS:
-        chosen = os.getenv(name) or os.getenv("OMP_NUM_THREADS") or ""
+        chosen = os.getenv(name) or str(count_threads())
         is_fewer = chosen.isdecimal() and 0 < int(chosen) < share
         environment[name] = chosen if is_fewer else str(share)
     return environment

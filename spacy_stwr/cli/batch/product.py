@@ -6,6 +6,7 @@ from contextlib import closing
 from copy import copy
 from dataclasses import dataclass, replace
 from functools import partial
+from pathlib import Path
 from typing import Any, BinaryIO
 
 from spacy_stwr.analysis.selection import Selection, find_named
@@ -63,6 +64,11 @@ class Product:
         runner, metadata = self.shelf.runner, self.shelf.metadata
         table = (metadata and metadata.table.checksum, tuple(self.shelf.meta), self.context)
         return (runner.annotator.describe(), runner.options, self.format, self.selection, table)
+
+    def check_output(self, path: Path, sources: Sequence[Source]) -> None:
+        """What a result has of a person's work comes from its inputs, so this needs no model."""
+        prepared = map(self.shelf.runner.annotator.prepare, self.shelf.read_ahead(sources))
+        self.shelf.check_output(path, self.format, lambda: map(self.selection.apply, prepared))
 
     def records(
         self, sources: Sequence[Source], *, distinct_ids: bool, is_whole: bool = True

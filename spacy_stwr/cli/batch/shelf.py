@@ -3,7 +3,7 @@
 import warnings
 from collections.abc import Callable, Generator, Iterable, Iterator, Sequence
 from contextlib import closing, suppress
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import partial
 from pathlib import Path, PurePath
 from typing import Any, Generic, NamedTuple, TypeVar
@@ -12,12 +12,15 @@ from spacy_stwr.analysis.casting import find_matched_rows
 from spacy_stwr.analysis.groups import Grouping
 from spacy_stwr.cli.batch.runner import Result, Runner
 from spacy_stwr.cli.batch.sources import Source, find_sources, protect_inputs
+from spacy_stwr.cli.batch.tasks import File
 from spacy_stwr.cli.console import print_warning
 from spacy_stwr.cli.options import UsageError
-from spacy_stwr.formats import read_bytes
+from spacy_stwr.formats.duplicates import Superseded, find_superseded
+from spacy_stwr.formats.protection import check_replaceable
 from spacy_stwr.formats.tables.cast_file import CastFile
 from spacy_stwr.formats.tables.metadata import Metadata, find_unknown
 from spacy_stwr.formats.tables.user_table import match_key
+from spacy_stwr.formats.writing import check_writable
 from spacy_stwr.schema import Record
 
 T = TypeVar("T")
@@ -80,13 +83,18 @@ def _report_cast(cast: CastFile, documents: set[str], matched: set[int]) -> None
 
 @dataclass
 class Shelf:
-    """`meta` and `groups` are the columns of metadata that the call needs."""
+    """`meta` and `groups` are the columns of metadata that the call needs.
+
+    With `force`, an output may overwrite a person's work.
+    """
 
     runner: Runner
     metadata: Metadata | None = None
     meta: Sequence[str] = ()
     groups: Sequence[Grouping] = ()
+    force: bool = False
     _keys: dict[str, None] = field(default_factory=dict)
+    _unread: list[Source] = field(default_factory=list)
 
     def __post_init__(self) -> None:
         self._keys |= dict.fromkeys(self.metadata.table.columns if self.metadata else ())
@@ -96,27 +104,52 @@ class Shelf:
         return [Path(table.name) for table in tables if table]
 
     def find_sources(
-        self, inputs: Iterable[str], is_result: Callable[[Path], bool] = lambda path: False
+        self,
+        inputs: Iterable[str],
+        is_result: Callable[[Path], bool] = lambda path: False,
+        *,
+        keep_rivals: bool = False,
     ) -> list[Source]:
-        """The user's tables may lie in the folder of the texts, and are none of them."""
+        """The user's tables may lie in the folder of the texts, and are none of them.
+
+        Nor is a text whose review is there too. `keep_rivals` is as for `find_superseded`.
+        """
         tables = {path.resolve() for path in self._tables()}
-        return find_sources(
+        sources = find_sources(
             inputs,
             self.runner.options.format,
             is_result=lambda path: is_result(path) or path.resolve() in tables,
         )
+        files = [source.path for source in sources if source.path]
+        superseded = find_superseded(files, self.runner.options, keep_rivals=keep_rivals)
+        left: list[Source] = []
+        for source in sources:
+            numbers, is_whole = superseded.get(source.path or Path(), Superseded())
+            (self._unread if is_whole else left).append(replace(source, skipped=numbers))
+        return left
 
     def protect(self, sources: Iterable[Source], outputs: Iterable[Path]) -> None:
-        protect_inputs([*sources, *(Source(path, PurePath()) for path in self._tables())], outputs)
+        tables = (Source(path, PurePath()) for path in self._tables())
+        protect_inputs([*sources, *self._unread, *tables], outputs)
+
+    def check_output(
+        self, path: Path, format: str = "", list_new: Callable[[], Iterable[Record]] = list
+    ) -> None:
+        """Raise an OutputError if the file cannot be written, or a person's work would be lost."""
+        check_writable(path)
+        if not self.force:
+            check_replaceable(path, format, list_new, is_recast=bool(self.runner.annotator.cast))
 
     def _find_unknown(self) -> str | None:
         columns = [*self.meta, *(group.source(self._keys)[0] for group in self.groups)]
         return find_unknown(columns, self._keys)
 
-    def _read_ahead(self, sources: Sequence[Source]) -> Iterator[Record]:
-        for source in sources:
+    def read_ahead(self, sources: Sequence[Source]) -> Iterator[Record]:
+        """The documents as the inputs have them, but for a pipe's, which can be read only once."""
+        for source in (source for source in sources if not source.is_stream):
             with suppress(Exception):  # Whatever fails here is named when its turn comes.
-                yield from read_bytes(source.read(), source.name, self.runner.options)
+                file = File(source.name, source.read(), self.runner.options, skipped=source.skipped)
+                yield from file.read()
 
     def _check_columns(self, sources: Sequence[Source]) -> None:
         """Refuse a wrong column before the work. A pipe can be read only once, so it must wait."""
@@ -124,7 +157,7 @@ class Shelf:
             return
         record = None
         with warnings.catch_warnings(action="ignore"):
-            for record in self._read_ahead(sources):
+            for record in self.read_ahead(sources):
                 self._keys |= dict.fromkeys(record.meta)
                 if not (problem := self._find_unknown()):
                     return

@@ -11,6 +11,7 @@ from pathlib import Path, PurePath
 from spacy_stwr.cli.options import UsageError
 from spacy_stwr.errors import InputError
 from spacy_stwr.formats import find_files, read_data
+from spacy_stwr.formats.folders import warn_of_others
 from spacy_stwr.formats.inputs import MAX_BYTES
 
 STDIN = "stdin"
@@ -21,10 +22,12 @@ class Source:
     """A file, or standard input if `path` is None.
 
     `place` is the path below the folder that the user gave, or else the file's name.
+    `skipped` has the numbers of the documents for which a review in another input stands.
     """
 
     path: Path | None
     place: PurePath
+    skipped: frozenset[int] = frozenset()
 
     @property
     def name(self) -> str:
@@ -75,6 +78,8 @@ def find_sources(
             raise UsageError("The name of an input is empty.")
         else:
             files = find_files(path, format) if path.is_dir() else []
+            if files:
+                warn_of_others(path, format, is_result)
             for file in [file for file in files if not is_result(file)] or [path]:
                 place = PurePath(path.name or "_") if file == path else file.relative_to(path)
                 sources.setdefault(os.path.realpath(file), Source(file, place))

@@ -50,9 +50,11 @@ class File:
     data: bytes
     options: ReadOptions
     alias: str | None = None
+    skipped: frozenset[int] = frozenset()
 
     def read(self) -> list[Record]:
-        records = list(read_bytes(self.data, self.name, self.options))
+        found = enumerate(read_bytes(self.data, self.name, self.options))
+        records = [record for number, record in found if number not in self.skipped]
         stem = PurePath(self.name).stem
         for record in records:
             if self.alias and (record.id == stem or record.id.startswith(f"{stem}-")):

@@ -11,7 +11,7 @@ import typer
 from spacy_stwr.analysis.groups import Key, in_order, name_group
 from spacy_stwr.analysis.speakers import TRAITS, Talk, count_kinds, count_talk
 from spacy_stwr.cli import options
-from spacy_stwr.cli.batch.annotator import Annotator, Characters
+from spacy_stwr.cli.batch.annotator import Annotator, Characters, Stretches
 from spacy_stwr.cli.batch.runner import Runner
 from spacy_stwr.cli.batch.shelf import Document, Shelf
 from spacy_stwr.cli.counting.breakdown import Breakdown
@@ -19,6 +19,7 @@ from spacy_stwr.cli.counting.job import Job, Row, name_documents, write_rows
 from spacy_stwr.cli.counting.screen import print_rows
 from spacy_stwr.cli.options import UsageError
 from spacy_stwr.formats import ReadOptions
+from spacy_stwr.formats.protection import note_cast_table
 from spacy_stwr.formats.tables.cast_file import CHARACTER_COLUMNS, character_cells
 from spacy_stwr.schema import DIRECT
 
@@ -58,8 +59,10 @@ def _count_characters(job: Job, types: Collection[str], kind: str | None) -> Non
                     yield row | dict(zip(_COUNTS, counts, strict=True))
 
     columns = ["document", *["section"] * bool(kind), *CHARACTER_COLUMNS, *_COUNTS]
-    for path, documents in job.batches(partial(count_talk, types=types, kind=kind)):
+    for path, documents in job.batches(partial(count_talk, types=types, kind=kind), types):
         write_rows(columns, rows(documents), path, _print_cast)
+        if path:
+            note_cast_table(path)
     if job.plot and first:
         from spacy_stwr.analysis.plots.cast import draw_presence, draw_speakers
 
@@ -72,7 +75,8 @@ def _count_characters(job: Job, types: Collection[str], kind: str | None) -> Non
 
 
 def _count_groups(job: Job, types: Collection[str], breakdown: Breakdown) -> None:
-    for path, documents in job.batches(partial(count_kinds, types=types, traits=breakdown.traits)):
+    count = partial(count_kinds, types=types, traits=breakdown.traits)
+    for path, documents in job.batches(count, types):
         totals: Counter[Key] = Counter()
         found: dict[tuple[Key, Key], Counter[str]] = defaultdict(Counter)
         for document in documents:
@@ -121,14 +125,17 @@ def cast(
     text_column: options.TextColumnOption = None,
     jobs: options.JobsOption = 1,
     scheduler: options.SchedulerOption = None,
+    force: options.ForceOption = False,
 ) -> None:
     """List the characters, and how much each speaks. Correct the table and give it as --cast."""
     kind, thresholds = options.section_kind(by, group), options.pair_thresholds(threshold)
     given = options.read_cast(cast_file)
-    annotator = Annotator(engine, thresholds, True, Characters.WHERE_MISSING, given)
+    annotator = Annotator(
+        engine, thresholds, Stretches.WHERE_MISSING, Characters.WHERE_MISSING, given
+    )
     runner = Runner(annotator, ReadOptions(input_format, encoding, text_column), jobs, scheduler)
     breakdown = Breakdown(group or (), taken=_GROUP_COUNTS, own=TRAITS)
-    shelf = Shelf(runner, options.read_metadata(metadata), groups=breakdown.groups)
+    shelf = Shelf(runner, options.read_metadata(metadata), groups=breakdown.groups, force=force)
     job = Job("cast", shelf, inputs, output, plot=plot, is_summary=bool(group))
     if kind and plot and len(job.sources) > 1:
         raise UsageError(_ONE_BOOK)

@@ -12,7 +12,7 @@ from spacy_stwr.analysis.groups import Key, in_order
 from spacy_stwr.analysis.selection import Selection
 from spacy_stwr.analysis.speakers import TRAITS
 from spacy_stwr.cli import options
-from spacy_stwr.cli.batch.annotator import Annotator, Characters
+from spacy_stwr.cli.batch.annotator import Annotator, Characters, Stretches
 from spacy_stwr.cli.batch.runner import Runner
 from spacy_stwr.cli.batch.shelf import Document, Shelf
 from spacy_stwr.cli.counting.breakdown import DOCUMENT, Breakdown
@@ -74,6 +74,7 @@ def cues(
     text_column: options.TextColumnOption = None,
     jobs: options.JobsOption = 1,
     scheduler: options.SchedulerOption = None,
+    force: options.ForceOption = False,
 ) -> None:
     """Count the words that introduce speech, thought and writing, by their lemma."""
     if total and group:
@@ -82,11 +83,15 @@ def cues(
     own = [name for name in TRAITS if not (table and table.table.find_column(name))]
     breakdown = Breakdown(group or [DOCUMENT] * (not total), taken=_COLUMNS, own=own)
     characters = Characters.WHERE_MISSING if breakdown.traits or given else Characters.NEVER
-    annotator = Annotator(engine, options.pair_thresholds(threshold), True, characters, given)
+    annotator = Annotator(
+        engine, options.pair_thresholds(threshold), Stretches.WHERE_MISSING, characters, given
+    )
     runner = Runner(annotator, ReadOptions(input_format, encoding, text_column), jobs, scheduler)
-    shelf = Shelf(runner, table, groups=breakdown.groups)
+    shelf = Shelf(runner, table, groups=breakdown.groups, force=force)
     job = Job("cues", shelf, inputs, output, is_summary=DOCUMENT not in breakdown.names)
     selection = Selection(tuple(types or ()), tuple(level or ()))
-    for path, documents in job.batches(partial(count_cues, selection, breakdown.traits)):
+    for path, documents in job.batches(
+        partial(count_cues, selection, breakdown.traits), selection.types
+    ):
         write_rows([*breakdown.columns, *_COLUMNS], _count(breakdown, documents), path)
     job.end()

@@ -3,12 +3,14 @@
 import sys
 from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
 from contextlib import closing
+from functools import partial
 from itertools import chain
 from pathlib import Path
 from typing import Any, TypeVar
 
 import typer
 
+from spacy_stwr.analysis.completeness import check_countable
 from spacy_stwr.cli import options
 from spacy_stwr.cli.batch.outputs import can_write, open_output
 from spacy_stwr.cli.batch.shelf import Document, Shelf
@@ -16,7 +18,6 @@ from spacy_stwr.cli.batch.sources import Source, distinct_names
 from spacy_stwr.cli.counting.screen import print_rows
 from spacy_stwr.cli.options import UsageError
 from spacy_stwr.formats import atomic_file, write_table
-from spacy_stwr.formats.writing import check_writable
 from spacy_stwr.schema import Record
 
 T = TypeVar("T")
@@ -42,6 +43,11 @@ def write_rows(
     else:
         with open_output(path) as stream:
             write_table(columns, rows, stream)
+
+
+def _measure_whole(measure: Callable[[Record], T], types: Collection[str], record: Record) -> T:
+    check_countable(record, types)
+    return measure(record)
 
 
 class Job:
@@ -81,14 +87,18 @@ class Job:
         single = [file for file in (None if self._apart else path, plot) if file]
         shelf.protect(self.sources, [*single, *self._apart.values()])
         for file in single:
-            check_writable(file)
+            shelf.check_output(file)
 
     def batches(
-        self, measure: Callable[[Record], T]
+        self, measure: Callable[[Record], T], types: Collection[str] = ()
     ) -> Iterator[tuple[Path | None, Iterator[Document[T]]]]:
-        """Each result's path, with its documents. If every input fails, there is none."""
-        runner, apart = self.shelf.runner, self._apart
-        sources = [s for s in self.sources if not apart or can_write(runner, apart[s])]
+        """Each result's path, with its documents. If every input fails, there is none.
+
+        `types` are those that are counted, where that is not all that a document has.
+        """
+        runner, apart, check = self.shelf.runner, self._apart, self.shelf.check_output
+        sources = [s for s in self.sources if not apart or can_write(runner, check, apart[s])]
+        measure = partial(_measure_whole, measure, types)
         with closing(self.shelf.run(sources, measure, distinct_ids=not apart)) as results:
             for first in results:
                 if apart:

@@ -7,7 +7,7 @@ from typing import Annotated
 import typer
 
 from spacy_stwr.cli import options
-from spacy_stwr.cli.batch.annotator import Annotator, Characters
+from spacy_stwr.cli.batch.annotator import Annotator, Characters, Stretches
 from spacy_stwr.cli.batch.outputs import open_output
 from spacy_stwr.cli.batch.runner import Runner
 from spacy_stwr.cli.batch.shelf import Document, Shelf
@@ -53,18 +53,21 @@ def network(
     text_column: options.TextColumnOption = None,
     jobs: options.JobsOption = 1,
     scheduler: options.SchedulerOption = None,
+    force: options.ForceOption = False,
 ) -> None:
     """Write who speaks to whom, for Gephi or NetworkX."""
     from spacy_stwr.analysis import networks
 
     thresholds, given = options.pair_thresholds(threshold), options.read_cast(cast_file)
-    annotator = Annotator(engine, thresholds, True, Characters.WHERE_MISSING, given)
+    annotator = Annotator(
+        engine, thresholds, Stretches.WHERE_MISSING, Characters.WHERE_MISSING, given
+    )
     runner = Runner(annotator, ReadOptions(input_format, encoding, text_column), jobs, scheduler)
     suffixes = [f".{name}" for name in ([to] if to else _FORMATS)]
-    job = Job("network", Shelf(runner), inputs, output, plot=plot, suffixes=suffixes)
+    job = Job("network", Shelf(runner, force=force), inputs, output, plot=plot, suffixes=suffixes)
     types = types or [DIRECT]
     drawn: list[Document] = []
-    for path, batch in job.batches(partial(networks.build_network, types=types)):
+    for path, batch in job.batches(partial(networks.build_network, types=types), types):
         documents = list(batch)
         drawn += documents if plot else ()
         graph = networks.join_networks((d.id, d.value) for d in documents)

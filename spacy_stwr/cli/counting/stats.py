@@ -11,7 +11,7 @@ from spacy_stwr.analysis import groups
 from spacy_stwr.analysis.groups import Group, Grouping, Key, in_order
 from spacy_stwr.analysis.shares import CATEGORIES, COLUMNS, Count, Coverage
 from spacy_stwr.cli import options
-from spacy_stwr.cli.batch.annotator import Annotator, Characters
+from spacy_stwr.cli.batch.annotator import Annotator, Characters, Stretches
 from spacy_stwr.cli.batch.runner import Runner
 from spacy_stwr.cli.batch.shelf import Document, Shelf
 from spacy_stwr.cli.counting.breakdown import Breakdown
@@ -124,15 +124,18 @@ def stats(
     text_column: options.TextColumnOption = None,
     jobs: options.JobsOption = 1,
     scheduler: options.SchedulerOption = None,
+    force: options.ForceOption = False,
 ) -> None:
     """Count the words of each type and medium. Input without stretches is annotated first."""
     kind = options.section_kind(by, group)
     if group and meta:
         raise UsageError("--meta describes a document. For a group, give --group once more.")
-    annotator = Annotator(engine, options.pair_thresholds(threshold), True, Characters.NEVER)
+    annotator = Annotator(
+        engine, options.pair_thresholds(threshold), Stretches.WHERE_MISSING, Characters.NEVER
+    )
     runner = Runner(annotator, ReadOptions(input_format, encoding, text_column), jobs, scheduler)
     breakdown = Breakdown(group or (), taken=groups.COLUMNS)
-    shelf = Shelf(runner, options.read_metadata(metadata), meta or (), breakdown.groups)
+    shelf = Shelf(runner, options.read_metadata(metadata), meta or (), breakdown.groups, force)
     job = Job("stats", shelf, inputs, output, plot=plot, is_summary=bool(group))
     if group:
         _count_groups(job, breakdown, level or ())

@@ -10,12 +10,13 @@ from spacy_stwr.cli.console import print_note
 from spacy_stwr.cli.options import DEFAULT_ENGINE, EngineOption
 from spacy_stwr.cli.training.steps import GpuOption, ResumeOption, read_overrides, takes_overrides
 from spacy_stwr.errors import InputError
+from spacy_stwr.formats import ReadOptions
 from spacy_stwr.formats.display.controls import printable
 from spacy_stwr.training.finetuning.division import divide
 from spacy_stwr.training.finetuning.report import format_result, list_unused
 from spacy_stwr.training.finetuning.run import Run
 from spacy_stwr.training.finetuning.unused import find_unchecked
-from spacy_stwr.training.sampling.gold import find_parts, read_gold
+from spacy_stwr.training.gold import choose_gold, read_labelled
 
 
 @takes_overrides
@@ -29,16 +30,16 @@ def finetune(
     gpu_id: GpuOption = -1,
 ) -> None:
     """Learn from checked passages, and say whether that helped on a part that was kept back."""
-    files = [file for part in find_parts(corrections).values() for file in part]
-    records = [record for file in files for record in read_gold(file)]
-    divisions, unchecked = divide(records), list(find_unchecked(records))
-    if not divisions:
+    documents = read_labelled([corrections], ReadOptions())
+    unchecked = list(find_unchecked(record for _, record in documents))
+    try:
+        divisions = divide(choose_gold(documents))
+        if not divisions:
+            raise InputError(f"{corrections}: the checked passages have no words.")
+    except InputError:
         for paragraph in list_unused(unchecked):
             print(printable(paragraph))
-        raise InputError(
-            f"{corrections}: no text in it is checked, so nothing was learnt or saved. In "
-            "`spacy-stwr review`, mark each passage that you have corrected as checked."
-        )
+        raise
     logger = {"@loggers": "spacy.ConsoleLogger.v3", "progress_bar": "train"}
     overrides = read_overrides(context) | (
         {"training.logger": logger} if sys.stderr.isatty() else {}

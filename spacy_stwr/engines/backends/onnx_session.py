@@ -4,6 +4,8 @@ import os
 from pathlib import Path
 from typing import Any
 
+from spacy_stwr.environment import count_threads
+
 
 class Session:
     """An ONNX Runtime session that starts on first use, and anew in each process."""
@@ -19,7 +21,7 @@ class Session:
             import onnxruntime
 
             options = onnxruntime.SessionOptions()
-            options.intra_op_num_threads = self._threads or int(os.getenv("OMP_NUM_THREADS") or 0)
+            options.intra_op_num_threads = self._threads or count_threads()
             options.add_session_config_entry("session.intra_op.allow_spinning", "0")
             options.log_severity_level = 3
             self._started[process] = onnxruntime.InferenceSession(

@@ -13,6 +13,7 @@ from spacy_stwr.errors import PipelineError
 
 FOLDER_VARIABLE = "SPACY_STWR_BASE_MODEL"
 _FILES = ["config.json", "tokenizer*", "special_tokens_map.json", "vocab.*", "merges.txt"]
+_VOCABULARIES = ["vocab.txt", "vocab.json", "tokenizer.json"]
 _WEIGHTS = "*.safetensors"
 # The hub's commits of the models that our weights and published figures come from.
 _REVISIONS = {
@@ -29,20 +30,22 @@ def list_weights(folder: Path) -> list[Path]:
     return sorted(folder.glob(_WEIGHTS))
 
 
-def _is_complete(folder: Path) -> bool:
-    return (folder / "config.json").is_file() and bool(list_weights(folder))
+def _find_missing(folder: Path) -> str | None:
+    """A file that the folder lacks. Without its settings, a tokenizer lower-cases every word."""
+    for names in (["config.json"], ["tokenizer_config.json"], _VOCABULARIES):
+        if not any((folder / name).is_file() for name in names):
+            return names[0]
+    return None if any(path.is_file() for path in list_weights(folder)) else "model.safetensors"
 
 
 def find_base_model(name: str) -> Path:
     """The folder with the encoder's files. A hub model downloads once, with a progress bar."""
     local = name if Path(name).is_dir() else os.environ.get(FOLDER_VARIABLE)
     if local:
-        if not _is_complete(Path(local)):
-            raise PipelineError(
-                f"{local}: this is no copy of {name}: it lacks config.json or model.safetensors."
-            )
+        if missing := _find_missing(Path(local)):
+            raise PipelineError(f"{local}: this is no copy of {name}: it lacks {missing}.")
         return Path(local)
-    cause: object = "it has no weights in the safetensors format"
+    # A download that broke off leaves a part of the files in the cache. Round two adds the rest.
     for cached in (True, False):
         try:
             found = snapshot_download(
@@ -55,8 +58,9 @@ def find_base_model(name: str) -> Path:
         except Exception as error:
             cause = type(error).__name__
             continue
-        if _is_complete(Path(found)):
+        if not (missing := _find_missing(Path(found))):
             return Path(found)
+        cause = f"it lacks {missing}"
     raise PipelineError(
         f"The base model {name} is not on this machine and could not be downloaded ({cause}). "
         f"Connect to the internet and try again, or copy the model's files into a folder and set "

@@ -55,8 +55,7 @@ def read_vocabulary(folder: Path) -> Vocabulary:
     if (whole := folder / "tokenizer.json").is_file():
         tokenizer = Tokenizer.from_file(str(whole))
     elif (pieces := folder / "vocab.txt").is_file():
-        path = folder / "tokenizer_config.json"
-        settings = json.loads(path.read_bytes()) if path.is_file() else {}
+        settings = json.loads((folder / "tokenizer_config.json").read_bytes())
         tokenizer = BertWordPieceTokenizer(
             str(pieces),
             lowercase=settings.get("do_lower_case", True),

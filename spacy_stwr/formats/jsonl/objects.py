@@ -23,6 +23,7 @@ FORMAT_VERSION = 1
 # These keys are written even where they are empty, the second kind only in a record with a cast.
 _ALWAYS = {"medium", "score", "utterance", "nonfactual", "frames", "cues", "speakers"}
 _WITH_CAST = {*_ALWAYS, *CAST_LAYERS, "character_score"}
+_LISTS = ("cast", "checked", "deleted")
 
 
 def _extents(ranges: list[Any]) -> list[Extent]:
@@ -60,9 +61,8 @@ def _read_cast(entries: list[Any]) -> list[Character]:
         if id in cast:
             raise ValueError(f"the cast has two characters with the id {shown(id)}.")
         taken.add(id)
-        cast[id] = Character(
-            id, entry.name, entry.names, entry.descriptions, entry.gender, entry.narrator
-        )
+        values = (entry.name, entry.names, entry.descriptions, entry.gender, entry.narrator)
+        cast[id] = Character(id, *values, manual=entry.manual)
     return list(cast.values())
 
 
@@ -84,7 +84,7 @@ def _find_cast(entries: list[Any] | None, stretches: list[Stretch]) -> list[Char
 
 
 def _is_users_own(value: Any) -> bool:
-    """Under "cast" or "checked", anything but a list of objects is metadata."""
+    """Under one of _LISTS, anything but a list of objects is metadata."""
     return value is not None and not (
         isinstance(value, list) and all(isinstance(item, dict) for item in value)
     )
@@ -98,7 +98,7 @@ def from_json(data: Any, *, default_id: str, text_key: str = "text") -> Record:
         if isinstance(version, int | float) and version > FORMAT_VERSION:
             raise ValueError(f"format_version {version:g} is newer than this release. Upgrade it.")
         data = dict(data)
-        own = {key: data.pop(key) for key in ("cast", "checked") if _is_users_own(data.get(key))}
+        own = {key: data.pop(key) for key in _LISTS if _is_users_own(data.get(key))}
         if text_key != "text":
             own |= {"text": data["text"]} if "text" in data else {}
             data["text"] = data.pop(text_key)
@@ -117,11 +117,16 @@ def from_json(data: Any, *, default_id: str, text_key: str = "text") -> Record:
         provenance=found.provenance,
         cast=cast,
         checked=None if found.checked is None else _extents(found.checked),
+        deleted=found.deleted and [(d.start_char, d.end_char, d.type) for d in found.deleted],
     )
 
 
 def _offsets(start: int, end: int) -> dict[str, Any]:
     return {"start_char": start, "end_char": end}
+
+
+def _character_to_json(character: Character) -> dict[str, Any]:
+    return {key: value for key, value in asdict(character).items() if value or key != "manual"}
 
 
 def stretch_to_json(stretch: Stretch, level: int, *, has_cast: bool) -> dict[str, Any]:
@@ -156,9 +161,11 @@ def to_json(record: Record) -> dict[str, Any]:
         ],
     }
     if record.cast is not None:
-        data["cast"] = list(map(asdict, record.cast))
+        data["cast"] = list(map(_character_to_json, record.cast))
     if record.checked is not None:
         data["checked"] = [_offsets(*extent) for extent in record.checked]
+    if record.deleted is not None:
+        data["deleted"] = [_offsets(a, b) | {"type": type} for a, b, type in record.deleted]
     if record.stretches is not None:
         stretches = in_text_order(record.stretches)
         levels = find_levels((s.start_char, s.end_char) for s in stretches)

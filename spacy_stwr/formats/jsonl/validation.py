@@ -83,6 +83,10 @@ class _Section(_Range):
     title: str | None = None
 
 
+class _Deleted(_Range):
+    type: Literal[TYPES]  # type: ignore[valid-type]
+
+
 def _declare(field: Field) -> tuple[Any, Any]:
     """A field's type and default. A label may be several, in gold."""
     if field.kind is Kind.LABEL:
@@ -113,6 +117,7 @@ _Character = create_model(
     descriptions=(list[str], []),
     gender=(_Gender, None),
     narrator=(bool, False),
+    manual=(bool, False),
 )
 _Record = create_model(
     "_Record",
@@ -127,6 +132,7 @@ _Record = create_model(
     annotated=(_labels(LAYERS), None),
     cast=(list[_Character], None),  # type: ignore[valid-type]
     checked=(list[_Range], None),
+    deleted=(list[_Deleted], None),
 )
 
 

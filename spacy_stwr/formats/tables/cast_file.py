@@ -4,12 +4,16 @@ import re
 import warnings
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
+from functools import cached_property
+from itertools import pairwise
 from pathlib import Path
 from typing import Any
 
 from spacy_stwr.cast import FEMALE, GENDERS, GROUP, MALE, Character, make_id
 from spacy_stwr.errors import InputError, StwrWarning
 from spacy_stwr.formats.tables.user_table import UserTable, match_key, read_user_table
+from spacy_stwr.german.spelling import fold, normalize
+from spacy_stwr.schema import Record
 
 CHARACTER_COLUMNS = ("id", "name", "names", "descriptions", "gender")
 NARRATOR = "ich"
@@ -20,6 +24,9 @@ _GENDERS: dict[str, str | None] = {
     **dict.fromkeys((GROUP, "gruppe"), GROUP),
     **dict.fromkeys(("", "-", "?", "none", "n/a", "unknown", "unbekannt")),
 }
+_HEAD_BYTES = 4000
+_WORD = re.compile(r"[^\W_][\w\u0300-\u036f]*")
+_FEW, _CHARACTERS_FOR_A_ROW, _LONGEST_ENDING = 8, 200, 3
 _XML_ID = re.compile(r"[^\W\d][\w.-]*")
 
 
@@ -41,6 +48,9 @@ class CastRow:
     character: Character
 
 
+Listed = tuple[Character, list[CastRow]]
+
+
 def _split(cell: str, name: str) -> list[str]:
     """People also type lists with commas, semicolons or line breaks."""
     marks = r"\|" if "|" in cell or cell == name else r"[,;\r\n]"
@@ -60,12 +70,56 @@ def _read_row(table: UserTable, line: int, cells: dict[str, str]) -> CastRow:
         descriptions=_split(cells["descriptions"], name),
         gender=_GENDERS[gender],
         narrator=NARRATOR in map(match_key, [name, *names]),
+        manual=True,
     )
     return CastRow(line, cells["document"], cells["id"], character)
 
 
 def _distinct(lists: Iterable[list[str]]) -> list[str]:
     return list(dict.fromkeys(item for items in lists for item in items))
+
+
+def _group(rows: list[CastRow]) -> dict[str, list[CastRow]]:
+    groups: dict[str, list[CastRow]] = {}
+    for row in rows:
+        groups.setdefault(match_key(row.character.name), []).append(row)
+    return groups
+
+
+def _list_keys(text: str) -> set[str]:
+    """Each word and each pair of words, in any spelling."""
+    words = [fold(normalize(word)) for word in _WORD.findall(text)]
+    return {*words, *map(" ".join, pairwise(words))}
+
+
+class _CommonRows:
+    """The rows for every text, by name. With a long list, a short text gets only those it names.
+
+    Otherwise a table of articles would take time in proportion to its rows times the list's.
+    """
+
+    def __init__(self, rows: list[CastRow]) -> None:
+        self.groups = _group(rows)
+        self._by_key: dict[str, set[str]] = {}
+        for name, group in self.groups.items():
+            for row in group:
+                c = row.character
+                calls = (c.name, *c.names, *c.descriptions, row.id, *[NARRATOR] * c.narrator)
+                for key in (key for call in calls for key in _list_keys(call)):
+                    self._by_key.setdefault(key, set()).add(name)
+
+    def choose(self, record: Record, wanted: Iterable[str]) -> list[str]:
+        if len(self.groups) <= max(_FEW, len(record.text) // _CHARACTERS_FOR_A_ROW):
+            return list(self.groups)
+        cast = (call for c in record.cast or () for call in (c.id, c.name))
+        keys = {key for text in (record.text, *cast) for key in _list_keys(text)}
+        stems = {key[: len(key) - ending] for key in keys for ending in range(_LONGEST_ENDING + 1)}
+        # A word that many rows share, such as a first name, says nothing of any one of them.
+        found = (names for key in stems if len(names := self._by_key.get(key, ())) <= _FEW)
+        chosen = {name for names in found for name in names} | {
+            name for name in wanted if name in self.groups
+        }
+        return sorted(chosen, key=lambda name: self.groups[name][0].line)
 
 
 @dataclass(frozen=True)
@@ -91,22 +145,41 @@ class CastFile:
             narrator=any(part.narrator for part in parts),
         )
 
-    def group_rows(self, document: str) -> list[list[CastRow]]:
-        """The rows of each of a document's characters: those with one name."""
-        groups: dict[str, list[CastRow]] = {}
-        for row in [*self.rows.get(match_key(document), ()), *self.rows.get("", ())]:
-            groups.setdefault(match_key(row.character.name), []).append(row)
-        return list(groups.values())
+    def has_rows(self, document: str) -> bool:
+        return "" in self.rows or match_key(document) in self.rows
 
-    def characters(self, document: str) -> Iterator[tuple[Character, list[CastRow]]]:
+    @cached_property
+    def _common(self) -> "_CommonRows":
+        return _CommonRows(self.rows.get("", []))
+
+    def group_rows(self, record: Record) -> list[list[CastRow]]:
+        """The rows of each of a document's characters: those with one name."""
+        own = _group(self.rows.get(match_key(record.id), []) if record.id else [])
+        for name in self._common.choose(record, own):
+            own[name] = own.get(name, []) + self._common.groups[name]
+        return list(own.values())
+
+    def characters(self, record: Record) -> Iterator[Listed]:
         """A document's characters, each with the rows that it was made of."""
-        groups, taken = self.group_rows(document), set[str]()
+        groups, taken = self.group_rows(record), set[str]()
         reserved = {row.id for rows in groups for row in rows}
         for rows in groups:
             ids = (row.id for row in rows if _XML_ID.fullmatch(row.id) and row.id not in taken)
             id = next(ids, None) or make_id(rows[0].character.name, taken | reserved)
             taken.add(id)
             yield self._merge(rows, id), rows
+
+
+def is_cast_table(path: Path) -> bool:
+    """Whether a file is a cast, as `cast` writes it or as a user starts one from nothing."""
+    try:
+        with path.open("rb") as stream:
+            has_name = b"name" in stream.read(_HEAD_BYTES).replace(b"\0", b"").lower()
+        columns = set(map(match_key, read_user_table(path, ["name"]).columns if has_name else ()))
+    except InputError:
+        return False
+    is_plain = columns <= {"document", *CHARACTER_COLUMNS, *_COUNTS}
+    return "name" in columns and (is_plain or bool(columns & {"names", "descriptions"}))
 
 
 def read_cast_file(path: Path) -> CastFile:

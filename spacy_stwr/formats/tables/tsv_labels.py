@@ -20,6 +20,7 @@ from spacy_stwr.schema import (
     MEDIA,
     MEDIUM,
     NONFACTUAL,
+    SPAN,
     TYPES,
     Extent,
     Stretch,
@@ -28,6 +29,8 @@ from spacy_stwr.schema import (
 
 PREDICTED, OUTSIDE, NONE = "_pred", "x", "-"
 STACKED = f"stwr{PREDICTED}"
+# After an entry of that column: a person has set or confirmed the stretch.
+MANUAL = "manual"
 STACKED_LAYERS = (*TYPES, MEDIUM, NONFACTUAL)
 LABEL_COLUMNS = {"cat"} | {
     name.lower() + suffix
@@ -81,6 +84,7 @@ def _stacked(rows: list[Row], column: str, file: InputFile) -> Iterator[tuple[St
         stretch = Stretch(*extent, types[0], nonfactual="nonfact" in flags)
         stretch.medium, stretch.other_media = media[0] if media else None, tuple(media[1:])
         stretch.other_types = tuple(types[1:])
+        stretch.manual = (SPAN, *[MEDIUM] * bool(media)) if MANUAL in flags else ()
         yield stretch, id
 
 

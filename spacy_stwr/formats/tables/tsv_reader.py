@@ -9,7 +9,7 @@ from itertools import islice
 from spacy_stwr.formats.inputs import InputFile
 from spacy_stwr.formats.tables.csv_reader import MAX_TITLE_ROWS, split_lines
 from spacy_stwr.formats.tables.tsv_labels import LABEL_COLUMNS, PREDICTED, STACKED, Row, read_labels
-from spacy_stwr.formats.tables.tsv_layers import ANNOTATED, read_layers
+from spacy_stwr.formats.tables.tsv_layers import ANNOTATED, FROM_TSV, is_corrected, read_layers
 from spacy_stwr.schema import DEFAULT_LAYERS, Record
 
 TOKEN, SENTENCE_START, DOCUMENT = "tok", "sentstart", "document"
@@ -72,7 +72,7 @@ def _record(id: str, header: list[str], lines: list[Line], file: InputFile) -> R
             labels = named(*(cells[index] for index in wanted.values()))
             rows.append(Row(line, (start, start + len(token)), labels))
             words.append(token)
-    gold = read_labels(rows, columns, "", file)
+    gold = None if is_corrected(rows) else read_labels(rows, columns, "", file)
     labelled = gold or read_labels(rows, columns, PREDICTED, file)
     stretches, annotated = labelled or (None, DEFAULT_LAYERS)
     source = {
@@ -83,6 +83,8 @@ def _record(id: str, header: list[str], lines: list[Line], file: InputFile) -> R
     if SENTENCE_START in columns:
         source["sent_starts"] = [row.cells[SENTENCE_START].lower() == "yes" for row in rows]
     record = Record(id, " ".join(words), stretches, annotated=annotated, source=source)
+    if labelled and not gold:
+        record.provenance = dict(FROM_TSV)
     if ANNOTATED in columns and STACKED in columns and not gold:
         read_layers(record, rows, file)
     return record

@@ -6,8 +6,8 @@ from itertools import count
 from typing import BinaryIO
 
 from spacy_stwr.formats.corpus_labels import TYPE_NAMES
-from spacy_stwr.formats.tables.tsv_labels import NONE, OUTSIDE, PREDICTED, STACKED
-from spacy_stwr.formats.tables.tsv_layers import ANNOTATED, is_partial, layer_cells
+from spacy_stwr.formats.tables.tsv_labels import MANUAL, NONE, OUTSIDE, PREDICTED, STACKED
+from spacy_stwr.formats.tables.tsv_layers import ANNOTATED, layer_cells, needs_column
 from spacy_stwr.formats.tables.tsv_reader import (
     DOCUMENT,
     SENTENCE_START,
@@ -18,7 +18,7 @@ from spacy_stwr.formats.tables.tsv_reader import (
 from spacy_stwr.formats.tokenizing import find_tokens
 from spacy_stwr.german.sentences import find_sentence_starts
 from spacy_stwr.german.words import split_words
-from spacy_stwr.schema import Extent, Record, Stretch, in_text_order
+from spacy_stwr.schema import MEDIUM, SPAN, Extent, Record, Stretch, in_text_order
 
 # The recognizer's columns cannot part two turns or show nesting, so one in the corpus's own
 # notation follows them.
@@ -57,7 +57,9 @@ def _own_rows(record: Record) -> list[tuple[list[str], Extent | None]]:
 
 def _entry(stretch: Stretch, id: int) -> str:
     types = "_".join(TYPE_NAMES[type] for type in stretch.types)
-    return f"{types}.{'_'.join(stretch.media) or NONE}.{id}" + ".nonfact" * bool(stretch.nonfactual)
+    flags = ["nonfact"] * bool(stretch.nonfactual)
+    flags += [MANUAL] * bool({SPAN, MEDIUM} & {*stretch.manual})
+    return ".".join([types, "_".join(stretch.media) or NONE, str(id), *flags])
 
 
 def _labels(stretches: list[Stretch], tokens: list[Extent]) -> Iterator[list[str]]:
@@ -114,14 +116,14 @@ def _lines(record: Record, name: str, columns: list[Column]) -> Iterator[str]:
 def write_tsv(records: Iterable[Record], stream: BinaryIO) -> None:
     """Write the user's tokens and columns, if they came as TSV, and then ours.
 
-    Several documents get a column `document`, and those that are labelled in part ANNOTATED. The
+    Several documents get a column `document`, and all but a model's full results ANNOTATED. The
     header needs all of them, so nothing streams.
     """
     records = list(records)
     found = [column for record in records for column in _own_columns(record)] or [(TOKEN, 0)]
     found += [(DOCUMENT, 0)] * (len(records) > 1)
     columns = [column for column in dict.fromkeys(found) if column[0] not in _REPLACED]
-    columns += [(ANNOTATED, 0)] * any(map(is_partial, records))
+    columns += [(ANNOTATED, 0)] * any(map(needs_column, records))
     stream.write(("\t".join([*(name for name, _ in columns), *_COLUMNS]) + "\n").encode())
     for record, name in zip(records, _names(records), strict=True):
         stream.writelines(line.encode() for line in _lines(record, name, columns))

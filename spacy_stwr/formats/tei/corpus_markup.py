@@ -9,10 +9,17 @@ from spacy_stwr.formats.corpus_labels import (
     TYPES_BY_NAME,
     number_utterances,
 )
-from spacy_stwr.formats.inputs import InputFile
 from spacy_stwr.formats.tei.body import Body
 from spacy_stwr.formats.tei.tree import Node
 from spacy_stwr.schema import MEDIA, ROLES, Extent, Stretch
+
+
+class LabelError(ValueError):
+    """An element has a label that the corpus does not know."""
+
+    def __init__(self, node: Node, cause: str) -> None:
+        super().__init__(cause)
+        self.start = node.start
 
 
 def _stretch(node: Node, extent: Extent) -> Stretch | None:
@@ -20,8 +27,8 @@ def _stretch(node: Node, extent: Extent) -> Stretch | None:
     media = node.get("content").split()
     for values, known in ((modes, TYPES_BY_NAME), (media, MEDIA)):
         if unknown := [value for value in values if value not in known]:
-            raise ValueError(
-                f"<said> has the unknown value {unknown[0]!r}. Use {', '.join(known)}."
+            raise LabelError(
+                node, f"<said> has the unknown value {unknown[0]!r}. Use {', '.join(known)}."
             )
     if not modes:
         return None
@@ -36,17 +43,16 @@ def _stretch(node: Node, extent: Extent) -> Stretch | None:
     )
 
 
-def read_corpus_markup(body: Body, file: InputFile, source: bytes) -> list[Stretch]:
-    """The stretches with all layers. Each part of an utterance gets all of its links."""
+def read_corpus_markup(body: Body) -> list[tuple[Node, Stretch]]:
+    """Each <said> and its stretch. Each part of an utterance gets all of its links."""
+    nodes: list[Node] = []
     stretches: list[tuple[Stretch, str]] = []
     links: dict[tuple[str, str], list[Extent]] = defaultdict(list)
     for node in body.nodes:
-        if node.name == "said" and node.get("mode") and (extent := body.extent(node)):
-            try:
-                if stretch := _stretch(node, extent):
-                    stretches.append((stretch, node.get("id") or NO_ID))
-            except ValueError as error:
-                raise file.error(str(error), source.count(b"\n", 0, node.start) + 1) from None
+        extent = body.extent(node) if node.name == "said" and node.get("mode") else None
+        if extent and (stretch := _stretch(node, extent)):
+            nodes.append(node)
+            stretches.append((stretch, node.get("id") or NO_ID))
         role = ROLES_BY_NAME.get(node.get("type"))
         if node.name == "seg" and role and (extent := body.extent(node)):
             for id in set(node.get("id").split()) - {NO_ID}:
@@ -55,4 +61,4 @@ def read_corpus_markup(body: Body, file: InputFile, source: bytes) -> list[Stret
     for stretch, id in stretches:
         for role in ROLES:
             stretch.links(role).extend(sorted(links[id, role]))
-    return [stretch for stretch, _ in stretches]
+    return [(node, stretch) for node, (stretch, _) in zip(nodes, stretches, strict=True)]

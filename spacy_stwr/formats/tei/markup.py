@@ -7,6 +7,7 @@ from dataclasses import replace
 from typing import Any
 
 from spacy_stwr.formats.tei.body import Body
+from spacy_stwr.formats.tei.corpus_markup import read_corpus_markup
 from spacy_stwr.formats.tei.ours import WRAPPERS, is_ours
 from spacy_stwr.formats.tei.persons import Persons
 from spacy_stwr.formats.tei.standoff import StandOff
@@ -18,6 +19,7 @@ from spacy_stwr.schema import (
     FIELDS,
     FRAMES,
     MEDIA,
+    MEDIUM,
     NONFACTUAL,
     SPAN,
     SPEAKERS,
@@ -28,12 +30,18 @@ from spacy_stwr.schema import (
 
 SEG_TYPES = {FRAMES: "frame", CUES: "cue", SPEAKERS: "speaker"}
 CAST_ATTRIBUTES = {CHARACTERS: "who", ADDRESSEES: "toWhom"}
+# The @subtype of a <seg> that only adds to the user's own <said>, and is void without it.
+ADDITION = "addition"
 _FACTUAL = "factual"
 _MANUAL = {f"manual-{name}": name for name in (SPAN, *(field.name for field in FIELDS))}
 # All that @ana can name, with its meaning.
 LABELS = {label: label.replace("_", " ") for label in (*TYPES, *MEDIA, _FACTUAL, NONFACTUAL)} | {
     label: f"set or confirmed by a person: {name}" for label, name in _MANUAL.items()
 }
+_STATED = (MEDIUM, NONFACTUAL, *SEG_TYPES, *CAST_ATTRIBUTES)
+
+# A stretch, after the elements that make it up.
+Marked = tuple[list[Node], Stretch]
 
 
 def list_labels(stretch: Stretch) -> list[str]:
@@ -96,31 +104,62 @@ def _attribute(stretch: Stretch, chain: list[Node], standoff: StandOff, persons:
         stretch.character_score = _number(certainty.get("degree"))
 
 
+def _read_typed(body: Body, standoff: StandOff, persons: Persons) -> list[Marked]:
+    """The stretches whose @ana names a type, whether we wrote them or the user did."""
+    found: list[Marked] = []
+    links: dict[tuple[str, str], list[Extent]] = defaultdict(list)
+    for chain, extent in _chains(body):
+        if stretch := _stretch(chain[0], extent, standoff):
+            _attribute(stretch, chain, standoff, persons)
+            found.append((chain, stretch))
+        for target in chain[0].pointers("corresp"):
+            links[target, chain[0].get("type")].append(extent)
+    for chain, stretch in found:
+        for role, seg_type in SEG_TYPES.items():
+            stretch.links(role).extend(sorted(links[chain[0].get("xml:id"), seg_type]))
+    return found
+
+
+def _choose_users(typed: list[Marked], body: Body) -> list[Marked]:
+    """All that the user's own elements say is manual. The corpus's own files are plain gold."""
+    found = [(chain, stretch) for chain, stretch in typed if not is_ours(chain[0])]
+    if not found and not body.is_corpus:
+        found = [([node], stretch) for node, stretch in read_corpus_markup(body)]
+    for _, stretch in found:
+        stated = (name for name in _STATED if getattr(stretch, name) not in (None, []))
+        stretch.manual = tuple(dict.fromkeys([*stretch.manual, SPAN, *stated]))
+    return found
+
+
+def find_users_stretches(body: Body, standoff: StandOff, persons: Persons) -> list[Marked]:
+    return _choose_users(_read_typed(body, standoff, persons), body)
+
+
 def _merge(users: Stretch, ours: Stretch) -> Stretch:
     """What the user's element says holds, unless a person has since set that in ours."""
     own: dict[str, Any] = {f.name: getattr(users, f.name) for f in FIELDS}
     own = {k: value for k, value in own.items() if value not in (None, []) and k not in ours.manual}
     if CHARACTERS in own:
         own["character_score"] = None
-    return replace(ours, **own)
+    return replace(ours, **own, manual=tuple(dict.fromkeys([*users.manual, *ours.manual])))
+
+
+def leave_out_users(stretch: Stretch, users: Stretch) -> Stretch:
+    """What our element adds to the user's. So if the user edits that one, ours has no say."""
+    own: dict[str, Any] = {layer: [] for layer in CAST_ATTRIBUTES if layer in users.manual}
+    if CHARACTERS in own:
+        own["character_score"] = None
+    return replace(stretch, **own, manual=tuple(n for n in stretch.manual if n not in users.manual))
 
 
 def read_markup(body: Body, standoff: StandOff, persons: Persons) -> list[Stretch]:
-    """The stretches whose @ana names a type, whether we wrote them or the user did."""
-    found: list[tuple[Node, Stretch]] = []
-    links: dict[tuple[str, str], list[Extent]] = defaultdict(list)
-    for chain, extent in _chains(body):
-        if stretch := _stretch(chain[0], extent, standoff):
-            _attribute(stretch, chain, standoff, persons)
-            found.append((chain[0], stretch))
-        for target in chain[0].pointers("corresp"):
-            links[target, chain[0].get("type")].append(extent)
-    for node, stretch in found:
-        for role, seg_type in SEG_TYPES.items():
-            stretch.links(role).extend(sorted(links[node.get("xml:id"), seg_type]))
-    users = {(s.start_char, s.end_char, s.type): s for node, s in found if not is_ours(node)}
+    """The user's stretches and ours. One that both have marked comes once."""
+    typed = _read_typed(body, standoff, persons)
+    users = {stretch.place: stretch for _, stretch in _choose_users(typed, body)}
     stretches = []
-    for ours in (stretch for node, stretch in found if is_ours(node)):
-        same = users.pop((ours.start_char, ours.end_char, ours.type), None)
-        stretches.append(_merge(same, ours) if same else ours)
+    for node, ours in ((chain[0], stretch) for chain, stretch in typed if is_ours(chain[0])):
+        if same := users.pop(ours.place, None):
+            stretches.append(_merge(same, ours))
+        elif node.get("subtype") != ADDITION:
+            stretches.append(ours)
     return [*users.values(), *stretches]

@@ -4,9 +4,12 @@ from typing import Any
 from urllib.parse import quote, unquote
 
 from spacy_stwr.formats.tei.tree import Node
+from spacy_stwr.schema import CHECKSUM
 
 SCHEME = "spacy-stwr:"
-_PROVENANCE = ("package", "weights", "characters")
+# In a document that we made: its source, and the type of the notes that hold its metadata.
+CONVERTED, META = "Converted by spacy-stwr.", "stwr-meta"
+_PROVENANCE = ("package", "weights", "characters", CHECKSUM)
 # The first two enclose the user's text. The others are ours with all that they hold.
 WRAPPERS = ("said", "seg")
 _ELEMENTS = (*WRAPPERS, "anchor", "standOff")
@@ -15,7 +18,7 @@ _ELEMENTS = (*WRAPPERS, "anchor", "standOff")
 def responsibility(provenance: dict[str, Any], *, in_full: bool = False) -> str:
     """The value of @resp: a URI such as spacy-stwr:0.1.0/compact-1.
 
-    In full, it goes on with the weights that found the characters.
+    In full, it goes on with the weights that found the characters, and the checksum of both.
     """
     keys = _PROVENANCE if in_full else _PROVENANCE[:2]
     parts = (quote(str(provenance.get(key) or ""), safe="") for key in keys)

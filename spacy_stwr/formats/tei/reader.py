@@ -3,23 +3,26 @@
 import codecs
 from collections.abc import Iterator
 from contextlib import closing
+from dataclasses import replace
 from typing import Any
 from xml.parsers.expat import ExpatError
 
 from spacy_stwr.formats.inputs import InputFile
 from spacy_stwr.formats.tei.body import Body, find_documents
-from spacy_stwr.formats.tei.corpus_markup import read_corpus_markup
+from spacy_stwr.formats.tei.corpus_markup import LabelError, read_corpus_markup
 from spacy_stwr.formats.tei.header import read_meta
 from spacy_stwr.formats.tei.markup import read_markup
-from spacy_stwr.formats.tei.ours import is_ours, read_provenance
+from spacy_stwr.formats.tei.ours import META, is_ours, read_provenance
 from spacy_stwr.formats.tei.persons import Persons
 from spacy_stwr.formats.tei.standoff import StandOff
 from spacy_stwr.formats.tei.tree import Node, Tree
 from spacy_stwr.formats.xml_parsing import check_xml
 from spacy_stwr.schema import (
+    ATTRIBUTIONS,
     CAST_LAYERS,
     CHARACTERS,
     DEFAULT_LAYERS,
+    SELECTION,
     TYPES,
     Record,
     in_text_order,
@@ -54,7 +57,7 @@ def _is_quotation(node: Node) -> bool:
 
 
 def _read_hints(body: Body, persons: Persons) -> dict[str, Any]:
-    """What the user's markup tells a model: headings, quotations, who speaks, and its persons."""
+    """What the user's markup tells a model: headings, quotations, and who speaks."""
     quotations = [node for node in body.nodes if node.name in ("q", "said") and _is_quotation(node)]
     hints: dict[str, Any] = body.layout.to_source(
         headings=((n.flow_start, n.flow_end) for n in body.nodes if n.name == "head"),
@@ -62,8 +65,8 @@ def _read_hints(body: Body, persons: Persons) -> dict[str, Any]:
     )
     for node, *ids in persons.resolve_speeches(body.nodes):
         if extent := body.extent(node):
-            hints.setdefault("attributions", []).append([*extent, *ids])
-    return hints | ({"persons": sorted(persons.users_ids)} if persons.users_ids else {})
+            hints.setdefault(ATTRIBUTIONS, []).append([*extent, *ids])
+    return hints
 
 
 def _read_document(tree: Tree, document: Node, id: str, file: InputFile) -> Record:
@@ -74,21 +77,27 @@ def _read_document(tree: Tree, document: Node, id: str, file: InputFile) -> Reco
     stretches, layers = read_markup(body, standoff, persons), standoff.layers
     is_annotated = stretches or layers is not None or body.is_corpus
     if layers is None:
-        stretches = stretches or read_corpus_markup(body, file, tree.source)
+        stretches = stretches or [stretch for _, stretch in read_corpus_markup(body)]
         named = (layer for layer in CAST_LAYERS if any(getattr(s, layer) for s in stretches))
         layers = (*DEFAULT_LAYERS, *named)
     hints = _read_hints(body, persons)
+    manual = persons.users_ids | {persons.our_ids.get(id, id) for id in standoff.manual_persons}
+    cast = [replace(character, manual=id in manual) for id, character in persons.cast.items()]
+    selection = {SELECTION: standoff.selection} if standoff.selection else {}
+    columns = document.find("teiHeader", "fileDesc", "notesStmt", "note")
     return Record(
         id=id,
         text=body.text,
         stretches=in_text_order(stretches) if stretches or is_annotated else None,
-        meta=read_meta(document),
+        meta=read_meta(document)
+        | {n.get("n"): n.content() for n in columns if n.get("type") == META},
         sections=body.sections(),
         annotated=layers,
-        provenance=read_provenance(document),
+        provenance=read_provenance(document) | selection,
         source=hints,
-        cast=list(persons.cast.values()) if persons.cast or CHARACTERS in layers else None,
+        cast=cast if cast or CHARACTERS in layers else None,
         checked=standoff.checked(body),
+        deleted=standoff.deleted(body),
     )
 
 
@@ -105,7 +114,10 @@ def read_tei(file: InputFile) -> Iterator[Record]:
         for number, document in enumerate(find_documents(tree.root), 1):
             own_id = document.get("n") or document.get("xml:id") or f"{file.stem}-{number}"
             id = file.stem if document is tree.root else own_id
-            records.append(_read_document(tree, document, id, file))
+            try:
+                records.append(_read_document(tree, document, id, file))
+            except LabelError as error:
+                raise file.error(str(error), tree.source.count(b"\n", 0, error.start) + 1) from None
     if not records:
         raise file.error("the TEI document has no <text>.")
     records[0].source |= {"tei": tree.source, "encoding": encoding}

@@ -5,9 +5,9 @@ from collections import defaultdict
 from spacy_stwr.formats.tei.body import Body
 from spacy_stwr.formats.tei.ours import is_ours
 from spacy_stwr.formats.tei.tree import Node, Tree
-from spacy_stwr.schema import LAYERS, Extent
+from spacy_stwr.schema import LAYERS, SELECTION, TYPES, Extent, Place
 
-ANNOTATED, CHECKED = "annotated", "checked"
+ANNOTATED, CHECKED, DELETED, MANUAL = "annotated", "checked", "deleted", "manual"
 
 
 class StandOff:
@@ -19,6 +19,10 @@ class StandOff:
         self.layers: tuple[str, ...] | None = None
         for note in self._find("note", ANNOTATED):
             self.layers = tuple(layer for layer in note.content().split() if layer in LAYERS)
+        self.manual_persons = [
+            id for n in self._find("note", MANUAL) for id in n.pointers("target")
+        ]
+        self.selection = " ".join(note.content() for note in self._find("note", SELECTION))
         # By the xml:id of a stretch's first part.
         self.certainties = {id: n for n in self._find("certainty") for id in n.pointers("target")}
         self.links: dict[str, dict[str, str]] = defaultdict(dict)
@@ -35,12 +39,20 @@ class StandOff:
         is_defined = node and node.name == "interp" and is_ours(node.parent.parent)
         return node.get("n") or id if node and is_defined else id
 
-    def checked(self, body: Body) -> list[Extent] | None:
-        if not (groups := self._find("spanGrp", CHECKED)):
+    def _read_ranges(self, type: str, body: Body) -> list[Place] | None:
+        if not (groups := self._find("spanGrp", type)):
             return None
         ranges = []
         for span in groups[0].elements("span"):
             start, end = (self._ids.get(span.get(edge)[1:]) for edge in ("from", "to"))
             if start and end and (extent := body.layout.extent(start.flow_start, end.flow_end)):
-                ranges.append(extent)
+                ranges.append((*extent, span.get("type")))
         return ranges
+
+    def checked(self, body: Body) -> list[Extent] | None:
+        ranges = self._read_ranges(CHECKED, body)
+        return None if ranges is None else [(start, end) for start, end, _ in ranges]
+
+    def deleted(self, body: Body) -> list[Place] | None:
+        ranges = self._read_ranges(DELETED, body)
+        return ranges and [place for place in ranges if place[2] in TYPES]

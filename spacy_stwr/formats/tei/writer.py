@@ -12,6 +12,7 @@ from spacy_stwr.formats.tei.persons import Persons
 from spacy_stwr.formats.tei.tree import Node, Tree
 from spacy_stwr.formats.tei.writing.editing import add_markup, remove_markup
 from spacy_stwr.formats.tei.writing.skeleton import build_tei, move_to
+from spacy_stwr.formats.tei.writing.withdrawing import withdraw
 from spacy_stwr.schema import Record
 
 
@@ -48,7 +49,13 @@ def _into_own_file(records: list[Record], owner: Record) -> bytes:
                 "hold that file's documents, unchanged, and no others. Write one file for each "
                 "input."
             )
-        source = add_markup(tree, list(zip(records, bodies, strict=True)))
+        pairs = list(zip(records, bodies, strict=True))
+        corrected = withdraw(tree, pairs)
+        source = corrected or add_markup(tree, pairs)
+    if corrected:
+        with closing(Tree(corrected)) as tree:
+            bodies = list(map(Body, find_documents(tree.root)))
+            source = add_markup(tree, list(zip(records, bodies, strict=True)))
     # The file's encoding may lack a letter of a name.
     return source.decode().encode(owner.source["encoding"], "xmlcharrefreplace")
 

@@ -4,30 +4,46 @@ That component holds a vector for every token of every candidate, which no machi
 for in a novel.
 """
 
+from collections.abc import Iterable
 from itertools import pairwise
+from pathlib import Path
 
 import spacy
 from spacy.language import Language
 from spacy.tokens import Doc
+from spacy.vocab import Vocab
 
 from spacy_stwr import progress
+from spacy_stwr.engines.storage import digest_files
 from spacy_stwr.pipeline.parser import find_cuts
-from spacy_stwr.records import set_stretches
-from spacy_stwr.schema import SPANS_KEY, VERSION, Stretch
+from spacy_stwr.records import set_found
+from spacy_stwr.schema import CHECKSUM, SPANS_KEY, VERSION, Stretch
 
 FACTORY = "stwr_spancat_in_pieces"
 
 
 @Language.factory(FACTORY, assigns=["doc.spans"])
-def make_in_pieces(nlp: Language, name: str, pipeline: str) -> "InPieces":
-    return InPieces(spacy.load(pipeline, vocab=nlp.vocab))
+def make_in_pieces(nlp: Language, name: str) -> "InPieces":
+    return InPieces(nlp.vocab)
 
 
 class InPieces:
-    """Writes doc.spans["stwr"], with spancat's scores. No stretch crosses the end of a piece."""
+    """Writes doc.spans["stwr"], with spancat's scores. No stretch crosses the end of a piece.
 
-    def __init__(self, nlp: Language) -> None:
-        self.nlp = nlp
+    Its folder holds the whole pipeline that it runs.
+    """
+
+    def __init__(self, vocab: Vocab) -> None:
+        self._vocab = vocab
+
+    def from_disk(self, path: Path, *, exclude: Iterable[str] = ()) -> "InPieces":
+        self.nlp = spacy.load(path, vocab=self._vocab)
+        weights = self.nlp.to_bytes(exclude=["vocab", "tokenizer", "meta.json", "config.cfg"])
+        self._checksum = digest_files({"weights": weights})
+        return self
+
+    def to_disk(self, path: Path, *, exclude: Iterable[str] = ()) -> None:
+        self.nlp.to_disk(path)
 
     def __call__(self, doc: Doc) -> Doc:
         stretches = []
@@ -43,5 +59,6 @@ class InPieces:
                 for s, p in zip(found, found.attrs.get("scores", ()), strict=True)
             ]
             progress.report(end, len(doc))
-        set_stretches(doc, stretches, provenance={"package": VERSION, "weights": "spancat"})
+        provenance = {"package": VERSION, "weights": "spancat", CHECKSUM: self._checksum}
+        set_found(doc, stretches, provenance)
         return doc

@@ -8,12 +8,13 @@ from functools import cache
 from itertools import product
 from pathlib import Path
 
-from filelock import FileLock, Timeout
+from filelock import Timeout
 from spacy.util import load_meta
 
 from spacy_stwr.engines.crf.cache import cached_in
 from spacy_stwr.formats import read_records, write_records
 from spacy_stwr.loading import load
+from spacy_stwr.locks import locked
 from spacy_stwr.records import get_stretches, to_doc
 from spacy_stwr.schema import TYPES, Record
 from spacy_stwr.training import fitting
@@ -31,6 +32,7 @@ from spacy_stwr.training.brunner2020.tables import Tables
 
 # The likelier of a word's two tags. Nothing is tuned, as in the paper.
 _THRESHOLDS = dict.fromkeys(TYPES, 0.5)
+_LOCAL = "Name a folder on a local drive with -o."
 
 
 def _identify(planned: Sequence[Run], test: Sequence[Record]) -> str:
@@ -78,7 +80,7 @@ class Experiment:
     def _perform(self, run: Run, *, wait: bool) -> None:
         folder = self._output / run.name
         folder.mkdir(exist_ok=True)
-        with FileLock(folder / "lock", blocking=wait):
+        with locked(folder / "lock", folder, _LOCAL, wait=wait):
             if not (folder / "trained").exists():
                 self._log(f"{folder}: training")
                 with redirect_stdout(sys.stderr):
@@ -104,7 +106,7 @@ class Experiment:
 
     def record(self) -> dict[str, Result]:
         """Add the runs that have ended to the scores, and return all planned ones in them."""
-        with FileLock(self._output / "scores.lock"):
+        with locked(self._output / "scores.lock", self._output, _LOCAL):
             results = self._read()
             for run in self._planned:
                 if run.name not in results.runs and self._has_labels(run.name):

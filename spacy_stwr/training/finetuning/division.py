@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from random import Random
 
-from spacy_stwr.schema import NONFACTUAL, ROLES, SPAN, Extent, Record
+from spacy_stwr.schema import Extent, Record
 from spacy_stwr.training.sampling.passages import Cutter
 
 # Sizes count words and punctuation marks. Below this one, nothing is kept back.
@@ -21,13 +21,6 @@ class Division:
     gold: Record
     learnt: Record
     kept: Record
-
-
-def _with_corrected_layers(record: Record) -> Record:
-    """`review` cannot change links or nonfactual, so there they are a model's guesses."""
-    manual = {name for stretch in record.stretches or () for name in stretch.manual}
-    unseen = {*ROLES, NONFACTUAL} - manual if SPAN in manual else set()
-    return replace(record, annotated=tuple(n for n in record.annotated if n not in unseen))
 
 
 def _cut_blocks(cutter: Cutter, size: int) -> list[Extent]:
@@ -47,7 +40,7 @@ def divide(records: Sequence[Record]) -> list[Division]:
     Where a corpus is mixed in, only the records that were annotated or reviewed here give blocks:
     the shipped weights know the corpus by heart.
     """
-    cutters = [Cutter(_with_corrected_layers(record)) for record in records]
+    cutters = [Cutter(record) for record in records]
     cutters = [cutter for cutter in cutters if cutter.size]
     own = {c for c in cutters if c.record.provenance or c.record.checked} or set(cutters)
     total = sum(cutter.size for cutter in own)

@@ -11,6 +11,7 @@ from spacy.language import Language
 from spacy_stwr.characters.attribution import attribute
 from spacy_stwr.characters.text import Text
 from spacy_stwr.characters.weights import Weights
+from spacy_stwr.corrections.marks import without_corrections
 from spacy_stwr.engines.storage import write_files
 from spacy_stwr.errors import PipelineError, require_extra
 from spacy_stwr.evaluation.characters import Attributed
@@ -68,7 +69,7 @@ class Run:
         self._found = self._first_found = self._annotate(self._nlp)
 
     def _annotate(self, nlp: Language) -> list[Record]:
-        bare = (replace(d.gold, stretches=None, cast=None, checked=None) for d in self._divisions)
+        bare = (without_corrections(division.gold) for division in self._divisions)
         return [replace(r, stretches=get_stretches(nlp(to_doc(r, nlp)))) for r in bare]
 
     def learn_stretches(self, folder: Path, *, resume: bool, gpu: int) -> None:

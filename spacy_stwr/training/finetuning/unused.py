@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
+from spacy_stwr.corrections.marks import is_predicted
 from spacy_stwr.schema import ADDRESSEES, CHARACTERS, Record, Stretch
 
 UNCHECKED = "They lie outside the checked passages. Mark their passages as checked in `review`"
@@ -24,5 +25,6 @@ class Unused(NamedTuple):
 def find_unchecked(records: Iterable[Record]) -> Iterator[Unused]:
     for record in records:
         for stretch in record.stretches or ():
-            if stretch.manual and not record.is_checked(stretch):
+            is_gold = record.is_checked(stretch) and (record.checked or not is_predicted(record))
+            if stretch.manual and not is_gold:
                 yield Unused(UNCHECKED, record, stretch)

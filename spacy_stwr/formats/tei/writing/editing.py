@@ -4,13 +4,14 @@ import re
 from bisect import bisect_left
 from collections.abc import Iterator
 from itertools import groupby
+from xml.sax.saxutils import escape
 
 from spacy_stwr.cast import Character
 from spacy_stwr.formats.tei.body import Body
-from spacy_stwr.formats.tei.markup import list_labels, read_markup
+from spacy_stwr.formats.tei.markup import find_users_stretches, leave_out_users, list_labels
 from spacy_stwr.formats.tei.ours import WRAPPERS, is_ours, responsibility
 from spacy_stwr.formats.tei.persons import Persons
-from spacy_stwr.formats.tei.standoff import ANNOTATED, StandOff
+from spacy_stwr.formats.tei.standoff import ANNOTATED, CHECKED, DELETED, MANUAL, StandOff
 from spacy_stwr.formats.tei.tree import Node, Tree
 from spacy_stwr.formats.tei.writing.definitions import (
     Ids,
@@ -18,10 +19,11 @@ from spacy_stwr.formats.tei.writing.definitions import (
     define_labels,
     element,
     group,
+    legal,
 )
 from spacy_stwr.formats.tei.writing.placement import Placer
 from spacy_stwr.formats.tei.writing.tags import Insertion, Tagger
-from spacy_stwr.schema import CAST_LAYERS, Extent, Record, in_text_order
+from spacy_stwr.schema import CAST_LAYERS, SELECTION, Extent, Record, in_text_order
 
 _LEAVE_CDATA, _ENTER_CDATA = b"]]>", b"<![CDATA["
 _TAG_START = re.compile("</?")
@@ -65,21 +67,28 @@ def _find_insertions(tree: Tree, documents: list[tuple[Record, Body]]) -> Iterat
     for record, body in documents:
         document, cast = body.element.parent, _complete_cast(record)
         users = Persons(tree, document)
-        there = read_markup(body, StandOff(tree, document), users)
+        own = {s.place: s for _, s in find_users_stretches(body, StandOff(tree, document), users)}
         users.resolve_speeches(body.nodes)
         if record.stretches is None and cast in ([], list(users.cast.values())):
             continue
         characters, persons = define_cast(cast, users, tree, ids)
         resp = responsibility(record.provenance)
         tagger = Tagger(Placer(tree, body), ids, resp, labels, characters)
-        own = {(s.start_char, s.end_char, s.type): s for s in there}
         new = [
-            s for s in record.stretches or () if own.get((s.start_char, s.end_char, s.type)) != s
+            leave_out_users(s, own[s.place]) if s.place in own else s
+            for s in record.stretches or ()
+            if own.get(s.place) != s
         ]
-        yield from tagger.mark(in_text_order(new))
-        if record.checked is not None:
-            yield from tagger.anchor(record.checked)
+        yield from tagger.mark(in_text_order(new), own)
+        for type, ranges in ((CHECKED, record.checked), (DELETED, record.deleted)):
+            if ranges is not None:
+                yield from tagger.anchor(type, ranges)
+        if manual := [characters[c.id] for c in cast if c.manual and c.id not in users.users_ids]:
+            about = {"type": MANUAL, "target": " ".join(manual)}
+            persons.append(element("note", about, "given or edited by a person"))
         lines = [*definitions, *persons, *tagger.apart]
+        if selection := record.provenance.get(SELECTION):
+            lines.insert(0, element("note", {"type": SELECTION}, escape(legal(selection))))
         if record.stretches is not None:
             lines.insert(0, element("note", {"type": ANNOTATED}, " ".join(record.annotated)))
         in_full = responsibility(record.provenance, in_full=True)

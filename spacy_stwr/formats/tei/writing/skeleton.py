@@ -10,18 +10,26 @@ from xml.sax.saxutils import escape, quoteattr
 import numpy
 
 from spacy_stwr.formats.paragraphs import whole_paragraphs
-from spacy_stwr.formats.tei.writing.definitions import legal
+from spacy_stwr.formats.tei.ours import CONVERTED, META
+from spacy_stwr.formats.tei.writing.definitions import element, group, legal
 from spacy_stwr.schema import ROLES, Extent, Record, Section
 
 NAMESPACE = "http://www.tei-c.org/ns/1.0"
 
 
-def _header(title: Any, author: Any) -> str:
+def _header(meta: dict[str, Any]) -> str:
+    title, author = meta["title"], meta.get("author")
     author = f"<author>{escape(legal(author))}</author>" if author else ""
+    notes = [
+        element("note", {"type": META, "n": key}, escape(legal(value)))
+        for key, value in meta.items()
+        if key not in ("title", "author") and isinstance(value, str | int | float)
+    ]
+    columns = group("notesStmt", {}, notes) + "\n" if notes else ""
     return (
         f"<teiHeader>\n<fileDesc>\n<titleStmt><title>{escape(legal(title))}</title>{author}"
         "</titleStmt>\n<publicationStmt><p>Unpublished.</p></publicationStmt>\n"
-        "<sourceDesc><p>Converted by spacy-stwr.</p></sourceDesc>\n</fileDesc>\n</teiHeader>\n"
+        f"{columns}<sourceDesc><p>{CONVERTED}</p></sourceDesc>\n</fileDesc>\n</teiHeader>\n"
     )
 
 
@@ -72,10 +80,10 @@ def _content(text: _Text, start: int, end: int, sections: list[Section]) -> Iter
 def _document(record: Record) -> str:
     sections = sorted(record.sections, key=lambda s: (s.start_char, -s.end_char, s.level))
     body = "\n".join(_content(_Text(record.text), 0, len(record.text), sections)) or "<p/>"
-    title, author = record.meta.get("title") or record.id, record.meta.get("author")
+    meta = record.meta | {"title": record.meta.get("title") or record.id}
     return (
         f'<TEI xmlns="{NAMESPACE}" n={quoteattr(legal(record.id))}>\n'
-        f"{_header(title, author)}"
+        f"{_header(meta)}"
         f'<text xml:lang="de" xml:space="preserve">\n<body>\n{body}\n</body>\n</text>\n</TEI>\n'
     )
 
@@ -85,7 +93,7 @@ def build_tei(records: list[Record]) -> bytes:
     if len(records) == 1:
         root = _document(records[0])
     else:
-        header = _header("Corpus", None)
+        header = _header({"title": "Corpus"})
         members = "".join(map(_document, records))
         root = f'<teiCorpus xmlns="{NAMESPACE}">\n{header}{members}</teiCorpus>\n'
     return f'<?xml version="1.0" encoding="UTF-8"?>\n{root}'.encode()
@@ -113,4 +121,5 @@ def move_to(record: Record, text: str) -> Record:
         text=text,
         stretches=None if record.stretches is None else stretches,
         checked=None if record.checked is None else list(map(moved, record.checked)),
+        deleted=record.deleted and [(*moved((a, b)), type) for a, b, type in record.deleted],
     )

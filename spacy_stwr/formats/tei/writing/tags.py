@@ -1,15 +1,14 @@
-"""The tags of one document: <said> and <seg> for stretches, <anchor> for what is checked."""
+"""The tags of one document: <said> and <seg> for stretches, <anchor> for other ranges."""
 
-from collections.abc import Iterator
+from collections.abc import Container, Iterable, Iterator
 from dataclasses import dataclass, field
 from typing import Any
 
 from spacy_stwr.formats.tei import elements
-from spacy_stwr.formats.tei.markup import CAST_ATTRIBUTES, SEG_TYPES, list_labels
-from spacy_stwr.formats.tei.standoff import CHECKED
+from spacy_stwr.formats.tei.markup import ADDITION, CAST_ATTRIBUTES, SEG_TYPES, list_labels
 from spacy_stwr.formats.tei.writing.definitions import Ids, element, group, spell
 from spacy_stwr.formats.tei.writing.placement import Piece, Placer, nest
-from spacy_stwr.schema import DIRECT, SPEECH, THOUGHT, WRITING, Extent, Stretch
+from spacy_stwr.schema import DIRECT, SPEECH, THOUGHT, WRITING, Extent, Place, Stretch
 
 _ALOUD = {SPEECH: "true", THOUGHT: "false", WRITING: "inapplicable"}
 _ONLY_ON_SAID = ("direct", "aloud", *CAST_ATTRIBUTES.values())
@@ -25,6 +24,8 @@ class _Mark:
     attributes: dict[str, Any]
     pieces: list[Piece]
     character_score: float | None = None
+    # The user's own <said> marks the same stretch, so ours is a <seg>.
+    is_double: bool = False
     targets: list["_Mark"] = field(default_factory=list)
     ids: list[str] = field(default_factory=list)
 
@@ -57,13 +58,14 @@ class Tagger:
             "cert": _probability(stretch.score),
         }
 
-    def _find_marks(self, stretches: list[Stretch]) -> list[_Mark]:
+    def _find_marks(self, stretches: list[Stretch], users: Container[Place]) -> list[_Mark]:
         saids: list[_Mark] = []
         segs: dict[tuple[str, Extent], _Mark] = {}
         for stretch in stretches:
             if not (pieces := self.placer.place(stretch.start_char, stretch.end_char)):
                 continue
-            saids.append(_Mark("said", self._describe(stretch), pieces, stretch.character_score))
+            values = (self._describe(stretch), pieces, stretch.character_score)
+            saids.append(_Mark("said", *values, is_double=stretch.place in users))
             for role, type in SEG_TYPES.items():
                 for extent in stretch.links(role):
                     if (role, extent) not in segs:
@@ -83,7 +85,9 @@ class Tagger:
                 "degree": _probability(said.character_score),
             }
             self.apart.append(element("certainty", about | score))
-        if all(piece.parent.name in elements.WITHOUT_SAID for piece in said.pieces):
+        if said.is_double or all(
+            piece.parent.name in elements.WITHOUT_SAID for piece in said.pieces
+        ):
             for name in filter(said.attributes.get, CAST_ATTRIBUTES.values()):
                 link = {"type": name, "target": f"{target} {said.attributes[name]}"}
                 self.apart.append(element("link", link))
@@ -98,9 +102,10 @@ class Tagger:
         for index, cut in enumerate(cuts):
             attributes = {"xml:id": mark.ids[index]} if mark.ids else {}
             name, own = mark.name, mark.attributes
-            if name == "said" and cut.parent.name in elements.WITHOUT_SAID:
+            if name == "said" and (mark.is_double or cut.parent.name in elements.WITHOUT_SAID):
                 name = "seg"
-                own = {"type": "said"} | {k: own[k] for k in own if k not in _ONLY_ON_SAID}
+                kind = {"type": "said", "subtype": ADDITION if mark.is_double else None}
+                own = kind | {k: own[k] for k in own if k not in _ONLY_ON_SAID}
             attributes |= own
             attributes["corresp"] = " ".join(f"#{target.ids[0]}" for target in mark.targets)
             if index > 0:
@@ -109,9 +114,9 @@ class Tagger:
                 attributes["next"] = f"#{mark.ids[index + 1]}"
             yield id(cut), name, spell(attributes | {"resp": self.resp})
 
-    def mark(self, stretches: list[Stretch]) -> Iterator[Insertion]:
+    def mark(self, stretches: list[Stretch], users: Container[Place]) -> Iterator[Insertion]:
         """The tags with their positions, in the order in which they must stand."""
-        marks = self._find_marks(stretches)
+        marks = self._find_marks(stretches, users)
         cuts = nest([piece for mark in marks for piece in mark.pieces])
         tags = {key: tag for mark in marks for key, *tag in self._tag(mark)}
         unclosed: list[Insertion] = []
@@ -123,13 +128,15 @@ class Tagger:
             unclosed.append((cut.end, f"</{name}>"))
         yield from reversed(unclosed)
 
-    def anchor(self, checked: list[Extent]) -> Iterator[Insertion]:
+    def anchor(self, type: str, ranges: Iterable[Extent | Place]) -> Iterator[Insertion]:
         """An <anchor> at each end of a range. An element around it would cut the stretches."""
         spans = []
-        for pieces in filter(None, (self.placer.place(*extent) for extent in checked)):
-            edges = {}
+        for start, end, *label in ranges:
+            if not (pieces := self.placer.place(start, end)):
+                continue
+            edges: dict[str, Any] = {"type": label[0]} if label else {}
             for edge, position in (("from", pieces[0].start), ("to", pieces[-1].end)):
                 edges[edge] = f"#{(id := self.ids.number())}"
                 yield position, element("anchor", {"xml:id": id, "resp": self.resp})
             spans.append(element("span", edges))
-        self.apart.append(group("spanGrp", {"type": CHECKED}, spans))
+        self.apart.append(group("spanGrp", {"type": type}, spans))

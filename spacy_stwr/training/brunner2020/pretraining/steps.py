@@ -46,11 +46,11 @@ def _run(name: str, settings: dict[str, Any], log: Log) -> None:
         raise PipelineError(
             f"[{SECTION}.{name}] has a missing or wrong setting: {error}"
         ) from error
-    from filelock import FileLock
+    from spacy_stwr.locks import locked
 
     target, unfinished = Path(output), Path(f"{output}.part")
     target.parent.mkdir(parents=True, exist_ok=True)
-    with FileLock(f"{output}.lock"):
+    with locked(Path(f"{output}.lock"), target, "Choose a path on a local drive."):
         if not target.exists():
             forms = _read_texts(Path(texts), words)
             log(f"{name}: learning from {sum(map(len, forms)):,} words of {texts}")

@@ -1,0 +1,62 @@
+"""Tell an annotation that covers its text from one that has only a part of the stretches."""
+
+import warnings
+from collections.abc import Collection
+
+import numpy
+
+from spacy_stwr.corrections.marks import is_predicted, is_reviewed
+from spacy_stwr.errors import InputError, StwrWarning
+from spacy_stwr.german.words import split_words
+from spacy_stwr.schema import SELECTION, SPAN, TYPES, Record
+
+# Titles and the like stand in quotation marks too, so complete markup may leave this share out.
+_UNMARKED = 0.1
+
+
+def is_own_markup(record: Record) -> bool:
+    """Whether all stretches come from the user's own <said>, which need not mark every one."""
+    is_raw = not (is_predicted(record) or is_reviewed(record) or SELECTION in record.provenance)
+    stretches = record.stretches or []
+    return is_raw and bool(stretches) and all(SPAN in stretch.manual for stretch in stretches)
+
+
+def _measure_unmarked(record: Record) -> float | None:
+    """The share of the words in quotation marks that lie in no stretch, if there are any."""
+    words = split_words(record.text, quotations=record.source.get("quotations", ()))
+    quoted = (words.depth > 0) & ~words.opens & ~words.closes
+    marked = numpy.zeros(len(words), dtype=bool)
+    for stretch in record.stretches or ():
+        marked[slice(*words.find(*stretch.extent))] = True
+    return float((quoted & ~marked).sum() / quoted.sum()) if quoted.any() else None
+
+
+def is_partly_marked(record: Record) -> bool:
+    """Whether the user's own <said> plainly leave a part of the speech out."""
+    return is_own_markup(record) and (_measure_unmarked(record) or 0) > _UNMARKED
+
+
+def check_countable(record: Record, types: Collection[str] = ()) -> None:
+    """Say so if a count of these types, or else of all that are known, would miss stretches."""
+    present, options = {s.type for s in record.stretches or ()}, record.provenance.get(SELECTION)
+    unknown = [name for name in types if name not in record.annotated]
+    if missing := [name for name in unknown if name not in present]:
+        why = f"by {options}" if options else "when it was annotated"
+        raise InputError(
+            f"{record.id!r} has no {missing[0]} stretches to count: they were left out {why}. "
+            "Count the text itself, or its full result."
+        )
+    cause = None
+    if options:
+        cause = f"this result was filtered with {options}, and only what is left is counted."
+    elif unknown:
+        cause = f"{unknown[0]} stretches are labelled only in part, and only those are counted."
+    elif is_own_markup(record) and (
+        not present.issuperset(types or TYPES) or _measure_unmarked(record) is None
+    ):
+        cause = (
+            f"only what its own <said> mark is counted ({', '.join(sorted(present))}). "
+            "If that markup is partial, annotate the file and count the result."
+        )
+    if cause:
+        warnings.warn(StwrWarning(f"{record.id}: {cause}"), stacklevel=1)

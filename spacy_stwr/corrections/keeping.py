@@ -1,0 +1,165 @@
+"""Join what an engine has just found with what a person had made of the same text."""
+
+import warnings
+from collections.abc import Hashable, Iterator, Sequence
+from dataclasses import replace
+from typing import Any
+
+import numpy
+
+from spacy_stwr.corrections.marks import confirm_checked, hides_deletions, is_predicted, list_manual
+from spacy_stwr.errors import StwrWarning
+from spacy_stwr.pairing import pair_extents
+from spacy_stwr.schema import (
+    ADDRESSEES,
+    ATTRIBUTIONS,
+    CAST_LAYERS,
+    CHARACTERS,
+    DEFAULT_LAYERS,
+    LAST_EDIT,
+    MEDIUM,
+    NONFACTUAL,
+    ROLES,
+    SPAN,
+    TYPES,
+    Extent,
+    Place,
+    Record,
+    Stretch,
+    in_text_order,
+)
+
+
+class Ranges:
+    """Finds those of many ranges that share a character with another."""
+
+    def __init__(self, extents: Sequence[Extent]) -> None:
+        self._starts, self._ends = numpy.array(extents, dtype=int).reshape(-1, 2).T
+
+    def touching(self, start: int, end: int) -> list[int]:
+        return ((self._starts < end) & (start < self._ends)).nonzero()[0].tolist()
+
+
+def _pair(ours: Sequence[Place], theirs: Sequence[Place]) -> dict[int, int]:
+    """{index in `ours`: index in `theirs`} for places of one type that share most of their text."""
+    pairs: dict[int, int] = {}
+    for type in TYPES:
+        left, right = ([i for i, p in enumerate(side) if p[2] == type] for side in (ours, theirs))
+        found = pair_extents([ours[i][:2] for i in left], [theirs[i][:2] for i in right])
+        pairs |= {left[one]: right[other] for one, other in found.items()}
+    return pairs
+
+
+def list_corrected(record: Record, attributions: Sequence[Any]) -> Iterator[Stretch]:
+    """The stretches that a person has touched, but for those that only have the @who around them.
+
+    The user's TEI gives that again to whatever is found there.
+    """
+    ranges = Ranges([(start, end) for start, end, *_ in attributions])
+    for s in filter(list_manual, record.stretches or ()):
+        around = [attributions[index][2:] for index in ranges.touching(*s.extent)]
+        if {*s.manual} - {ADDRESSEES} or any(
+            s.is_given(layer) and all(list(ids[side]) != getattr(s, layer) for ids in around)
+            for side, layer in enumerate(CAST_LAYERS)
+        ):
+            yield s
+
+
+def _complete(stretch: Stretch, partner: Stretch | None) -> Stretch:
+    """A person's stretch, with the engine's view of it for all that the person has left open."""
+    manual = list_manual(stretch)
+    values: dict[str, Any] = {}
+    if partner:
+        values = {name: getattr(partner, name) for name in (MEDIUM, NONFACTUAL)}
+        values |= {
+            role: [
+                (start, end)
+                for start, end in partner.links(role)
+                if partner.extent == stretch.extent
+                or not (start < stretch.end_char and stretch.start_char < end)
+            ]
+            for role in ROLES
+        }
+        values = {name: value for name, value in values.items() if value is not None}
+        values |= {} if SPAN in manual else {"score": partner.score}
+    values |= {layer: [] for layer in CAST_LAYERS}
+    values |= {} if CHARACTERS in manual else {"character_score": None}
+    return replace(stretch, **{name: value for name, value in values.items() if name not in manual})
+
+
+def find_rivals(settled: list[Stretch], found: list[Stretch]) -> set[int]:
+    """The indexes of the found stretches that mark a settled one again, or cross its edge."""
+    partners = _pair([s.place for s in settled], [s.place for s in found])
+    rivals, ranges = set(partners.values()), Ranges([s.extent for s in found])
+    for number, stretch in enumerate(settled):
+        near = ranges.touching(*stretch.extent)
+        if number not in partners:
+            alike = pair_extents([stretch.extent], [found[index].extent for index in near])
+            rivals |= {near[index] for index in alike.values()}
+            rivals |= {
+                index
+                for index in near
+                if found[index].type == stretch.type
+                and stretch.start_char <= found[index].start_char
+                and found[index].end_char <= stretch.end_char
+            }
+        rivals |= {index for index in near if stretch.crosses(found[index])}
+    return rivals
+
+
+def _find_deleted(record: Record, found: list[Stretch], rivals: set[int]) -> set[int]:
+    places = [stretch.place for stretch in found]
+    if not hides_deletions(record):
+        return set(_pair(places, record.deleted or []))
+    missing = set(range(len(found))) - rivals - _pair(places, record.places).keys()
+    if missing:
+        cause = (
+            f"{len(missing)} of the stretches that the engine finds are left out, because this "
+            "review lacks them and does not say which ones were deleted by hand."
+        )
+        warnings.warn(StwrWarning(f"{record.id}: {cause}"), stacklevel=1)
+    return missing
+
+
+def _number_utterances(keyed: list[tuple[Hashable, Stretch]]) -> list[Stretch]:
+    keys = {id(stretch): key for key, stretch in keyed}
+    numbers: dict[Hashable, int] = {None: 0}
+    return [
+        replace(s, utterance=numbers.setdefault(keys[id(s)], len(numbers)) or None)
+        for s in in_text_order(stretch for _, stretch in keyed)
+    ]
+
+
+def keep_corrections(earlier: Record, found: list[Stretch], provenance: dict[str, Any]) -> Record:
+    """The record with the found stretches wherever a person has left the question open.
+
+    No character that a model has given is left in it.
+    """
+    is_gold, earlier = not is_predicted(earlier), confirm_checked(earlier)
+    corrected = {s.place for s in list_corrected(earlier, earlier.source.get(ATTRIBUTIONS, []))}
+    checked, stretches = Ranges(earlier.checked or []), earlier.stretches or ()
+    settled = [s for s in stretches if s.place in corrected or checked.touching(*s.extent)]
+    partners = _pair([s.place for s in settled], [s.place for s in found])
+    # A stretch that stood beside the person's own before is no rival of them.
+    beside = {*earlier.places} - {stretch.place for stretch in settled}
+    dropped = {i for i in find_rivals(settled, found) if found[i].place not in beside}
+    dropped |= {index for index, s in enumerate(found) if checked.touching(*s.extent)}
+    dropped |= _find_deleted(earlier, found, dropped)
+    keyed: list[tuple[Hashable, Stretch]] = [
+        (s.utterance, s) for index, s in enumerate(found) if index not in dropped
+    ]
+    for number, stretch in enumerate(settled):
+        partner = found[partners[number]] if number in partners else None
+        own = stretch.utterance and ("earlier", stretch.utterance)
+        if is_gold and checked.touching(*stretch.extent):
+            partner = None
+        keyed.append((partner.utterance if partner else own, _complete(stretch, partner)))
+    # In a checked passage, a layer that was unknown stays unknown.
+    layers = earlier.annotated if earlier.checked else DEFAULT_LAYERS
+    last_edit = {key: value for key, value in earlier.provenance.items() if key == LAST_EDIT}
+    return replace(
+        earlier,
+        stretches=_number_utterances(keyed) if settled or dropped else found,
+        annotated=tuple(layer for layer in layers if layer not in CAST_LAYERS),
+        provenance=provenance | last_edit,
+    )

@@ -1,0 +1,104 @@
+"""Which parts of a record a person has made.
+
+They are the `manual` values of its stretches and its `manual` characters, the `checked` ranges,
+and the `deleted` stretches. A reader marks the user's own TEI markup as `manual`.
+"""
+
+from dataclasses import replace
+from typing import Any
+
+from spacy_stwr.cast import Character
+from spacy_stwr.schema import (
+    ATTRIBUTIONS,
+    CAST_LAYERS,
+    CHARACTERS,
+    LAST_EDIT,
+    MEDIUM,
+    SPAN,
+    Record,
+    Stretch,
+)
+
+
+def list_manual(stretch: Stretch) -> tuple[str, ...]:
+    """What a person has set of a stretch: SPAN, and the names of fields."""
+    return tuple(dict.fromkeys([*stretch.manual, *filter(stretch.is_given, CAST_LAYERS)]))
+
+
+def by_hand(stretch: Stretch, *names: str, **values: Any) -> Stretch:
+    """The stretch with new values, and with a note that a person has set what `names` names."""
+    # Whether addressees are given can hang on the score, which may change here.
+    manual = tuple(dict.fromkeys([*stretch.manual, *names, *list_manual(stretch)]))
+    if SPAN in names:
+        values["score"] = 1.0
+    if CHARACTERS in names:
+        values["character_score"] = 1.0
+    return replace(stretch, manual=manual, **values)
+
+
+def confirmed(stretch: Stretch) -> Stretch:
+    """The stretch, with all that `review` can change of it set by hand."""
+    return by_hand(stretch, SPAN, MEDIUM, *CAST_LAYERS)
+
+
+def confirm_checked(record: Record) -> Record:
+    """The record with its checked stretches marked as manual, as `review` marks them itself."""
+    if not (record.checked and record.stretches):
+        return record
+    names = [SPAN, *(layer for layer in (MEDIUM, *CAST_LAYERS) if layer in record.annotated)]
+    stretches = [
+        by_hand(s, *names) if record.is_checked(s) and SPAN not in s.manual else s
+        for s in record.stretches
+    ]
+    return replace(record, stretches=stretches)
+
+
+def is_predicted(record: Record) -> bool:
+    """Whether a model found the record's stretches, even if a person has corrected them since."""
+    return "weights" in record.provenance
+
+
+def is_reviewed(record: Record) -> bool:
+    """`review` writes `checked` into every record, even where nothing is checked yet."""
+    return record.checked is not None
+
+
+def hides_deletions(record: Record) -> bool:
+    """Whether a person may have deleted stretches without a trace, as in TSV and release 0.2.0."""
+    return is_reviewed(record) and is_predicted(record) and record.deleted is None
+
+
+def has_corrections(record: Record) -> bool:
+    return bool(
+        record.checked
+        or record.deleted
+        or (hides_deletions(record) and record.provenance.get(LAST_EDIT))
+        or any(map(list_manual, record.stretches or ()))
+        or any(character.manual for character in record.cast or ())
+    )
+
+
+def find_given_cast(record: Record) -> list[Character]:
+    """The characters that a model must keep. Of a cast that a model found, only a person's do."""
+    stretches, cast = record.stretches or (), record.cast or []
+    is_found = CHARACTERS in record.provenance or any(
+        s.characters and not s.is_given(CHARACTERS) for s in stretches
+    )
+    if is_reviewed(record) or not is_found:
+        return cast
+    named = {id for s in stretches for n in filter(s.is_given, CAST_LAYERS) for id in getattr(s, n)}
+    return [character for character in cast if character.manual or character.id in named]
+
+
+def without_results(record: Record) -> Record:
+    """The record to annotate anew. Its stretches stay only if an engine must keep some of them."""
+    if record.stretches is not None and has_corrections(replace(record, cast=None)):
+        return record
+    cast = find_given_cast(record) or None
+    return replace(without_corrections(record), cast=cast, source=record.source)
+
+
+def without_corrections(record: Record) -> Record:
+    """The bare text, with what its markup shows of headings and quotations."""
+    source = {key: value for key, value in record.source.items() if key != ATTRIBUTIONS}
+    return Record(record.id, record.text, meta=record.meta, sections=record.sections, source=source)

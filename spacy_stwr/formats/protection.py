@@ -1,0 +1,144 @@
+"""Refuse to overwrite a file that holds a person's work, unless the new result has all of it."""
+
+import hashlib
+import io
+import re
+import warnings
+from collections import Counter
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import closing, suppress
+from dataclasses import replace
+from pathlib import Path
+
+from spacy_stwr.corrections.losses import find_losses
+from spacy_stwr.corrections.marks import has_corrections, is_predicted, is_reviewed
+from spacy_stwr.corrections.moving import move_record, pair_versions
+from spacy_stwr.environment import find_cache
+from spacy_stwr.errors import InputError, OutputError
+from spacy_stwr.formats.inputs import ReadOptions
+from spacy_stwr.formats.reading import find_annotated_format, read_bytes, read_data
+from spacy_stwr.formats.registry import ANNOTATED_FORMATS
+from spacy_stwr.formats.tables.cast_file import is_cast_table
+from spacy_stwr.formats.tei.ours import CONVERTED, WRAPPERS, is_ours
+from spacy_stwr.formats.tei.tree import Node, Tree
+from spacy_stwr.formats.writing import write_stream
+from spacy_stwr.schema import SPAN, Record
+
+_SIGNS = re.compile(rb"manual|checked|deleted")
+# These only carry the text, and come and go with each change to it.
+_STRUCTURE = {"div", "head", "p", "lb", "pb", "w", "pc", "s"}
+
+
+def _find_receipt(table: bytes) -> Path:
+    return find_cache() / "casts" / hashlib.sha256(table).hexdigest()
+
+
+def note_cast_table(path: Path) -> None:
+    """Remember that we wrote this table, as a CSV has no way to show whether it was edited.
+
+    If the cache cannot be written, the table is later protected as if it had been.
+    """
+    with suppress(OSError):
+        if path.is_file():
+            receipt = _find_receipt(path.read_bytes())
+            receipt.parent.mkdir(parents=True, exist_ok=True)
+            receipt.touch()
+
+
+def _with_gold_marked(record: Record) -> Record:
+    """Stretches that no model has found are a person's, though gold does not mark them so."""
+    if is_predicted(record) or is_reviewed(record) or not record.stretches:
+        return record
+    marked = [replace(s, manual=(SPAN, *s.manual)) for s in record.stretches]
+    return replace(record, stretches=marked)
+
+
+def _walk_users(node: Node) -> Iterator[Node]:
+    """The elements of a TEI text that are the user's, but for those that read as stretches."""
+    if node.name not in _STRUCTURE and not (
+        node.name in WRAPPERS and (is_ours(node) or node.get("ana") or node.get("mode"))
+    ):
+        yield node
+    for child in node.elements():
+        if child.name in WRAPPERS or not is_ours(child):
+            yield from _walk_users(child)
+
+
+def _count_markup(records: Iterable[Record]) -> Counter[tuple[str, str]]:
+    counts: Counter[tuple[str, str]] = Counter()
+    for source in (record.source["tei"] for record in records if "tei" in record.source):
+        with closing(Tree(source)) as tree:
+            bodies = (node for node in tree.root.walk() if node.name == "body")
+            nodes = (node for body in bodies for node in _walk_users(body) if node is not body)
+            counts.update((node.name, node.get("who")) for node in nodes)
+    return counts
+
+
+def _is_edition(record: Record) -> bool:
+    return CONVERTED.encode() not in record.source.get("tei", CONVERTED.encode())
+
+
+def _compare(old: list[Record], new: list[Record], format: str, is_recast: bool) -> Iterator[str]:
+    pairs = pair_versions(old, new)
+    written = new if format == "tei" else []
+    if _is_edition(old[0]) and not (pairs and any("tei" in record.source for record in written)):
+        yield "a TEI edition"
+    for name, _ in _count_markup(old[:1]) - _count_markup(written):
+        yield f"the TEI element <{name}>"
+    for number, record in enumerate(old):
+        if has_corrections(record):
+            other = new[pairs[number]] if number in pairs else Record(record.id, record.text)
+            moved, unplaced, _ = move_record(record, other.text)
+            yield from unplaced
+            yield from find_losses(
+                moved, _with_gold_marked(other), is_recast=is_recast and not is_reviewed(record)
+            )
+
+
+def _as_stored(records: list[Record], format: str) -> list[Record]:
+    """What a file in this format gives back of the records."""
+    if format != "tsv" or not records:
+        return records if format in ANNOTATED_FORMATS else []
+    write_stream(records, stream := io.BytesIO(), format)
+    return list(read_bytes(stream.getvalue(), "result.tsv"))
+
+
+def _find_loss(
+    path: Path, format: str, list_new: Callable[[], Iterable[Record]], is_recast: bool
+) -> str | None:
+    data = read_data(path)
+    if not (own := find_annotated_format(path, data)):
+        is_edited = is_cast_table(path) and not _find_receipt(data).exists()
+        return "a cast that may have been edited" if is_edited else None
+    try:
+        old = list(map(_with_gold_marked, read_bytes(data, str(path), ReadOptions(own))))
+    except InputError:
+        return "corrections that can no longer be read" if _SIGNS.search(data) else None
+    if not (any(map(has_corrections, old)) or _is_edition(old[0]) or _count_markup(old[:1])):
+        return None
+    return next(_compare(old, _as_stored(list(list_new()), format), format, is_recast), None)
+
+
+def check_replaceable(
+    path: Path,
+    format: str = "",
+    list_new: Callable[[], Iterable[Record]] = list,
+    *,
+    is_recast: bool = False,
+    way_out: str = "--force",
+) -> None:
+    """Raise an OutputError if a person's work would be lost with the file at `path`.
+
+    `list_new` gives the records that will be written in `format`, or as much of them as is known
+    before the work. It is called only if the file holds any such work. With `is_recast`, their cast
+    comes from the user's table, which may have changed since the file was written.
+    """
+    if not path.is_file():
+        return
+    with warnings.catch_warnings(action="ignore"):
+        loss = _find_loss(path, format, list_new, is_recast)
+    if loss:
+        raise OutputError(
+            f"{path}: not overwritten, because it holds a person's work that the new result lacks, "
+            f"such as {loss}. Write to another file, or overwrite it with {way_out}."
+        )

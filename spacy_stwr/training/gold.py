@@ -1,0 +1,66 @@
+"""What may be learned from and scored: checked passages and real gold, but no model's output."""
+
+import warnings
+from collections.abc import Sequence
+from dataclasses import replace
+from pathlib import Path
+
+from spacy_stwr.analysis.completeness import is_partly_marked
+from spacy_stwr.corrections.marks import is_predicted, is_reviewed
+from spacy_stwr.errors import InputError, StwrWarning
+from spacy_stwr.formats import ReadOptions, find_files
+from spacy_stwr.formats.duplicates import read_all
+from spacy_stwr.schema import CAST_LAYERS, MEDIUM, NONFACTUAL, ROLES, SELECTION, SPAN, Record
+
+_CHECK = "In `spacy-stwr review`, mark each passage that you have corrected as checked."
+
+
+def find_objection(record: Record) -> str | None:
+    """Why no part of a record is gold, if that is so."""
+    selection = record.provenance.get(SELECTION, "")
+    if record.stretches is None:
+        return "has no spans"
+    if is_reviewed(record):
+        return None if record.checked else "has no text that is checked"
+    if is_predicted(record):
+        return "is a model's output, of which nothing is checked"
+    if "--level" in selection or "--character" in selection:
+        return f"was filtered with {selection}"
+    return "marks only some of its speeches" if is_partly_marked(record) else None
+
+
+def with_gold_layers(record: Record) -> Record:
+    """In a corrected record, a layer that nobody has set by hand holds only a model's guesses.
+
+    `review` cannot edit frames, cues, speaker mentions or nonfactual, so those are never gold.
+    """
+    manual = {name for stretch in record.stretches or () for name in stretch.manual}
+    is_corrected = SPAN in manual or record.deleted is not None
+    unseen = {MEDIUM, NONFACTUAL, *ROLES, *CAST_LAYERS} - manual if is_corrected else set()
+    return replace(record, annotated=tuple(n for n in record.annotated if n not in unseen))
+
+
+def read_labelled(paths: Sequence[Path], options: ReadOptions) -> list[tuple[Path, Record]]:
+    """The documents of files and folders. Where a text has a review, only that comes."""
+    files = [file for path in paths for file in (find_files(path) if path.is_dir() else [path])]
+    if not files:
+        raise InputError(f"{', '.join(map(str, paths))}: there are no documents here.")
+    return list(read_all(files, options, keep_rivals=True))
+
+
+def choose_gold(documents: Sequence[tuple[Path, Record]]) -> list[Record]:
+    """The records that have gold. The others get a warning, or an error if none has gold."""
+    gold: list[Record] = []
+    objections: dict[tuple[Path, str], list[str]] = {}
+    for path, record in documents:
+        if objection := find_objection(record):
+            objections.setdefault((path, objection), []).append(record.id)
+        else:
+            gold.append(with_gold_layers(record))
+    for number, ((path, objection), ids) in enumerate(objections.items(), 1):
+        others = f" The same holds for {len(ids) - 1:,} more." if ids[1:] else ""
+        message = f"{path}: document {ids[0]!r} {objection}, so it is no gold.{others}"
+        if not gold and number == len(objections):
+            raise InputError(f"{message} {_CHECK}")
+        warnings.warn(StwrWarning(f"{message} It is left out."), stacklevel=1)
+    return gold
