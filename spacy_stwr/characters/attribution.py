@@ -25,6 +25,7 @@ from spacy_stwr.characters.dialogue.sentence import (
 from spacy_stwr.characters.dialogue.speakers import find_fellows, reconcile_speakers
 from spacy_stwr.characters.documents import without_characters
 from spacy_stwr.characters.naming import name_people
+from spacy_stwr.characters.outsiders import Outsiders
 from spacy_stwr.characters.text import Text
 from spacy_stwr.characters.turns import Turn, make_turns
 from spacy_stwr.characters.weights import Weights
@@ -120,17 +121,10 @@ class Attributor:
         return stretch
 
 
-def attribute(
-    text: Text, stretches: Sequence[Stretch], given: Sequence[Character], weights: Weights
-) -> tuple[list[Character], list[Stretch]]:
-    """The cast, the one with most words first, and a copy of each stretch with its characters.
-
-    `given` must hold everyone whom a given layer of a stretch names.
-    """
-    turns = make_turns(text, stretches)
-    is_open = not given and not any(s.is_given(CHARACTERS) or s.manual for s in stretches)
-    if is_open and is_one_sentence(text) and not may_show_speaker(text, turns):
-        return [], without_characters(stretches)
+def _attribute(
+    text: Text, turns: Sequence[Turn], given: Sequence[Character], weights: Weights
+) -> tuple[Resolution, dict[int, Character], list[Stretch]]:
+    """The cast is by the people's numbers, the one with most words first."""
     attributor = Attributor(text, turns, given, weights)
     roles = attributor.find_roles(turns)
     spoken: Counter[int] = Counter()
@@ -151,4 +145,45 @@ def attribute(
         attributor.apply(turn, role, ids) for turn, role in zip(turns, roles, strict=True)
     ]
     used = {id for stretch in attributed for layer in CAST_LAYERS for id in getattr(stretch, layer)}
-    return [cast[p] for p in order if ids[p] in used or ids[p] in attributor.numbers], attributed
+    kept = {p: cast[p] for p in order if ids[p] in used or ids[p] in attributor.numbers}
+    return attributor.resolution, kept, attributed
+
+
+def _attribute_beside(
+    text: Text, turns: Sequence[Turn], given: Sequence[Character], weights: Weights
+) -> tuple[list[Character], list[Stretch]]:
+    """Attribute with a user's cast, which may leave out any number of people."""
+    stretches = [turn.stretch for turn in turns]
+    plain, found, first = _attribute(
+        text, make_turns(text, without_characters(stretches)), [], weights
+    )
+    outsiders = Outsiders(plain, found, Resolution(text, turns, weights.vocabulary, given))
+    settled = outsiders.find_settled(turns, first)
+    for index in settled:
+        stretches[index] = replace(
+            stretches[index], characters=first[index].characters, character_score=1.0, addressees=[]
+        )
+    whole = [*given, *outsiders.without_claimed(given)]
+    _, cast, attributed = _attribute(text, make_turns(text, stretches), whole, weights)
+    for index in settled:
+        attributed[index].character_score = first[index].character_score
+    used = {id for stretch in attributed for layer in CAST_LAYERS for id in getattr(stretch, layer)}
+    return [c for c in cast.values() if c.manual or c.id in used], attributed
+
+
+def attribute(
+    text: Text, stretches: Sequence[Stretch], given: Sequence[Character], weights: Weights
+) -> tuple[list[Character], list[Stretch]]:
+    """The cast, the one with most words first, and a copy of each stretch with its characters.
+
+    `given` must hold everyone whom a given layer of a stretch names. If a model found some of
+    them, as in a review, it is taken for the whole cast.
+    """
+    turns = make_turns(text, stretches)
+    is_open = not given and not any(s.is_given(CHARACTERS) or s.manual for s in stretches)
+    if is_open and is_one_sentence(text) and not may_show_speaker(text, turns):
+        return [], without_characters(stretches)
+    if given and all(character.manual for character in given):
+        return _attribute_beside(text, turns, given, weights)
+    _, cast, attributed = _attribute(text, turns, given, weights)
+    return list(cast.values()), attributed

@@ -51,6 +51,7 @@ def _read_name(phrase: str, vocabulary: Vocabulary, heads: set[str]) -> Mention:
     words, mention = _split(phrase), Mention(0, 0)
     mention.age = "jung" if "junge" in words else ""
     nouns = [word for word in words if word[0].isupper() and len(word) > 1]
+    nouns = nouns or [word for word in words if word.isupper()]  # An initial alone, as "K." is.
     for word in nouns:
         entry = vocabulary.look_up(word)
         is_title = entry.sort == Sort.PERSON and word is not nouns[-1] and not mention.names

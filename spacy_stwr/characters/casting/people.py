@@ -80,21 +80,43 @@ def _add_variants(person: Person, variants: list[Variant], survey: Survey) -> No
             person.titles.update(survey.mentions[number].titles)
 
 
+def _assign_groups(
+    groups: list[list[int]], variants: list[Variant], found: list[tuple[list[int], bool]]
+) -> list[int]:
+    """For each group of variants, the number of the claim that it belongs to, or -1.
+
+    A claim has the groups with a name that it lists. A part of its name gives it a group that has
+    no other first name. A bare surname does so only where it has no group yet: "Anna Reber" is not
+    also "Reber", who may be her brother.
+    """
+    owners = [-1] * len(groups)
+    for is_listed, needs_first in ((True, False), (False, True), (False, False)):
+        for index, group in enumerate(groups):
+            fitting = [n for n in group if len(found[n][0]) == 1 and found[n][1] == is_listed]
+            fitting = [n for n in fitting if variants[n].name.first or not needs_first]
+            if owners[index] >= 0 or not fitting:
+                continue
+            (claim,) = found[fitting[0]][0]
+            is_other = any(variants[n].name.first and claim not in found[n][0] for n in group)
+            if is_listed or not (is_other or (not needs_first and claim in owners)):
+                owners[index] = claim
+    return owners
+
+
 def _add_named(people: People, survey: Survey, claims: Sequence[Claim]) -> None:
     variants = find_variants(survey)
     found = [find_claimants(variant, claims) for variant in variants]
-    owners = [own[0] if len(own) == 1 and is_listed else -1 for own, is_listed in found]
-    for group in join_variants(survey, variants, owners):
-        likely = [owners[n] for n in group if owners[n] >= 0]
-        likely += [found[n][0][0] for n in group if len(found[n][0]) == 1]
-        if not likely:
+    listers = [own[0] if len(own) == 1 and is_listed else -1 for own, is_listed in found]
+    groups = join_variants(survey, variants, listers)
+    for group, owner in zip(groups, _assign_groups(groups, variants, found), strict=True):
+        if owner < 0:
             people.table.append(Person())
-        own = FIRST + likely[0] if likely else len(people.table) - 1
+        own = FIRST + owner if owner >= 0 else len(people.table) - 1
         _add_variants(people.table[own], [variants[n] for n in group], survey)
         for number in group:
             people.of_mention[variants[number].mentions] = own
             claimants, is_listed = found[number]
-            if len(claimants) > 1 and (is_listed or not likely):
+            if len(claimants) > 1 and (is_listed or owner < 0):
                 choice = [FIRST + claimant for claimant in claimants]
                 people.claimants |= dict.fromkeys(variants[number].mentions, choice)
 
