@@ -67,6 +67,10 @@ def _write_docs(docs: Iterable[Doc], stream: BinaryIO, format: str) -> None:
         write_stream(records, stream, format)
 
 
+def _has_own_cast(record: Record) -> bool:
+    return any(character.manual for character in record.cast or ())
+
+
 def write(
     docs: Doc | Iterable[Doc],
     path: str | Path | IO[Any],
@@ -89,7 +93,9 @@ def write(
             return map(to_record, seen)
 
         if not force:
-            check_replaceable(Path(path), format, list_new, is_recast=True, way_out="force=True")
+            check_replaceable(
+                Path(path), format, list_new, is_recast=_has_own_cast, way_out="force=True"
+            )
         with atomic_file(Path(path)) as stream:
             _write_docs(chain(seen, rest), stream, format)
         return

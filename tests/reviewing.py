@@ -4,10 +4,12 @@ import threading
 from contextlib import contextmanager
 from dataclasses import replace
 from itertools import pairwise
+from unittest.mock import Mock, patch
 
 from markup import from_markup
 
 from spacy_stwr.cast import Character
+from spacy_stwr.cli import main
 from spacy_stwr.formats import read_records
 from spacy_stwr.review.server import listen, start_server
 from spacy_stwr.review.session import Request, Session
@@ -80,3 +82,16 @@ def serving(session):
         finally:
             server.shutdown()
             thread.join()
+
+
+def reviewed(*arguments):
+    """Run `review` up to where it would serve its page, and return its session."""
+    sessions = []
+
+    def start(session, listener):
+        sessions.append(session)
+        return Mock(), "link"
+
+    with patch("spacy_stwr.review.server.start_server", start), patch("gc.freeze"):
+        assert main(["review", *map(str, arguments), "--no-browser"]) == 0
+    return sessions[0]

@@ -61,15 +61,12 @@ def _join_casts(record: Record, listed: list[Listed]) -> tuple[list[Character], 
     matches, cast = _match_rows(earlier, listed), [character for character, _ in listed]
     taken = {match_key(call) for c in cast for call in (*c.names, *c.descriptions)}
     for old in (_without(c, taken) for c in reversed(earlier) if c.id in matches):
-        index = matches[old.id]
-        if not any(
-            row.id and (row.character.names or row.character.descriptions)
-            for row in listed[index][1]
-        ):
-            new = cast[index]
+        new, rows = cast[index := matches[old.id]], listed[index][1]
+        has_id = any(row.id for row in rows)
+        if not (has_id and (listed[index][0].names or listed[index][0].descriptions)):
             cast[index] = replace(
                 new,
-                id=old.id,
+                id=new.id if has_id else old.id,
                 names=list(dict.fromkeys(new.names + old.names)),
                 descriptions=list(dict.fromkeys(new.descriptions + old.descriptions)),
                 gender=new.gender or old.gender,

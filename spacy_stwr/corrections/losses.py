@@ -65,7 +65,7 @@ def _is_checked(record: Record) -> numpy.ndarray:
 def find_losses(old: Record, new: Record, *, is_recast: bool = False) -> Iterator[str]:
     """Describe what a person has made in `old` and `new` lacks. Both have the same text.
 
-    With `is_recast`, the new cast is the person's later word on the characters that it has.
+    With `is_recast`, the new cast is the person's later word, and so replaces the old one.
     """
     heirs = _find_heirs(old, new)
     stretches = {stretch.place: stretch for stretch in new.stretches or ()}
@@ -80,9 +80,9 @@ def find_losses(old: Record, new: Record, *, is_recast: bool = False) -> Iterato
     for place in old.deleted or ():
         if place in stretches or not (place in deleted or hides_deletions(new)):
             yield f"the deletion of {quote(old, *place[:2])}"
-    for character in (character for character in old.cast or () if character.manual):
+    for character in (c for c in old.cast or () if c.manual and not is_recast):
         heir = heirs.get(character.id)
-        if not (heir and heir.manual and (is_recast or _has_all_of(heir, character))):
+        if not (heir and heir.manual and _has_all_of(heir, character)):
             yield f"the character {character.name!r}"
     # Release 0.2.0 marked neither deletions nor changes to the cast, and only counted the edits.
     edits = [record.provenance.get(LAST_EDIT, {}).get("number", 0) for record in (old, new)]

@@ -28,6 +28,8 @@ _SIGNS = re.compile(rb"manual|checked|deleted")
 # These only carry the text, and come and go with each change to it.
 _STRUCTURE = {"div", "head", "p", "lb", "pb", "w", "pc", "s"}
 
+Test = Callable[[Record], bool]
+
 
 def _find_receipt(table: bytes) -> Path:
     return find_cache() / "casts" / hashlib.sha256(table).hexdigest()
@@ -78,7 +80,7 @@ def _is_edition(record: Record) -> bool:
     return CONVERTED.encode() not in record.source.get("tei", CONVERTED.encode())
 
 
-def _compare(old: list[Record], new: list[Record], format: str, is_recast: bool) -> Iterator[str]:
+def _compare(old: list[Record], new: list[Record], format: str, is_recast: Test) -> Iterator[str]:
     pairs = pair_versions(old, new)
     written = new if format == "tei" else []
     if _is_edition(old[0]) and not (pairs and any("tei" in record.source for record in written)):
@@ -90,9 +92,8 @@ def _compare(old: list[Record], new: list[Record], format: str, is_recast: bool)
             other = new[pairs[number]] if number in pairs else Record(record.id, record.text)
             moved, unplaced, _ = move_record(record, other.text)
             yield from unplaced
-            yield from find_losses(
-                moved, _with_gold_marked(other), is_recast=is_recast and not is_reviewed(record)
-            )
+            has_new_cast = number in pairs and is_recast(other) and not is_reviewed(record)
+            yield from find_losses(moved, _with_gold_marked(other), is_recast=has_new_cast)
 
 
 def _as_stored(records: list[Record], format: str) -> list[Record]:
@@ -104,7 +105,7 @@ def _as_stored(records: list[Record], format: str) -> list[Record]:
 
 
 def _find_loss(
-    path: Path, format: str, list_new: Callable[[], Iterable[Record]], is_recast: bool
+    path: Path, format: str, list_new: Callable[[], Iterable[Record]], is_recast: Test
 ) -> str | None:
     data = read_data(path)
     if not (own := find_annotated_format(path, data)):
@@ -124,14 +125,14 @@ def check_replaceable(
     format: str = "",
     list_new: Callable[[], Iterable[Record]] = list,
     *,
-    is_recast: bool = False,
+    is_recast: Test = lambda record: False,
     way_out: str = "--force",
 ) -> None:
     """Raise an OutputError if a person's work would be lost with the file at `path`.
 
     `list_new` gives the records that will be written in `format`, or as much of them as is known
-    before the work. It is called only if the file holds any such work. With `is_recast`, their cast
-    comes from the user's table, which may have changed since the file was written.
+    before the work. It is called only if the file holds any such work. `is_recast` says whether
+    the user gives a record's cast in this call, and so may have changed it on purpose.
     """
     if not path.is_file():
         return

@@ -21,7 +21,7 @@ def find_objection(record: Record) -> str | None:
     if record.stretches is None:
         return "has no spans"
     if is_reviewed(record):
-        return None if record.checked else "has no text that is checked"
+        return None if record.checked else "is a review, but no text in it is checked"
     if is_predicted(record):
         return "is a model's output, of which nothing is checked"
     if "--level" in selection or "--character" in selection:

@@ -3,8 +3,10 @@ from dataclasses import replace
 import pytest
 from talks import ANNA, talk
 
-from spacy_stwr.analysis.casting import find_matched_rows, recast, without_results
+from spacy_stwr.analysis.casting import find_matched_rows, recast
+from spacy_stwr.corrections.marks import without_results
 from spacy_stwr.formats.tables.cast_file import read_cast_file
+from spacy_stwr.schema import Record
 
 
 @pytest.fixture
@@ -34,9 +36,27 @@ def test_annotating_anew_keeps_only_a_cast_that_is_the_users():
     record = talk()
     assert without_results(record).cast is None
     assert without_results(replace(record, stretches=None)).cast == record.cast
-    assert without_results(replace(record, source={"persons": ["anna"]})).cast == [ANNA]
+    edited = [replace(ANNA, manual=True), *record.cast[1:]]
+    assert without_results(replace(record, cast=edited)).cast == [ANNA]
     record.stretches[0].manual = ("characters",)
     assert without_results(record).cast == record.cast
+
+
+@pytest.mark.parametrize("table", ["name,names\nAnna Holm,Anna Berg", "id,name\nanna,Anna Holm"])
+def test_a_row_renames_whom_it_names_and_leaves_the_rest_of_a_review(file, table):
+    record = replace(talk(), checked=[])
+    record.stretches[0].manual = ("characters",)
+    new = recast(record, file(table))
+    assert new.cast[1:] == record.cast[1:]
+    assert (new.cast[0].name, {*new.cast[0].names}) == ("Anna Holm", {*ANNA.names})
+    assert new.stretches[0].characters == [new.cast[0].id] == ["anna"]
+
+
+def test_a_short_text_gets_only_its_own_rows_of_a_long_list(file):
+    rows = file("\n".join(["name", *(f"Anna Nr{letter}x" for letter in "abcdefghijkl"), "Paul"]))
+    short = Record("a", "»Ja«, sagte Anna Nrcx zu Pauls Freund.")
+    assert [c.name for c in recast(short, rows).cast] == ["Anna Nrcx", "Paul"]
+    assert len(recast(Record("a", short.text * 100), rows).cast) == 13
 
 
 def test_a_row_matches_by_a_stretch_or_by_whole_words_in_any_spelling(file):

@@ -1,4 +1,5 @@
 import pytest
+from project import ROOT
 
 from spacy_stwr import Character
 from spacy_stwr.characters.casting.pet_names import are_akin
@@ -198,3 +199,32 @@ def test_a_womans_surname_with_its_article_is_a_name(nlp):
     )
     [character] = annotate(nlp, scene * 3)._.stwr_cast
     assert "Zwicker" in character.names
+
+
+def test_whom_a_cast_leaves_out_keeps_their_speeches(nlp):
+    text = (ROOT / "examples/erzaehlung.txt").read_text("utf-8")
+    plain, doc = nlp(text), nlp.make_doc(text)
+    doc._.stwr_cast = [Character(name="Johanna")]
+    for old, new in zip(plain.spans["stwr"], nlp(doc).spans["stwr"], strict=True):
+        if [c.name for c in old._.stwr_characters] not in ([], ["Johanna Wendt"]):
+            assert new._.stwr_characters == old._.stwr_characters
+            assert new._.stwr_character_score == old._.stwr_character_score
+
+
+@pytest.mark.parametrize("row", ["Anna Reber", "Conrad Reber"])
+def test_a_row_does_not_claim_a_relative_by_the_surname(nlp, row):
+    text = (
+        "Anna trat zu Conrad.\n\n»Komm«, sagte Anna.\n\n»Gleich«, sagte Conrad.\n\n"
+        "Der alte Reber sah Anna und Conrad nach.\n\n»Bleibt«, rief Reber."
+    )
+    doc = nlp.make_doc(text)
+    doc._.stwr_cast = [Character(name=row)]
+    assert speakers(nlp(doc)) == [
+        row if n in row.split()[:1] else n for n in ("Anna", "Conrad", "Reber")
+    ]
+
+
+def test_a_row_may_be_an_initial(nlp):
+    doc = nlp.make_doc("Fritz sah K. an.\n\n»Wohin?« fragte K.\n\n»Heim«, sagte Fritz.\n\n" * 4)
+    doc._.stwr_cast = [Character(name="Landvermesser", names=["K."]), Character(name="Fritz")]
+    assert speakers(nlp(doc)) == ["Landvermesser", "Fritz"] * 4

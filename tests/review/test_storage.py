@@ -46,4 +46,4 @@ def test_one_review_at_a_time_has_a_file(tmp_path):
     with open_review_file(path), pytest.raises(OutputError, match="has this file open"):
         open_review_file(path).__enter__()
     with open_review_file(path) as file:
-        assert file.resume(path, [dialogue()]) is None
+        assert file.read() == []

@@ -138,7 +138,10 @@ class Shelf:
         """Raise an OutputError if the file cannot be written, or a person's work would be lost."""
         check_writable(path)
         if not self.force:
-            check_replaceable(path, format, list_new, is_recast=bool(self.runner.annotator.cast))
+            cast = self.runner.annotator.cast
+            check_replaceable(
+                path, format, list_new, is_recast=lambda r: bool(cast and cast.has_rows(r.id))
+            )
 
     def _find_unknown(self) -> str | None:
         columns = [*self.meta, *(group.source(self._keys)[0] for group in self.groups)]

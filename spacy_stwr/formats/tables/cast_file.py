@@ -5,14 +5,14 @@ import warnings
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
 from functools import cached_property
-from itertools import pairwise
+from itertools import chain
 from pathlib import Path
 from typing import Any
 
 from spacy_stwr.cast import FEMALE, GENDERS, GROUP, MALE, Character, make_id
 from spacy_stwr.errors import InputError, StwrWarning
+from spacy_stwr.formats.tables.name_index import NameIndex
 from spacy_stwr.formats.tables.user_table import UserTable, match_key, read_user_table
-from spacy_stwr.german.spelling import fold, normalize
 from spacy_stwr.schema import Record
 
 CHARACTER_COLUMNS = ("id", "name", "names", "descriptions", "gender")
@@ -25,8 +25,6 @@ _GENDERS: dict[str, str | None] = {
     **dict.fromkeys(("", "-", "?", "none", "n/a", "unknown", "unbekannt")),
 }
 _HEAD_BYTES = 4000
-_WORD = re.compile(r"[^\W_][\w\u0300-\u036f]*")
-_FEW, _CHARACTERS_FOR_A_ROW, _LONGEST_ENDING = 8, 200, 3
 _XML_ID = re.compile(r"[^\W\d][\w.-]*")
 
 
@@ -86,40 +84,9 @@ def _group(rows: list[CastRow]) -> dict[str, list[CastRow]]:
     return groups
 
 
-def _list_keys(text: str) -> set[str]:
-    """Each word and each pair of words, in any spelling."""
-    words = [fold(normalize(word)) for word in _WORD.findall(text)]
-    return {*words, *map(" ".join, pairwise(words))}
-
-
-class _CommonRows:
-    """The rows for every text, by name. With a long list, a short text gets only those it names.
-
-    Otherwise a table of articles would take time in proportion to its rows times the list's.
-    """
-
-    def __init__(self, rows: list[CastRow]) -> None:
-        self.groups = _group(rows)
-        self._by_key: dict[str, set[str]] = {}
-        for name, group in self.groups.items():
-            for row in group:
-                c = row.character
-                calls = (c.name, *c.names, *c.descriptions, row.id, *[NARRATOR] * c.narrator)
-                for key in (key for call in calls for key in _list_keys(call)):
-                    self._by_key.setdefault(key, set()).add(name)
-
-    def choose(self, record: Record, wanted: Iterable[str]) -> list[str]:
-        if len(self.groups) <= max(_FEW, len(record.text) // _CHARACTERS_FOR_A_ROW):
-            return list(self.groups)
-        cast = (call for c in record.cast or () for call in (c.id, c.name))
-        keys = {key for text in (record.text, *cast) for key in _list_keys(text)}
-        stems = {key[: len(key) - ending] for key in keys for ending in range(_LONGEST_ENDING + 1)}
-        # A word that many rows share, such as a first name, says nothing of any one of them.
-        found = (names for key in stems if len(names := self._by_key.get(key, ())) <= _FEW)
-        chosen = {name for names in found for name in names} | {
-            name for name in wanted if name in self.groups
-        }
-        return sorted(chosen, key=lambda name: self.groups[name][0].line)
+def _list_calls(row: CastRow) -> list[str]:
+    c = row.character
+    return [row.id, c.name, *c.names, *c.descriptions, *[NARRATOR] * c.narrator]
 
 
 @dataclass(frozen=True)
@@ -149,14 +116,21 @@ class CastFile:
         return "" in self.rows or match_key(document) in self.rows
 
     @cached_property
-    def _common(self) -> "_CommonRows":
-        return _CommonRows(self.rows.get("", []))
+    def _common(self) -> tuple[dict[str, list[CastRow]], NameIndex]:
+        groups = _group(self.rows.get("", []))
+        calls = {name: chain(*map(_list_calls, rows)) for name, rows in groups.items()}
+        return groups, NameIndex(calls)
 
     def group_rows(self, record: Record) -> list[list[CastRow]]:
-        """The rows of each of a document's characters: those with one name."""
+        """The rows of each of a document's characters: those with one name.
+
+        Of many rows for every text, a short one gets only those that it may name.
+        """
         own = _group(self.rows.get(match_key(record.id), []) if record.id else [])
-        for name in self._common.choose(record, own):
-            own[name] = own.get(name, []) + self._common.groups[name]
+        common, index = self._common
+        names = index.find(record) | {name for name in own if name in common}
+        for name in sorted(names, key=lambda name: common[name][0].line):
+            own[name] = own.get(name, []) + common[name]
         return list(own.values())
 
     def characters(self, record: Record) -> Iterator[Listed]:

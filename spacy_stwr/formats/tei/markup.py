@@ -140,7 +140,8 @@ def _merge(users: Stretch, ours: Stretch) -> Stretch:
     own: dict[str, Any] = {f.name: getattr(users, f.name) for f in FIELDS}
     own = {k: value for k, value in own.items() if value not in (None, []) and k not in ours.manual}
     if CHARACTERS in own:
-        own["character_score"] = None
+        # Without any score, our addressees would pass for the user's too.
+        own["character_score"] = 1.0
     return replace(ours, **own, manual=tuple(dict.fromkeys([*users.manual, *ours.manual])))
 
 

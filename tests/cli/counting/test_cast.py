@@ -42,8 +42,8 @@ def test_what_cast_writes_reads_back_for_each_document(cli):
     store("a.jsonl", talk("eins"), replace(talk("zwei"), cast=[ANNA, WIRT, odd]))
     assert cli("cast", "a.jsonl", "-o", "cast.csv") == (0, "", [])
     file = read_cast_file(Path("cast.csv"))
-    assert [c for c, _ in file.characters("eins")] == [ANNA, WIRT, PAUL]
-    assert [c for c, _ in file.characters("zwei")] == [ANNA, WIRT, odd]
+    assert [c for c, _ in file.characters(talk("eins"))] == [ANNA, WIRT, PAUL]
+    assert [c for c, _ in file.characters(talk("zwei"))] == [ANNA, WIRT, odd]
 
 
 @pytest.fixture

@@ -82,8 +82,30 @@ def test_a_local_folder_serves_as_the_base_model(tiny_bert, tmp_path, monkeypatc
     monkeypatch.setenv("SPACY_STWR_BASE_MODEL", str(copy))
     assert find_base_model("deepset/gbert-base") == copy
     (copy / "model.safetensors").unlink()
-    with pytest.raises(PipelineError, match=r"lacks config\.json or model\.safetensors"):
+    with pytest.raises(PipelineError, match=r"lacks model\.safetensors"):
         find_base_model("deepset/gbert-base")
+
+
+def test_a_copy_that_would_be_lower_cased_is_refused(tiny_bert, tmp_path):
+    copy = shutil.copytree(tiny_bert, tmp_path / "copy")
+    (copy / "tokenizer_config.json").unlink()
+    with pytest.raises(PipelineError, match=r"copy: .*lacks tokenizer_config\.json"):
+        find_base_model(str(copy))
+
+
+@pytest.mark.parametrize(
+    "missing", ["tokenizer_config.json", "model.safetensors", "vocab.txt tokenizer.json"]
+)
+def test_a_half_filled_cache_is_completed(tiny_bert, tmp_path, monkeypatch, missing):
+    cached = shutil.copytree(tiny_bert, tmp_path / "cached", ignore=lambda *_: missing.split())
+
+    def download(name, *, local_files_only, **options):
+        return (
+            cached if local_files_only else shutil.copytree(tiny_bert, cached, dirs_exist_ok=True)
+        )
+
+    monkeypatch.setattr(base_model, "snapshot_download", download)
+    assert all((find_base_model("deepset/gbert-base") / name).exists() for name in missing.split())
 
 
 def test_a_missing_extra_is_named(tiny_bert, monkeypatch):

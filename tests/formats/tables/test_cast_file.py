@@ -3,13 +3,14 @@ import pytest
 from spacy_stwr.cast import Character
 from spacy_stwr.errors import InputError, StwrWarning
 from spacy_stwr.formats.tables.cast_file import read_cast_file
+from spacy_stwr.schema import Record
 
 
 @pytest.fixture
 def cast_of(tmp_path):
     def read(text, encoding="utf-8", document="buch"):
         (path := tmp_path / "cast.csv").write_bytes(text.encode(encoding))
-        return [character for character, _ in read_cast_file(path).characters(document)]
+        return [c for c, _ in read_cast_file(path).characters(Record(document, ""))]
 
     return read
 

@@ -13,14 +13,26 @@ def tsv(*lines):
     return "".join(line.replace(" ", "\t") + "\n" for line in lines)
 
 
-def test_output_has_the_recognizers_columns():
+@pytest.mark.parametrize(
+    ("provenance", "column", "cell"),
+    [
+        ({"weights": "compact"}, "", ""),
+        ({}, "stwr_annotated ", "direct|indirect|free_indirect|reported|medium|nonfactual "),
+    ],
+    ids=["predicted", "gold"],
+)
+def test_output_has_the_recognizers_columns(provenance, column, cell):
     record = from_markup("[direct »Ja!«] rief er. Sie\nging.")
     record.stretches[0].medium = "speech"
     spoken, silent = "direct x x x direct.speech.1", "x x x x -"
+    record.provenance = provenance
     assert written([record], "tsv").decode() == tsv(
-        f"tok sentstart {OURS}",
-        *(f"{token} {spoken}" for token in ("» yes", "Ja no", "! no", "« no")),
-        *(f"{t} {silent}" for t in ("rief no", "er no", ". no", "Sie yes", "ging no", ". no")),
+        f"tok sentstart {column}{OURS}",
+        *(f"{token} {cell}{spoken}" for token in ("» yes", "Ja no", "! no", "« no")),
+        *(
+            f"{t} {cell}{silent}"
+            for t in ("rief no", "er no", ". no", "Sie yes", "ging no", ". no")
+        ),
     )
 
 

@@ -13,6 +13,7 @@ from lxml import etree
 from markup import from_markup, to_markup
 
 from spacy_stwr import Character
+from spacy_stwr.corrections.keeping import keep_corrections
 from spacy_stwr.schema import DEFAULT_LAYERS, LAYERS, Record, Stretch
 
 STORED = Path(__file__).parents[2] / "stored/0.1.0"
@@ -138,9 +139,10 @@ def test_a_who_that_was_changed_in_an_editor_is_a_persons():
 
 def test_a_said_that_the_user_keeps_loses_neither_its_person_nor_its_label():
     data = sound(speech()).replace(b' resp="spacy-stwr:unknown">\xc2', b">\xc2")
-    second_run = replace(read_one(data, "a.xml"), stretches=[], cast=None)
+    second_run = replace(keep_corrections(read_one(data, "a.xml"), [], {}), cast=None)
     again = read_one(sound(second_run), "a.xml")
-    assert (again.stretches, again.cast) == (speech().stretches, CAST[:2])
+    own = speech(manual=("span", "characters", "addressees"))
+    assert (again.stretches, again.cast) == (own.stretches, CAST[:2])
 
 
 def test_a_name_that_the_files_encoding_lacks_is_kept():
@@ -153,7 +155,8 @@ def test_a_users_who_and_list_are_read():
     body = "<p><said ana='#direct' who='#ida #chor'>Ja</said> so</p>"
     record = read_one(edition(body, LIST), "a.xml")
     assert record.cast == [IDA, CHOR]
-    assert record.stretches == [Stretch(0, 2, "direct", characters=["ida", "chor"])]
+    own = Stretch(0, 2, "direct", characters=["ida", "chor"], manual=("span", "characters"))
+    assert record.stretches == [own]
     assert record.annotated == (*DEFAULT_LAYERS, "characters")
 
 
@@ -176,7 +179,7 @@ def test_a_who_without_a_type_is_left_for_the_model():
 def test_the_users_persons_are_told_from_those_of_an_earlier_run():
     record = read_one(edition("<p><q who='#jan'>Ja</q></p>", LIST), "a.xml")
     again = read_one(sound(replace(record, cast=[*CAST, *record.cast])), "a.xml")
-    assert again.source["persons"] == ["chor", "ida", "jan"]
+    assert sorted(c.id for c in again.cast if c.manual) == ["chor", "ida", "jan"]
 
 
 def test_a_users_stretch_is_not_doubled():

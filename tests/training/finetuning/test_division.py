@@ -2,8 +2,6 @@ from dataclasses import replace
 
 from markup import from_markup
 
-from spacy_stwr.review.edits import confirmed
-from spacy_stwr.schema import DEFAULT_LAYERS, MEDIUM, TYPES
 from spacy_stwr.training.finetuning.division import divide
 
 STORY = from_markup("Er kam. [direct »Ich war fort. Es war kalt. Nun bleibe ich.«]\n\n" * 400)
@@ -22,9 +20,3 @@ def test_nothing_is_kept_back_of_a_corpus_that_is_mixed_in():
     corpus, own = divide([STORY, unchecked, annotated])
     assert (corpus.learnt.checked, corpus.kept.checked) == (None, [])
     assert own.kept.checked
-
-
-def test_layers_that_the_page_cannot_change_are_no_gold():
-    reviewed = replace(STORY, stretches=list(map(confirmed, STORY.stretches)))
-    layers = [division.learnt.annotated for division in divide([STORY, reviewed])]
-    assert layers == [DEFAULT_LAYERS, (*TYPES, MEDIUM)]

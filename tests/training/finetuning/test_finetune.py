@@ -16,10 +16,10 @@ import spacy_stwr
 from spacy_stwr import Character
 from spacy_stwr.characters.weights import SHIPPED
 from spacy_stwr.cli import main
-from spacy_stwr.formats import write_records
+from spacy_stwr.corrections.marks import confirmed
+from spacy_stwr.formats import read_records, write_records
 from spacy_stwr.german.words import split_words
 from spacy_stwr.review.checking import Check
-from spacy_stwr.review.edits import confirmed
 from spacy_stwr.schema import LAYERS, TYPES
 
 NAMES = ["Anna", "Karl", "Marie", "Otto"]
@@ -132,3 +132,15 @@ def test_edits_with_nothing_checked_are_an_error(finetune, tmp_path):
     printed = finetune(story, status=1)
     assert "Corrections not used: 1." in printed and "no text in it is checked" in printed
     assert not (tmp_path / "model-last").exists()
+
+
+def test_a_models_output_in_the_folder_is_not_learned(tmp_path, capsys):
+    story, folder = write_story(6), tmp_path / "corrections"
+    write_records([check(story, len(story.text))], folder / "story.review.jsonl")
+    write_records(
+        [replace(write_story(9), id="b", provenance={"weights": "x"})], folder / "b.jsonl"
+    )
+    call = [ROOT / "configs/finetune.cfg", folder, "-o", tmp_path, "--run.steps", 1]
+    assert main(["finetune", *map(str, call)]) == 0
+    assert "b.jsonl: document 'b' is a model's output" in capsys.readouterr().err
+    assert [record.id for record in read_records(tmp_path / "run/learnt.jsonl")] == ["story"]

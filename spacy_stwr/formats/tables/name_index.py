@@ -1,0 +1,47 @@
+"""Find the few characters of a long list whom a short text may name.
+
+Without this, a table of articles would take time in proportion to its rows times the list's.
+"""
+
+import re
+from collections.abc import Iterable, Mapping
+from itertools import pairwise
+
+from spacy_stwr.german.spelling import fold, normalize
+from spacy_stwr.schema import Record
+
+_WORD = re.compile(r"[^\W_][\w\u0300-\u036f]*")
+# A text gets the whole list if that has so few entries, or one for so many of its characters.
+_FEW, _CHARACTERS_FOR_EACH = 8, 200
+# In letters: "Alten" and "Mariens" are found as "Alte" and "Marie".
+_LONGEST_ENDING = 3
+
+
+def _list_keys(texts: Iterable[str]) -> set[str]:
+    """Each word and each pair of words, in any spelling."""
+    keys: set[str] = set()
+    for text in texts:
+        words = [fold(normalize(word)) for word in _WORD.findall(text)]
+        keys.update(words, map(" ".join, pairwise(words)))
+    return keys
+
+
+class NameIndex:
+    """`calls` has all names, descriptions and ids of each entry."""
+
+    def __init__(self, calls: Mapping[str, Iterable[str]]) -> None:
+        self._entries = set(calls)
+        self._by_key: dict[str, set[str]] = {}
+        for entry, own in calls.items():
+            for key in _list_keys(own):
+                self._by_key.setdefault(key, set()).add(entry)
+
+    def find(self, record: Record) -> set[str]:
+        """The entries that may be in a record's text or cast."""
+        if len(self._entries) <= max(_FEW, len(record.text) // _CHARACTERS_FOR_EACH):
+            return self._entries
+        keys = _list_keys([record.text, *(x for c in record.cast or () for x in (c.id, c.name))])
+        stems = {key[: len(key) - ending] for key in keys for ending in range(_LONGEST_ENDING + 1)}
+        found = (self._by_key.get(stem, set()) for stem in stems)
+        # A word that many entries share, such as a first name, says nothing of any one of them.
+        return {entry for entries in found if len(entries) <= _FEW for entry in entries}
