@@ -4,7 +4,6 @@ from collections.abc import Sequence
 
 import numpy
 from numpy.typing import NDArray
-from thinc.api import NumpyOps
 
 Ints = NDArray[numpy.int64]
 Floats = NDArray[numpy.float32]
@@ -45,10 +44,3 @@ def find_principal_axes(centred: Floats) -> Floats:
     """
     variances, axes = numpy.linalg.eigh(centred.T @ centred / len(centred))
     return (axes / numpy.maximum(variances, 1e-8) ** 0.25)[:, ::-1]
-
-
-def add_rows(target: Floats, rows: Ints, values: Floats) -> None:
-    """target[rows] += values, where a row may be named more than once."""
-    NumpyOps().scatter_add(
-        target, rows.astype(numpy.int32), numpy.ascontiguousarray(values, dtype=numpy.float32)
-    )

@@ -14,10 +14,10 @@ from spacy_stwr.arrays import Floats
 from spacy_stwr.engines.composite import Composite
 from spacy_stwr.engines.embedders.embedder import Embedder, Excerpt
 from spacy_stwr.engines.neural.heads.judging import Heads
-from spacy_stwr.engines.neural.shape import CHANNELS, MEDIA
+from spacy_stwr.engines.neural.shape import CHANNELS
 from spacy_stwr.engines.neural.tagged import Tagged
 from spacy_stwr.engines.neural.tagger import Tagger
-from spacy_stwr.engines.protocol import COLUMN, CONTINUES, Files, Lesson, Prediction, Proposer
+from spacy_stwr.engines.protocol import Files, Lesson, Prediction, Proposer
 from spacy_stwr.engines.windows import Window, plan_windows
 from spacy_stwr.german.context import CONTEXT_NAMES, describe_context
 from spacy_stwr.german.lexicon import REPORTING_WORDS
@@ -25,42 +25,15 @@ from spacy_stwr.german.lists import shipped_lists, take_lists
 from spacy_stwr.german.telling import TELLING_NAMES, describe_telling
 from spacy_stwr.german.words import Words
 from spacy_stwr.progress import report
-from spacy_stwr.schema import CUES, NONFACTUAL, SPEAKERS
 
 # By whether the engine sees how the whole book is told.
 NAMES = {False: "spacy_stwr.Neural.v1", True: "spacy_stwr.Neural.v2"}
-# A type is a target at every word of a stretch, an edge or a speaker at one word. These weights
-# in the loss keep the rare targets from being drowned.
-_RARE, _MINOR, _HEADS = 3.0, 0.25, 3.0
-# The weight of the squared distance to a teacher's vectors.
-_IMITATION = 0.06
 # So many batches are embedded in one step, if the embedder goes by form.
 _BATCHES_BY_FORM = 4
-_CHANNEL_WEIGHTS = numpy.array(
-    [
-        _RARE
-        if name.endswith(("_start", "_end")) or name in (CONTINUES, CUES, SPEAKERS)
-        else _MINOR
-        if name in (*MEDIA, NONFACTUAL)
-        else 1.0
-        for name in CHANNELS
-    ],
-    dtype=numpy.float32,
-)
-# Where a lesson has our channels.
-_TAUGHT = [COLUMN[name] for name in CHANNELS]
 
 
 def _excerpt(words: Words, start: int, end: int) -> Excerpt:
     return Excerpt(words.forms[start:end], bool(words.depth[start] > words.opens[start]))
-
-
-def _find_distance(own: numpy.ndarray, teachers: numpy.ndarray) -> numpy.ndarray:
-    """Own vectors less the teacher's, in the columns that both have and the rows that it saw."""
-    distance, width = numpy.zeros_like(own), min(own.shape[1], teachers.shape[1])
-    seen = teachers.any(axis=1)
-    distance[seen, :width] = own[seen, :width] - teachers[seen, :width]
-    return distance
 
 
 class NeuralEngine(Composite):
@@ -142,7 +115,7 @@ class NeuralEngine(Composite):
         inputs = [numpy.hstack(pair) for pair in zip(vectors, contexts, strict=True)]
         tagged_windows, backprop_tagger = self._tagger.begin_update(inputs, drop=drop)
 
-        losses = dict.fromkeys(["words", "stretches", "links"], 0.0)
+        losses = dict.fromkeys(["words", "vectors", "stretches", "links"], 0.0)
         remaining, gradients = iter(tagged_windows), []
         scale = 1 / sum(len(lesson.targets) for lesson in lessons)
         for lesson, plan in zip(lessons, plans, strict=True):
@@ -150,23 +123,27 @@ class NeuralEngine(Composite):
             gradient = self._learn(lesson, outputs, propose, scale, losses)
             gradients += [self._share(gradient, window) for window in plan]
         backprop_embedder([rows[:, : self._embedder.width] for rows in backprop_tagger(gradients)])
-        return {name: loss * scale for name, loss in losses.items()}
+        return losses
 
     def _learn(
         self, lesson: Lesson, outputs: Floats, propose: Proposer, scale: float, losses: dict
     ) -> Floats:
         """Train the heads on one lesson, and return the gradient of the tagger's outputs."""
+        import torch
+
+        from spacy_stwr.engines.neural.losses import find_word_losses
+
         tagged = Tagged(outputs, lesson.words, lesson.focus)
-        errors = (tagged.scores - lesson.targets[:, _TAUGHT]) * lesson.known[:, _TAUGHT]
-        losses["words"] += float((errors**2).sum())
-        d_vectors = numpy.zeros(tagged.vectors.shape, dtype=numpy.float32)
-        if lesson.vectors is not None:
-            d_vectors += _IMITATION * scale * _find_distance(tagged.vectors, lesson.vectors)
         proposed = propose(Prediction(CHANNELS, tagged.scores))
-        learned = self._heads.learn(tagged, proposed, lesson, d_vectors, _HEADS * scale)
-        for name, loss in learned.items():
-            losses[name] += loss
-        return numpy.hstack([errors * _CHANNEL_WEIGHTS * numpy.float32(scale), d_vectors])
+        tensor = torch.from_numpy(outputs).requires_grad_()
+        logits, vectors = tensor[:, : len(CHANNELS)], tensor[:, len(CHANNELS) :]
+        found = find_word_losses(logits, vectors, lesson)
+        found |= self._heads.find_losses(tagged, vectors, proposed, lesson)
+        (scale * torch.stack(list(found.values())).sum()).backward()
+        for name, loss in found.items():
+            losses[name] += scale * loss.item()
+        assert tensor.grad is not None
+        return tensor.grad.numpy()
 
     def to_files(self) -> dict[str, bytes]:
         return {**super().to_files(), **self.lists.files}

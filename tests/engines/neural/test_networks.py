@@ -4,7 +4,8 @@ import torch
 from thinc.api import fix_random_seed
 
 from spacy_stwr.engines.backends.fast_linear import speed_up_frozen_layers
-from spacy_stwr.engines.neural.heads.dense import initialize_head, make_head
+from spacy_stwr.engines.neural.heads.dense import apply_head, make_head
+from spacy_stwr.engines.neural.losses import make_trainable
 from spacy_stwr.engines.neural.tagger import Tagger
 
 
@@ -18,18 +19,16 @@ def test_the_tagger_ignores_padding_and_its_export_agrees():
     assert numpy.allclose(tagger.predict(short[None])[0], alone, atol=0.1)
 
 
-def test_a_heads_gradient_matches_finite_differences():
+def test_a_head_gives_the_same_in_numpy_and_in_torch():
     fix_random_seed(0)
-    head = make_head([2, 3], hidden=5, outputs=1)
-    initialize_head(head)
+    arrays = make_head("cues", [2, 3], hidden=5, outputs=1)
     own, shared = numpy.random.randn(4, 2).astype("f"), numpy.random.randn(2, 3).astype("f")
     rows = numpy.array([0, 1, 1, 1])
-    outputs, backprop = head.begin_update([(own, None), (shared, rows)])
-    gradient = backprop(numpy.ones_like(outputs))[1]
-    shared[1, 2] += 1e-3
-    slope = (head.predict([(own, None), (shared, rows)]) - outputs).sum() / 1e-3
-    assert abs(slope) > 0.01
-    assert numpy.isclose(gradient[1, 2], slope, atol=1e-2)
+    plain = apply_head(arrays, "cues", [(own, None), (shared, rows)])
+    inputs = [(torch.tensor(own), None), (torch.tensor(shared), rows)]
+    learning = apply_head(make_trainable(arrays), "cues", inputs, torch.nn.functional.linear)
+    assert plain.std() > 0.01
+    assert numpy.allclose(learning.detach(), plain, atol=1e-6)
 
 
 @pytest.fixture

@@ -2,13 +2,13 @@
 
 from collections.abc import Iterator, Sequence
 from functools import lru_cache
+from typing import TYPE_CHECKING, Any, cast
 
 import safetensors.numpy
 from thinc.api import Optimizer
 
 from spacy_stwr.arrays import Floats
 from spacy_stwr.engines.neural.heads.categorizer import Categorization, make_categorizer
-from spacy_stwr.engines.neural.heads.dense import get_parameters, initialize_head, set_parameters
 from spacy_stwr.engines.neural.heads.linkable import count_along, find_mentions
 from spacy_stwr.engines.neural.heads.linker import Linking, make_linker
 from spacy_stwr.engines.neural.shape import MEDIA, ROLES, TYPES
@@ -18,8 +18,10 @@ from spacy_stwr.german.lexicon import Lexicon
 from spacy_stwr.pairing import pair_extents
 from spacy_stwr.schema import CUES, Extent
 
+if TYPE_CHECKING:
+    from torch import Tensor
+
 _FILE = "heads.safetensors"
-_CATEGORIZER = "categorizer"
 # How much likelier a medium is if the lexicon gives it for the stretch's cue.
 _HINT = 20.0
 _STRETCHES_AT_A_TIME = 256
@@ -48,13 +50,18 @@ def _name_media(cue: tuple[str, ...], lexicon: Lexicon) -> set[str | None]:
 
 
 class Heads:
+    """They predict in NumPy. In training, torch's tensors share the memory of the same arrays."""
+
     def __init__(self, *, vectors: int) -> None:
-        self._heads = {role: make_linker(vectors) for role in ROLES}
-        self._heads[_CATEGORIZER] = make_categorizer(vectors)
+        self._vectors = vectors
+        self._arrays: dict[str, Floats] = {}
+        self._tensors: dict[str, Tensor] = {}
 
     def initialize(self) -> None:
-        for head in self._heads.values():
-            initialize_head(head)
+        self._arrays, self._tensors = {}, {}
+        for role in ROLES:
+            self._arrays |= make_linker(role, self._vectors)
+        self._arrays |= make_categorizer(self._vectors)
 
     def _run(
         self, tagged: Tagged, candidates: Sequence[Candidate], size: int
@@ -64,10 +71,10 @@ class Heads:
         for first in range(0, len(candidates), size):
             stretches = Stretches(candidates[first : first + size], tagged)
             linkings = {
-                role: Linking(self._heads[role], role, tagged, stretches, totals, mentions[role])
+                role: Linking(self._arrays, role, tagged, stretches, totals, mentions[role])
                 for role in ROLES
             }
-            yield linkings, Categorization(self._heads[_CATEGORIZER], tagged, stretches, linkings)
+            yield linkings, Categorization(self._arrays, tagged, stretches, linkings)
 
     def judge(
         self, tagged: Tagged, lexicon: Lexicon, candidates: Sequence[Candidate]
@@ -84,15 +91,16 @@ class Heads:
             ]
         return verdicts
 
-    def learn(
-        self,
-        tagged: Tagged,
-        proposed: Sequence[Candidate],
-        lesson: Lesson,
-        d_vectors: Floats,
-        weight: float,
-    ) -> dict[str, float]:
-        """Learn from the proposed stretches and from the gold ones that they missed."""
+    def find_losses(
+        self, tagged: Tagged, vectors: "Tensor", proposed: Sequence[Candidate], lesson: Lesson
+    ) -> dict[str, "Tensor"]:
+        """The losses on the proposed stretches, and on the gold ones that they missed.
+
+        `vectors` are those of `tagged`, as the tensor that takes their gradient.
+        """
+        from spacy_stwr.engines.neural import losses
+
+        self._tensors = self._tensors or losses.make_trainable(self._arrays)
         proposed = list(filter(lesson.can_judge, proposed))
         partners = _find_partners(proposed, lesson.gold)
         missed = [
@@ -100,28 +108,25 @@ class Heads:
         ]
         candidates = [*proposed, *(gold.candidate for gold in missed)]
         partners += missed
-        losses = {}
-        for linkings, found in self._run(tagged, candidates, len(candidates) or 1):
-            losses["stretches"] = found.learn(partners, len(proposed), d_vectors, weight)
-            losses["links"] = sum(
-                linking.learn(
-                    [p.links.get(role) if p else None for p in partners], d_vectors, weight
-                )
-                for role, linking in linkings.items()
-            )
-        return losses
+        if not candidates:
+            return {}
+        linkings, found = next(self._run(tagged, candidates, len(candidates)))
+        head = self._tensors, vectors
+        return {
+            "stretches": losses.find_category_loss(*head, found, partners, len(proposed)),
+            "links": losses.find_link_loss(*head, linkings, partners),
+        }
 
     def finish_update(self, optimizer: Optimizer) -> None:
-        for head in self._heads.values():
-            head.finish_update(optimizer)
+        for name, tensor in self._tensors.items():
+            if tensor.grad is not None:
+                array: Any = self._arrays[name]
+                array[:], _ = optimizer((id(self), name), array, cast(Any, tensor.grad.numpy()))
+                tensor.grad.zero_()
 
     def to_files(self) -> dict[str, bytes]:
-        arrays = {
-            k: v for name, h in self._heads.items() for k, v in get_parameters(h, name).items()
-        }
-        return {_FILE: safetensors.numpy.save(arrays)}
+        return {_FILE: safetensors.numpy.save(self._arrays)}
 
     def from_files(self, files: Files) -> None:
         arrays = safetensors.numpy.load(files[_FILE])
-        for name, head in self._heads.items():
-            set_parameters(head, name, arrays)
+        self._arrays, self._tensors = {name: array.copy() for name, array in arrays.items()}, {}
