@@ -1,9 +1,26 @@
-"""How well `stwr_score` agrees with the share of stretches that are right."""
+"""Make a score agree with the share of answers that are right, and measure how well it does."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from typing import Any
 
+import numpy
+
+from spacy_stwr.arrays import logit, sigmoid
 from spacy_stwr.schema import Stretch
+
+
+def fit_calibration(scores: Sequence[float], right: Sequence[bool]) -> tuple[float, float]:
+    """Platt's (slope, offset), by Newton's method, drawn towards (1, 0) where data is scarce."""
+    inputs = numpy.stack([logit(numpy.array(scores)), numpy.ones(len(scores))], axis=1)
+    neutral = numpy.array([1.0, 0.0])
+    fitted = numpy.zeros(2)
+    for _ in range(25):
+        found = sigmoid(inputs @ fitted)
+        gradient = inputs.T @ (found - right) + fitted - neutral
+        fitted -= numpy.linalg.solve(
+            (inputs.T * found * (1 - found)) @ inputs + numpy.eye(2), gradient
+        )
+    return round(float(fitted[0]), 3), round(float(fitted[1]), 3)
 
 
 def measure_calibration(judged: Iterable[tuple[Stretch, bool]]) -> dict[str, Any] | None:

@@ -7,10 +7,10 @@ from typing import NamedTuple
 import numpy
 from spacy.language import Language
 
-from spacy_stwr.arrays import logit, sigmoid
 from spacy_stwr.decoding.settings import Decoding, Rules
 from spacy_stwr.decoding.stretches import find_stretches
 from spacy_stwr.engines.protocol import Engine, Prediction
+from spacy_stwr.evaluation.calibration import fit_calibration
 from spacy_stwr.evaluation.comparison import Comparison
 from spacy_stwr.evaluation.scores import SPAN, Tally, judge_stretches, tally
 from spacy_stwr.german.words import Words, read_words
@@ -96,20 +96,6 @@ def _choose_nonfactual(samples: Sequence[Sample], decoding: Decoding) -> float:
         for threshold in _THRESHOLDS
     ]
     return _find_peak([run.f1 for run in runs]) if runs[0].gold else decoding.nonfactual
-
-
-def fit_calibration(scores: Sequence[float], right: Sequence[bool]) -> tuple[float, float]:
-    """Platt's (slope, offset), by Newton's method, drawn towards (1, 0) where data is scarce."""
-    inputs = numpy.stack([logit(numpy.array(scores)), numpy.ones(len(scores))], axis=1)
-    neutral = numpy.array([1.0, 0.0])
-    fitted = numpy.zeros(2)
-    for _ in range(25):
-        found = sigmoid(inputs @ fitted)
-        gradient = inputs.T @ (found - right) + fitted - neutral
-        fitted -= numpy.linalg.solve(
-            (inputs.T * found * (1 - found)) @ inputs + numpy.eye(2), gradient
-        )
-    return round(float(fitted[0]), 3), round(float(fitted[1]), 3)
 
 
 def _calibrate(samples: Sequence[Sample], decoding: Decoding) -> Decoding:

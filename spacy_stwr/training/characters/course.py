@@ -6,7 +6,6 @@ from itertools import groupby
 
 import numpy
 
-from spacy_stwr.arrays import logit, sigmoid
 from spacy_stwr.characters.attribution import attribute
 from spacy_stwr.characters.learning.alias_lessons import teach_aliases, teach_parted
 from spacy_stwr.characters.learning.descent import DescriptionCourse, DialogueCourse, Schedule, fit
@@ -18,6 +17,7 @@ from spacy_stwr.characters.turns import make_turns
 from spacy_stwr.characters.vocabulary import Vocabulary
 from spacy_stwr.characters.weights import Weights
 from spacy_stwr.errors import InputError
+from spacy_stwr.evaluation.calibration import fit_calibration
 from spacy_stwr.evaluation.characters import Attributed, CharacterScores
 from spacy_stwr.training.characters.readings import Reading
 
@@ -106,12 +106,5 @@ def calibrate(weights: Weights, dev: Sequence[Reading]) -> tuple[float, float]:
     for reading in (reading for reading in dev if reading.stretches):
         cast, stretches = attribute(reading.text, reading.stretches, [], weights)
         scores.add(Attributed(reading.gold, replace(reading.gold, stretches=stretches, cast=cast)))
-    speeches = numpy.array([s for s in scores.speeches if s[0]], dtype=numpy.float32).reshape(-1, 2)
-    odds, right = logit(speeches[:, 0]), speeches[:, 1] > 0
-
-    def likelihood(setting: tuple[float, float]) -> float:
-        chances = sigmoid(setting[0] * odds + setting[1]).clip(1e-4, 1 - 1e-4)
-        return float(numpy.log(numpy.where(right, chances, 1 - chances)).sum())
-
-    grid = [(slope / 20, offset / 20) for slope in range(10, 31) for offset in range(-20, 21)]
-    return max([(1.0, 0.0), *grid], key=likelihood)
+    speeches = [(score, right) for score, right in scores.speeches if score]
+    return fit_calibration([score for score, _ in speeches], [right for _, right in speeches])
