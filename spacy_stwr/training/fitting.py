@@ -1,46 +1,26 @@
 """Run `spacy train` so that a stopped run can go on from its last checkpoint."""
 
 import configparser
-import json
 import shutil
+import sys
+from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
-from spacy.cli._util import setup_gpu
-from spacy.cli.train import train as spacy_train
-from spacy.util import load_config
+from spacy.cli._util import setup_gpu, show_validation_error
+from spacy.language import Language
+from spacy.training import loop
+from spacy.training.initialize import init_nlp
+from spacy.util import load_config, registry
 from thinc.api import Config
 
-from spacy_stwr.engines.storage import CARD
 from spacy_stwr.errors import PipelineError
-from spacy_stwr.pipeline.classifier import FACTORY
+from spacy_stwr.pipeline.classifier import FACTORY, Classifier
 from spacy_stwr.training.brunner2020.pretraining.steps import SECTION, Log, pretrain
+from spacy_stwr.training.checkpoints import CHECKPOINT, Checkpoints, count_steps, find_checkpoint
 
 _ENGINE = f"components.{FACTORY}.engine"
-_RESUMED = "resumed-from"
-
-
-def _find_checkpoint(output: Path) -> Path | None:
-    last, kept = output / "model-last" / FACTORY, output / _RESUMED
-    # spaCy writes the vocabulary after the components, so the weights are whole if it is there.
-    if (last / CARD).is_file() and (last.parent / "vocab").is_dir():
-        return last
-    return kept if (kept / CARD).is_file() else None
-
-
-def _count_steps(checkpoint: Path) -> int:
-    return json.loads((checkpoint / CARD).read_bytes())["steps"]
-
-
-def _set_aside(output: Path) -> Path:
-    """Move the checkpoint, since `spacy train` empties model-last when it starts."""
-    found, kept = _find_checkpoint(output), output / _RESUMED
-    if not found:
-        raise PipelineError(f"{output}: there is no checkpoint to resume from.")
-    if found != kept:
-        shutil.rmtree(kept, ignore_errors=True)
-        found.rename(kept)
-    return kept
+_HOOK = "spacy_stwr.BeforeUpdate"
 
 
 def read_config(path: Path, overrides: dict[str, Any]) -> Config:
@@ -58,6 +38,39 @@ def _read_steps(path: Path, settings: Config) -> int:
     return steps
 
 
+def _call_before_updates(nlp: Language, function: Callable[[], None]) -> None:
+    """spaCy takes a callback from the config alone. Ours stays there only until it has been read.
+
+    So the saved pipeline has the config that it was given, with any callback of its own.
+    """
+    given = nlp.config["training"]["before_update"]
+    resolved = registry.resolve({"own": nlp.config.interpolate()["training"]["before_update"]})
+
+    def before_update(nlp: Language, info: dict[str, Any]) -> None:
+        nlp.config["training"]["before_update"] = given
+        function()
+        if resolved["own"]:
+            resolved["own"](nlp, info)
+
+    registry.callbacks.register(_HOOK, func=lambda: before_update)
+    nlp.config["training"]["before_update"] = {"@callbacks": _HOOK}
+
+
+def _run(nlp: Language, output: Path, run: dict[str, Any], gpu: int) -> None:
+    output.mkdir(parents=True, exist_ok=True)
+    classifier, checkpoints = dict(nlp.pipeline).get(FACTORY), None
+    if isinstance(classifier, Classifier) and "steps" in run:
+        checkpoints = Checkpoints(
+            classifier, output, steps=run["steps"], average_from=run.get("average_from")
+        )
+        _call_before_updates(nlp, checkpoints.before_update)
+    try:
+        loop.train(nlp, output, use_gpu=gpu, stdout=sys.stdout, stderr=sys.stderr)
+    finally:
+        if checkpoints:
+            checkpoints.finish()
+
+
 def train(
     config: Path, output: Path, overrides: dict[str, Any], log: Log, *, resume: bool, gpu: int = -1
 ) -> None:
@@ -70,22 +83,27 @@ def train(
     setup_gpu(gpu, silent=True)
     pretrain(settings.get(SECTION, {}), log)
     if resume:
-        steps, checkpoint = _read_steps(config, settings), _set_aside(output)
-        done = min(_count_steps(checkpoint), steps - 1)
+        steps, checkpoint = _read_steps(config, settings), find_checkpoint(output)
+        if not checkpoint:
+            raise PipelineError(f"{output}: there is no checkpoint to resume from.")
+        done = min(count_steps(checkpoint), steps - 1)
         overrides = {key: v for key, v in overrides.items() if not key.startswith(_ENGINE)} | {
             _ENGINE: str(checkpoint),
             "run.first_step": done,
             "training.max_steps": steps - done,
         }
-    else:
-        shutil.rmtree(output / _RESUMED, ignore_errors=True)
-    spacy_train(config, output, use_gpu=gpu, overrides=overrides)
+    with show_validation_error(config, hint_fill=False):
+        nlp = init_nlp(load_config(config, overrides), use_gpu=gpu)
+    if not resume:
+        shutil.rmtree(output / CHECKPOINT, ignore_errors=True)
+    _run(nlp, output, settings.get("run", {}), gpu)
 
 
 def finish(config: Path, output: Path, overrides: dict[str, Any], log: Log, *, gpu: int) -> None:
     """Do what is left of a run: all of it, the rest, or nothing."""
-    steps, found = _read_steps(config, read_config(config, overrides)), _find_checkpoint(output)
-    if found and found.name == FACTORY and _count_steps(found) >= steps:
+    steps, found = _read_steps(config, read_config(config, overrides)), find_checkpoint(output)
+    # spaCy takes one step more than it is asked to.
+    if found and count_steps(found) > steps and (output / "model-last").is_dir():
         log(f"{output}: this run has ended")
     else:
         train(config, output, overrides, log, resume=bool(found), gpu=gpu)
