@@ -3,6 +3,7 @@
 import re
 from random import Random
 
+from spacy_stwr.german.spelling import DASH
 from spacy_stwr.german.words import Words, split_words
 
 _CONVENTIONS = [
@@ -44,15 +45,21 @@ def swap_marks(text: str, random: Random) -> str:
     return _rewrite(words, glyphs)
 
 
-def drop_marks(text: str, random: Random) -> str:
-    """No marks at all, or a dash before each speech that begins a sentence."""
+def dash_marks(text: str, random: Random) -> str:
+    """No marks, but a dash before each speech that begins a sentence or a paragraph."""
     words = split_words(text)
-    glyphs = dict.fromkeys(_marks(words), " ")
+    begins = words.shift(words.ends_sentence | words.closes, 1)
+    begins[:1] = begins[words.paragraph_starts] = True
+    dashed = begins & words.opens & (words.depth < 2)
+    return _rewrite(words, {index: DASH if dashed[index] else " " for index in _marks(words)})
+
+
+def drop_marks(text: str, random: Random) -> str:
+    """No marks at all, or now and then dashes."""
     if random.random() < 0.2:
-        for index in glyphs:
-            if words.opens[index] and words.forms[index - 1] in ".!?“":
-                glyphs[index] = "–"
-    return _rewrite(words, glyphs)
+        return dash_marks(text, random)
+    words = split_words(text)
+    return _rewrite(words, dict.fromkeys(_marks(words), " "))
 
 
 def unbalance_marks(text: str, random: Random) -> str:
@@ -70,6 +77,7 @@ def respell(text: str, random: Random) -> str:
 VARIATIONS = {
     "swap_marks": swap_marks,
     "drop_marks": drop_marks,
+    "dash_marks": dash_marks,
     "unbalance_marks": unbalance_marks,
     "respell": respell,
 }
@@ -81,5 +89,5 @@ def vary(text: str, chances: dict[str, float], random: Random) -> tuple[str, boo
     for name, chance in chances.items():
         if random.random() < chance:
             text = VARIATIONS[name](text, random)
-            has_marks &= VARIATIONS[name] is not drop_marks
+            has_marks &= VARIATIONS[name] not in (drop_marks, dash_marks)
     return text, has_marks

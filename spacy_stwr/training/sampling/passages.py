@@ -16,9 +16,12 @@ from spacy_stwr.german.words import Words, split_words
 from spacy_stwr.schema import DIRECT, ROLES, Extent, Record, Stretch
 from spacy_stwr.training.sampling.first_person import in_first_person
 from spacy_stwr.training.sampling.present_tense import in_present_tense
+from spacy_stwr.training.sampling.rewording import with_reworded_frames
 
 # In words: how a book is told changes so slowly that this grid is fine enough.
 _GRID = 100
+# The lengths of short passages, in sentences. The longer ones have room for a dialogue.
+_SHORT = (1, 1, 2, 2, 3, 3, 4, 6)
 
 
 def is_one_speech(record: Record, words: Words) -> bool:
@@ -65,6 +68,10 @@ class Cutter:
     def in_present_tense(self) -> "Cutter":
         return Cutter(in_present_tense(self.record))
 
+    @cached_property
+    def reworded(self) -> "Cutter":
+        return Cutter(with_reworded_frames(self.record))
+
     def _characters(self, start: int, end: int) -> Extent:
         last = len(self.record.text) if end == len(self.word_starts) else self.word_starts[end]
         return int(self.word_starts[start]), int(last)
@@ -96,7 +103,7 @@ class Cutter:
         if len(clean) < 2:
             return None
         number = random.randrange(len(clean) - 1)
-        return clean[number], clean[min(number + random.randint(1, 3), len(clean) - 1)]
+        return clean[number], clean[min(number + random.choice(_SHORT), len(clean) - 1)]
 
     def stretches(self, passage: Extent) -> list[Stretch]:
         first = bisect_left(self._starts, passage[0] - self._longest)

@@ -37,6 +37,7 @@ class Part:
     variations: dict[str, float]
     plain: float = 1.0
     present_tense: float = 0.0
+    reworded: float = 0.0
     vectors: bool = True
     cutters: list[Cutter] = field(default_factory=list, init=False)
     soft_labels: dict = field(default_factory=dict, init=False)
@@ -68,9 +69,11 @@ class Part:
 
     def _retell(self, cutter: Cutter, random: Random) -> Cutter:
         draw = random.random()
-        if draw < self.first_person:
+        if (draw := draw - self.first_person) < 0:
             return cutter.in_first_person
-        return cutter.in_present_tense if draw < self.first_person + self.present_tense else cutter
+        if (draw := draw - self.present_tense) < 0:
+            return cutter.in_present_tense
+        return cutter.reworded if draw < self.reworded else cutter
 
     def cycle(self, size: int, random: Random) -> Iterator[tuple[Cutter, Extent]]:
         while True:

@@ -9,7 +9,7 @@ from spacy_stwr.engines.protocol import CHANNELS, COLUMN
 from spacy_stwr.german.words import split_words
 from spacy_stwr.records import to_doc
 from spacy_stwr.schema import Record
-from spacy_stwr.training.sampling.augmentation import VARIATIONS
+from spacy_stwr.training.sampling.augmentation import VARIATIONS, dash_marks
 from spacy_stwr.training.sampling.first_person import in_first_person
 from spacy_stwr.training.sampling.passages import Cutter
 
@@ -38,6 +38,12 @@ def test_a_variation_changes_the_text_and_keeps_its_offsets(name):
     varied = {VARIATIONS[name](STORY.text, Random(seed)) for seed in range(10)}
     assert varied - {STORY.text}
     assert {len(text) for text in varied} == {len(STORY.text)}
+
+
+def test_dashes_begin_the_turns_but_not_the_rest_of_an_interrupted_one():
+    text = "»Wer da?«\n\n»Ich«, sagte er, »mach auf.« Sie rief:\n\n»Gleich!«"
+    dashed = "–Wer da? \n\n–Ich , sagte er,  mach auf.  Sie rief:\n\n–Gleich! "
+    assert dash_marks(text, Random(0)) == dashed
 
 
 def test_a_dropped_mark_leaves_the_teachers_edge_to_the_word_beside_it(nlp):
