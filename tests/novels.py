@@ -67,6 +67,15 @@ def write_novels(folder):
     _write_listed(folder, files)
 
 
+def write_books(folder):
+    """Plain books without labels: non-fiction for train, and one for dev."""
+    journey = "Wir kamen nach Verona.\r\nDer Wirt meinte, es werde regnen.\r\n"
+    _write_listed(folder, [("reise.txt", "train", journey), ("roman.txt", "dev", THOUGHT)])
+    head, *rows = (folder / "split.tsv").read_text("utf-8").splitlines()
+    rows = [f"{head}\tpart", *(f"{row}\tnonfiction" for row in rows)]
+    (folder / "split.tsv").write_text("\n".join(rows) + "\n", "utf-8")
+
+
 def write_news(folder):
     annotation = {"id": 0, "type": "Direct", "medium": "SW"}
     phrases = {"quote": "„Wir liegen im Plan“", "cue": "sagte", "speaker": "die Ministerin"}

@@ -1,35 +1,33 @@
 """What the student is given of the teacher's vectors."""
 
-from random import Random
-
 import numpy
-import pytest
-import spacy
 
-from spacy_stwr.engines.lessons import SOFT_CHANNELS, make_lesson
-from spacy_stwr.formats import write_records
-from spacy_stwr.schema import Record
-from spacy_stwr.training.distillation.soft_labels import sort_vectors, write_soft_labels
-from spacy_stwr.training.sampling.stream import Part
+from spacy_stwr.engines.lessons import SOFT_CHANNELS
+from spacy_stwr.training.distillation.soft_labels import Whitening
+
+FIRST = len(SOFT_CHANNELS)
 
 
-def test_more_labels_in_a_later_part_leave_the_axes_alone():
-    first, later = numpy.random.default_rng(0).random((2, 400, len(SOFT_CHANNELS) + 8), dtype="f")
-    alone, with_others, before = first.copy(), first.copy(), later.copy()
-    sort_vectors([[], [alone]])
-    sort_vectors([[], [with_others], [later]])
-    assert (alone == with_others).all()
-    assert (alone != first).any() and (later != before).any()
+def make_labels(spreads):
+    labels = numpy.random.default_rng(0).normal(3, 1, (5000, FIRST + len(spreads)))
+    labels[:, FIRST:] *= spreads
+    return labels
 
 
-@pytest.mark.parametrize("vectors", [True, False])
-def test_a_part_may_teach_the_probabilities_alone(tmp_path, vectors):
-    file, random = tmp_path / "texts.jsonl", Random(0)
-    write_records([Record("a", "Er ging fort.", [])], file)
-    write_soft_labels(file, {"a": numpy.full((4, len(SOFT_CHANNELS) + 8), 0.5)})
-    part = Part([file], 1, 1, short=0, first_person=0, variations={}, vectors=vectors)
-    part.load()
-    example = part.make_example(*next(part.cycle(50, random)), spacy.blank("de"), random)
-    lesson = make_lesson(example.predicted, example.reference)
-    assert (lesson.targets == 0.5).any(axis=1).all()
-    assert lesson.vectors.any() == vectors
+def test_whitening_evens_out_the_vectors_and_leaves_the_probabilities():
+    labels = make_labels([16, 4, 1])
+    before = labels.copy()
+    Whitening([labels]).apply([labels])
+    assert numpy.allclose(labels[:, FIRST:].std(axis=0), [4, 2, 1], rtol=0.1)
+    assert numpy.allclose(labels[:, FIRST:].mean(axis=0), 0, atol=0.2)
+    assert (labels[:, :FIRST] == before[:, :FIRST]).all()
+
+
+def test_slightly_other_labels_give_nearly_the_same_vectors():
+    """Directions of equal spread are those in which principal axes would turn."""
+    here = make_labels([1] * 8)
+    there = here + numpy.random.default_rng(1).normal(0, 0.05, here.shape)
+    ours, theirs = here.copy(), here.copy()
+    Whitening([here]).apply([ours])
+    Whitening([there]).apply([theirs])
+    assert 0 < abs(ours - theirs).max() < 0.05

@@ -12,14 +12,15 @@ import typer
 from spacy_stwr.cli.console import print_note, progress_bar
 from spacy_stwr.cli.evaluate import GoldArgument, read_all_gold, with_progress
 from spacy_stwr.cli.options import EngineOption, UsageError
-from spacy_stwr.errors import PipelineError
 from spacy_stwr.formats import ReadOptions
 from spacy_stwr.loading import load, load_parser
 from spacy_stwr.pipeline.classifier import FACTORY, Classifier
 from spacy_stwr.training import fitting, tuning
 from spacy_stwr.training.corpus import conversion, news, novels, voices
 from spacy_stwr.training.corpus import download as downloading
-from spacy_stwr.training.distillation import labelling
+from spacy_stwr.training.corpus.texts import convert_texts
+from spacy_stwr.training.distillation.labelling import Teacher
+from spacy_stwr.training.sampling.gold import list_files
 from spacy_stwr.training.sampling.portions import plan_portions
 
 SplitArgument = Annotated[Path, typer.Argument(help="The split list: path, part, split, sha256.")]
@@ -59,8 +60,11 @@ def convert(
     folder: CorpusArgument,
     output: Annotated[Path, typer.Argument(help="It gets JSON Lines for each split.")],
     kind: Annotated[
-        Literal["corpus", "novels", "voices", "news"],
-        typer.Option(help="Which it is. The labels of novels and news lie beside the split list."),
+        Literal["corpus", "novels", "voices", "news", "texts"],
+        typer.Option(
+            help="Which it is. The labels of novels and news lie beside the split list. "
+            "texts takes the train books alone, without labels."
+        ),
     ] = "corpus",
     links: Annotated[
         bool,
@@ -75,6 +79,7 @@ def convert(
         "news": partial(
             news.convert_news, labels=split.parent, parser=load_parser() if links else None
         ),
+        "texts": convert_texts,
     }
     converters[kind](downloading.read_split(split), folder, output)
 
@@ -120,7 +125,7 @@ def tune(
 
 
 def label(
-    texts: Annotated[list[Path], typer.Argument(help="Files of texts, of no dev or test work.")],
+    texts: Annotated[list[Path], typer.Argument(help="Files or folders, of no dev or test work.")],
     output: Annotated[Path, typer.Argument(help="A folder, which training reads as one part.")],
     engine: EngineOption = "transformer",
     words: Annotated[int | None, typer.Option(help="Stop after about this many words.")] = None,
@@ -132,12 +137,9 @@ def label(
     own, _, shares = share.partition("/")
     if not (own.isdecimal() and shares.isdecimal() and 1 <= int(own) <= int(shares)):
         raise UsageError(f"--share takes K/N, such as 1/2, not {share!r}.")
-    nlp = load(engine, characters=False)
-    classifier = dict(nlp.pipeline).get(FACTORY)
-    if not isinstance(classifier, Classifier):
-        raise PipelineError(f"{engine}: a teacher needs the component '{FACTORY}'.")
-    portions = plan_portions(texts, words=words)[int(own) - 1 :: int(shares)]
+    teacher = Teacher(engine, output)
+    portions = plan_portions(list_files(texts), words=words)[int(own) - 1 :: int(shares)]
     with progress_bar("Labelling") as show:
         for done, portion in enumerate(portions, start=1):
-            labelling.label_portion(portion, nlp, classifier, output)
+            teacher.label(portion)
             show(done, len(portions))

@@ -5,7 +5,6 @@ from dataclasses import replace
 from pathlib import Path
 
 import numpy
-from spacy.language import Language
 
 from spacy_stwr.decoding.conventions import apply_conventions
 from spacy_stwr.decoding.stretches import find_stretches
@@ -13,23 +12,42 @@ from spacy_stwr.engines.lessons import SOFT_CHANNELS
 from spacy_stwr.errors import PipelineError
 from spacy_stwr.formats import read_records, write_records
 from spacy_stwr.german.words import split_words
-from spacy_stwr.pipeline.classifier import Classifier
+from spacy_stwr.loading import load
+from spacy_stwr.pipeline.classifier import FACTORY, Classifier
 from spacy_stwr.schema import Record
 from spacy_stwr.training.distillation.soft_labels import read_soft_labels, write_soft_labels
 
 
-def label_portion(portion: Record, nlp: Language, teacher: Classifier, folder: Path) -> None:
-    """Write the portion's two files into the folder, unless this teacher has done so before."""
-    path = folder / f"{hashlib.sha256(portion.text.encode()).hexdigest()[:16]}.jsonl"
-    words = split_words(portion.text)
-    fits = [len(rows) for rows in read_soft_labels(path).values()] == [len(words)]
-    if fits and path.exists() and next(read_records(path)).provenance == teacher.provenance:
-        return
-    prediction = teacher.weights.engine.predict(nlp.tokenizer(portion.text), words)
-    if tuple(prediction.channels) != SOFT_CHANNELS or prediction.vectors is None:
-        raise PipelineError(f"'{teacher.weights.name}' cannot teach: it lacks some channels.")
-    stretches = find_stretches(words, prediction, teacher.decoding)
-    folder.mkdir(parents=True, exist_ok=True)
-    scores = apply_conventions(prediction, words, teacher.decoding.rules).scores
-    write_soft_labels(path, {portion.id: numpy.hstack([scores, prediction.vectors])})
-    write_records([replace(portion, stretches=stretches, provenance=teacher.provenance)], path)
+class Teacher:
+    """An engine that labels portions of text, and keeps the labels in a folder."""
+
+    def __init__(self, engine: str, folder: Path) -> None:
+        self._nlp, self._folder = load(engine, characters=False), folder
+        classifier = dict(self._nlp.pipeline).get(FACTORY)
+        if not isinstance(classifier, Classifier):
+            raise PipelineError(f"{engine}: a teacher needs the component '{FACTORY}'.")
+        self._classifier = classifier
+        # Two runs of one workflow give their weights the same name.
+        self._meta = {"teacher": hashlib.sha256(classifier.to_bytes()).hexdigest()[:16]}
+
+    def _has_labelled(self, path: Path, words: int) -> bool:
+        if not path.exists() or next(read_records(path)).meta != self._meta:
+            return False
+        return [len(rows) for rows in read_soft_labels(path).values()] == [words]
+
+    def label(self, portion: Record) -> Path:
+        """The file of the labelled portion. It is written unless this teacher has done so."""
+        path = self._folder / f"{hashlib.sha256(portion.text.encode()).hexdigest()[:16]}.jsonl"
+        words = split_words(portion.text)
+        if self._has_labelled(path, len(words)):
+            return path
+        weights, decoding = self._classifier.weights, self._classifier.decoding
+        prediction = weights.engine.predict(self._nlp.tokenizer(portion.text), words)
+        if tuple(prediction.channels) != SOFT_CHANNELS or prediction.vectors is None:
+            raise PipelineError(f"'{weights.name}' cannot teach: it lacks some channels.")
+        stretches = find_stretches(words, prediction, decoding)
+        scores = apply_conventions(prediction, words, decoding.rules).scores
+        write_soft_labels(path, {portion.id: numpy.hstack([scores, prediction.vectors])})
+        labelled = replace(portion, stretches=stretches, meta=self._meta)
+        write_records([replace(labelled, provenance=self._classifier.provenance)], path)
+        return path

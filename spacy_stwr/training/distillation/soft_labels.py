@@ -1,13 +1,17 @@
 """A teacher's view of each word, stored beside the JSON Lines of the texts that it labelled."""
 
-from itertools import chain
+from collections.abc import Iterable
 from pathlib import Path
 
 import numpy
 import safetensors.numpy
 
-from spacy_stwr.arrays import Floats, find_principal_axes
+from spacy_stwr.arrays import Floats
 from spacy_stwr.engines.lessons import SOFT_CHANNELS
+from spacy_stwr.formats.writing import atomic_file
+
+# A direction that a small sample lacks must not be blown up.
+_LEAST_VARIANCE = 1e-3
 
 
 def _beside(texts: Path) -> Path:
@@ -20,7 +24,8 @@ def has_soft_labels(texts: Path) -> bool:
 
 def write_soft_labels(texts: Path, labels: dict[str, Floats]) -> None:
     arrays = {id_: array.astype(numpy.float16) for id_, array in labels.items()}
-    _beside(texts).write_bytes(safetensors.numpy.save(arrays))
+    with atomic_file(_beside(texts)) as stream:
+        stream.write(safetensors.numpy.save(arrays))
 
 
 def read_soft_labels(texts: Path) -> dict[str, numpy.ndarray]:
@@ -28,16 +33,21 @@ def read_soft_labels(texts: Path) -> dict[str, numpy.ndarray]:
     return safetensors.numpy.load_file(_beside(texts)) if has_soft_labels(texts) else {}
 
 
-def sort_vectors(parts: list[list[numpy.ndarray]]) -> None:
-    """Turn all vectors into principal components, so that a narrow student learns the first.
+class Whitening:
+    """Centres a teacher's vectors, and evens out their spread so that weak directions count too.
 
-    The first part with labels decides the axes, so they stay when a later stage has more of others.
+    It keeps their axes. Principal axes would turn or flip with the last bits of the sample, and
+    these differ when a run resumes on another processor.
     """
-    vectors = [[array[:, len(SOFT_CHANNELS) :] for array in part] for part in parts if part]
-    if not vectors:
-        return
-    sample = numpy.concatenate([rows[::10] for rows in vectors[0]], dtype=numpy.float32)
-    mean = sample.mean(axis=0)
-    axes = find_principal_axes(sample - mean)
-    for rows in chain.from_iterable(vectors):
-        rows[:] = (rows - mean) @ axes
+
+    def __init__(self, labels: Iterable[numpy.ndarray]) -> None:
+        sample = numpy.concatenate([rows[::5, len(SOFT_CHANNELS) :] for rows in labels], dtype="f")
+        self._mean = sample.mean(axis=0)
+        centred = sample - self._mean
+        variances, axes = numpy.linalg.eigh(centred.T @ centred / len(centred))
+        self._matrix = (axes / numpy.maximum(variances, _LEAST_VARIANCE) ** 0.25) @ axes.T
+
+    def apply(self, labels: Iterable[numpy.ndarray]) -> None:
+        """Change the vectors in these soft labels, in place."""
+        for vectors in (rows[:, len(SOFT_CHANNELS) :] for rows in labels):
+            vectors[:] = (vectors - self._mean) @ self._matrix

@@ -1,6 +1,6 @@
 """Find and read labelled files."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from pathlib import Path
 
 from spacy.language import Language
@@ -21,6 +21,11 @@ def find_parts(path: Path) -> dict[str, list[Path]]:
     if not parts:
         raise InputError(f"{path}: this folder has no labelled files.")
     return parts
+
+
+def list_files(paths: Iterable[Path]) -> list[Path]:
+    """These files, and the files in these folders."""
+    return [file for path in paths for files in find_parts(path).values() for file in files]
 
 
 def read_gold(path: Path, options: ReadOptions | None = None) -> Iterator[Record]:

@@ -1,6 +1,6 @@
 """The corpus readers that the training configs name."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from functools import cache
 from itertools import count, islice
 from pathlib import Path
@@ -11,8 +11,11 @@ from spacy.language import Language
 from spacy.training import Example
 from spacy.util import registry
 
-from spacy_stwr.training.sampling.gold import find_parts, read_gold, to_example
-from spacy_stwr.training.sampling.stream import Part, draw_examples, load_parts
+from spacy_stwr.errors import PipelineError
+from spacy_stwr.training.distillation.labelling import Teacher
+from spacy_stwr.training.sampling.gold import find_parts, list_files, read_gold, to_example
+from spacy_stwr.training.sampling.stream import Part, Progress, Source, draw_examples, load_parts
+from spacy_stwr.training.sampling.taught import TaughtPart
 
 Reader = Callable[[Language], Iterator[Example]]
 
@@ -32,15 +35,21 @@ def build_document_reader(path: Path, limits: dict[str, int]) -> Reader:
 
 
 def _make_reader(
-    list_parts: Callable[[], list[Part]], words: int, early: float, seed: str
+    load: Callable[[], Sequence[Source]],
+    words: int,
+    late_from: float,
+    batch_size: int,
+    steps: int,
+    first_step: int,
+    seed: int,
 ) -> Reader:
-    @cache
-    def load() -> list[Part]:
-        load_parts(parts := list_parts())
-        return parts
+    progress, load = Progress(first_step * batch_size, steps * batch_size), cache(load)
 
     def read(nlp: Language) -> Iterator[Example]:
-        yield from draw_examples(load(), nlp, words=words, early=early, random=Random(seed))
+        random = Random(f"{seed} {first_step}")
+        yield from draw_examples(
+            load(), nlp, words=words, progress=progress, late_from=late_from, random=random
+        )
 
     return read
 
@@ -68,15 +77,15 @@ def build_passage_reader(
     `first_person` of the texts is retold in the first person.
     """
 
-    def list_parts() -> list[Part]:
+    def load() -> list[Part]:
         parts = [
             Part(files, shares.get(n, 0), late_shares.get(n, 0), short, first_person, variations)
             for n, files in find_parts(Path(path)).items()
         ]
-        return [part for part in parts if part.share or part.late_share] or parts
+        load_parts(parts := [part for part in parts if part.share or part.late_share] or parts)
+        return parts
 
-    early = (late_from * steps - first_step) * batch_size
-    return _make_reader(list_parts, words, early, f"{seed} {first_step}")
+    return _make_reader(load, words, late_from, batch_size, steps, first_step, seed)
 
 
 @registry.readers("spacy_stwr.Mixture.v1")
@@ -91,24 +100,41 @@ def build_mixture_reader(
     steps: int,
     first_step: int,
     seed: int,
+    teacher: str | None = None,
+    labels: str | None = None,
 ) -> Reader:
-    """The same stream from several corpora. A part has a `path`, a `share` and a `late_share`.
+    """The same stream from several corpora. docs/training.md has the settings of a part.
 
-    It may have its own `short`, `first_person` and `variations`, and `plain`: the share that is
-    read of the passages in which every stretch stands in quotation marks. The share
-    `present_tense` of its texts is retold in the present. Without `vectors`, a teacher's
-    probabilities are learnt and its vectors are not.
+    The engine `teacher` labels the parts that are `taught`, and its labels are kept in the folder
+    `labels`.
     """
     usual: dict[str, Any] = {"short": short, "first_person": first_person, "variations": variations}
 
-    def make_part(path: str, **settings: Any) -> Part:
-        files = [file for found in find_parts(Path(path)).values() for file in found]
-        return Part(files, **usual | settings)
+    @cache
+    def load_teacher() -> Teacher:
+        if teacher is None or labels is None:
+            raise PipelineError("A taught part needs `teacher` and `labels` in [corpora.train].")
+        return Teacher(teacher, Path(labels))
 
-    early = (late_from * steps - first_step) * batch_size
-    return _make_reader(
-        lambda: [make_part(**part) for part in parts.values()], words, early, f"{seed} {first_step}"
-    )
+    def make_part(
+        path: str | list[str], taught: bool = False, limit: int | None = None, **settings: Any
+    ) -> Part | TaughtPart:
+        if limit is not None and not taught:
+            raise PipelineError(f"{path}: only a taught part can have a `limit`.")
+        files = list_files(map(Path, path if isinstance(path, list) else [path]))
+        part = Part(files, **usual | settings)
+        return TaughtPart(part, load_teacher(), limit=limit) if taught else part
+
+    def load() -> list[Part | TaughtPart]:
+        made = [make_part(**part) for part in parts.values()]
+        load_parts([part for part in made if isinstance(part, Part)])
+        if taught := [part for part in made if isinstance(part, TaughtPart)]:
+            whitening = taught[0].find_whitening()
+            for part in taught:
+                part.whitening = whitening
+        return made
+
+    return _make_reader(load, words, late_from, batch_size, steps, first_step, seed)
 
 
 @registry.schedules("spacy_stwr.Decay.v1")

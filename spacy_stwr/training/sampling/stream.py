@@ -5,16 +5,17 @@ from dataclasses import dataclass, field
 from itertools import count
 from pathlib import Path
 from random import Random
+from typing import NamedTuple, Protocol
 
 from spacy.language import Language
 from spacy.training import Example
 
-from spacy_stwr.engines.lessons import SOFT_CHANNELS, SOFT_LABELS, SURROUNDINGS, TELLING
+from spacy_stwr.engines.lessons import SOFT_LABELS, SURROUNDINGS, TELLING
 from spacy_stwr.errors import InputError
 from spacy_stwr.german.context import REACH
 from spacy_stwr.german.quotes import FAMILY
 from spacy_stwr.schema import DIRECT, FREE_INDIRECT, Extent
-from spacy_stwr.training.distillation.soft_labels import read_soft_labels, sort_vectors
+from spacy_stwr.training.distillation.soft_labels import Whitening, read_soft_labels
 from spacy_stwr.training.sampling.augmentation import vary
 from spacy_stwr.training.sampling.gold import read_gold, to_example
 from spacy_stwr.training.sampling.passages import Cutter
@@ -23,6 +24,29 @@ from spacy_stwr.training.sampling.passages import Cutter
 _EMPTY_PASSAGES = 0.07
 # A text that is all one unmarked speech teaches that "ich" means speech. This share may do so.
 _ONE_SPEECH = 0.4
+
+
+class Progress(NamedTuple):
+    """In examples: how many were drawn before the run resumed, and how many the whole run draws."""
+
+    done: float
+    total: float
+
+
+class Source(Protocol):
+    """A part of a mixture."""
+
+    share: float
+    late_share: float
+
+    @property
+    def size(self) -> int:
+        """In words."""
+
+    def draw(
+        self, nlp: Language, size: int, progress: Progress, random: Random
+    ) -> Iterator[Example]:
+        """Endless examples of at most `size` words. `progress` counts this part's alone."""
 
 
 @dataclass
@@ -38,17 +62,25 @@ class Part:
     plain: float = 1.0
     present_tense: float = 0.0
     reworded: float = 0.0
-    vectors: bool = True
     cutters: list[Cutter] = field(default_factory=list, init=False)
     soft_labels: dict = field(default_factory=dict, init=False)
 
+    @property
+    def size(self) -> int:
+        return sum(cutter.size for cutter in self.cutters)
+
     def load(self) -> None:
         self.cutters = [Cutter(record) for file in self.files for record in read_gold(file)]
-        if not any(cutter.size for cutter in self.cutters):
+        if not self.size:
             raise InputError(
                 f"{self.files[0]}: there is no text to train on, or none of it is checked."
             )
         self.soft_labels = {k: v for file in self.files for k, v in read_soft_labels(file).items()}
+        if self.soft_labels and self.reworded:
+            raise InputError(
+                f"{self.files[0].parent}: a teacher's labels are for each word, so these texts "
+                "cannot be reworded. Remove `reworded` from this part."
+            )
         for cutter in self.cutters:
             starts = cutter.word_starts
             if len(self.soft_labels.get(cutter.record.id, starts)) != len(starts):
@@ -106,28 +138,49 @@ class Part:
             notes[TELLING] = cutter.telling(passage, with_marks=has_marks)
         if (labels := self.soft_labels.get(record.id)) is not None:
             rows = slice(*cutter.word_starts.searchsorted([start, end]))
-            own = labels[rows].astype("float32")
-            own[:, len(SOFT_CHANNELS) :] *= self.vectors
-            notes[SOFT_LABELS] = cutter.word_starts[rows] - start, own
+            notes[SOFT_LABELS] = cutter.word_starts[rows] - start, labels[rows].astype("float32")
         return example
+
+    def draw(
+        self, nlp: Language, size: int, progress: Progress, random: Random
+    ) -> Iterator[Example]:
+        return (self.make_example(*passage, nlp, random) for passage in self.cycle(size, random))
 
 
 def load_parts(parts: Sequence[Part]) -> None:
     for part in parts:
         part.load()
-    sort_vectors([list(part.soft_labels.values()) for part in parts])
+    if labels := [rows for part in parts for rows in part.soft_labels.values()]:
+        Whitening(labels).apply(labels)
 
 
 def draw_examples(
-    parts: Sequence[Part], nlp: Language, *, words: int, early: float, random: Random
+    parts: Sequence[Source],
+    nlp: Language,
+    *,
+    words: int,
+    progress: Progress,
+    late_from: float,
+    random: Random,
 ) -> Iterator[Example]:
-    """The first `early` examples go by the parts' shares, and the rest by their late shares.
+    """Examples go by the parts' shares, and from the fraction `late_from` on by the late shares.
 
     Where no part has a share, all are drawn by their size.
     """
-    sizes = [sum(cutter.size for cutter in part.cutters) for part in parts]
-    cycles = [part.cycle(words, random) for part in parts]
-    for number in count():
-        weights = [part.share if number < early else part.late_share for part in parts]
-        (index,) = random.choices(range(len(parts)), weights if any(weights) else sizes)
-        yield parts[index].make_example(*next(cycles[index]), nlp, random)
+    early, late = (
+        shares if any(shares) else [part.size for part in parts]
+        for shares in ([part.share for part in parts], [part.late_share for part in parts])
+    )
+    switch = late_from * progress.total
+
+    def expect(index: int, examples: float) -> float:
+        before, after = min(examples, switch), max(examples - switch, 0)
+        return before * early[index] / sum(early) + after * late[index] / sum(late)
+
+    streams = [
+        part.draw(nlp, words, Progress(*(expect(index, n) for n in progress)), random)
+        for index, part in enumerate(parts)
+    ]
+    for number in count(progress.done):
+        (stream,) = random.choices(streams, early if number < switch else late)
+        yield next(stream)

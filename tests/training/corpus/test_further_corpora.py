@@ -1,7 +1,7 @@
 from itertools import islice
 
 import pytest
-from novels import THOUGHT, write_news, write_novels
+from novels import THOUGHT, write_books, write_news, write_novels
 
 from spacy_stwr.cli import main
 from spacy_stwr.engines.lessons import TELLING
@@ -32,6 +32,16 @@ def test_marks_label_only_what_is_plainly_speech():
     (record,) = label_excerpts(Record("novel", text + DIALOGUE))
     assert wordings(record) == ["»Komm«"] * 20
     assert wordings(record, known=False) == ["»Möwe«", "Wie kalt ist mir!", "»Geh, rief sie, geh!«"]
+
+
+def test_a_teacher_gets_the_train_books_alone_sorted_by_their_part(tmp_path):
+    write_novels(tmp_path / "novels")
+    write_books(tmp_path / "books")
+    novels, books = (convert(tmp_path / name, "texts") for name in ("novels", "books"))
+    assert sorted(path.stem for path in novels.glob("fiction/*")) == ["Anna", "Berta", "Klara"]
+    assert list(books.rglob("*.jsonl")) == [books / "nonfiction/reise.jsonl"]
+    (book,) = read_records(books / "nonfiction/reise.jsonl")
+    assert book.text.startswith("Wir kamen nach Verona.\nDer Wirt")
 
 
 def test_a_novel_without_marks_gives_no_labels():
