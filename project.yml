@@ -37,8 +37,16 @@ vars:
   news_split: "corpus/news/split.tsv"
   characters_config: "configs/characters.cfg"
   characters_name: "custom"
-  # For `release`: the number in the names of the new weights.
-  release_number: 3
+  # For `release`: two more collections of books, each a git URL or the folder of a local copy.
+  swiss_source: "https://github.com/COST-ELTeC/ELTeC-gsw.git"
+  swiss_commit: "52c3682bd0d0ec30804dbb14eb25df15fec89213"
+  swiss_split: "corpus/books/swiss/split.tsv"
+  classics_source: "https://github.com/computationalstylistics/68_german_novels.git"
+  classics_commit: "4cc71e1d44647244b3df29474180a8a5e4fe8290"
+  classics_split: "corpus/books/classics/split.tsv"
+  # The engine that teaches compact, and the number in the names of the new weights.
+  release_teacher: "training/release/teacher/model-last"
+  release_number: 4
   version: "0.2.0"
 
 directories: ["assets", "training", "packages"]
@@ -50,10 +58,7 @@ workflows:
   characters: [get-novels, get-news, fit-characters, evaluate-characters]
   distil: [download, convert, label, fit-student]
   release:
-    [download, convert, get-novels, get-news, release-data, release-teacher, release-average,
-     release-teacher-again, release-average-again, release-teacher-last, release-transformer,
-     release-labels, release-student, release-more-labels, release-student-again,
-     release-student-average, release-last-labels, release-student-last, release-compact,
+    [download, convert, get-novels, get-news, release-data, release-teacher, release-student,
      release-characters, release-scores]
   features-lexicon: [download, convert, derive-lexicon, train-vectors]
   features-tables: [download, convert, rerun-tables]
@@ -137,123 +142,45 @@ commands:
       - "python -m spacy_stwr evaluate assets/corpus/${vars.evaluate_on} --engine training/student/model-last"
 
   - name: release-data
-    help: "Convert the labels of the novels' voices, and the news with their speakers"
+    help: "Convert the novels' voices and the news with their speakers, and fetch the books to read"
     script:
       - "python -m spacy_stwr convert '${vars.novels_split}' assets/novels-source assets/voices --kind voices"
       - "python -m spacy_stwr convert '${vars.news_split}' assets/news-source assets/news --kind news --links"
+      - "python -m spacy_stwr download '${vars.swiss_split}' assets/swiss-source --source '${vars.swiss_source}' --commit ${vars.swiss_commit}"
+      - "python -m spacy_stwr download '${vars.classics_split}' assets/classics-source --source '${vars.classics_source}' --commit ${vars.classics_commit}"
+      - "python -m spacy_stwr convert '${vars.novels_split}' assets/novels-source assets/texts --kind texts"
+      - "python -m spacy_stwr convert '${vars.swiss_split}' assets/swiss-source assets/texts --kind texts"
+      - "python -m spacy_stwr convert '${vars.classics_split}' assets/classics-source assets/texts --kind texts"
 
   - name: release-teacher
-    help: "Train two stages of transformer, or what is left of them"
+    help: "Train transformer, or what is left of its run, and tune it on all of dev"
+    outputs: [training/release/teacher/model-last]
     script:
-      - "python -m spacy_stwr train configs/release/teacher-1.cfg -o training/release/teacher-1 --gpu-id ${vars.gpu} --finish"
-      - "python -m spacy_stwr train configs/release/teacher-2.cfg -o training/release/teacher-2 --gpu-id ${vars.gpu} --finish"
-
-  - name: release-average
-    help: "Average the two stages into the teacher"
-    deps: [training/release/teacher-1/model-last, training/release/teacher-2/model-last]
-    outputs: [training/release/teacher]
-    script:
-      - "python scripts/average.py training/release/teacher-2/model-last training/release/teacher-1/model-last training/release/teacher"
-
-  - name: release-teacher-again
-    help: "Train the third stage of transformer from the teacher, or what is left of it"
-    script:
-      - "python -m spacy_stwr train configs/release/teacher-3.cfg -o training/release/teacher-3 --gpu-id ${vars.gpu} --finish"
-
-  - name: release-average-again
-    help: "Average the third stage with the teacher, and tune on all of dev"
-    deps: [training/release/teacher, training/release/teacher-3/model-last]
-    outputs: [training/release/teacher-again]
-    script:
-      - "python scripts/average.py training/release/teacher-3/model-last training/release/teacher training/release/teacher-again"
-      - "python scripts/set_rules.py training/release/teacher-again doubt=3 trust inner_speech edge_at_paragraph"
-      - "python -m spacy_stwr tune training/release/teacher-again assets/corpus/dev assets/voices/dev.jsonl assets/news/dev.jsonl"
-
-  - name: release-teacher-last
-    help: "Train the fourth stage of transformer, and from its average with its start the fifth"
-    script:
-      - "python -m spacy_stwr train configs/release/teacher-4.cfg -o training/release/teacher-4 --gpu-id ${vars.gpu} --finish"
-      - "python scripts/average.py training/release/teacher-4/model-last training/release/teacher-again training/release/teacher-present"
-      - "python -m spacy_stwr train configs/release/teacher-5.cfg -o training/release/teacher-5 --gpu-id ${vars.gpu} --finish"
-
-  - name: release-transformer
-    help: "Tune a copy of the fifth stage on all of dev"
-    deps: [training/release/teacher-5/model-last]
-    outputs: [training/release/transformer]
-    script:
-      - "python scripts/average.py training/release/teacher-5/model-last training/release/transformer"
-      - "python scripts/set_rules.py training/release/transformer doubt=3 trust inner_speech edge_at_paragraph"
-      - "python -m spacy_stwr tune training/release/transformer assets/corpus/dev assets/voices/dev.jsonl assets/news/dev.jsonl --name transformer-${vars.release_number}"
-
-  - name: release-labels
-    help: "Have the teacher label texts of the three train splits"
-    script:
-      - "python -m spacy_stwr label assets/corpus/train/main.jsonl assets/corpus/train/full_nonfict.jsonl assets/corpus/train/indirect.jsonl assets/corpus/train/samples.jsonl training/release/labels/corpus --engine training/release/teacher"
-      - "python -m spacy_stwr label assets/corpus/train/free_indirect.jsonl training/release/labels/free_indirect --engine training/release/teacher --words 250000"
-      - "python -m spacy_stwr label assets/voices/marked.jsonl assets/voices/train.jsonl training/release/labels/novels --engine training/release/teacher --words 600000"
-      - "python -m spacy_stwr label assets/news/train.jsonl training/release/labels/news --engine training/release/teacher"
+      - "python -m spacy_stwr train configs/release/teacher.cfg -o training/release/teacher --gpu-id ${vars.gpu} --finish"
+      - "python scripts/set_rules.py training/release/teacher/model-last doubt=3 trust inner_speech edge_at_paragraph"
+      - "python -m spacy_stwr tune training/release/teacher/model-last assets/corpus/dev assets/voices/dev.jsonl assets/news/dev.jsonl --name transformer-${vars.release_number}"
 
   - name: release-student
-    help: "Train the first stage of compact, or what is left of it"
+    help: "Train compact on gold and on the teacher's labels, or what is left of its run, and tune it"
+    outputs: [training/release/student/model-last]
     script:
-      - "python -m spacy_stwr train configs/release/student-1.cfg -o training/release/student-1 --gpu-id ${vars.gpu} --finish"
-
-  - name: release-more-labels
-    help: "Have the teacher label fresh text for the second stage"
-    script:
-      - "python -m spacy_stwr label assets/corpus/train/free_indirect.jsonl training/release/labels/free_indirect --engine training/release/teacher --words 650000"
-      - "python -m spacy_stwr label assets/voices/marked.jsonl assets/voices/train.jsonl training/release/labels/novels --engine training/release/teacher --words 1000000"
-
-  - name: release-student-again
-    help: "Train the second stage of compact, or what is left of it"
-    script:
-      - "python -m spacy_stwr train configs/release/student-2.cfg -o training/release/student-2 --gpu-id ${vars.gpu} --finish"
-
-  - name: release-student-average
-    help: "Average the two stages, and tune on all of dev"
-    deps: [training/release/student-1/model-last, training/release/student-2/model-last]
-    outputs: [training/release/student]
-    script:
-      - "python scripts/average.py training/release/student-2/model-last training/release/student-1/model-last training/release/student"
-      - "python scripts/set_rules.py training/release/student doubt=3 trust edge_at_paragraph"
-      - "python -m spacy_stwr tune training/release/student assets/corpus/dev assets/voices/dev.jsonl assets/news/dev.jsonl"
-
-  - name: release-last-labels
-    help: "Have the transformer of the third stage label texts for the last stages of compact"
-    script:
-      - "python -m spacy_stwr label assets/corpus/train/free_indirect.jsonl training/release/last-labels/free_indirect --engine training/release/teacher-again --words 300000"
-      - "python -m spacy_stwr label assets/voices/marked.jsonl assets/voices/train.jsonl training/release/last-labels/novels --engine training/release/teacher-again --words 400000"
-      - "python -m spacy_stwr label assets/corpus/train/main.jsonl assets/corpus/train/full_nonfict.jsonl assets/corpus/train/indirect.jsonl assets/corpus/train/samples.jsonl training/release/last-labels/corpus --engine training/release/teacher-again --words 250000"
-      - "python -m spacy_stwr label assets/news/train.jsonl training/release/last-labels/news --engine training/release/teacher-again --words 80000"
-
-  - name: release-student-last
-    help: "Train the third and fourth stage of compact, or what is left of them"
-    script:
-      - "python -m spacy_stwr train configs/release/student-3.cfg -o training/release/student-3 --gpu-id ${vars.gpu} --finish"
-      - "python -m spacy_stwr train configs/release/student-4.cfg -o training/release/student-4 --gpu-id ${vars.gpu} --finish"
-
-  - name: release-compact
-    help: "Average the last two stages, each counted twice, with their start, and tune on all of dev"
-    deps: [training/release/student, training/release/student-3/model-last, training/release/student-4/model-last]
-    outputs: [training/release/compact]
-    script:
-      - "python scripts/average.py training/release/student-4/model-last training/release/student-4/model-last training/release/student-3/model-last training/release/student-3/model-last training/release/student training/release/compact"
-      - "python scripts/set_rules.py training/release/compact doubt=3 trust edge_at_paragraph"
-      - "python -m spacy_stwr tune training/release/compact assets/corpus/dev assets/voices/dev.jsonl assets/news/dev.jsonl --name compact-${vars.release_number}"
+      - "python -m spacy_stwr train configs/release/student.cfg -o training/release/student --paths.teacher '${vars.release_teacher}' --gpu-id ${vars.gpu} --finish"
+      - "python scripts/set_rules.py training/release/student/model-last doubt=3 trust edge_at_paragraph"
+      - "python -m spacy_stwr tune training/release/student/model-last assets/corpus/dev assets/voices/dev.jsonl assets/news/dev.jsonl --name compact-${vars.release_number}"
 
   - name: release-characters
     help: "Train stwr_characters on the new compact engine's stretches"
-    deps: [training/release/compact]
+    deps: [training/release/student/model-last]
     outputs: [training/release/characters/model-last]
     script:
-      - "python -m spacy_stwr train-characters '${vars.characters_config}' -o training/release/characters --run.engine training/release/compact --run.name characters-${vars.release_number}"
+      - "python -m spacy_stwr train-characters '${vars.characters_config}' -o training/release/characters --run.engine training/release/student/model-last --run.name characters-${vars.release_number}"
 
   - name: release-scores
     help: "Score both engines on all three corpora, and the characters on the novels"
     script:
-      - "python -m spacy_stwr evaluate assets/corpus/${vars.evaluate_on} --engine training/release/transformer"
-      - "python -m spacy_stwr evaluate assets/voices/${vars.evaluate_on}.jsonl --engine training/release/transformer"
-      - "python -m spacy_stwr evaluate assets/news/${vars.evaluate_on}.jsonl --engine training/release/transformer"
+      - "python -m spacy_stwr evaluate assets/corpus/${vars.evaluate_on} --engine '${vars.release_teacher}'"
+      - "python -m spacy_stwr evaluate assets/voices/${vars.evaluate_on}.jsonl --engine '${vars.release_teacher}'"
+      - "python -m spacy_stwr evaluate assets/news/${vars.evaluate_on}.jsonl --engine '${vars.release_teacher}'"
       - "python -m spacy_stwr evaluate assets/corpus/${vars.evaluate_on} --engine training/release/characters/model-last"
       - "python -m spacy_stwr evaluate assets/voices/${vars.evaluate_on}.jsonl --engine training/release/characters/model-last"
       - "python -m spacy_stwr evaluate assets/news/${vars.evaluate_on}.jsonl --engine training/release/characters/model-last"
@@ -310,7 +237,7 @@ commands:
   - name: smoke-fit
     help: "Train and tune the compact engine on the sample"
     script:
-      - "python -m spacy_stwr train configs/compact.cfg -o training/smoke --paths.train assets/smoke/train --paths.dev assets/smoke/dev --run.steps 120 --run.batch_size 2 --training.eval_frequency 60 --training.optimizer.learn_rate.warmup 10"
+      - "python -m spacy_stwr train configs/compact.cfg -o training/smoke --paths.train assets/smoke/train --paths.dev assets/smoke/dev --components.stwr_classifier.engine.embedder.second.words 5000 --run.steps 120 --run.batch_size 2 --training.eval_frequency 60 --training.optimizer.learn_rate.warmup 10"
       - "python -m spacy_stwr tune training/smoke/model-last assets/smoke/dev"
 
   - name: smoke-evaluate

@@ -10,6 +10,7 @@ from spacy_stwr.cli import main
 
 ROOT = Path(__file__).parent.parent
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+FEW_VECTORS = {"components.stwr_classifier.engine.embedder.second.words": 5000}
 
 
 def tiny_encoder(folder):

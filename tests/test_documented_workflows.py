@@ -12,8 +12,8 @@ from importlib import import_module
 
 import pytest
 import srsly
-from novels import write_news, write_novels
-from project import PAGES, ROOT, tiny_crf, tiny_encoder, tiny_search
+from novels import write_books, write_news, write_novels
+from project import FEW_VECTORS, PAGES, ROOT, tiny_crf, tiny_encoder, tiny_search
 from spacy.util import load_config
 from weasel.util import parse_config_overrides
 
@@ -38,18 +38,15 @@ def shrink_configs(folder, bert):
         config.to_disk(folder / f"{name}.cfg", interpolate=False)
 
     engine, short = "components.stwr_classifier.engine", {"run.steps": 2, "run.batch_size": 2}
-    shrink("compact", short)
+    shrink("compact", short | FEW_VECTORS)
     shrink("finetune", short)
-    shrink("student", short | {f"{engine}.embedder.second.words": 5000})
+    shrink("student", short | FEW_VECTORS)
     shrink("transformer", tiny_encoder(str(bert)) | short)
     shrink("characters", {"descriptions.members": 1, "dialogue.members": 1, "dialogue.epochs": 1})
-    shrink("release/teacher-1", tiny_encoder(str(bert)) | short)
+    shrink("release/teacher", tiny_encoder(str(bert)) | short)
     # The characters learn on this engine's stretches, so it must come to find some.
     enough = {"run.steps": 100, "training.optimizer.learn_rate.warmup": 10}
-    shrink("release/student-1", short | enough | {f"{engine}.embedder.second.words": 5000})
-    second = {"run.first_step": 2, "run.steps": 4, "training.max_steps": 2, "run.batch_size": 2}
-    for name in (*(f"teacher-{n}" for n in (2, 3, 4, 5)), *(f"student-{n}" for n in (2, 3, 4))):
-        shrink(f"release/{name}", second)
+    shrink("release/student", short | enough | FEW_VECTORS)
     shrink("features", {f"{engine}.folds": 2})
     for embeddings in ("flair", "bert"):
         for name in (f"crf_{embeddings}", f"crf_{embeddings}_small"):
@@ -66,7 +63,8 @@ def use_the_sample(folder):
     project = srsly.read_yaml(ROOT / "project.yml")
     project["vars"] |= {"corpus_source": str(ROOT / "corpus/sample"), "split": "split.tsv"}
     project["vars"] |= {"teacher": "compact", "brief_steps": 2, "brief_share": 1.0}
-    for name, write in [("novels", write_novels), ("news", write_news)]:
+    writers = {"novels": write_novels, "news": write_news}
+    for name, write in (writers | {"swiss": write_novels, "classics": write_books}).items():
         write(folder / name)
         project["vars"] |= {f"{name}_source": name, f"{name}_split": f"{name}/split.tsv"}
     srsly.write_yaml(folder / "project.yml", project)

@@ -6,12 +6,10 @@ import shutil
 import subprocess
 import sys
 
-import numpy
 import pytest
-import safetensors.numpy
 import spacy
 from markup import from_markup, to_markup
-from project import ROOT, scores, tiny_encoder, train
+from project import FEW_VECTORS, ROOT, scores, tiny_encoder, train
 
 import spacy_stwr
 from spacy_stwr.cli import main
@@ -62,7 +60,7 @@ def test_a_run_resumes_from_its_checkpoint(sample, tiny_bert, tmp_path, capsys):
 
 def test_finishing_starts_resumes_or_does_nothing(sample, tmp_path):
     card = tmp_path / "model-last/stwr_classifier/engine.json"
-    settings = {"run.steps": 6, "run.batch_size": 1}
+    settings = FEW_VECTORS | {"run.steps": 6, "run.batch_size": 1}
     train("compact", sample, tmp_path, settings | {"training.max_steps": 2}, "--finish")
     assert json.loads(card.read_text())["steps"] == 3
     train("compact", sample, tmp_path, settings, "--finish")
@@ -98,8 +96,7 @@ def test_labelling_resumes_and_a_student_learns_from_it(sample, tmp_path, capsys
     assert (len(list(folder.glob("*.jsonl"))), first.stat().st_mtime_ns) == (2, written)
     shutil.copytree(sample / "dev", tmp_path / "dev")
     settings = {"run.steps": 60, "run.batch_size": 2, "training.optimizer.learn_rate.warmup": 5}
-    settings["components.stwr_classifier.engine.embedder.second.words"] = 5000
-    student = train("student", tmp_path, tmp_path / "out", settings)
+    student = train("student", tmp_path, tmp_path / "out", settings | FEW_VECTORS)
     assert scores(sample / "train", student, capsys)["direct"] > 0.8
 
 
@@ -132,29 +129,3 @@ def test_stock_spancat_trains_and_is_used_like_any_pipeline(sample, tiny_bert, t
         == 0
     )
     assert "Laterne" in capsys.readouterr().out
-
-
-def read_arrays(pipeline, name):
-    arrays = safetensors.numpy.load_file(pipeline / f"stwr_classifier/{name}.safetensors")
-    if "scales" in arrays:
-        return {"table": arrays["table"] * arrays["scales"]}
-    return {key: array.astype("f") for key, array in arrays.items()}
-
-
-def test_averaging_gives_the_mean_of_two_checkpoints(sample, tmp_path):
-    first, mean = ROOT / "tests/stored/0.1.0/pipeline", tmp_path / "mean"
-    settings = {"components.stwr_classifier.engine": first / "stwr_classifier", "run.steps": 8}
-    settings |= {
-        "training.optimizer.learn_rate.rate": 0.05,
-        "training.optimizer.learn_rate.warmup": 1,
-    }
-    second = train("finetune", sample, tmp_path, settings)
-    subprocess.run([sys.executable, ROOT / "scripts/average.py", first, second, mean], check=True)
-    for name in ("embeddings", "tagger", "heads"):
-        ours, theirs, found = (
-            numpy.concatenate([array.ravel() for _, array in sorted(read_arrays(p, name).items())])
-            for p in (first, second, mean)
-        )
-        assert abs(found - (ours + theirs) / 2).sum() < 0.2 * abs(ours - theirs).sum()
-    exports = {(p / "stwr_classifier/tagger.onnx").read_bytes() for p in (first, second, mean)}
-    assert len(exports) == 3
