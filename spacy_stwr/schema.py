@@ -37,6 +37,8 @@ LAST_EDIT = "last_edit"
 SELECTION = "selection"
 # In a record's `source`: the ranges to which a user's own TEI gives @who and @toWhom.
 ATTRIBUTIONS = "attributions"
+# Also there: the turns that its <sp> and <u> mark.
+TURNS = "turns"
 
 SPANS_KEY = "stwr"
 SEGMENTS_KEY = "stwr_segments"

@@ -87,8 +87,8 @@ class Lesson:
 
     `known` is 0 where a target must be left out of the loss. Of `words`, only those in `focus`
     belong to `doc` and have rows in the arrays; the others surround them as context. `gold`
-    counts from the start of the focus. `vectors` are a teacher's, with the most telling column
-    first, and all zeros for a word that it did not see. `checked` says which rows are gold, where
+    counts from the start of the focus. `vectors` are a teacher's, after whitening,
+    and all zeros for a word that it did not see. `checked` says which rows are gold, where
     not all are. `telling` has the TELLING_NAMES of the book, where `words` are only a part of it.
     """
 

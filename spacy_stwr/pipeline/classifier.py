@@ -15,6 +15,7 @@ from spacy.vocab import Vocab
 from thinc.api import Model, Optimizer, noop
 
 from spacy_stwr.decoding.extents import propose
+from spacy_stwr.decoding.marked_turns import add_turns
 from spacy_stwr.decoding.settings import Decoding, read_decoding
 from spacy_stwr.decoding.stretches import find_stretches, find_stretches_of_parts
 from spacy_stwr.engines import storage
@@ -23,8 +24,8 @@ from spacy_stwr.engines.protocol import Engine, Files, Lesson, ReadsJoined
 from spacy_stwr.errors import PipelineError
 from spacy_stwr.german.joined import join_words
 from spacy_stwr.german.words import read_words
-from spacy_stwr.records import set_found
-from spacy_stwr.schema import CHECKSUM, TYPES, VERSION, Stretch
+from spacy_stwr.records import get_source, set_found
+from spacy_stwr.schema import CHECKSUM, TURNS, TYPES, VERSION, Stretch
 
 FACTORY = "stwr_classifier"
 _TOKENS_AT_A_TIME = 5000
@@ -146,7 +147,10 @@ class Classifier(TrainablePipe):
         else:
             found = [find_stretches(w, engine.predict(doc, w), decoding) for doc, w in filled]
         remaining = iter(found)
-        return [next(remaining) if words else [] for _, words in texts]
+        return [
+            add_turns(next(remaining), get_source(doc).get(TURNS, ()), words.text) if words else []
+            for doc, words in texts
+        ]
 
     def set_annotations(self, docs: Iterable[Doc], stretches: list[list[Stretch]]) -> None:
         provenance = self.provenance

@@ -1,7 +1,7 @@
 """What may be learned from and scored: checked passages and real gold, but no model's output."""
 
 import warnings
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from pathlib import Path
 
@@ -11,8 +11,6 @@ from spacy_stwr.errors import InputError, StwrWarning
 from spacy_stwr.formats import ReadOptions, find_files
 from spacy_stwr.formats.duplicates import read_all
 from spacy_stwr.schema import CAST_LAYERS, MEDIUM, NONFACTUAL, ROLES, SELECTION, SPAN, Record
-
-_CHECK = "In `spacy-stwr review`, mark each passage that you have corrected as checked."
 
 
 def find_objection(record: Record) -> str | None:
@@ -48,8 +46,8 @@ def read_labelled(paths: Sequence[Path], options: ReadOptions) -> list[tuple[Pat
     return list(read_all(files, options, keep_rivals=True))
 
 
-def choose_gold(documents: Sequence[tuple[Path, Record]]) -> list[Record]:
-    """The records that have gold. The others get a warning, or an error if none has gold."""
+def filter_gold(documents: Iterable[tuple[Path, Record]]) -> list[Record]:
+    """The records that have gold. Each file with others gets a warning."""
     gold: list[Record] = []
     objections: dict[tuple[Path, str], list[str]] = {}
     for path, record in documents:
@@ -57,10 +55,20 @@ def choose_gold(documents: Sequence[tuple[Path, Record]]) -> list[Record]:
             objections.setdefault((path, objection), []).append(record.id)
         else:
             gold.append(with_gold_layers(record))
-    for number, ((path, objection), ids) in enumerate(objections.items(), 1):
-        others = f" The same holds for {len(ids) - 1:,} more." if ids[1:] else ""
-        message = f"{path}: document {ids[0]!r} {objection}, so it is no gold.{others}"
-        if not gold and number == len(objections):
-            raise InputError(f"{message} {_CHECK}")
-        warnings.warn(StwrWarning(f"{message} It is left out."), stacklevel=1)
+    for (path, objection), (id, *others) in objections.items():
+        more = f", and so are {len(others):,} more" if others else ""
+        cause = f"document {id!r} {objection}. It is no gold, and is left out{more}."
+        warnings.warn(StwrWarning(f"{path}: {cause}"), stacklevel=1)
     return gold
+
+
+def choose_gold(documents: Sequence[tuple[Path, Record]]) -> list[Record]:
+    """Like `filter_gold`, but it is an error if no record has gold."""
+    if all(objections := [find_objection(record) for _, record in documents]):
+        path, record = documents[0]
+        others = " No other document has any." * (len(documents) > 1)
+        raise InputError(
+            f"{path}: document {record.id!r} {objections[0]}, so it is no gold.{others} In "
+            "`spacy-stwr review`, mark each passage that you have corrected as checked."
+        )
+    return filter_gold(documents)

@@ -39,9 +39,10 @@ def train_characters(
     engine = hashlib.sha256(nlp.to_bytes(exclude=["vocab"])).hexdigest()[:12]
 
     def read(*names: str) -> Iterator[Reading]:
-        for path in filter(None, map(paths.get, names)):
-            print_note(f"{path}: reading")
-            yield from read_all(Path(path), nlp, output / f"stretches-{engine}")
+        for name in filter(paths.get, names):
+            print_note(f"{paths[name]}: reading")
+            cache = output / f"stretches-{engine}"
+            yield from read_all(Path(paths[name]), nlp, cache, is_gold=name != "texts")
 
     vocabulary = course.find_vocabulary(read("train", "texts"))
     weights = course.learn(list(read("train")), vocabulary, views, schedules, print_note)

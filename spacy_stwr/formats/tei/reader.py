@@ -16,6 +16,7 @@ from spacy_stwr.formats.tei.ours import META, is_ours, read_provenance
 from spacy_stwr.formats.tei.persons import Persons
 from spacy_stwr.formats.tei.standoff import StandOff
 from spacy_stwr.formats.tei.tree import Node, Tree
+from spacy_stwr.formats.tei.turns import read_turns
 from spacy_stwr.formats.xml_parsing import check_xml
 from spacy_stwr.schema import (
     ATTRIBUTIONS,
@@ -23,6 +24,7 @@ from spacy_stwr.schema import (
     CHARACTERS,
     DEFAULT_LAYERS,
     SELECTION,
+    TURNS,
     TYPES,
     Record,
     in_text_order,
@@ -57,7 +59,7 @@ def _is_quotation(node: Node) -> bool:
 
 
 def _read_hints(body: Body, persons: Persons) -> dict[str, Any]:
-    """What the user's markup tells a model: headings, quotations, and who speaks."""
+    """What the user's markup tells a model: headings, quotations, turns, and who speaks."""
     quotations = [node for node in body.nodes if node.name in ("q", "said") and _is_quotation(node)]
     hints: dict[str, Any] = body.layout.to_source(
         headings=((n.flow_start, n.flow_end) for n in body.nodes if n.name == "head"),
@@ -66,7 +68,7 @@ def _read_hints(body: Body, persons: Persons) -> dict[str, Any]:
     for node, *ids in persons.resolve_speeches(body.nodes):
         if extent := body.extent(node):
             hints.setdefault(ATTRIBUTIONS, []).append([*extent, *ids])
-    return hints
+    return hints | ({TURNS: turns} if (turns := list(read_turns(body))) else {})
 
 
 def _read_document(tree: Tree, document: Node, id: str, file: InputFile) -> Record:

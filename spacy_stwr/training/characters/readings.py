@@ -15,6 +15,7 @@ from spacy_stwr.formats import find_files, read_records, write_records
 from spacy_stwr.german.words import split_words
 from spacy_stwr.records import get_stretches
 from spacy_stwr.schema import ROLES, Extent, Record, Stretch
+from spacy_stwr.training.gold import filter_gold
 
 
 def _cut(stretches: list[Stretch], start: int, end: int) -> list[Stretch]:
@@ -56,13 +57,14 @@ class Reading:
         return Reading(gold, _cut(self.stretches, start, end))
 
 
-def read_all(path: Path, nlp: Language, cache: Path) -> Iterator[Reading]:
+def read_all(path: Path, nlp: Language, cache: Path, *, is_gold: bool = True) -> Iterator[Reading]:
     """The documents of a file or folder. Their stretches are kept, so that a stop is cheap."""
     files = find_files(path) if path.is_dir() else [path]
     if not files:
         raise InputError(f"{path}: there are no texts to learn from.")
     for file in files:
         records = [record for record in read_records(file) if record.text.strip()]
+        records = filter_gold((file, record) for record in records) if is_gold else records
         texts = list(dict.fromkeys(record.text for record in records))
         digest = hashlib.sha256("\0".join(texts).encode())
         kept = cache / f"{file.stem}-{digest.hexdigest()[:12]}.jsonl"

@@ -27,11 +27,9 @@ class Teacher:
         if not isinstance(classifier, Classifier):
             raise PipelineError(f"{engine}: a teacher needs the component '{FACTORY}'.")
         self._classifier = classifier
-        # Two runs of one workflow give their weights the same name.
-        self._meta = {"teacher": hashlib.sha256(classifier.to_bytes()).hexdigest()[:16]}
 
     def _has_labelled(self, path: Path, words: int) -> bool:
-        if not path.exists() or next(read_records(path)).meta != self._meta:
+        if not path.exists() or next(read_records(path)).provenance != self._classifier.provenance:
             return False
         return [len(rows) for rows in read_soft_labels(path).values()] == [words]
 
@@ -48,6 +46,6 @@ class Teacher:
         stretches = find_stretches(words, prediction, decoding)
         scores = apply_conventions(prediction, words, decoding.rules).scores
         write_soft_labels(path, {portion.id: numpy.hstack([scores, prediction.vectors])})
-        labelled = replace(portion, stretches=stretches, meta=self._meta)
-        write_records([replace(labelled, provenance=self._classifier.provenance)], path)
+        provenance = self._classifier.provenance
+        write_records([replace(portion, stretches=stretches, provenance=provenance)], path)
         return path

@@ -7,9 +7,11 @@ from spacy.language import Language
 from spacy.training import Example
 
 from spacy_stwr.errors import InputError
-from spacy_stwr.formats import ReadOptions, find_files, read_records
+from spacy_stwr.formats import find_files, read_records
 from spacy_stwr.records import to_doc
 from spacy_stwr.schema import Record
+from spacy_stwr.training.distillation.soft_labels import has_soft_labels
+from spacy_stwr.training.gold import filter_gold
 
 
 def find_parts(path: Path) -> dict[str, list[Path]]:
@@ -28,12 +30,12 @@ def list_files(paths: Iterable[Path]) -> list[Path]:
     return [file for path in paths for files in find_parts(path).values() for file in files]
 
 
-def read_gold(path: Path, options: ReadOptions | None = None) -> Iterator[Record]:
-    """The records of a file, which must all have been labelled."""
-    for record in read_records(path, options or ReadOptions()):
-        if record.stretches is None:
-            raise InputError(f"{path}: document {record.id!r} has no spans, so it is no gold.")
-        yield record
+def read_gold(path: Path) -> Iterator[Record]:
+    """The gold of a file, whose records must all have stretches, or else a teacher's labels."""
+    records = list(read_records(path))
+    if bare := next((record for record in records if record.stretches is None), None):
+        raise InputError(f"{path}: document {bare.id!r} has no spans, so it is no gold.")
+    yield from records if has_soft_labels(path) else filter_gold((path, r) for r in records)
 
 
 def to_example(record: Record, nlp: Language) -> Example:

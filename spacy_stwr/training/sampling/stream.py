@@ -10,7 +10,7 @@ from typing import NamedTuple, Protocol
 from spacy.language import Language
 from spacy.training import Example
 
-from spacy_stwr.engines.lessons import SOFT_LABELS, SURROUNDINGS, TELLING
+from spacy_stwr.engines.lessons import SOFT_CHANNELS, SOFT_LABELS, SURROUNDINGS, TELLING
 from spacy_stwr.errors import InputError
 from spacy_stwr.german.context import REACH
 from spacy_stwr.german.quotes import FAMILY
@@ -62,6 +62,7 @@ class Part:
     plain: float = 1.0
     present_tense: float = 0.0
     reworded: float = 0.0
+    vectors: bool = True
     cutters: list[Cutter] = field(default_factory=list, init=False)
     soft_labels: dict = field(default_factory=dict, init=False)
 
@@ -138,7 +139,9 @@ class Part:
             notes[TELLING] = cutter.telling(passage, with_marks=has_marks)
         if (labels := self.soft_labels.get(record.id)) is not None:
             rows = slice(*cutter.word_starts.searchsorted([start, end]))
-            notes[SOFT_LABELS] = cutter.word_starts[rows] - start, labels[rows].astype("float32")
+            own = labels[rows].astype("float32")
+            own[:, len(SOFT_CHANNELS) :] *= self.vectors
+            notes[SOFT_LABELS] = cutter.word_starts[rows] - start, own
         return example
 
     def draw(

@@ -1,0 +1,33 @@
+from files import read_one
+from markup import from_markup, to_markup
+from project import ROOT
+
+import spacy_stwr
+from spacy_stwr.decoding.marked_turns import add_turns
+
+PLAY = (
+    "<TEI><text><body><stage>Anna. Karl.</stage><sp><speaker>ANNA.</speaker><p>Geh! "
+    "<stage>Sie weint.</stage> Er sagt, es regne.</p><p>So.</p></sp></body></text></TEI>"
+)
+
+
+def test_a_turn_is_one_utterance_without_its_label_and_stage_directions():
+    record = read_one(PLAY, "a.xml")
+    marked = record.text.replace("Anna. Karl.", "[direct Anna. Karl.]").replace(
+        "Geh!", "[direct Geh!]"
+    )
+    found = from_markup(marked.replace("es regne", "[indirect es regne]")).stretches
+    record.stretches = add_turns(found, record.source["turns"], record.text)
+    assert " ".join(to_markup(record).split()) == (
+        "Anna. Karl. ANNA. [direct Geh!] Sie weint. [direct Er sagt, [indirect es regne]. So.]"
+    )
+    assert [stretch.utterance for stretch in record.stretches] == [1, 1, None]
+
+
+def test_each_sp_is_its_speakers_and_a_quotation_in_it_is_not(nlp):
+    (doc,) = nlp.pipe(spacy_stwr.read(next((ROOT / "tests/faults").rglob("play.xml")), nlp))
+    direct = [span for span in doc.spans["stwr"] if span.label_ == "direct"]
+    assert [(span._.stwr_level, span._.stwr_characters[0].name) for span in direct] == [
+        *[(1, "Anna"), (1, "Karl"), (2, "Wirt")],
+        *[(1, "Anna"), (1, "Karl"), (1, "Anna")],
+    ]
