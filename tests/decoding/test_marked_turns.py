@@ -25,7 +25,7 @@ def test_a_turn_is_one_utterance_without_its_label_and_stage_directions():
 
 
 def test_each_sp_is_its_speakers_and_a_quotation_in_it_is_not(nlp):
-    (doc,) = nlp.pipe(spacy_stwr.read(next((ROOT / "tests/faults").rglob("play.xml")), nlp))
+    (doc,) = nlp.pipe(spacy_stwr.read(ROOT / "tests/faults/play.xml", nlp))
     direct = [span for span in doc.spans["stwr"] if span.label_ == "direct"]
     assert [(span._.stwr_level, span._.stwr_characters[0].name) for span in direct] == [
         *[(1, "Anna"), (1, "Karl"), (2, "Wirt")],
