@@ -163,7 +163,7 @@ def _attribute_beside(
         stretches[index] = replace(
             stretches[index], characters=first[index].characters, character_score=1.0, addressees=[]
         )
-    whole = [*given, *outsiders.without_claimed(given)]
+    whole = [*given, *outsiders.without_claimed()]
     _, cast, attributed = _attribute(text, make_turns(text, stretches), whole, weights)
     for index in settled:
         attributed[index].character_score = first[index].character_score

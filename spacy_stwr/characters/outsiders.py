@@ -40,7 +40,8 @@ class Outsiders:
     ) -> None:
         self._is_claimed = _find_claimed(listed)
         given = [person.given for person in listed.people.table if person.given]
-        taken = {key for c in given for key in (c.id, c.name.casefold())}
+        calls = (call for c in given for call in (c.name, *c.names, *c.descriptions))
+        self._taken = taken = {*map(str.casefold, calls), *(c.id for c in given)}
         own, size = plain.people.of_mention, len(plain.people.table)
         claimed = numpy.bincount(own, self._is_claimed[plain.survey.ends - 1], size)
         is_named = claimed > _CLAIMED * numpy.bincount(own, minlength=size)
@@ -61,9 +62,9 @@ class Outsiders:
                 is_settled[max(index - _REACH, 0) : index + _REACH + 1] = False
         return is_settled.nonzero()[0].tolist()
 
-    def without_claimed(self, given: Sequence[Character]) -> list[Character]:
+    def without_claimed(self) -> list[Character]:
         """Their cast, without the names and nouns that the user has given to others."""
-        taken = {call.casefold() for c in given for call in (*c.names, *c.descriptions)}
+        taken = self._taken
         return [
             replace(
                 c,

@@ -46,12 +46,13 @@ def _holds(new: Stretch, old: Stretch, heirs: dict[str, Character]) -> bool:
     return {*list_manual(old)} <= {*list_manual(new)} and all(map(is_same, list_manual(old)))
 
 
-def _has_all_of(heir: Character, character: Character) -> bool:
+def _has_all_of(heir: Character, character: Character, *, is_behind: bool) -> bool:
+    """A model fills in an open gender, so a missing one counts only if edits are missing too."""
     return (
         heir.name == character.name
         and {*heir.names} >= {*character.names}
         and {*heir.descriptions} >= {*character.descriptions}
-        and character.gender in (None, heir.gender)
+        and (character.gender in (None, heir.gender) or not (heir.gender or is_behind))
     )
 
 
@@ -80,11 +81,11 @@ def find_losses(old: Record, new: Record, *, is_recast: bool = False) -> Iterato
     for place in old.deleted or ():
         if place in stretches or not (place in deleted or hides_deletions(new)):
             yield f"the deletion of {quote(old, *place[:2])}"
+    before, after = (r.provenance.get(LAST_EDIT, {}).get("number", 0) for r in (old, new))
     for character in (c for c in old.cast or () if c.manual and not is_recast):
         heir = heirs.get(character.id)
-        if not (heir and heir.manual and _has_all_of(heir, character)):
+        if not (heir and heir.manual and _has_all_of(heir, character, is_behind=before > after)):
             yield f"the character {character.name!r}"
     # Release 0.2.0 marked neither deletions nor changes to the cast, and only counted the edits.
-    edits = [record.provenance.get(LAST_EDIT, {}).get("number", 0) for record in (old, new)]
-    if hides_deletions(old) and edits[0] > edits[1]:
+    if hides_deletions(old) and before > after:
         yield "the edits of a review"

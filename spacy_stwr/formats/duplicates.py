@@ -65,6 +65,12 @@ def _contains(one: _Document, other: _Document) -> bool:
     return not any(find_losses(move_record(other.record, one.record.text).record, one.record))
 
 
+def _rank(review: _Document) -> tuple[bool, bool, float]:
+    """Where they have the same corrections, the file of `review` goes before its exports."""
+    path = review.path
+    return not path.name.endswith(REVIEW_SUFFIX), path.suffix != ".jsonl", -path.stat().st_mtime
+
+
 class _Finder:
     def __init__(self, reviews: Iterable[_Document]) -> None:
         self.by_text: dict[bytes, list[_Document]] = {}
@@ -78,7 +84,7 @@ class _Finder:
     def compare_reviews(self, *, keep_rivals: bool) -> None:
         """Of two reviews of one text, the fuller one stands, and else the later one."""
         for same in self.by_text.values():
-            same.sort(key=lambda d: (d.path.suffix != ".jsonl", -d.path.stat().st_mtime))
+            same.sort(key=_rank)
             for one, other in combinations(same, 2):
                 are_corrected = has_corrections(one.record) and has_corrections(other.record)
                 if one.path == other.path or one[:2] in self.found or other[:2] in self.found:

@@ -62,6 +62,15 @@ def test_a_deleted_stretch_stays_deleted_in_every_format(capsys):
         assert ("stehen" in speeches, "willst" in speeches) == (True, False)
 
 
+def test_an_export_in_which_the_model_filled_in_a_gender_can_be_renewed(capsys):
+    session = reviewed(write(Path("zaun.txt"), STORY))
+    edit(session, "gender", id="berta", gender=None)
+    for _ in range(2):
+        assert main(["annotate", "zaun.review.jsonl", "-o", "a.xml"]) == 0
+    assert main(["stats", "."]) == 0
+    assert "a.xml: its review zaun.review.jsonl" in capsys.readouterr().err
+
+
 def test_the_work_follows_a_fixed_typo_and_a_new_paragraph(capsys):
     before = shown(correct_story())
     added = "Es wurde dunkel.\n\n»Wir müssen nach Hause gehen«, sagte Konrad.\n\n"
