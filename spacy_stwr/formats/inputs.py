@@ -17,6 +17,15 @@ TOO_LONG = f"a text is over the limit of {MAX_CHARACTERS:,} characters. Split it
 _MUCH_SHARE, _MUCH_CHARACTERS = 0.1, 200
 
 
+def is_garbled(text: str) -> bool:
+    """Whether a text holds UTF-8 that was read in another encoding, such as "SchÃ¶n"."""
+    from ftfy.fixes import decode_inconsistent_utf8
+
+    # In Windows-1252, "ß" and a mark of punctuation happen to be a character of UTF-8.
+    text = text.replace("ß", "ss")
+    return decode_inconsistent_utf8(text) != text
+
+
 @dataclass(frozen=True)
 class ReadOptions:
     """How to read a file. What is None is found from the file itself."""
@@ -59,27 +68,34 @@ class InputFile:
 
     def decode(self) -> str:
         """The file as text, without a byte order mark."""
-        text = self._decode_as(self.options.encoding) if self.options.encoding else self._detect()
+        named = self.options.encoding
+        try:
+            text = self.data.decode(named or self._find_encoding())
+        except LookupError:
+            raise self.error(f"unknown encoding {named!r}.") from None
+        except UnicodeError as error:
+            raise self._undecodable(error) from None
         if "\0" in text:
             raise self.error("not a text file: it holds null bytes.")
         return text.removeprefix("\ufeff")
 
-    def _detect(self) -> str:
+    def _find_encoding(self) -> str:
         from charset_normalizer import from_bytes
 
-        # Thick punctuation looks untidy to the library, which then rejects or demotes valid UTF-8.
+        # The library's own limit rejects thick punctuation, and yet lets some garbled text pass.
         matches = from_bytes(self.data, cp_isolation=["utf_8", "utf_16", "cp1252"], threshold=inf)
         match = min(matches, key=lambda found: found.encoding != "utf_8", default=None)
-        if match is None:
-            raise self.error(
-                "not text in UTF-8, UTF-16 or Windows-1252. If it is text, name its --encoding."
-            )
-        return str(match)
+        if match is None or (match.encoding == "cp1252" and is_garbled(str(match))):
+            return "utf_8"
+        return match.encoding
 
-    def _decode_as(self, encoding: str) -> str:
-        try:
-            return self.data.decode(encoding)
-        except LookupError:
-            raise self.error(f"unknown encoding {encoding!r}.") from None
-        except UnicodeError as error:
-            raise self.error(f"not text in the encoding {encoding!r}: {error}.") from None
+    def _undecodable(self, error: UnicodeError) -> InputError:
+        named = self.options.encoding
+        cause = f"not text in the encoding {named!r}" if named else "not text in UTF-8"
+        if not isinstance(error, UnicodeDecodeError):
+            return self.error(f"{cause}: {error}.")
+        lines = error.object[: error.start].decode(named or "utf_8", "replace").split("\n")
+        return self.error(
+            f"{cause}: line {len(lines)} has the byte 0x{error.object[error.start]:02X}, after "
+            f"{lines[-1][-20:]!r}. Correct that place, or name the file's --encoding."
+        )

@@ -30,6 +30,21 @@ def test_valid_utf_8_is_never_taken_for_another_encoding(text):
     assert read_one(text.encode(), "a.txt", format="text").text == text
 
 
+@pytest.mark.parametrize("text", [TEXT, "id,text\n" + "1,Ja\n" * 2000 + "2,für sie\n", "„Ja”\n"])
+@pytest.mark.parametrize("stray", [b"\x92", b"\xe4", b"\xc3"])
+def test_utf_8_with_a_stray_byte_is_refused_however_few_its_umlauts(text, stray):
+    line = text.count("\n") + 1
+    with pytest.raises(InputError, match=f"line {line} has the byte 0x{stray.hex().upper()}"):
+        read_one(text.encode() + stray, "a.txt")
+
+
+@pytest.mark.parametrize(
+    "text", ["»Über den Fluß«, sagte er.", "Er rief, daß»Ja« genüge.", "»Ins Café…«"]
+)
+def test_windows_1252_that_resembles_garbled_utf_8_is_read(text):
+    assert read_one(text.encode("cp1252"), "a.txt").text == text
+
+
 def test_another_encoding_can_be_named():
     assert read_one(TEXT.encode("mac_roman"), "a.txt", encoding="mac_roman").text == TEXT
 
