@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterable
 
 from spacy_stwr.cast import GROUP
+from spacy_stwr.formats.tei.names import read_name
 from spacy_stwr.formats.tei.persons import AUTHOR, find_gender, read_gender
 from spacy_stwr.formats.tei.tree import Node
 
@@ -12,16 +13,28 @@ _LIFE = re.compile(r"\(\s*(\d{4})?[^\d()]*?[-–][^\d()]*(\d{4})?\D*\)")
 _FIRST = re.compile(r"first|erst|orig", re.IGNORECASE)
 # An earlier date cannot be that of a file, wherever it stands.
 _FIRST_DIGITAL_YEAR = "1970"
+# In years. TextGrid gives the author's whole life as the bounds of a date that it does not know.
+_MAX_UNCERTAINTY = 10
+# The types of DraCor's events, the best first.
+_EVENTS = ("print", "premiere", "written")
 
 
 def _below(nodes: Iterable[Node], *names: str) -> list[Node]:
     return [node for parent in nodes for node in parent.walk() if node.name in names]
 
 
+def _year(node: Node) -> str:
+    """The last year that an element names, in its attributes or its text."""
+    values = [node.get("when"), node.get("when-iso"), node.get("to"), node.content()]
+    values.append(node.get("from"))
+    bounds = _YEAR.findall(f"{node.get('notBefore')} {node.get('notAfter')}")
+    if len(bounds) == 2 and int(bounds[1]) - int(bounds[0]) <= _MAX_UNCERTAINTY:
+        values.append(bounds[1])
+    return next((years[-1] for value in values if (years := _YEAR.findall(value))), "")
+
+
 def _years(nodes: Iterable[Node]) -> list[str]:
-    """For each element that names a year, the last that it names."""
-    found = (_YEAR.findall(node.get("when") or node.content()) for node in nodes)
-    return [years[-1] for years in found if years]
+    return list(filter(None, map(_year, nodes)))
 
 
 def _types(node: Node) -> str:
@@ -38,6 +51,8 @@ def _read_year(header: Node, death: str) -> str:
     dates = [date for date in dates if date not in digital]
     digital += header.find("fileDesc", "publicationStmt", "date")
     known = _years(date for date in dates if _FIRST.search(_types(date)))
+    events = header.parent.find("standOff", "listEvent", "event")
+    known += _years(event for type in _EVENTS for event in events if event.get("type") == type)
     known += _years(_below(header.find("profileDesc", "creation"), "date"))
     printed = _years(dates) + [year for year in _years(digital) if year < _FIRST_DIGITAL_YEAR]
     return known[0] if known else min((y for y in printed if not death or y <= death), default="")
@@ -68,7 +83,7 @@ def read_meta(document: Node) -> dict[str, str]:
         life = _read_author(header, authors[0]) if len(authors) == 1 else {}
         meta = {
             "title": titles[0].content() if titles else "",
-            "author": "; ".join(filter(None, map(Node.content, authors))),
+            "author": "; ".join(filter(None, map(read_name, authors))),
             "year": _read_year(header, life.get("author_death", "")),
             **life,
         }

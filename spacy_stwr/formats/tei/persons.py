@@ -1,12 +1,15 @@
 """The cast of a TEI document: its <listPerson>, ours or the user's, and what @who points to."""
 
+import re
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from itertools import takewhile
 
 from spacy_stwr.cast import FEMALE, GROUP, MALE, Character, make_id
 from spacy_stwr.formats.tei.elements import SPEECHES
+from spacy_stwr.formats.tei.names import read_name
 from spacy_stwr.formats.tei.ours import is_ours
+from spacy_stwr.formats.tei.pointers import Prefixes
 from spacy_stwr.formats.tei.tree import Node, Tree
 
 AUTHOR, NARRATOR, DESCRIPTION, MAIN = "author", "narrator", "description", "main"
@@ -16,6 +19,9 @@ _GENDERS = dict.fromkeys(["f", "w", "2", "female", "woman", "weiblich"], FEMALE)
 _GENDERS |= dict.fromkeys(["m", "1", "male", "man", "männlich"], MALE)
 # @who may also point to a name where it stands, as in the cast list of a play.
 _NAMES = ("role", "castItem", "persName", "name", "rs")
+_PREFIX = "prefixDef"
+# TEI separates pointers by spaces, but people also type these.
+_POINTER = re.compile(r"[^\s,;|]+")
 
 
 def read_gender(value: str) -> str | None:
@@ -32,9 +38,9 @@ def find_gender(person: Node) -> str | None:
 
 
 def _read_person(node: Node, id: str) -> Character:
-    labels = [label for label in node.elements("persName", "name", "orgName") if label.content()]
+    labels = [label for label in node.elements("persName", "name", "orgName") if read_name(label)]
     labels.sort(key=lambda label: label.get("type") != MAIN)
-    names = [label.content() for label in labels]
+    names = [read_name(label) for label in labels]
     return Character(
         id,
         names[0] if names else id,
@@ -46,13 +52,13 @@ def _read_person(node: Node, id: str) -> Character:
 
 
 def _find_listed(document: Node) -> Iterator[Node]:
-    """The persons of a document, and of the corpus around it."""
+    """The persons and the prefixes of a document, and of the corpus around it."""
     parts, above = document.elements(), document.parent
     while above:
         parts += takewhile(lambda node: node.name not in ("TEI", "teiCorpus"), above.children)
         above = above.parent
     for part in parts:
-        yield from (node for node in part.walk() if node.name in ("person", "personGrp"))
+        yield from (node for node in part.walk() if node.name in ("person", "personGrp", _PREFIX))
 
 
 class Persons:
@@ -65,7 +71,9 @@ class Persons:
         self.our_ids: dict[str, str] = {}
         # Those that the user's own elements list or name.
         self.users_ids: set[str] = set()
-        listed = list(_find_listed(document))
+        found = list(_find_listed(document))
+        self._prefixes = Prefixes(node for node in found if node.name == _PREFIX)
+        listed = [node for node in found if node.name != _PREFIX]
         # Our list comes first, as it is the whole cast in its order. The user may have added to it.
         for node in listed:
             if is_ours(node.parent.parent):
@@ -95,20 +103,27 @@ class Persons:
 
     def resolve(self, value: str) -> list[str]:
         """The ids of the characters in a @who or @toWhom. One that no list has joins the cast."""
-        pointers = [pointer.rpartition("#")[2] for pointer in value.split()]
-        if pointers and "#" not in value and not all(pointer in self._ids for pointer in pointers):
-            id = make_id(value)  # No pointer, but a name.
-            return [self.cast.setdefault(id, Character(id, value, [value])).id]
-        ids = [self.our_ids.get(pointer, pointer) for pointer in pointers if pointer]
-        for id in ids:
-            node = self._ids.get(id)
-            if node and node.name in _NAMES and id not in self.cast and (name := node.content()):
-                self.cast[id] = Character(id, name, [name])
-            elif node:
-                self._add(node, id)
-            else:
-                self.cast.setdefault(id, Character(id))
-        return ids
+        words = [self._prefixes.expand(word) for word in _POINTER.findall(value)]
+        if any("#" in word for word in words) or all(word in self._ids for word in words):
+            return [self._resolve_id(id) for word in words if (id := word.rpartition("#")[2])]
+        # No pointers, but names or addresses. A comma may be part of a name: "Berg, Ida".
+        names = words if all(":" in word for word in words) else re.split("[;|]", value)
+        return [self._resolve_name(name.strip()) for name in names if name.strip()]
+
+    def _resolve_name(self, name: str) -> str:
+        id = make_id(name)
+        return self.cast.setdefault(id, Character(id, name, [name])).id
+
+    def _resolve_id(self, pointer: str) -> str:
+        id = self.our_ids.get(pointer, pointer)
+        node = self._ids.get(id)
+        if node and node.name in _NAMES and id not in self.cast and (name := read_name(node)):
+            self.cast[id] = Character(id, name, [name])
+        elif node:
+            self._add(node, id)
+        else:
+            self.cast.setdefault(id, Character(id))
+        return id
 
     def resolve_speeches(self, nodes: Iterable[Node]) -> list[tuple[Node, list[str], list[str]]]:
         """The user's elements that say who speaks or to whom, each with those two lists of ids."""

@@ -49,6 +49,8 @@ def test_a_header_of_the_dta():
         ({"profile": "<creation><date notBefore='1819' notAfter='1898'/></creation>"}, None),
         ({"sources": "<bibl type='digitalSource'><date>1864</date></bibl>"}, "1864"),
         ({"published": "1895"}, "1895"),
+        ({"sources": "<bibl><date from='1894'>im Herbst</date></bibl>"}, "1894"),
+        ({"profile": "<creation><date notBefore='1803' notAfter='1806'/></creation>"}, "1806"),
         ({"author": "<author>B. (1816-1895)</author>", "sources": "<bibl>1977</bibl>"}, None),
         ({}, None),
     ],
@@ -68,3 +70,18 @@ def test_the_year_is_the_works_and_not_that_of_a_reprint_or_the_file(parts, year
 )
 def test_only_what_is_known_of_one_author_is_given(author, life):
     assert {k: v for k, v in meta_of(author=author).items() if k != "author"} == life
+
+
+@pytest.mark.parametrize(
+    ("author", "name"),
+    [
+        ("<forename>Ida</forename><nameLink>von</nameLink><surname>Berg</surname>", "Ida von Berg"),
+        ("<surname>Berg</surname>, <forename>Ida</forename><note>unsicher</note>", "Berg, Ida"),
+        (
+            "<persName>Ida Berg<idno>1</idno></persName><persName type='pen'>Jan</persName>",
+            "Ida Berg",
+        ),
+    ],
+)
+def test_the_author_is_a_name_and_nothing_else(author, name):
+    assert meta_of(author=f"<author>{author}</author>")["author"] == name
