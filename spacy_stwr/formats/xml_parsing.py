@@ -1,7 +1,9 @@
 """Parse XML that anyone may have written: nothing outside the given bytes is ever loaded."""
 
+import re
 from collections.abc import Iterator
 from contextlib import contextmanager
+from html.entities import html5
 from typing import Any
 
 from lxml import etree
@@ -10,6 +12,7 @@ from spacy_stwr.formats.inputs import InputFile
 
 Element = etree._Element
 
+_ENTITY = re.compile(rb"&(\w+;)")
 _CHUNK = 2**16
 _NO_MEMORY = 2  # XML_ERR_NO_MEMORY
 
@@ -48,6 +51,16 @@ def parse_xml(data: bytes, file: InputFile, *, part: str | None = None) -> Eleme
     """The root of a file, or of the named part of an archive."""
     with _naming_faults(file, part, None):
         return etree.fromstring(data, _make_parser(etree.XMLParser, None))
+
+
+def parse_xhtml(data: bytes, file: InputFile, *, part: str | None = None) -> Element:
+    """As `parse_xml`. XHTML's named entities are declared in a DTD, which is never loaded."""
+
+    def numbered(match: re.Match[bytes]) -> bytes:
+        characters = html5.get(match[1].decode(), "")
+        return b"".join(b"&#%d;" % ord(character) for character in characters) or match[0]
+
+    return parse_xml(_ENTITY.sub(numbered, data), file, part=part)
 
 
 def check_xml(data: bytes, file: InputFile, *, encoding: str | None = None) -> str:

@@ -66,7 +66,8 @@ def test_a_folder_gives_its_known_visible_files_in_order(tmp_path):
 
 
 def test_importing_the_package_loads_no_library_of_a_format():
-    code = "import spacy_stwr, sys; print({'lxml', 'matplotlib', 'pypdfium2'} & set(sys.modules))"
+    libraries = {"ftfy", "lxml", "matplotlib", "pypdfium2", "selectolax", "trafilatura"}
+    code = f"import spacy_stwr, sys; print({libraries} & set(sys.modules))"
     assert subprocess.check_output([sys.executable, "-c", code], text=True).strip() == "set()"
 
 

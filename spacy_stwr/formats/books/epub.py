@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Iterator
-from html.entities import html5
 from urllib.parse import unquote
 
 from spacy_stwr.formats.books.archives import Archive, resolve
@@ -11,21 +10,14 @@ from spacy_stwr.formats.books.html.roles import meanings
 from spacy_stwr.formats.books.structure import Book
 from spacy_stwr.formats.folders import EPUB_CONTAINER
 from spacy_stwr.formats.inputs import InputFile
-from spacy_stwr.formats.xml_parsing import Element, parse_xml, text_of
+from spacy_stwr.formats.xml_parsing import Element, parse_xhtml, text_of
 from spacy_stwr.schema import Record
 
-_ENTITY = re.compile(rb"&(\w+;)")
 _ENCRYPTION = "META-INF/encryption.xml"
 
 
 def _parse_page(archive: Archive, part: str) -> Element:
-    """Parse XHTML. Its named entities are declared in a DTD, which is never loaded."""
-
-    def numbered(match: re.Match[bytes]) -> bytes:
-        characters = html5.get(match[1].decode(), "")
-        return b"".join(b"&#%d;" % ord(character) for character in characters) or match[0]
-
-    return parse_xml(_ENTITY.sub(numbered, archive.read(part)), archive.file, part=part)
+    return parse_xhtml(archive.read(part), archive.file, part=part)
 
 
 def _contents(archive: Archive, part: str) -> Iterator[tuple[Target, int, str]]:

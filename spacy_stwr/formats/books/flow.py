@@ -27,12 +27,6 @@ _GAP = re.compile(rf"(?:(?<=[\w{ACCENTS}])([-‐¬⸗\xad]))?(?! [^{_BLANKS}])([
 _LAST_RUN = re.compile(rf"[^{_BLANKS}]*\Z")
 _FIRST_RUN = re.compile(rf"[^{_BLANKS}]{{0,40}}")
 _CONJUNCTION = re.compile(r"(?:und|oder|bis|sowie|noch)\b|u\.|bzw\.")
-_CONTROLS = re.compile("[\x01-\x05\x0c]")
-
-
-def without_marks(characters: str) -> str:
-    """The characters of a file that is no XML, with a space for any that would be a mark."""
-    return _CONTROLS.sub(" ", characters)
 
 
 class Flow:

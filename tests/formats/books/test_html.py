@@ -67,6 +67,16 @@ def test_a_page_gives_the_work_without_the_site(content, encoding):
         ("<pre>Er\r\nkam\r\n\r\nnicht</pre>", "Er\nkam\n\nnicht"),
         ("<p>Er</p></body></html><p>kam", "Er\n\nkam"),
         ("<p>Er&#1;kam", "Er kam"),
+        ('<o:p @click="x" title="&#1;">Er</o:p> <a"b>kam', "Er kam"),
+        ("<dialog open>Er</dialog><dialog>ging</dialog>kam", "Er\n\nkam"),
+        ("<style>p{} .a, .b { white-space: pre-line }</style><p class=b>Er\n\nkam", "Er\n\nkam"),
+        ('<pre><span style="white-space: normal">Er\nkam</span>\nnicht', "Er kam\nnicht"),
+        ("<style>@media print { p { white-space: pre } }</style><p>Er\nkam", "Er kam"),
+        (
+            "<?xml version='1.0'?><html><head><title/></head><body>Er&#32;kam</body></html>",
+            "Er kam",
+        ),
+        ("<?xml version='1.0'?><html><p>Er<br>kam", "Er\nkam"),
     ],
 )
 def test_only_what_is_no_text_is_left_out(body, text):
@@ -101,9 +111,51 @@ def test_much_that_is_left_out_gets_a_warning(body, kind):
         assert text_of(body.format("Es regnete. " * 30)) == "Ja."
 
 
-def test_a_page_that_the_parser_gives_up_on_is_refused():
-    with pytest.raises(InputError, match=r"a\.html, line 1: the HTML is nested too deeply"):
-        text_of("<font>Ja " * 3000)
+@pytest.mark.parametrize(
+    ("line", "gap"),
+    [("<font>Ja ", " "), ("<font><b>Ja<br>", "\n"), ("<div><p>J<i>a</i></p>", "\n\n")],
+)
+def test_a_page_that_never_closes_its_elements_is_read_whole(line, gap):
+    assert text_of(line * 3000) == gap.join(["Ja"] * 3000)
+
+
+def test_a_page_that_is_nested_beyond_reason_is_refused():
+    with pytest.raises(InputError, match=r"a\.html: the HTML is nested too deeply"):
+        text_of("".join(f"<e{n}>Ja " for n in range(3000)))
+
+
+@pytest.mark.parametrize("prolog", ["", "<?xml version='1.0'?>"])
+def test_a_page_with_large_embedded_pictures_is_read(prolog):
+    part = f'<p>Ja.</p><img src="data:image/png;base64,{"A" * 2**20}"/>'
+    assert text_of(f"{prolog}<html><body>{part * 12}</body></html>") == "\n\n".join(["Ja."] * 12)
+
+
+@pytest.mark.parametrize(
+    ("declared", "actual"),
+    [
+        ("iso-8859-1", "cp1252"),
+        ("macintosh", "mac_roman"),
+        ("iso-8859-1", "utf-8"),
+        ("utf-8", "cp1252"),
+        ("utf-8", "utf-16"),
+    ],
+)
+def test_the_declared_encoding_counts_if_the_bytes_fit_it(declared, actual):
+    head = f'<meta http-equiv="Content-Type" content="text/html; charset={declared}">'
+    assert text_of(f"{head}<p>„Grüß Gott“ – »schön«".encode(actual)) == "„Grüß Gott“ – »schön«"
+
+
+def test_a_named_encoding_goes_before_the_declared_one():
+    content = '<meta charset="iso-8859-1"><p>Grüß Gott'.encode("cp850")
+    assert read_one(content, "a.html", encoding="cp850").text == "Grüß Gott"
+
+
+def test_a_stray_byte_in_the_text_is_named():
+    content = "<p>Schön, wie geht".encode() + b"\x92s"
+    with pytest.warns(StwrWarning, match="first after 'Schön, wie geht'"):
+        assert text_of(b'<meta charset="utf-8">' + content) == "Schön, wie geht\ufffds"
+    with pytest.raises(InputError, match="line 1 has the byte 0x92"):
+        text_of(content)
 
 
 def test_our_own_page_gives_its_text():

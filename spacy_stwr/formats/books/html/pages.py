@@ -2,17 +2,18 @@
 
 import re
 
-from spacy_stwr.formats.books.flow import ASIDE, PARAGRAPH, VERSE, without_marks
-from spacy_stwr.formats.books.html.roles import HEADING_RANKS, Role, own_text, role_of
+from spacy_stwr.formats.books.flow import ASIDE, PARAGRAPH, VERSE
+from spacy_stwr.formats.books.html.roles import HEADING_RANKS, Role, keeps_lines, own_text, role_of
 from spacy_stwr.formats.books.structure import Book
 from spacy_stwr.formats.xml_parsing import Element, local_name, text_of
 from spacy_stwr.german.blank_lines import BLANK_LINES, LINE_END
 
 _BLOCKS = (
-    "address article aside blockquote body caption center details div dl fieldset figcaption "
-    "figure footer form header hgroup hr legend main ol p pre section summary table ul"
+    "address article aside blockquote body caption center details dialog div dl fieldset "
+    "figcaption figure footer form header hgroup hr legend listing main menu ol p plaintext pre "
+    "section summary table ul xmp"
 )
-_MARKS = (
+BREAKS = (
     dict.fromkeys([*_BLOCKS.split(), *HEADING_RANKS], PARAGRAPH)
     | dict.fromkeys(["br", "li", "dt", "dd", "tr"], VERSE)
     | dict.fromkeys(["td", "th"], " ")
@@ -23,11 +24,6 @@ _FIRST_LETTERS = re.compile(rf"[{_OPENING}]*(\w?)(\w?)")
 
 # A part of an archive, and an id in it or "".
 Target = tuple[str, str]
-
-
-def _follows_break(element: Element) -> bool:
-    before = element.getprevious()
-    return before is not None and local_name(before) == "br" and not (before.tail or "").strip()
 
 
 class Pages:
@@ -44,7 +40,8 @@ class Pages:
         self._part = ""
         self._is_in_notes = False
         self._initial = ""
-        self._preformatted = 0
+        self._keeps_lines = False
+        self._follows_break = False
 
     def read_page(self, root: Element, part: str = "") -> None:
         self._part = part
@@ -66,8 +63,8 @@ class Pages:
             is_whole = first.isupper() and second.islower() and not text[0].isspace()
             is_repeated = first.isupper() and first == self._initial[-1]
             text, self._initial = ("" if is_whole or is_repeated else self._initial) + text, ""
-        text = without_marks(text)
-        if self._preformatted:
+        self._follows_break &= text.isspace()
+        if self._keeps_lines:
             text = re.sub(LINE_END, VERSE, BLANK_LINES.sub(2 * PARAGRAPH, text))
         self.book.flow.add(text)
 
@@ -97,20 +94,22 @@ class Pages:
 
     def _read_content(self, element: Element) -> None:
         flow, name = self.book.flow, local_name(element)
-        mark = PARAGRAPH if name == "br" and _follows_break(element) else _MARKS.get(name)
+        mark = PARAGRAPH if name == "br" and self._follows_break else BREAKS.get(name)
+        self._follows_break |= name == "br"
         flow.add(mark)
         start = flow.position
         self._place(element)
         if name == "img" and (initial := _INITIAL.fullmatch(element.get("alt", "").strip())):
             self._initial += initial[1]
-        self._preformatted += name == "pre"
+        outer = self._keeps_lines
+        self._keeps_lines = keeps_lines(element, inherited=outer)
         self._add(own_text(element))
         for child in element:
             is_first = flow.position == start
             # A note may begin with its number and a full stop.
             is_label = self._read(child) is Role.MARK and is_first and self._is_in_notes
             self._add((child.tail or "").removeprefix(". ") if is_label else child.tail)
-        self._preformatted -= name == "pre"
+        self._keeps_lines = outer
         if name in HEADING_RANKS:
             self.book.headings.append(((start, flow.position), HEADING_RANKS[name]))
         elif name == "q":

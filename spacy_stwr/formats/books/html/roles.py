@@ -27,7 +27,10 @@ HEADING_RANKS = {f"h{rank}": rank for rank in range(1, 7)}
 
 _BY_NAME = {
     **dict.fromkeys(["", "title", "script", "style", "template", "noscript"], Role.FURNITURE),
-    **dict.fromkeys(["nav", "button", "select"], Role.NAVIGATION),
+    # What a browser shows only if it cannot show frames, media or ruby, and the ruby itself.
+    **dict.fromkeys(["iframe", "noframes", "noembed", "video", "audio", "canvas"], Role.FURNITURE),
+    **dict.fromkeys(["rp", "rt", "rtc"], Role.FURNITURE),
+    **dict.fromkeys(["nav", "button", "select", "datalist", "textarea"], Role.NAVIGATION),
     "svg": Role.DRAWING,
 }
 _FURNITURE = {"pg-boilerplate", "ws-noexport", "textdaten", "mw-editsection", "printfooter"}
@@ -37,6 +40,8 @@ _BACKLINKS = {"backlink", "footnote-back", "footnoteback"}
 _NOTES = {"footnote", "endnote", "rearnote", "footnotes", "endnotes", "rearnotes"}
 _SIGN = re.compile(r"\W*+(?:(?:[^\W\d]{1,3}\.? ?)?\d+[a-z]?|\w|[ivx]+|[IVX]+)?\W*")
 _HIDDEN = re.compile(r"display\s*:\s*none", re.I)
+_FOLDED = "until-found"
+_WHITE_SPACE = re.compile(r"white-space\s*:\s*(?:(pre|break-spaces)|normal|nowrap)", re.I)
 _PAGE_LABEL = re.compile(r"\s*(?:[\[{][^\]}]{0,20}[\]}]|\Z)")
 
 
@@ -74,6 +79,8 @@ def _is_menu(element: Element) -> bool:
 
 def role_of(element: Element) -> Role:
     name = local_name(element)
+    if name == "dialog" and element.get("open") is None:
+        return Role.HIDDEN
     if name in _BY_NAME or not element.keys():
         return _BY_NAME.get(name, Role.TEXT)
     labels = _labels(element)
@@ -87,8 +94,17 @@ def role_of(element: Element) -> Role:
         return Role.NAVIGATION
     if labels & {"toc", "nav"} and name not in HEADING_RANKS and _is_menu(element):
         return Role.NAVIGATION
-    is_hidden = element.get("hidden") is not None or _HIDDEN.search(element.get("style", ""))
+    # What is hidden until it is found is a folded part of the text.
+    is_shown = element.get("hidden", _FOLDED).lower() == _FOLDED
+    is_hidden = not is_shown or _HIDDEN.search(element.get("style", ""))
     return Role.HIDDEN if is_hidden else Role.TEXT
+
+
+def keeps_lines(element: Element, *, inherited: bool) -> bool:
+    """Whether a browser shows the line breaks in an element's text."""
+    if style := _WHITE_SPACE.search(element.get("style", "")):
+        return bool(style[1])
+    return inherited or local_name(element) in ("pre", "xmp", "listing", "plaintext")
 
 
 def own_text(element: Element) -> str:
