@@ -81,8 +81,11 @@ def typed(lines, *, column=0):
     ]
 
 
-def pdf(*pages, trailer=b""):
-    """A PDF of pages that are each a list of what `printed` gives, or of PICTURE."""
+def pdf(*pages, trailer=b"", entries=b""):
+    """A PDF of pages that are each a list of what `printed` gives, or of PICTURE.
+
+    `entries` go into the dictionary of every page.
+    """
     kids = b" ".join(b"%d 0 R" % (5 + 2 * n) for n in range(len(pages)))
     objects = [
         b"<</Type /Catalog /Pages 2 0 R>>",
@@ -93,7 +96,7 @@ def pdf(*pages, trailer=b""):
     for content in map(b"\n".join, pages):
         objects.append(
             b"<</Type /Page /Parent 2 0 R /MediaBox [0 0 620 620] /Contents %d 0 R "
-            b"/Resources <</Font <</F 3 0 R>>>>>>" % (len(objects) + 2)
+            b"/Resources <</Font <</F 3 0 R>>>> %s>>" % (len(objects) + 2, entries)
         )
         objects.append(b"<</Length %d>>\nstream\n%s\nendstream" % (len(content), content))
     data, table = b"%PDF-1.4\n", b"xref\n0 %d\n0000000000 65535 f \n" % (len(objects) + 1)

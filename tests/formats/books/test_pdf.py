@@ -57,9 +57,57 @@ def test_columns_are_read_in_turn():
     assert read_one(pdf(typed(rows[:9]) + typed(rows[9:], column=45)), "a.pdf").text == TEXT
 
 
-def test_a_turned_page_reads_the_same():
-    turned = [b"0 1 -1 0 620 0 cm", *typed(lines(indent="  "))]
-    assert read_one(pdf(turned), "a.pdf").text == TEXT
+@pytest.mark.parametrize("offset", [0, 0.5])
+def test_columns_that_are_stored_row_by_row_are_read_in_turn(offset):
+    rows, title = lines(indent="  "), "Wie der Fischer und seine Tochter Imke zur Insel ruderten"
+    content = [printed(title, -3, column=10)]
+    for row in range(9):
+        for column, text in enumerate(rows[row::9]):
+            indent = len(text) - len(text.lstrip())
+            content.append(
+                printed(text.strip(), row + offset * column, column=43 * column + indent)
+            )
+    assert read_one(pdf(content), "a.pdf").text == f"{title}\n\n{TEXT}"
+
+
+def test_names_in_the_margin_stay_with_their_speeches():
+    speeches = [(name, "Wir rudern bis zum Abend hinaus.") for name in ("IMKE", "JAN") * 3]
+    content = [
+        printed(text, 2 * row, column=10 * column)
+        for row, speech in enumerate(speeches)
+        for column, text in enumerate(speech)
+    ]
+    assert read_one(pdf(content), "a.pdf").text.split() == " ".join(map(" ".join, speeches)).split()
+
+
+@pytest.mark.parametrize("rotation", [0, 90, 180, 270])
+@pytest.mark.parametrize(
+    "turn", [b"1 0 0 1 0 0", b"0 1 -1 0 620 0", b"-1 0 0 -1 620 620", b"0 -1 1 0 0 620"]
+)
+def test_a_turned_page_reads_the_same(turn, rotation):
+    turned = [turn + b" cm", *typed(lines(indent="  "))]
+    assert read_one(pdf(turned, entries=b"/Rotate %d" % rotation), "a.pdf").text == TEXT
+
+
+def test_what_is_cropped_off_a_line_is_left_out():
+    rows = enumerate(typed(lines(indent="  ")))
+    content = [part for n, row in rows for part in (row, printed("Nebenan", n, column=50))]
+    assert read_one(pdf(content, entries=b"/CropBox [0 0 310 620]"), "a.pdf").text == TEXT
+
+
+@pytest.mark.parametrize(
+    "watermark",
+    [
+        b"/Artifact <</Subtype /Watermark>> BDC %s EMC" % printed("Leseprobe", 1.5, column=5),
+        b"q .7 .7 -.7 .7 400 100 cm %s Q" % printed("Leseprobe", 30, size=40),
+        b"q 0 1 -1 0 580 400 cm %s Q" % printed("Leseprobe", 0),
+        printed("Leseprobe", 2, size=40),
+    ],
+    ids=["marked", "slanted", "in the margin", "large"],
+)
+def test_a_watermark_is_left_out(watermark):
+    stamped = ([*page, watermark] for page in pages(lines(indent="  "), 5))
+    assert read_one(pdf(*stamped), "a.pdf").text == TEXT
 
 
 def test_words_are_joined_over_lines_and_pages():
@@ -128,3 +176,10 @@ def test_a_locked_pdf_is_refused():
 def test_fonts_that_name_no_letters_are_refused():
     with pytest.raises(InputError, match="fonts do not say which letters"):
         read_one(pdf(typed(["\x01\x03\x05\x06 \x07\x0e\x0f"])), "a.pdf")
+
+
+def test_long_s_that_has_become_another_letter_gets_a_warning():
+    line = "Die Frau und der Fischer sagten, sie sei so müde."
+    assert read_one(pdf(typed([line] * 30)), "a.pdf").text.count("sie sei so") == 30
+    with pytest.warns(StwrWarning, match="text layer seems garbled"):
+        read_one(pdf(typed([line.replace("s", "f")] * 30)), "a.pdf")

@@ -28,7 +28,8 @@ class _Set:
 def _set(column: list[Line], face: Typeface) -> Iterator[_Set]:
     left, right = min(line.left for line in column), max(line.right for line in column)
     if sum(line.right > right - 1.5 * face.size for line in column) < 3:
-        right = max(right, left + face.width)
+        # The longest lines may be a heading over several columns.
+        right = max([left + face.width, *sorted(line.right for line in column)[:-2]])
     for index, line in enumerate(column):
         yield _Set(line, line.left - left, right - line.right, index == 0)
 

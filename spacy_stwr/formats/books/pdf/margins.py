@@ -1,6 +1,7 @@
-"""Tell what stands around a page's text: its number, running heads and footnotes."""
+"""Tell what stands around a page's text: its number, running heads, stamps and footnotes."""
 
 import re
+from collections import Counter
 from dataclasses import dataclass
 
 from spacy_stwr.formats.books.page_breaks import PAGE_NUMBER
@@ -88,6 +89,19 @@ def remove_margins(pages: list[Page], face: Typeface) -> int:
             removed += sum(len(line.text) for line in page.lines if id(line) in margins)
             page.lines = [line for line in page.lines if id(line) not in margins]
     return removed
+
+
+def remove_stamps(pages: list[Page], face: Typeface) -> int:
+    """Take off the large lines that most pages have in one place, and count their characters."""
+
+    def key(line: Line) -> tuple[str, int]:
+        return line.text, round(line.depth)
+
+    counts = Counter(key(line) for page in pages for line in page.lines if face.is_large(line))
+    stamps = {found for found, count in counts.items() if count > max(2, len(pages) / 2)}
+    for page in pages:
+        page.lines = [line for line in page.lines if key(line) not in stamps]
+    return sum(len(text) * counts[text, depth] for text, depth in stamps)
 
 
 def remove_notes(pages: list[Page], face: Typeface) -> list[list[str]]:

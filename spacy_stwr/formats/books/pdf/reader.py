@@ -6,32 +6,16 @@ from collections.abc import Iterator
 from spacy_stwr.formats.books.flow import LINE, PARAGRAPH
 from spacy_stwr.formats.books.headings import CONTENTS_LINE
 from spacy_stwr.formats.books.pdf.breaks import find_breaks
-from spacy_stwr.formats.books.pdf.lines import UNKNOWN, Page, read_pdf_pages
-from spacy_stwr.formats.books.pdf.margins import remove_margins, remove_notes
+from spacy_stwr.formats.books.pdf.checks import check_text
+from spacy_stwr.formats.books.pdf.document import read_pdf_pages
+from spacy_stwr.formats.books.pdf.lines import Page
+from spacy_stwr.formats.books.pdf.margins import remove_margins, remove_notes, remove_stamps
 from spacy_stwr.formats.books.pdf.typeface import Typeface, find_typeface
 from spacy_stwr.formats.books.structure import Book
 from spacy_stwr.formats.inputs import InputFile
 from spacy_stwr.schema import Extent, Record
 
-_ADVICE = "Run text recognition (OCR) on it first."
 _MAX_HEADING = 200
-
-
-def _check_text(pages: list[Page], file: InputFile) -> None:
-    """Refuse a scan, which may have a library's cover sheet, and warn of one that is so in part."""
-    text = "".join(line.text for page in pages for line in page.lines)
-    scans = [n for n, page in enumerate(pages, 1) if page.is_picture and not page.lines]
-    if not text or len(scans) >= 0.9 * len(pages):
-        raise file.error(f"the PDF has no text layer: its pages are scanned pictures. {_ADVICE}")
-    if (unknown := text.count(UNKNOWN)) > len(text) / 5:
-        raise file.error(f"the PDF's fonts do not say which letters they show. {_ADVICE}")
-    if unknown > len(text) / 1000:
-        file.warn(f"the PDF's fonts give no letter for {unknown:,} signs, which read as {UNKNOWN}.")
-    if len(scans) > len(pages) / 10:
-        file.warn(
-            f"{len(scans)} of {len(pages)} pages are pictures with no text layer, first of all "
-            f"page {scans[0]}. If they are scanned text, run text recognition (OCR) on them."
-        )
 
 
 def _read_text(pages: list[Page], face: Typeface, book: Book) -> None:
@@ -59,10 +43,12 @@ def _read_text(pages: list[Page], face: Typeface, book: Book) -> None:
 def read_pdf(file: InputFile) -> Iterator[Record]:
     pages, meta = read_pdf_pages(file)
     if not any(page.lines for page in pages):
-        _check_text(pages, file)
+        check_text(pages, file)
     book, face = Book(file, meta=meta), find_typeface(pages)
+    stamps = remove_stamps(pages, face) + sum(page.across for page in pages)
+    book.left_out["watermarks and text that runs across the lines"] = stamps
     book.left_out["page numbers and running heads"] = remove_margins(pages, face)
-    _check_text(pages, file)
+    check_text(pages, file)
     notes = remove_notes(pages, face)
     _read_text(pages, face, book)
     for note in notes:

@@ -1,0 +1,46 @@
+"""Tell whether a PDF's text layer is missing, or does not say what its pages show."""
+
+import re
+from collections import Counter
+
+from spacy_stwr.formats.books.pdf.lines import Page
+from spacy_stwr.formats.books.pdf.runs import UNKNOWN
+from spacy_stwr.formats.inputs import InputFile
+
+_ADVICE = "Run text recognition (OCR) on it first."
+# Fraktur fonts keep long s and their ligatures in the places of signs that they do not need.
+_SIGN_FOR_LETTER = re.compile(r"[\\<>|{}#$@^~+¡¢£¤¥¦¼½¾][a-zäöüß]|[a-zäöü][\\<|{#$¼½¾]")
+# A German text has about half as many of the words with long s as of the others.
+_WITH_LONG_S, _WITHOUT = ("sich", "sie", "ist", "so", "sein", "sind"), ("und", "der", "die")
+
+
+def _is_garbled(text: str) -> bool:
+    words = text.casefold().split()
+    if sum(bool(_SIGN_FOR_LETTER.search(word)) for word in words) > max(2, len(words) / 20):
+        return True
+    # Long s may also have become a letter, as in "fie" and "ift".
+    counts = Counter(words)
+    usual = sum(counts[word] for word in _WITHOUT)
+    return usual >= 50 and sum(counts[word] for word in _WITH_LONG_S) < usual / 25
+
+
+def check_text(pages: list[Page], file: InputFile) -> None:
+    """Refuse a scan, which may have a library's cover sheet, and warn of one that is so in part."""
+    text = " ".join(line.text for page in pages for line in page.lines)
+    scans = [n for n, page in enumerate(pages, 1) if page.is_picture and not page.lines]
+    if not text or len(scans) >= 0.9 * len(pages):
+        raise file.error(f"the PDF has no text layer: its pages are scanned pictures. {_ADVICE}")
+    if (unknown := text.count(UNKNOWN)) > len(text) / 5:
+        raise file.error(f"the PDF's fonts do not say which letters they show. {_ADVICE}")
+    if unknown > len(text) / 1000:
+        file.warn(f"the PDF's fonts give no letter for {unknown:,} signs, which read as {UNKNOWN}.")
+    if _is_garbled(text):
+        file.warn(
+            "the PDF's text layer seems garbled: its letters are not those on the pages, as often "
+            "with Fraktur. Check the text, and run text recognition (OCR) for Fraktur on the file."
+        )
+    if len(scans) > len(pages) / 10:
+        file.warn(
+            f"{len(scans)} of {len(pages)} pages are pictures with no text layer, first of all "
+            f"page {scans[0]}. If they are scanned text, run text recognition (OCR) on them."
+        )
