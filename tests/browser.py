@@ -13,11 +13,12 @@ import pytest
 CHROMIUM = next(
     filter(None, map(shutil.which, ["chromium", "chromium-browser", "google-chrome"])), None
 )
+IS_ROOT = hasattr(os, "geteuid") and os.geteuid() == 0
 FLAGS = [
     *("--headless", "--remote-debugging-pipe", "--disable-gpu", "--disable-quic", "--no-first-run"),
     *("--disable-background-networking", "--disable-component-update", "--disable-sync"),
     *("--disable-dev-shm-usage", "--hide-scrollbars"),
-    *(["--no-sandbox"] if os.geteuid() == 0 else []),  # Chromium has no sandbox for root.
+    *(["--no-sandbox"] if IS_ROOT else []),  # Chromium has no sandbox for root.
 ]
 TIMEOUT = 120
 _CLIPBOARD = ["clipboardReadWrite", "clipboardSanitizedWrite"]

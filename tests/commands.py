@@ -4,9 +4,12 @@ import json
 import sys
 import time
 
+import pytest
+
 PROGRAM = [sys.executable, "-m", "spacy_stwr"]
 SENTENCE = "»Bleib doch!« rief der Alte."
 TIMEOUT = 180
+needs_posix = pytest.mark.skipif(sys.platform == "win32", reason="needs POSIX signals or files")
 
 
 def write(path, text=SENTENCE):

@@ -12,7 +12,7 @@ def die_at(word, marker, records):
     if any(word in record.text for record in records) and not (marker and marker.exists()):
         if marker:
             marker.write_text(str(os.getpid()))
-        os.kill(os.getpid(), signal.SIGKILL)
+        os.kill(os.getpid(), getattr(signal, "SIGKILL", signal.SIGTERM))
     return [record.id for record in records]
 
 

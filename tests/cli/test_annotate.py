@@ -1,7 +1,6 @@
 import io
 import json
 import os
-import resource
 import shutil
 import signal
 import subprocess
@@ -10,7 +9,7 @@ from pathlib import Path
 
 import pytest
 import spacy
-from commands import PROGRAM, SENTENCE, TIMEOUT, contents, read_jsonl, results, write
+from commands import PROGRAM, SENTENCE, TIMEOUT, contents, needs_posix, read_jsonl, results, write
 
 from spacy_stwr.formats import OUTPUT_FORMATS, suffix_of
 from spacy_stwr.schema import VERSION
@@ -206,6 +205,7 @@ def test_a_pipeline_that_finds_no_stretches_is_refused_once(cli, text):
 
 @pytest.mark.parametrize("output", ["out/bleib.html", "out"])
 def test_a_write_that_fails_leaves_the_old_file(cli, text, output):
+    resource = pytest.importorskip("resource")
     write(Path("out/bleib.html"), "alt")
     limits = resource.getrlimit(resource.RLIMIT_FSIZE)
     resource.setrlimit(resource.RLIMIT_FSIZE, (2000, limits[1]))
@@ -235,6 +235,7 @@ def test_a_closed_pipe_ends_quietly(tmp_path):
     assert (ended.returncode, ended.stderr) == (0, b"")
 
 
+@needs_posix
 @pytest.mark.parametrize("stop", [signal.SIGINT, signal.SIGTERM])
 def test_ctrl_c_or_kill_ends_quietly_and_leaves_no_draft(tmp_path, stop):
     with subprocess.Popen(

@@ -7,7 +7,7 @@ import sys
 from pathlib import Path
 
 import pytest
-from commands import PROGRAM, TIMEOUT, write
+from commands import PROGRAM, TIMEOUT, needs_posix, write
 
 from spacy_stwr.cli.batch import processes
 from spacy_stwr.cli.batch.annotator import Annotator
@@ -26,7 +26,9 @@ def interrupt_import(command, folder):
         capture_output=True,
         timeout=TIMEOUT,
         # A shell has its background jobs ignore the signal.
-        preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),
+        preexec_fn=None
+        if os.name == "nt"
+        else lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),
     )
 
 
@@ -54,6 +56,7 @@ def test_inside_a_library_that_makes_its_own_error_of_it(cli, monkeypatch):
     assert cli("annotate", write(Path("a.txt"))) == (130, "", [])
 
 
+@needs_posix
 def test_in_a_worker_as_on_windows_where_it_reaches_them_all(capfd):
     pool = processes.Processes(1)
     task = Task("a", [Record("a", "Ja", [])], Annotator("compact", keep=True), len)

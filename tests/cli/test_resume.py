@@ -5,7 +5,7 @@ import subprocess
 from pathlib import Path
 
 import pytest
-from commands import PROGRAM, contents, read_jsonl, results, wait_until, write
+from commands import PROGRAM, contents, needs_posix, read_jsonl, results, wait_until, write
 
 from spacy_stwr.engines.storage import CARD, find_weights
 
@@ -92,6 +92,7 @@ def test_a_journal_that_was_cut_short_and_a_draft_that_was_left(resume):
     assert resume() == []
 
 
+@needs_posix
 def test_resume_finishes_a_run_that_was_killed(cli):
     inputs, journal = ["a.txt", "b.txt", "c.txt", "d.txt"], Path("out/.stwr-journal")
     for name in ("a.txt", "b.txt", "d.txt"):
