@@ -52,6 +52,8 @@ def open_output(path: Path | None) -> Iterator[BinaryIO]:
     except BrokenPipeError:
         raise
     except OSError as error:
+        if sys.platform == "win32" and error.errno == errno.EINVAL and not error.filename:
+            raise BrokenPipeError from error  # This is how Windows reports a closed pipe.
         raise OutputError(f"standard output: cannot be written: {describe(error)}.") from error
 
 
