@@ -1,6 +1,7 @@
 """Shared by the tests of the commands."""
 
 import json
+import shutil
 import sys
 import time
 
@@ -9,6 +10,7 @@ import pytest
 PROGRAM = [sys.executable, "-m", "spacy_stwr"]
 SENTENCE = "»Bleib doch!« rief der Alte."
 TIMEOUT = 180
+needs_git = pytest.mark.skipif(not shutil.which("git"), reason="needs git")
 needs_posix = pytest.mark.skipif(sys.platform == "win32", reason="needs POSIX signals or files")
 
 

@@ -123,7 +123,7 @@ def test_a_wrong_call_gets_one_line_and_writes_nothing(cli, text, tmp_path, argu
     assert contents(tmp_path) == {text: SENTENCE.encode()}
 
 
-@pytest.mark.parametrize("link", [os.link, os.symlink])
+@pytest.mark.parametrize("link", [os.link, pytest.param(os.symlink, marks=needs_posix)])
 def test_an_input_is_safe_under_another_name(cli, text, link):
     link(text, "anders.txt")
     assert cli("annotate", text, "-o", "anders.txt").status == 2
@@ -217,6 +217,7 @@ def test_a_write_that_fails_leaves_the_old_file(cli, text, output):
     assert contents(Path("out")) == {"bleib.html": b"alt"}
 
 
+@needs_posix
 @pytest.mark.skipif(not Path("/dev/full").exists(), reason="needs /dev/full")
 def test_a_full_disk_behind_standard_output(cli, text, monkeypatch):
     with Path("/dev/full").open("w") as full, monkeypatch.context() as patch:

@@ -65,6 +65,6 @@ def test_a_result_that_cannot_be_replaced_is_named_before_the_work(
     inputs = [write(Path(name)) for name in ("a.txt", "b.txt")]
     status, _, (error,) = cli("annotate", *inputs, "--to", "csv", "-o", output)
     assert (status, annotated) == (1, done)
-    assert error.startswith("error: out/b.csv: cannot be written")
+    assert error.startswith(f"error: {Path('out/b.csv')}: cannot be written")
     assert cause in error
     assert contents(Path("out"))["b.csv"] == b"alt"

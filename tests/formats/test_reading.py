@@ -45,7 +45,9 @@ def test_bad_files_get_one_line_with_name_and_cause(name, data, cause):
 
 
 def test_a_missing_file_is_named(tmp_path):
-    with pytest.raises(InputError, match=r"fort\.txt: cannot be read: No such file"):
+    with pytest.raises(
+        InputError, match=r"fort\.txt: cannot be read: (No such file|File not found)"
+    ):
         list(read_records(tmp_path / "fort.txt"))
 
 

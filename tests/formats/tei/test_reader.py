@@ -177,5 +177,5 @@ def test_no_outside_entity_is_loaded(doctype, tmp_path):
     (tmp_path / "x.txt").write_text("geheim")
     (tmp_path / "x.dtd").write_text('<!ENTITY x "geheim">')
     prolog = f"<!DOCTYPE TEI {doctype.format(tmp_path.as_uri())}>"
-    with pytest.raises(InputError, match="not defined"):
+    with pytest.raises(InputError, match=r"not (defined|found)"):
         read_one(tei("<p>&x;</p>", prolog=prolog), "a.xml")

@@ -2,6 +2,7 @@ import json
 import subprocess
 
 import pytest
+from commands import needs_git
 from novels import ARTICLE, write_news, write_novels
 from project import ROOT
 
@@ -64,7 +65,7 @@ def test_labels_for_another_text_are_refused(tmp_path, capsys):
     assert "Anna.json: these labels were made for another text" in capsys.readouterr().err
 
 
-@pytest.mark.parametrize("from_git", [False, True])
+@pytest.mark.parametrize("from_git", [False, pytest.param(True, marks=needs_git)])
 def test_articles_come_under_plain_names_with_their_sources(tmp_path, from_git, capsys):
     write_news(source := tmp_path / "repository")
     identity = ["-c", "user.name=test", "-c", "user.email=test@example.org"]

@@ -2,6 +2,7 @@ import shutil
 import subprocess
 
 import pytest
+from commands import needs_git
 from markup import from_markup, to_markup
 from project import ROOT
 
@@ -29,6 +30,7 @@ def repository(tmp_path):
     return shutil.copytree(ROOT / "corpus/sample", tmp_path / "remote")
 
 
+@needs_git
 def test_only_the_listed_files_of_the_pinned_commit_are_fetched(repository, tmp_path):
     pinned = commit(repository)
     (repository / "brief.xml").write_text("changed later")
@@ -38,6 +40,7 @@ def test_only_the_listed_files_of_the_pinned_commit_are_fetched(repository, tmp_
     assert names == {".git", "brief.xml", "faehre.xml", "muehle.xml", "rat.xml"}
 
 
+@needs_git
 @pytest.mark.parametrize("by_git", [True, False])
 def test_a_wrong_checksum_stops_the_run_and_names_the_file(repository, tmp_path, capsys, by_git):
     (repository / "rat.xml").write_text("changed")
@@ -46,6 +49,7 @@ def test_a_wrong_checksum_stops_the_run_and_names_the_file(repository, tmp_path,
     assert "rat.xml: wrong checksum" in capsys.readouterr().err
 
 
+@needs_git
 def test_a_source_that_does_not_exist_is_named(tmp_path, capsys):
     assert download((tmp_path / "nowhere").as_uri(), tmp_path / "copy") == 1
     assert "nowhere: git fetch failed" in capsys.readouterr().err
