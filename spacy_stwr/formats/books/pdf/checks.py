@@ -1,7 +1,6 @@
 """Tell whether a PDF's text layer is missing, or does not say what its pages show."""
 
 import re
-from collections import Counter
 
 from spacy_stwr.formats.books.pdf.lines import Page
 from spacy_stwr.formats.books.pdf.runs import UNKNOWN
@@ -10,18 +9,17 @@ from spacy_stwr.formats.inputs import InputFile
 _ADVICE = "Run text recognition (OCR) on it first."
 # Fraktur fonts keep long s and their ligatures in the places of signs that they do not need.
 _SIGN_FOR_LETTER = re.compile(r"[\\<>|{}#$@^~+¡¢£¤¥¦¼½¾][a-zäöüß]|[a-zäöü][\\<|{#$¼½¾]")
-# A German text has about half as many of the words with long s as of the others.
-_WITH_LONG_S, _WITHOUT = ("sich", "sie", "ist", "so", "sein", "sind"), ("und", "der", "die")
+_INNER_S = re.compile("[sſ][a-zäöü]")
 
 
 def _is_garbled(text: str) -> bool:
-    words = text.casefold().split()
+    words = text.split()
     if sum(bool(_SIGN_FOR_LETTER.search(word)) for word in words) > max(2, len(words) / 20):
         return True
-    # Long s may also have become a letter, as in "fie" and "ift".
-    counts = Counter(words)
-    usual = sum(counts[word] for word in _WITHOUT)
-    return usual >= 50 and sum(counts[word] for word in _WITH_LONG_S) < usual / 25
+    # Long s may also have become a letter, as in "fie". Then s is left only at the ends of words,
+    # while German has about one other s for every four e's.
+    usual = text.count("e")
+    return usual >= 150 and len(_INNER_S.findall(text)) < usual / 30
 
 
 def check_text(pages: list[Page], file: InputFile) -> None:
