@@ -1,7 +1,6 @@
 import io
 import json
 import os
-import resource
 import shutil
 import signal
 import subprocess
@@ -10,7 +9,7 @@ from pathlib import Path
 
 import pytest
 import spacy
-from commands import PROGRAM, SENTENCE, TIMEOUT, contents, read_jsonl, results, write
+from commands import PROGRAM, SENTENCE, TIMEOUT, contents, needs_posix, read_jsonl, results, write
 
 from spacy_stwr.formats import OUTPUT_FORMATS, suffix_of
 from spacy_stwr.schema import VERSION
@@ -124,7 +123,7 @@ def test_a_wrong_call_gets_one_line_and_writes_nothing(cli, text, tmp_path, argu
     assert contents(tmp_path) == {text: SENTENCE.encode()}
 
 
-@pytest.mark.parametrize("link", [os.link, os.symlink])
+@pytest.mark.parametrize("link", [os.link, pytest.param(os.symlink, marks=needs_posix)])
 def test_an_input_is_safe_under_another_name(cli, text, link):
     link(text, "anders.txt")
     assert cli("annotate", text, "-o", "anders.txt").status == 2
@@ -206,6 +205,7 @@ def test_a_pipeline_that_finds_no_stretches_is_refused_once(cli, text):
 
 @pytest.mark.parametrize("output", ["out/bleib.html", "out"])
 def test_a_write_that_fails_leaves_the_old_file(cli, text, output):
+    resource = pytest.importorskip("resource")
     write(Path("out/bleib.html"), "alt")
     limits = resource.getrlimit(resource.RLIMIT_FSIZE)
     resource.setrlimit(resource.RLIMIT_FSIZE, (2000, limits[1]))
@@ -217,6 +217,7 @@ def test_a_write_that_fails_leaves_the_old_file(cli, text, output):
     assert contents(Path("out")) == {"bleib.html": b"alt"}
 
 
+@needs_posix
 @pytest.mark.skipif(not Path("/dev/full").exists(), reason="needs /dev/full")
 def test_a_full_disk_behind_standard_output(cli, text, monkeypatch):
     with Path("/dev/full").open("w") as full, monkeypatch.context() as patch:
@@ -235,6 +236,7 @@ def test_a_closed_pipe_ends_quietly(tmp_path):
     assert (ended.returncode, ended.stderr) == (0, b"")
 
 
+@needs_posix
 @pytest.mark.parametrize("stop", [signal.SIGINT, signal.SIGTERM])
 def test_ctrl_c_or_kill_ends_quietly_and_leaves_no_draft(tmp_path, stop):
     with subprocess.Popen(

@@ -45,7 +45,9 @@ def test_bad_files_get_one_line_with_name_and_cause(name, data, cause):
 
 
 def test_a_missing_file_is_named(tmp_path):
-    with pytest.raises(InputError, match=r"fort\.txt: cannot be read: No such file"):
+    with pytest.raises(
+        InputError, match=r"fort\.txt: cannot be read: (No such file|File not found)"
+    ):
         list(read_records(tmp_path / "fort.txt"))
 
 
@@ -66,7 +68,8 @@ def test_a_folder_gives_its_known_visible_files_in_order(tmp_path):
 
 
 def test_importing_the_package_loads_no_library_of_a_format():
-    code = "import spacy_stwr, sys; print({'lxml', 'matplotlib', 'pypdfium2'} & set(sys.modules))"
+    libraries = {"ftfy", "lxml", "matplotlib", "pypdfium2", "selectolax", "trafilatura"}
+    code = f"import spacy_stwr, sys; print({libraries} & set(sys.modules))"
     assert subprocess.check_output([sys.executable, "-c", code], text=True).strip() == "set()"
 
 
