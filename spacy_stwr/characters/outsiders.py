@@ -42,7 +42,9 @@ class Outsiders:
         given = [person.given for person in listed.people.table if person.given]
         calls = (call for c in given for call in (c.name, *c.names, *c.descriptions))
         self._taken = taken = {*map(str.casefold, calls), *(c.id for c in given)}
-        own, size = plain.people.of_mention, len(plain.people.table)
+        # A name counts for whom it was taken to be an alias of, and a noun only for itself.
+        own = numpy.where(plain.survey.is_named, plain.of_mention[:-1], plain.people.of_mention)
+        size = len(plain.people.table)
         claimed = numpy.bincount(own, self._is_claimed[plain.survey.ends - 1], size)
         is_named = claimed > _CLAIMED * numpy.bincount(own, minlength=size)
         self.cast = [

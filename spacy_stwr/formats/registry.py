@@ -42,7 +42,7 @@ _TABLE = (
     Format("tei", (".xml", ".tei"), "tei.reader:read_tei", "tei.writer:write_tei"),
     Format(
         "html",
-        (".html", ".htm"),
+        (".html", ".htm", ".xhtml"),
         "books.html.reader:read_html",
         "display.html:write_html",
         in_folders=False,

@@ -48,8 +48,10 @@ def _open(path: Path) -> tuple[InputFile, str]:
         raise file.error(f"larger than the limit of {MAX_TABLE_BYTES // 10**6} MB for a table.")
     try:
         return file, file.decode()
-    except InputError:
-        raise file.error("not a table in plain text. Save it as CSV in UTF-8.") from None
+    except InputError as error:
+        # --encoding is for the texts, and so is no way out here.
+        cause = str(error).removeprefix(f"{path}: ").partition(" Correct that place")[0]
+        raise file.error(f"{cause} Save the table as CSV in UTF-8.") from None
 
 
 def _fullest_row(text: str) -> list[str]:

@@ -11,7 +11,7 @@ BLOCKS = DIVISIONS | _names(
     "opener p postscript salute signed sp table text titlePart trailer u"
 )
 VERSES = _names("addrLine castItem item l row speaker stage")
-SPACED = _names("cell space")
+SPACED = _names("cell roleDesc space")
 TOKENS = _names("pc w")
 # Two of these side by side have a space between them, even where the file has none.
 PARTED = _names("addName forename genName nameLink roleName s surname")
