@@ -62,7 +62,7 @@ def _go_on(file: ReviewFile, book: Path, records: list[Record], engine: str) -> 
         print_warning(f"{book} no longer has the text of these. They stay in {file.back_up()}:")
     for line in resumed.unplaced:
         print_note(f"  {line}")
-    # The review is saved at each start, so this is said once after each change to the input.
+    # Otherwise these are the review's own corrections to that markup.
     if resumed.overruled and book.stat().st_mtime > file.path.stat().st_mtime:
         print_warning(f"{book} marks these otherwise than the review, whose reading holds:")
         for line in resumed.overruled:

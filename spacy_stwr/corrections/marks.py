@@ -29,7 +29,7 @@ def by_hand(stretch: Stretch, *names: str, **values: Any) -> Stretch:
     """The stretch with new values, and with a note that a person has set what `names` names."""
     # Whether addressees are given can hang on the score, which may change here.
     manual = tuple(dict.fromkeys([*stretch.manual, *names, *list_manual(stretch)]))
-    if SPAN in names:
+    if SPAN in manual:
         values["score"] = 1.0
     if CHARACTERS in names:
         values["character_score"] = 1.0

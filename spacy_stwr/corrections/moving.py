@@ -11,9 +11,10 @@ import numpy
 
 from spacy_stwr.corrections.losses import describe, quote
 from spacy_stwr.corrections.marks import list_manual
-from spacy_stwr.schema import ROLES, Extent, Record, Stretch, in_text_order
+from spacy_stwr.schema import ROLES, Extent, Place, Record, Stretch, in_text_order
 
 _TOKEN = re.compile(r"\w+|[^\w\s]")
+_MARKS = frozenset("»«„“”")
 _SENTENCE_ENDS = frozenset(".!?")
 # In tokens: a change up to this size corrects the text, and a larger one adds or removes a passage.
 _TYPO = 3
@@ -26,7 +27,7 @@ class _Tokens:
 
     def __init__(self, text: str) -> None:
         matches = list(_TOKEN.finditer(text))
-        self.forms = [match[0] for match in matches]
+        self.forms = ['"' if match[0] in _MARKS else match[0] for match in matches]
         self.starts, self.ends = numpy.array([m.span() for m in matches], int).reshape(-1, 2).T
         stops = (at + 1 for at, form in enumerate(self.forms) if form in _SENTENCE_ENDS)
         self.cuts = sorted({0, *stops, len(self.forms)})
@@ -125,7 +126,12 @@ def move_record(old: Record, text: str) -> Moved:
             checked += diff.leave_out_added(*extent)
         else:
             unplaced.append(f"the checked passage {quote(old, start, end)}")
-    deleted = [(*e, type) for *gone, type in old.deleted or () if (e := diff.move(*gone))]
+    deleted: list[Place] = []
+    for start, end, type in old.deleted or ():
+        if extent := diff.move(start, end):
+            deleted.append((*extent, type))
+        else:
+            unplaced.append(f"the deletion of {quote(old, start, end)}")
     record = replace(
         old,
         text=text,

@@ -5,6 +5,7 @@ import warnings
 import zlib
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
+from dataclasses import replace
 from itertools import combinations
 from pathlib import Path
 from typing import NamedTuple
@@ -16,20 +17,27 @@ from spacy_stwr.errors import InputError, StwrWarning
 from spacy_stwr.formats.inputs import MAX_BYTES, ReadOptions
 from spacy_stwr.formats.reading import find_annotated_format, read_data, read_records
 from spacy_stwr.formats.registry import ANNOTATED_FORMATS, format_by_suffix
-from spacy_stwr.schema import Record
+from spacy_stwr.formats.tei.ours import CONVERTED
+from spacy_stwr.schema import ATTRIBUTIONS, LAST_EDIT, Record
 
 REVIEW_SUFFIX = ".review.jsonl"
 _SIGNS = (b'"checked"', b"stwr_annotated", b"\xa7checked")
 _USED = "its review {} is used in its place."
-_STALE = _USED + " The text has changed since: run `spacy-stwr review` on it again."
+_STALE = _USED + " This file has changed since: run `spacy-stwr review` on it again."
 _RIVAL = "the later review {} is used in its place, which lacks some of these corrections."
+
+_Key = tuple[Path, int]
 
 
 class Superseded(NamedTuple):
-    """The numbers of a file's documents to leave out, from 0, and whether that is all of them."""
+    """The numbers of a file's documents to leave out, from 0, and whether that is all of them.
+
+    A review has the `edition` for which it stands, if that is TEI.
+    """
 
     numbers: frozenset[int] = frozenset()
     is_whole: bool = False
+    edition: Path | None = None
 
 
 class _Document(NamedTuple):
@@ -65,67 +73,121 @@ def _contains(one: _Document, other: _Document) -> bool:
     return not any(find_losses(move_record(other.record, one.record.text).record, one.record))
 
 
+def _time(path: Path) -> float:
+    return path.stat().st_mtime
+
+
 def _rank(review: _Document) -> tuple[bool, bool, float]:
     """Where they have the same corrections, the file of `review` goes before its exports."""
     path = review.path
-    return not path.name.endswith(REVIEW_SUFFIX), path.suffix != ".jsonl", -path.stat().st_mtime
+    return not path.name.endswith(REVIEW_SUFFIX), path.suffix != ".jsonl", -_time(path)
+
+
+def _base(path: Path) -> Path:
+    """What the names of a text, its review and their results have in common."""
+    return path.with_name(path.stem.replace(".review", ""))
+
+
+def _has_changed(document: _Document, review: _Document) -> bool:
+    """Whether a text's metadata or own markup may be newer than its review."""
+    record = document.record
+    is_marked = has_corrections(record) or ATTRIBUTIONS in record.source
+    has_more = is_marked or record.meta != review.record.meta
+    return has_more and not is_predicted(record) and _time(document.path) > _time(review.path)
+
+
+def _is_edition(record: Record) -> bool:
+    source = record.source.get("tei", b"")
+    return bool(source) and CONVERTED.encode() not in source and not is_reviewed(record)
 
 
 class _Finder:
     def __init__(self, reviews: Iterable[_Document]) -> None:
-        self.by_text: dict[bytes, list[_Document]] = {}
-        self._by_id: dict[str, list[_Document]] = {}
+        self._by_text: dict[bytes, list[_Document]] = {}
+        self.by_file: dict[Path, list[_Document]] = {}
         for review in reviews:
-            self.by_text.setdefault(_digest(review.record), []).append(review)
-            self._by_id.setdefault(review.record.id, []).append(review)
+            self._by_text.setdefault(_digest(review.record), []).append(review)
+            self.by_file.setdefault(review.path, []).append(review)
         # For each file and number of a document: the review that stands for it, and the message.
-        self.found: dict[tuple[Path, int], tuple[Path, str]] = {}
+        self.found: dict[_Key, tuple[Path, str]] = {}
+        self._has_own_text: set[_Key] = set()
+        self._renamed: list[tuple[_Key, _Document]] = []
+
+    def _compare_two(self, one: _Document, other: _Document, *, keep_rivals: bool) -> None:
+        older, later = sorted([one, other], key=lambda review: _time(review.path))
+        has_all, had_all = _contains(later, older), _contains(older, later)
+        # A review in which something was undone has less than its earlier export, and yet stands.
+        is_live = later.path.suffix == ".jsonl" and LAST_EDIT in later.record.provenance
+        if has_all and had_all:
+            self.found[other[:2]] = one.path, _USED
+        elif had_all and not (is_live and _rank(later) <= _rank(older)):
+            self.found[later[:2]] = older.path, _USED
+        elif has_all or had_all or not keep_rivals:
+            self.found[older[:2]] = later.path, _USED if has_all else _RIVAL
 
     def compare_reviews(self, *, keep_rivals: bool) -> None:
-        """Of two reviews of one text, the fuller one stands, and else the later one."""
-        for same in self.by_text.values():
+        """Of two reviews of one text, the later one stands, unless it is only a poorer export."""
+        for same in self._by_text.values():
             same.sort(key=_rank)
-            for one, other in combinations(same, 2):
-                are_corrected = has_corrections(one.record) and has_corrections(other.record)
-                if one.path == other.path or one[:2] in self.found or other[:2] in self.found:
-                    continue
-                if not (are_corrected or one.record.id == other.record.id):
-                    continue
-                if _contains(one, other):
-                    self.found[other[:2]] = one.path, _USED
-                elif _contains(other, one):
-                    self.found[one[:2]] = other.path, _USED
-                elif not keep_rivals:
-                    older, later = sorted([one, other], key=lambda d: d.path.stat().st_mtime)
-                    self.found[older[:2]] = later.path, _RIVAL
+            for pair in combinations(same, 2):
+                one, other = pair
+                are_two_texts = one.record.id != other.record.id and not any(
+                    has_corrections(r.record) or r.path.suffix != ".jsonl" for r in pair
+                )
+                is_done = any(review[:2] in self.found for review in pair)
+                if one.path != other.path and not (are_two_texts or is_done):
+                    self._compare_two(one, other, keep_rivals=keep_rivals)
             same[:] = [review for review in same if review[:2] not in self.found]
 
-    def compare_texts(self, documents: Iterable[_Document]) -> None:
-        """A review stands for the text with its id, or else for one renamed or changed text."""
-        matched: set[tuple[Path, int]] = set()
-        renamed, changed = [], []
-        for path, number, record in documents:
-            same = [r for r in self.by_text.get(_digest(record), ()) if r.path != path]
-            if own := [r for r in same if r.record.id == record.id or is_predicted(record)]:
-                self.found[path, number] = own[0].path, _USED
-                matched.update(r[:2] for r in own if r.record.id == record.id)
+    def _is_made_from(self, reviews: list[_Document], documents: list[_Document]) -> bool:
+        """Whether a file of reviews goes with this file, by its name or by its only id."""
+        own, other = reviews[0].path, documents[0].path
+        ids = [[document.record.id for document in side] for side in (reviews, documents)]
+        is_namesake = len(reviews) == 1 and ids[0] == ids[1] and own.parent == other.parent
+        return own != other and (_base(own) == _base(other) or is_namesake)
+
+    def compare_file(self, documents: list[_Document]) -> None:
+        """A review stands for the text with its id, and for each version of the file it is of."""
+        for document in (d for d in documents if not is_reviewed(d.record)):
+            record = document.record
+            same = [r for r in self._by_text.get(_digest(record), ()) if r.path != document.path]
+            namesakes = [review for review in same if review.record.id == record.id]
+            self._has_own_text.update(review[:2] for review in namesakes)
+            if own := namesakes or (same if is_predicted(record) else []):
+                message = _STALE if _has_changed(document, own[0]) else _USED
+                self.found[document[:2]] = own[0].path, message
+            else:
+                self._renamed += [(document[:2], review) for review in same]
+        for path, reviews in self.by_file.items():
+            if documents and self._is_made_from(reviews, documents):
+                self._compare_versions(path, documents)
+
+    def _compare_versions(self, path: Path, documents: list[_Document]) -> None:
+        reviews = [review for review in self.by_file[path] if review[:2] not in self.found]
+        if is_reviewed(documents[0].record) and _time(documents[0].path) >= _time(path):
+            return
+        pairs = pair_versions([r.record for r in reviews], [d.record for d in documents])
+        for number, index in pairs.items():
+            review, document = reviews[number], documents[index]
+            is_same = _digest(review.record) == _digest(document.record)
+            if is_reviewed(document.record):
+                if not is_same:
+                    message = _USED if _contains(review, document) else _RIVAL
+                    self.found.setdefault(document[:2], (path, message))
                 continue
-            renamed += [((path, number), review, _USED) for review in same]
-            changed += [
-                ((path, number), review, _STALE)
-                for review in ([] if same else self._by_id.get(record.id, ()))
-                if review.path != path
-                and review[:2] not in self.found
-                and (
-                    review.path.parent == path.parent
-                    or review.path.name == path.stem + REVIEW_SUFFIX
-                )
-                and pair_versions([review.record], [record])
-            ]
-        for key, review, message in renamed + changed:
-            if review[:2] not in matched and key not in self.found:
-                self.found[key] = review.path, message
-                matched.add(review[:2])
+            self._has_own_text.add(review[:2])
+            is_stale = (
+                not is_same or len(reviews) != len(documents) or _has_changed(document, review)
+            )
+            is_stale &= not is_predicted(document.record)
+            self.found[document[:2]] = path, _STALE if is_stale else _USED
+
+    def match_renamed(self) -> None:
+        """A review whose text is not there under its id stands for one with the same words."""
+        for key, review in self._renamed:
+            if review[:2] not in self._has_own_text and key not in self.found:
+                self.found[key] = review.path, _USED
+                self._has_own_text.add(review[:2])
 
 
 def find_superseded(
@@ -137,25 +199,34 @@ def find_superseded(
     """
     stored = {p: _read(p, options) for p in files if len(files) > 1 and _may_hold_review(p)}
     finder = _Finder(d for found in stored.values() for d in found if is_reviewed(d.record))
-    if not finder.by_text:
+    if not finder.by_file:
         return {}
-    sizes: dict[Path, int] = {}
-
-    def read_others() -> Iterator[_Document]:
-        for path in files:
-            sizes[path] = len(documents := stored.get(path) or _read(path, options))
-            yield from (document for document in documents if not is_reviewed(document.record))
-
     finder.compare_reviews(keep_rivals=keep_rivals)
-    finder.compare_texts(read_others())
+    sizes, editions = {}, set()
+    for path in files:
+        finder.compare_file(documents := stored.get(path) or _read(path, options))
+        sizes[path] = len(documents)
+        if documents and _is_edition(documents[0].record):
+            editions.add(path)
+    finder.match_renamed()
     numbers: dict[Path, set[int]] = {}
-    messages: dict[str, None] = {}
+    messages: dict[tuple[Path, Path], str] = {}
     for (path, number), (review, message) in sorted(finder.found.items()):
         numbers.setdefault(path, set()).add(number)
-        messages[f"{path}: {message.format(review)}"] = None
-    for message in messages:
-        warnings.warn(StwrWarning(message), stacklevel=1)
-    return {p: Superseded(frozenset(own), len(own) == sizes[p]) for p, own in numbers.items()}
+        messages[path, review] = max(message, messages.get((path, review), ""), key=len)
+    result = {p: Superseded(frozenset(own), len(own) == sizes[p]) for p, own in numbers.items()}
+    for (path, review), message in messages.items():
+        warnings.warn(StwrWarning(f"{path}: {message.format(review)}"), stacklevel=1)
+        if path in editions and message == _USED:
+            result.setdefault(review, Superseded(edition=path))
+    return result
+
+
+def with_edition(reviews: list[Record], edition: list[Record]) -> list[Record]:
+    """A review does not hold the user's own TEI, into which a result in TEI is written."""
+    if [record.text for record in reviews] != [record.text for record in edition]:
+        return reviews
+    return [replace(r, source=own.source) for r, own in zip(reviews, edition, strict=True)]
 
 
 def read_all(
@@ -164,7 +235,8 @@ def read_all(
     """Each document of the files, but for those whose review is among them."""
     superseded = find_superseded(files, options, keep_rivals=keep_rivals)
     for path in files:
-        numbers, is_whole = superseded.get(path, Superseded())
-        for number, record in enumerate(() if is_whole else read_records(path, options)):
-            if number not in numbers:
-                yield path, record
+        numbers, is_whole, edition = superseded.get(path, Superseded())
+        records: Iterable[Record] = () if is_whole else read_records(path, options)
+        if edition:
+            records = with_edition(list(records), list(read_records(edition, options)))
+        yield from ((path, r) for number, r in enumerate(records) if number not in numbers)

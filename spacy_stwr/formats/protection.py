@@ -4,12 +4,13 @@ import hashlib
 import io
 import re
 import warnings
-from collections import Counter
 from collections.abc import Callable, Iterable, Iterator
-from contextlib import closing, suppress
+from contextlib import suppress
 from dataclasses import replace
+from functools import cache
 from pathlib import Path
 
+from spacy_stwr.corrections.keeping import list_corrected
 from spacy_stwr.corrections.losses import find_losses
 from spacy_stwr.corrections.marks import has_corrections, is_predicted, is_reviewed
 from spacy_stwr.corrections.moving import move_record, pair_versions
@@ -19,16 +20,15 @@ from spacy_stwr.formats.inputs import ReadOptions
 from spacy_stwr.formats.reading import find_annotated_format, read_bytes, read_data
 from spacy_stwr.formats.registry import ANNOTATED_FORMATS
 from spacy_stwr.formats.tables.cast_file import is_cast_table
-from spacy_stwr.formats.tei.ours import CONVERTED, WRAPPERS, is_ours
-from spacy_stwr.formats.tei.tree import Node, Tree
+from spacy_stwr.formats.tei.editions import Edition
 from spacy_stwr.formats.writing import write_stream
-from spacy_stwr.schema import SPAN, Record
+from spacy_stwr.schema import ATTRIBUTIONS, SPAN, Record
 
 _SIGNS = re.compile(rb"manual|checked|deleted")
-# These only carry the text, and come and go with each change to it.
-_STRUCTURE = {"div", "head", "p", "lb", "pb", "w", "pc", "s"}
+_UTF8 = ReadOptions("tei", "utf-8")
 
 Test = Callable[[Record], bool]
+Lister = Callable[[], list[Record]]
 
 
 def _find_receipt(table: bytes) -> Path:
@@ -55,38 +55,38 @@ def _with_gold_marked(record: Record) -> Record:
     return replace(record, stretches=marked)
 
 
-def _walk_users(node: Node) -> Iterator[Node]:
-    """The elements of a TEI text that are the user's, but for those that read as stretches."""
-    if node.name not in _STRUCTURE and not (
-        node.name in WRAPPERS and (is_ours(node) or node.get("ana") or node.get("mode"))
-    ):
-        yield node
-    for child in node.elements():
-        if child.name in WRAPPERS or not is_ours(child):
-            yield from _walk_users(child)
+def _without_markup_of(edition: Edition, old: list[Record]) -> Iterator[Record]:
+    """The records without what they have from the user's own elements."""
+    for record, bare in zip(old, read_bytes(edition.source, "edition.xml", _UTF8), strict=True):
+        if not is_reviewed(record):
+            own, persons = {*bare.places}, {character.id for character in bare.cast or ()}
+            corrected = list_corrected(record, bare.source.get(ATTRIBUTIONS, []))
+            cast = [replace(c, manual=c.manual and c.id not in persons) for c in record.cast or ()]
+            record = replace(
+                record, stretches=[s for s in corrected if s.place not in own], cast=cast
+            )
+        yield record
 
 
-def _count_markup(records: Iterable[Record]) -> Counter[tuple[str, str]]:
-    counts: Counter[tuple[str, str]] = Counter()
-    for source in (record.source["tei"] for record in records if "tei" in record.source):
-        with closing(Tree(source)) as tree:
-            bodies = (node for node in tree.root.walk() if node.name == "body")
-            nodes = (node for body in bodies for node in _walk_users(body) if node is not body)
-            counts.update((node.name, node.get("who")) for node in nodes)
-    return counts
+def _compare_tei(
+    old: list[Record], list_new: Lister, format: str, is_recast: Test
+) -> Iterator[str]:
+    """A copy of an edition may give way to a later one, but nothing that was added to the copy."""
+    edition = Edition(old[0].source["tei"])
+    if not (edition.is_unedited and edition.is_converted):
+        new = list_new() if format == "tei" else []
+        sources = [Edition(record.source["tei"]).source for record in new if "tei" in record.source]
+        if edition.is_unedited and sources and pair_versions(old, new):
+            old = list(_without_markup_of(edition, old))
+        elif edition.source not in sources:
+            yield "a TEI edition" if edition.is_unedited else "TEI that may have been edited"
+    yield from _compare(old, list_new, is_recast)
 
 
-def _is_edition(record: Record) -> bool:
-    return CONVERTED.encode() not in record.source.get("tei", CONVERTED.encode())
-
-
-def _compare(old: list[Record], new: list[Record], format: str, is_recast: Test) -> Iterator[str]:
-    pairs = pair_versions(old, new)
-    written = new if format == "tei" else []
-    if _is_edition(old[0]) and not (pairs and any("tei" in record.source for record in written)):
-        yield "a TEI edition"
-    for name, _ in _count_markup(old[:1]) - _count_markup(written):
-        yield f"the TEI element <{name}>"
+def _compare(old: list[Record], list_new: Lister, is_recast: Test) -> Iterator[str]:
+    if not any(map(has_corrections, old)):
+        return
+    pairs = pair_versions(old, new := list_new())
     for number, record in enumerate(old):
         if has_corrections(record):
             other = new[pairs[number]] if number in pairs else Record(record.id, record.text)
@@ -115,9 +115,10 @@ def _find_loss(
         old = list(map(_with_gold_marked, read_bytes(data, str(path), ReadOptions(own))))
     except InputError:
         return "corrections that can no longer be read" if _SIGNS.search(data) else None
-    if not (any(map(has_corrections, old)) or _is_edition(old[0]) or _count_markup(old[:1])):
-        return None
-    return next(_compare(old, _as_stored(list(list_new()), format), format, is_recast), None)
+    stored = cache(lambda: _as_stored(list(list_new()), format))
+    if own == "tei":
+        return next(_compare_tei(old, stored, format, is_recast), None)
+    return next(_compare(old, stored, is_recast), None)
 
 
 def check_replaceable(

@@ -1,6 +1,6 @@
 """Go on from a saved review, although the text or the user's own markup has changed since."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field, replace
 
 from spacy_stwr.characters.documents import take_attributions
@@ -9,6 +9,7 @@ from spacy_stwr.corrections.losses import find_losses
 from spacy_stwr.corrections.marks import hides_deletions, list_manual
 from spacy_stwr.corrections.moving import move_record, pair_versions
 from spacy_stwr.schema import (
+    ADDRESSEES,
     ATTRIBUTIONS,
     CAST_LAYERS,
     CHARACTERS,
@@ -18,6 +19,8 @@ from spacy_stwr.schema import (
     Stretch,
     in_text_order,
 )
+
+_OPEN = 0.5
 
 
 @dataclass
@@ -42,9 +45,41 @@ def _with_stretches(record: Record, stretches: list[Stretch], origin: Record) ->
     return replace(record, stretches=in_text_order(stretches), cast=cast or record.cast)
 
 
+def _without_earlier_markup(review: Record, own: Record) -> Iterator[Stretch]:
+    """Copies of the review's stretches, without what they only have from the input as it was.
+
+    An edit on the page gives a manual stretch the score 1, and marks its characters as manual.
+    """
+    places, attributions = {*own.places}, own.source.get(ATTRIBUTIONS, [])
+    ranges = Ranges([(start, end) for start, end, *_ in attributions])
+    for s in review.stretches or ():
+        is_marked = "tei" in own.source and SPAN in s.manual and s.score != 1
+        if is_marked and s.place not in places:
+            continue
+        is_attributed = s.is_given(CHARACTERS) and {*s.manual} <= {ADDRESSEES}
+        if is_marked or (is_attributed and ranges.touching(*s.extent)):
+            # Where the input no longer says who speaks, that is open again.
+            score = _OPEN if s.is_given(CHARACTERS) else s.character_score
+            yield replace(s, manual=(), character_score=score)
+        else:
+            yield replace(s)
+
+
+def _take_own_persons(review: Record, own: Record) -> Record:
+    """Take a person's new name from the input, unless the character was renamed on the page."""
+    persons = {c.id: c for c in own.cast or () if c.manual and c.names}
+    cast = [
+        replace(c, name=new.name, names=list(dict.fromkeys(new.names + c.names)))
+        if (new := persons.get(c.id)) and c.name != new.name and c.names[:1] == [c.name]
+        else c
+        for c in review.cast or ()
+    ]
+    return replace(review, cast=cast) if persons else review
+
+
 def _take_own_markup(review: Record, own: Record) -> Record:
-    """Add what the input itself marks by now, wherever the review has left that open."""
-    stretches = {stretch.place: replace(stretch) for stretch in review.stretches or ()}
+    """Take what the input itself marks by now, wherever the review has left that open."""
+    stretches = {stretch.place: stretch for stretch in _without_earlier_markup(review, own)}
     deleted = {*(review.deleted or ())}
     for marked in filter(list_manual, own.stretches or ()):
         if known := stretches.get(marked.place):
@@ -60,7 +95,7 @@ def _take_own_markup(review: Record, own: Record) -> Record:
                 stretches[marked.place] = marked
     ordered = in_text_order(stretches.values())
     take_attributions(ordered, own.source.get(ATTRIBUTIONS, []))
-    return _with_stretches(review, ordered, own)
+    return _with_stretches(_take_own_persons(review, own), ordered, own)
 
 
 def _fill(review: Record, added: list[Extent], annotate: Callable[[Record], Record]) -> Record:

@@ -65,7 +65,7 @@ class Session:
         self._lines = [
             e.encode(d.version) for e, d in zip(self._encoders, self.drafts, strict=True)
         ]
-        file.write(self._lines)
+        file.write(self._lines, if_changed=True)
 
     @property
     def records(self) -> list[Record]:

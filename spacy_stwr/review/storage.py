@@ -74,13 +74,16 @@ class ReviewFile:
             stream.write(self.path.read_bytes())
         return copy
 
-    def write(self, lines: list[bytes]) -> None:
+    def write(self, lines: list[bytes], *, if_changed: bool = False) -> None:
         """Return only when the lines are on the disk. Otherwise the file stays as it was."""
         if self._stamp() not in (self._known, None):
             raise OutputError(
                 f"{self.path}: another program has changed this file. "
                 "Start the review again to go on from what it holds now."
             )
+        # The file's time says which of two reviews is the later one, so only a change sets it.
+        if if_changed and self._known and self.path.read_bytes() == b"".join(lines):
+            return
         with atomic_file(self.path) as stream:
             stream.writelines(lines)
             stream.flush()

@@ -136,9 +136,31 @@ def test_an_edition_can_be_annotated_again_after_a_typo_is_fixed(cli):
     assert cli("annotate", book, "-o", "marked.xml") == (0, "", [])
     write(book, book.read_text("utf-8").replace("die Fähre heute", "die Faehre heut"))
     assert cli("annotate", book, "-o", "marked.xml") == (0, "", [])
-    marked = Path("marked.xml")
-    write(marked, marked.read_text("utf-8").replace("Gasthaus", "<term>Gasthaus</term>"))
-    assert "<term>" in cli("annotate", book, "-o", marked).errors[0]
+
+
+@pytest.mark.parametrize("book", ["own-markup.xml", "zaun.txt"])
+@pytest.mark.parametrize(
+    "change", [("<p>", "<p rend='i'>"), ("</fileDesc>", "</fileDesc><revisionDesc/>")]
+)
+def test_what_was_added_to_a_result_in_tei_is_not_overwritten(cli, book, change):
+    cli("annotate", book, "-o", marked := Path("marked.xml"))
+    write(marked, marked.read_text("utf-8").replace(*change))
+    assert "may have been edited" in cli("annotate", book, "-o", marked).errors[0]
+
+
+@pytest.mark.parametrize("suffix", [*SUFFIXES, ".tsv"])
+@pytest.mark.parametrize("options", [[], ["--replace"], ["--type", "direct"], ["--no-characters"]])
+def test_the_same_call_on_an_edition_can_be_repeated(cli, suffix, options):
+    for _ in range(2):
+        assert cli("annotate", "own-markup.xml", *options, "-o", f"a{suffix}") == (0, "", [])
+
+
+def test_a_speaker_changed_in_an_editor_stays_and_leaves_the_addressee_open(cli):
+    cli("annotate", "zaun.txt", "-o", marked := Path("marked.xml"))
+    write(marked, marked.read_text("utf-8").replace(' who="#konrad"', ' who="#berta"', 1))
+    out = cli("annotate", marked, "--to", "csv").out
+    assert cells(out, "character", "addressee")[1] == ("Berta", "Konrad")
+    assert cli("annotate", "zaun.txt", "-o", marked).status == 1
 
 
 @pytest.mark.parametrize("call", [["cast", "--group", "name"], ["stats"], ["cues"], ["network"]])

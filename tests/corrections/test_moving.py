@@ -42,6 +42,11 @@ def test_a_new_passage_is_not_checked():
     assert record.checked == [(0, start), (end, len(text))]
 
 
+def test_a_mark_of_another_kind_stays_with_its_stretch_beside_a_new_passage():
+    marked = OLD.replace("kam.", "kam. Es war schon sehr spät.").replace("»", "„").replace("«", "“")
+    assert to_markup(move_record(corrected(), from_markup(marked).text).record) == marked
+
+
 def test_a_correction_whose_text_is_gone_is_listed():
     record, (lost,), _ = move_record(corrected(), corrected().text.partition("\n")[0])
     assert (len(record.stretches), "“ob er bald gehe”" in lost) == (1, True)

@@ -12,6 +12,7 @@ from reviewing import edit, reviewed
 from talks import cells
 
 from spacy_stwr.cli import main
+from spacy_stwr.formats import suffix_of
 from spacy_stwr.review.server import build_app
 
 FAULTS = ROOT / "tests/faults/corrections"
@@ -167,3 +168,87 @@ def test_only_force_overwrites_a_review_of_another_text():
     assert main(["review", str(other), "-o", "zaun.review.jsonl"]) == 1
     (record,) = reviewed(other, "-o", "zaun.review.jsonl", "--force").records
     assert record.text == other.read_text("utf-8")
+
+
+def count(capsys, *arguments):
+    capsys.readouterr()
+    assert main(["cast", ".", *arguments]) == 0
+    out, errors = capsys.readouterr()
+    return [row for row in cells(out, "name", "words") if row[1] != "0"], errors
+
+
+def age(*names):
+    for name in names:
+        os.utime(name, (0, 0))
+
+
+@pytest.mark.parametrize("format", ["tei", "jsonl", "tsv", "spacy"])
+def test_a_review_stands_for_its_export_after_an_undo_and_after_a_typo(format, capsys):
+    session = reviewed(book := write(Path("zaun.txt"), STORY))
+    for index, name in [(1, "Otto"), (3, "Karl")]:
+        edit(session, "people", index=index, layer="characters", name=name)
+    (export := Path(f"zaun{suffix_of(format)}")).write_bytes(download(session, format))
+    age(export)
+    edit(session, "undo")
+    expected = [("Berta", "12"), ("Konrad", "3"), ("Otto", "1")]
+    assert count(capsys)[0] == expected
+    reviewed(write(book, STORY.replace("Koffer", "Kofer")))
+    assert count(capsys)[0] == expected
+
+
+def test_a_start_without_an_edit_does_not_make_a_review_the_later_one(capsys):
+    edit(
+        reviewed(write(Path("zaun.txt"), STORY)), "people", index=1, layer="characters", name="Otto"
+    )
+    edit(reviewed("zaun.review.jsonl"), "people", index=1, layer="characters", name="Karl")
+    age("zaun.review.jsonl")
+    reviewed("zaun.txt")
+    assert ("Karl", "1") in count(capsys)[0]
+
+
+def test_a_table_that_has_changed_counts_each_row_once_and_is_named(capsys):
+    rows = ["„Ja“ sagte Anna Holt sehr leise zu ihm.", "„Nein“ rief Karl Roth über den Hof."]
+    edit(reviewed(write(Path("a.csv"), "\n".join(["text", *rows]))), "confirm", index=0)
+    write(Path("a.csv"), "\n".join(["text", "„Morgen“ sagte Ida Berg.", rows[0], rows[1] + "."]))
+    found, errors = count(capsys)
+    assert sorted(name for name, _ in found) == ["Anna Holt", "Ida Berg", "Karl Roth"]
+    assert "has changed since" in errors
+
+
+def test_a_deletion_whose_passage_has_moved_is_listed(capsys):
+    correct_story()
+    rest, _, last = STORY.rstrip().rpartition("\n\n")
+    reviewed(write(Path("zaun.txt"), f"{last}\n\n{rest}"))
+    assert "the deletion of “»Wie du willst«”" in capsys.readouterr().err
+
+
+def test_the_edition_holds_wherever_the_review_has_left_it_alone():
+    session = reviewed(book := write(Path("a.xml"), EDITION))
+    edit(session, "medium", index=find(session, "Das Wasser"), medium="thought")
+    changed = EDITION.replace('who="#wirt"', 'who="#johanna"').replace(
+        ">Johanna</persName></p", ">Hanna</persName></p"
+    )
+    changed = changed.replace('<said ana="#direct">»Zum Anker«</said>', "»Zum Anker«")
+    found = {
+        words[:8]: rest for words, _, _, *rest in shown(reviewed(write(book, changed)).records[0])
+    }
+    assert [found[words][0] for words in ("»Heute n", "Steigen ", "»Das Was")] == [
+        "Hanna",
+        "Hanna",
+        "der Wirt",
+    ]
+    assert "»Zum Ank" not in found
+
+
+def test_a_second_start_changes_nothing():
+    session = reviewed(book := write(Path("a.xml"), EDITION))
+    edit(session, "type", index=find(session, "Morgen war"), type="free_indirect")
+    saved = session.file.path.read_bytes()
+    assert reviewed(book).file.path.read_bytes() == saved
+
+
+def test_a_folder_exports_a_review_into_its_edition():
+    session = reviewed(write(Path("in/a.xml"), EDITION))
+    edit(session, "delete", index=find(session, "Zum Anker"))
+    assert main(["annotate", "in", "--keep", "--to", "tei", "-o", "out"]) == 0
+    assert Path("out/a.review.xml").read_bytes() == download(session, "tei")

@@ -118,7 +118,8 @@ def write_apart(product: Product, inputs: Sequence[str], folder: Path, *, resume
     settings = product.describe()
 
     def recipe(source: Source, checksum: str | None) -> str:
-        parts = (settings, source.place.name, sorted(source.skipped), checksum)
+        beside = sorted(source.skipped), find_checksum(source.edition)
+        parts = (settings, source.place.name, beside, checksum)
         return hashlib.sha256(ascii(parts).encode()).hexdigest()
 
     if resume:

@@ -148,8 +148,7 @@ class Runner:
             # A worker reads and writes a whole file, unless that would leave others without work.
             item.is_split = workers > 0 and size > min(total / (2 * workers), MAX_TASK_BYTES)
             try:
-                alias = aliases.get(source)
-                file = File(source.name, source.read(), self.options, alias, source.skipped)
+                file = File.of(source, self.options, aliases.get(source))
                 item.home = beside if len(file.data) > MAX_SAFE_BYTES else item.home
                 tasks = self._plan(item, file, finish, workers)
             except Exception as error:

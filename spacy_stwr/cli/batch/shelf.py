@@ -124,8 +124,10 @@ class Shelf:
         superseded = find_superseded(files, self.runner.options, keep_rivals=keep_rivals)
         left: list[Source] = []
         for source in sources:
-            numbers, is_whole = superseded.get(source.path or Path(), Superseded())
-            (self._unread if is_whole else left).append(replace(source, skipped=numbers))
+            numbers, is_whole, edition = superseded.get(source.path or Path(), Superseded())
+            (self._unread if is_whole else left).append(
+                replace(source, skipped=numbers, edition=edition)
+            )
         return left
 
     def protect(self, sources: Iterable[Source], outputs: Iterable[Path]) -> None:
@@ -151,8 +153,7 @@ class Shelf:
         """The documents as the inputs have them, but for a pipe's, which can be read only once."""
         for source in (source for source in sources if not source.is_stream):
             with suppress(Exception):  # Whatever fails here is named when its turn comes.
-                file = File(source.name, source.read(), self.runner.options, skipped=source.skipped)
-                yield from file.read()
+                yield from File.of(source, self.runner.options).read()
 
     def _check_columns(self, sources: Sequence[Source]) -> None:
         """Refuse a wrong column before the work. A pipe can be read only once, so it must wait."""

@@ -23,11 +23,13 @@ class Source:
 
     `place` is the path below the folder that the user gave, or else the file's name.
     `skipped` has the numbers of the documents for which a review in another input stands.
+    Such a review has the `edition` in TEI for which it stands.
     """
 
     path: Path | None
     place: PurePath
     skipped: frozenset[int] = frozenset()
+    edition: Path | None = None
 
     @property
     def name(self) -> str:

@@ -6,9 +6,11 @@ from functools import partial
 from pathlib import PurePath
 from typing import Any, Protocol
 
+from spacy_stwr.cli.batch.sources import Source
 from spacy_stwr.cli.memory import lacks_memory
 from spacy_stwr.errors import InputError, PipelineError, StwrError
-from spacy_stwr.formats import ReadOptions, read_bytes
+from spacy_stwr.formats import ReadOptions, read_bytes, read_data
+from spacy_stwr.formats.duplicates import with_edition
 from spacy_stwr.interrupts import was_interrupted
 from spacy_stwr.progress import reporting
 from spacy_stwr.schema import Record
@@ -51,10 +53,18 @@ class File:
     options: ReadOptions
     alias: str | None = None
     skipped: frozenset[int] = frozenset()
+    edition: "File | None" = None
+
+    @classmethod
+    def of(cls, source: Source, options: ReadOptions, alias: str | None = None) -> "File":
+        path = source.edition
+        edition = cls(str(path), read_data(path), options) if path else None
+        return cls(source.name, source.read(), options, alias, source.skipped, edition)
 
     def read(self) -> list[Record]:
         found = enumerate(read_bytes(self.data, self.name, self.options))
         records = [record for number, record in found if number not in self.skipped]
+        records = with_edition(records, self.edition.read()) if self.edition else records
         stem = PurePath(self.name).stem
         for record in records:
             if self.alias and (record.id == stem or record.id.startswith(f"{stem}-")):

@@ -29,8 +29,8 @@ from spacy_stwr.schema import (
 
 PREDICTED, OUTSIDE, NONE = "_pred", "x", "-"
 STACKED = f"stwr{PREDICTED}"
-# After an entry of that column: a person has set or confirmed the stretch.
-MANUAL = "manual"
+# After an entry of that column: what a person has set or confirmed.
+MANUAL = {SPAN: "manual", MEDIUM: "manual-medium"}
 STACKED_LAYERS = (*TYPES, MEDIUM, NONFACTUAL)
 LABEL_COLUMNS = {"cat"} | {
     name.lower() + suffix
@@ -84,7 +84,7 @@ def _stacked(rows: list[Row], column: str, file: InputFile) -> Iterator[tuple[St
         stretch = Stretch(*extent, types[0], nonfactual="nonfact" in flags)
         stretch.medium, stretch.other_media = media[0] if media else None, tuple(media[1:])
         stretch.other_types = tuple(types[1:])
-        stretch.manual = (SPAN, *[MEDIUM] * bool(media)) if MANUAL in flags else ()
+        stretch.manual = tuple(name for name, flag in MANUAL.items() if flag in flags)
         yield stretch, id
 
 

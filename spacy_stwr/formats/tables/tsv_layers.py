@@ -8,7 +8,7 @@ import numpy
 from spacy_stwr.corrections.marks import is_predicted, is_reviewed
 from spacy_stwr.formats.inputs import InputFile
 from spacy_stwr.formats.tables.tsv_labels import MANUAL, NONE, STACKED, STACKED_LAYERS, Row
-from spacy_stwr.schema import DEFAULT_LAYERS, SELECTION, Extent, Record
+from spacy_stwr.schema import DEFAULT_LAYERS, SELECTION, SPAN, Extent, Record
 
 ANNOTATED = "stwr_annotated"
 # The provenance of predicted columns, which do not say who made them.
@@ -43,7 +43,8 @@ def is_corrected(rows: list[Row]) -> bool:
     """Whether our columns come from a review, and so are newer than any gold beside them."""
     cells = {(row.cells.get(STACKED, ""), row.cells.get(ANNOTATED, "")) for row in rows}
     return any(
-        f".{MANUAL}" in entries or layers == NONE or _CHECKED in layers for entries, layers in cells
+        f".{MANUAL[SPAN]}" in entries or layers == NONE or _CHECKED in layers
+        for entries, layers in cells
     )
 
 

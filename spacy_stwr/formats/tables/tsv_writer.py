@@ -18,7 +18,7 @@ from spacy_stwr.formats.tables.tsv_reader import (
 from spacy_stwr.formats.tokenizing import find_tokens
 from spacy_stwr.german.sentences import find_sentence_starts
 from spacy_stwr.german.words import split_words
-from spacy_stwr.schema import MEDIUM, SPAN, Extent, Record, Stretch, in_text_order
+from spacy_stwr.schema import Extent, Record, Stretch, in_text_order
 
 # The recognizer's columns cannot part two turns or show nesting, so one in the corpus's own
 # notation follows them.
@@ -58,7 +58,7 @@ def _own_rows(record: Record) -> list[tuple[list[str], Extent | None]]:
 def _entry(stretch: Stretch, id: int) -> str:
     types = "_".join(TYPE_NAMES[type] for type in stretch.types)
     flags = ["nonfact"] * bool(stretch.nonfactual)
-    flags += [MANUAL] * bool({SPAN, MEDIUM} & {*stretch.manual})
+    flags += [flag for name, flag in MANUAL.items() if name in stretch.manual]
     return ".".join([types, "_".join(stretch.media) or NONE, str(id), *flags])
 
 

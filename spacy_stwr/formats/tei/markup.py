@@ -102,6 +102,8 @@ def _attribute(stretch: Stretch, chain: list[Node], standoff: StandOff, persons:
     certainty = standoff.certainties.get(id) if is_ours(chain[0]) else None
     if certainty and certainty.get("assertedValue").split() == values["who"].split()[:1]:
         stretch.character_score = _number(certainty.get("degree"))
+    elif certainty and stretch.characters:
+        stretch.character_score = 1.0  # With no score, the model's addressees would count as given.
 
 
 def _read_typed(body: Body, standoff: StandOff, persons: Persons) -> list[Marked]:

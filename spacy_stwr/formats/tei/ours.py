@@ -1,5 +1,6 @@
 """The @resp by which we know our own elements from the user's."""
 
+import hashlib
 from typing import Any
 from urllib.parse import quote, unquote
 
@@ -23,6 +24,11 @@ def responsibility(provenance: dict[str, Any], *, in_full: bool = False) -> str:
     keys = _PROVENANCE if in_full else _PROVENANCE[:2]
     parts = (quote(str(provenance.get(key) or ""), safe="") for key in keys)
     return SCHEME + ("/".join(parts).rstrip("/") or "unknown")
+
+
+def digest_source(source: bytes) -> str:
+    """Of a file without our elements. A checkout may change the line ends."""
+    return hashlib.sha256(source.replace(b"\r\n", b"\n")).hexdigest()[:16]
 
 
 def is_ours(node: Node) -> bool:

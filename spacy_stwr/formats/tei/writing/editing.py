@@ -9,7 +9,7 @@ from xml.sax.saxutils import escape
 from spacy_stwr.cast import Character
 from spacy_stwr.formats.tei.body import Body
 from spacy_stwr.formats.tei.markup import find_users_stretches, leave_out_users, list_labels
-from spacy_stwr.formats.tei.ours import WRAPPERS, is_ours, responsibility
+from spacy_stwr.formats.tei.ours import WRAPPERS, digest_source, is_ours, responsibility
 from spacy_stwr.formats.tei.persons import Persons
 from spacy_stwr.formats.tei.standoff import ANNOTATED, CHECKED, DELETED, MANUAL, StandOff
 from spacy_stwr.formats.tei.tree import Node, Tree
@@ -23,7 +23,7 @@ from spacy_stwr.formats.tei.writing.definitions import (
 )
 from spacy_stwr.formats.tei.writing.placement import Placer
 from spacy_stwr.formats.tei.writing.tags import Insertion, Tagger
-from spacy_stwr.schema import CAST_LAYERS, SELECTION, Extent, Record, in_text_order
+from spacy_stwr.schema import CAST_LAYERS, CHECKSUM, SELECTION, Extent, Record, in_text_order
 
 _LEAVE_CDATA, _ENTER_CDATA = b"]]>", b"<![CDATA["
 _TAG_START = re.compile("</?")
@@ -59,7 +59,7 @@ def _complete_cast(record: Record) -> list[Character]:
 
 
 def _find_insertions(tree: Tree, documents: list[tuple[Record, Body]]) -> Iterator[Insertion]:
-    ids = Ids(tree)
+    ids, checksum = Ids(tree), element("note", {"type": CHECKSUM}, digest_source(tree.source))
     used = {label for r, _ in documents for s in r.stretches or () for label in list_labels(s)}
     # An element of ours that the user has kept still points to our labels.
     used |= {id for _, body in documents for node in body.nodes for id in node.pointers("ana")}
@@ -86,7 +86,7 @@ def _find_insertions(tree: Tree, documents: list[tuple[Record, Body]]) -> Iterat
         if manual := [characters[c.id] for c in cast if c.manual and c.id not in users.users_ids]:
             about = {"type": MANUAL, "target": " ".join(manual)}
             persons.append(element("note", about, "given or edited by a person"))
-        lines = [*definitions, *persons, *tagger.apart]
+        lines = [*definitions, *persons, *tagger.apart, checksum]
         if selection := record.provenance.get(SELECTION):
             lines.insert(0, element("note", {"type": SELECTION}, escape(legal(selection))))
         if record.stretches is not None:
