@@ -10,7 +10,7 @@ import pytest
 from commands import PROGRAM, TIMEOUT, needs_posix, write
 
 from spacy_stwr.cli.batch import processes
-from spacy_stwr.cli.batch.annotator import Annotator
+from spacy_stwr.cli.batch.annotator import Annotator, Stretches
 from spacy_stwr.cli.batch.tasks import Task
 from spacy_stwr.schema import Record
 
@@ -59,7 +59,7 @@ def test_inside_a_library_that_makes_its_own_error_of_it(cli, monkeypatch):
 @needs_posix
 def test_in_a_worker_as_on_windows_where_it_reaches_them_all(capfd):
     pool = processes.Processes(1)
-    task = Task("a", [Record("a", "Ja", [])], Annotator("compact", keep=True), len)
+    task = Task("a", [Record("a", "Ja", [])], Annotator("compact", stretches=Stretches.KEPT), len)
     try:
         assert pool.submit(task, lambda share: None)() == 1
         (worker,) = pool._workers.values()

@@ -51,7 +51,7 @@ def _open(path: Path) -> tuple[InputFile, str]:
     except InputError as error:
         # --encoding is for the texts, and so is no way out here.
         cause = str(error).removeprefix(f"{path}: ").partition(" Correct that place")[0]
-        raise file.error(f"{cause} Save the table as CSV in UTF-8.") from None
+        raise file.error(f"{cause} Save it as CSV in UTF-8.") from None
 
 
 def _fullest_row(text: str) -> list[str]:
