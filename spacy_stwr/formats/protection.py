@@ -17,14 +17,15 @@ from spacy_stwr.corrections.moving import move_record, pair_versions
 from spacy_stwr.environment import find_cache
 from spacy_stwr.errors import InputError, OutputError
 from spacy_stwr.formats.inputs import ReadOptions
-from spacy_stwr.formats.reading import find_annotated_format, read_bytes, read_data
+from spacy_stwr.formats.reading import find_annotated_format, read_bytes, read_records
 from spacy_stwr.formats.registry import ANNOTATED_FORMATS
 from spacy_stwr.formats.tables.cast_file import is_cast_table
 from spacy_stwr.formats.tei.editions import Edition
 from spacy_stwr.formats.writing import write_stream
 from spacy_stwr.schema import ATTRIBUTIONS, SPAN, Record
 
-_SIGNS = re.compile(rb"manual|checked|deleted")
+_SIGNS = re.compile(rb'"(?:manual|checked|deleted)"|[#.]manual|<said(?![^>]*resp="spacy-stwr)')
+_HEAD_BYTES = 2000
 _UTF8 = ReadOptions("tei", "utf-8")
 
 Test = Callable[[Record], bool]
@@ -107,14 +108,16 @@ def _as_stored(records: list[Record], format: str) -> list[Record]:
 def _find_loss(
     path: Path, format: str, list_new: Callable[[], Iterable[Record]], is_recast: Test
 ) -> str | None:
-    data = read_data(path)
-    if not (own := find_annotated_format(path, data)):
-        is_edited = is_cast_table(path) and not _find_receipt(data).exists()
+    with path.open("rb") as stream:
+        own = find_annotated_format(path, stream.read(_HEAD_BYTES))
+    if not own:
+        is_edited = is_cast_table(path) and not _find_receipt(path.read_bytes()).exists()
         return "a cast that may have been edited" if is_edited else None
     try:
-        old = list(map(_with_gold_marked, read_bytes(data, str(path), ReadOptions(own))))
-    except InputError:
-        return "corrections that can no longer be read" if _SIGNS.search(data) else None
+        old = list(map(_with_gold_marked, read_records(path, ReadOptions(own))))
+    except InputError:  # It is damaged, or too large to read.
+        with path.open("rb") as lines:
+            return "corrections that cannot be read" if any(map(_SIGNS.search, lines)) else None
     stored = cache(lambda: _as_stored(list(list_new()), format))
     if own == "tei":
         return next(_compare_tei(old, stored, format, is_recast), None)

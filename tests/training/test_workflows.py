@@ -115,6 +115,11 @@ def test_stock_spancat_trains_and_is_used_like_any_pipeline(sample, tiny_bert, t
     }
     trained = train("spancat", sample, tmp_path, settings)
     assert scores(sample / "train", trained, capsys)["direct"] > 0.5
+    spacy_stwr.load(moved := shutil.copytree(trained, tmp_path / "moved")).to_disk(
+        tmp_path / "saved"
+    )
+    shutil.rmtree(moved)
+    assert scores(sample / "train", tmp_path / "saved", capsys)["direct"] > 0.5
     assert (
         main(
             [
