@@ -15,6 +15,7 @@ from spacy.tokens import Doc, Span
 from spacy_stwr.analysis.completeness import check_countable
 from spacy_stwr.errors import InputError, OutputError, PipelineError
 from spacy_stwr.formats import (
+    OUTPUT_FORMATS,
     ReadOptions,
     atomic_file,
     find_files,
@@ -29,7 +30,7 @@ from spacy_stwr.formats.protection import check_replaceable
 from spacy_stwr.formats.tables.csv_writer import stretch_rows
 from spacy_stwr.formats.tables.metadata import find_unknown
 from spacy_stwr.records import to_doc, to_record
-from spacy_stwr.schema import DIRECT, TYPES, Record
+from spacy_stwr.schema import DIRECT, MEDIA, TYPES, Record
 
 if TYPE_CHECKING:
     import networkx
@@ -42,29 +43,31 @@ def read(
     format: str | None = None,
     encoding: str | None = None,
     text_column: str | None = None,
+    split: str | None = None,
 ) -> Iterator[Doc]:
     """Yield the documents of a file, or of all files in and below a folder, tokenized by `nlp`.
 
     No component runs: pass the Docs to `nlp.pipe`. Stretches that a file holds are kept.
-    Where a folder has a text and its review, only the review is read.
+    Where a folder has a text and its review, only the review is read. With `split`, each section
+    of that kind is a document.
     """
     path = Path(path)
-    files = find_files(path, format) if path.is_dir() else [path]
+    files = find_files(path, format, text_column) if path.is_dir() else [path]
     if not files:
         raise InputError(f"{path}: the folder holds no file in an input format.")
     if path.is_dir():
-        warn_of_others(path, format)
-    for _, record in read_all(files, ReadOptions(format, encoding, text_column)):
+        warn_of_others(path, format, text_column=text_column)
+    for _, record in read_all(files, ReadOptions(format, encoding, text_column, split)):
         yield to_doc(record, nlp)
 
 
-def _write_docs(docs: Iterable[Doc], stream: BinaryIO, format: str) -> None:
+def _write_docs(docs: Iterable[Doc], stream: BinaryIO, format: str, path: Path) -> None:
     if format == "spacy":
         # A record would leave behind what other components have added to the Docs.
         write_docs(docs, stream)
     else:
         records = (to_record(doc, default_id=f"document-{n}") for n, doc in enumerate(docs, 1))
-        write_stream(records, stream, format)
+        write_stream(records, stream, format, path)
 
 
 def _has_own_cast(record: Record) -> bool:
@@ -97,19 +100,20 @@ def write(
                 Path(path), format, list_new, is_recast=_has_own_cast, way_out="force=True"
             )
         with atomic_file(Path(path)) as stream:
-            _write_docs(chain(seen, rest), stream, format)
+            _write_docs(chain(seen, rest), stream, format, Path(path))
         return
-    format = output_format(Path(str(getattr(path, "name", "the open file"))), format)
+    name = Path(str(getattr(path, "name", "the open file")))
+    format = output_format(name, format)
     if not hasattr(path, "encoding"):
-        _write_docs(docs, cast(BinaryIO, path), format)
+        _write_docs(docs, cast(BinaryIO, path), format, name)
     elif hasattr(path, "buffer"):
         # Past the text layer, which on Windows would change the encoding and the ends of lines.
         path.flush()
-        _write_docs(docs, path.buffer, format)
-    elif format == "spacy":
-        raise OutputError("The format 'spacy' is binary. Open the file with the mode 'wb'.")
+        _write_docs(docs, path.buffer, format, name)
+    elif OUTPUT_FORMATS[format].is_binary:
+        raise OutputError(f"The format {format!r} is binary. Open the file with the mode 'wb'.")
     else:
-        _write_docs(docs, buffer := BytesIO(), format)
+        _write_docs(docs, buffer := BytesIO(), format, name)
         path.write(buffer.getvalue().decode("utf-8-sig"))
 
 
@@ -142,8 +146,10 @@ def _annotated(doc: Doc) -> Record:
     return record
 
 
-def network(doc: Doc, *, types: str | Collection[str] = DIRECT) -> "networkx.DiGraph":
-    """Who speaks to whom in the stretches of level 1 that have one of the `types`.
+def network(
+    doc: Doc, *, types: str | Collection[str] = DIRECT, media: str | Collection[str] = ()
+) -> "networkx.DiGraph":
+    """Who speaks to whom in the stretches of level 1 that have one of the `types` and `media`.
 
     The nodes are the characters' ids. Nodes and edges have `utterances` and `words`.
     """
@@ -152,10 +158,13 @@ def network(doc: Doc, *, types: str | Collection[str] = DIRECT) -> "networkx.DiG
     types = [types] if isinstance(types, str) else types
     if unknown := sorted({*types} - {*TYPES}):
         raise PipelineError(f"{unknown[0]!r} is no type. Use one of {TYPES}.")
+    media = [media] if isinstance(media, str) else media
+    if unknown := sorted({*media} - {*MEDIA}):
+        raise PipelineError(f"{unknown[0]!r} is no medium. Use one of {MEDIA}.")
     if (record := _annotated(doc)).cast is None:
         raise PipelineError("This Doc has no cast. Add nlp.add_pipe('stwr_characters').")
-    check_countable(record, types)
-    return build_network(record, types)
+    check_countable(record, types, media)
+    return build_network(record, types, media)
 
 
 def render(doc: Doc | Span) -> Html:

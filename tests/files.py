@@ -4,6 +4,7 @@ import io
 import zipfile
 from pathlib import Path
 
+import openpyxl
 from hypothesis import settings
 from hypothesis import strategies as st
 
@@ -57,6 +58,22 @@ def zipped(parts):
         for name, content in parts.items():
             archive.writestr(name, content)
     return stream.getvalue()
+
+
+def workbook(rows, change=lambda sheet: None):
+    """A workbook's bytes. `change` may do more to its sheet."""
+    book = openpyxl.Workbook()
+    for row in rows:
+        book.active.append(row)
+    change(book.active)
+    book.save(stream := io.BytesIO())
+    return stream.getvalue()
+
+
+def sheet_rows(data):
+    """The values of a workbook's first sheet, below its header, by column."""
+    header, *rows = openpyxl.load_workbook(io.BytesIO(data)).active.values
+    return [dict(zip(header, row, strict=True)) for row in rows]
 
 
 def find(text, words):

@@ -5,20 +5,13 @@ from collections.abc import Collection
 
 import numpy
 
-from spacy_stwr.corrections.marks import is_predicted, is_reviewed
+from spacy_stwr.corrections.marks import is_own_markup
 from spacy_stwr.errors import InputError, StwrWarning
 from spacy_stwr.german.words import split_words
-from spacy_stwr.schema import SELECTION, SPAN, TYPES, Record
+from spacy_stwr.schema import SELECTION, TYPES, Record
 
 # Titles and the like stand in quotation marks too, so complete markup may leave this share out.
 _UNMARKED = 0.1
-
-
-def is_own_markup(record: Record) -> bool:
-    """Whether all stretches come from the user's own <said>, which need not mark every one."""
-    is_raw = not (is_predicted(record) or is_reviewed(record) or SELECTION in record.provenance)
-    stretches = record.stretches or []
-    return is_raw and bool(stretches) and all(SPAN in stretch.manual for stretch in stretches)
 
 
 def _measure_unmarked(record: Record) -> float | None:
@@ -36,7 +29,23 @@ def is_partly_marked(record: Record) -> bool:
     return is_own_markup(record) and (_measure_unmarked(record) or 0) > _UNMARKED
 
 
-def check_countable(record: Record, types: Collection[str] = ()) -> None:
+def check_media(record: Record) -> None:
+    """Refuse to choose by medium where no stretch has one, and say so where some have none."""
+    stretches = record.stretches or ()
+    if not (unknown := sum(not stretch.medium for stretch in stretches)):
+        return
+    if unknown == len(stretches):
+        raise InputError(
+            f"{record.id!r} has no medium to choose by: its stretches are not labelled as speech, "
+            "thought or writing. Annotate it with 'compact'."
+        )
+    cause = f"{unknown:,} of {len(stretches):,} stretches have no medium, and are left out."
+    warnings.warn(StwrWarning(f"{record.id}: {cause}"), stacklevel=1)
+
+
+def check_countable(
+    record: Record, types: Collection[str] = (), media: Collection[str] = ()
+) -> None:
     """Say so if a count of these types, or else of all that are known, would miss stretches."""
     present, options = {s.type for s in record.stretches or ()}, record.provenance.get(SELECTION)
     unknown = [name for name in types if name not in record.annotated]
@@ -46,6 +55,8 @@ def check_countable(record: Record, types: Collection[str] = ()) -> None:
             f"{record.id!r} has no {missing[0]} stretches to count: they were left out {why}. "
             "Count the text itself, or its full result."
         )
+    if media:
+        check_media(record)
     cause = None
     if options:
         cause = f"this result was filtered with {options}, and only what is left is counted."

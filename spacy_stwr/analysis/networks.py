@@ -14,12 +14,14 @@ from spacy_stwr.schema import Record
 EDGE_COLUMNS = ("Source", "Target", "Weight", "Words")
 
 
-def build_network(record: Record, types: Collection[str]) -> networkx.DiGraph:
+def build_network(
+    record: Record, types: Collection[str], media: Collection[str] = ()
+) -> networkx.DiGraph:
     """A node for each who speaks or is addressed. An edge's `weight` is its `utterances`."""
     nodes: dict[str, Tally] = defaultdict(Tally)
     edges: dict[tuple[str, str], Tally] = defaultdict(Tally)
     addressed: set[str] = set()
-    for speech in find_speeches(record, types):
+    for speech in find_speeches(record, types, media):
         speakers, addressees = speech.stretch.characters, speech.stretch.addressees
         addressed.update(addressees)
         for id in speakers:

@@ -9,6 +9,7 @@ from spacy_stwr.analysis.groups import Key
 from spacy_stwr.analysis.selection import with_levels
 from spacy_stwr.analysis.shares import find_sections
 from spacy_stwr.cast import Character
+from spacy_stwr.formats.tables.concordance import unwrap
 from spacy_stwr.german.counting import find_word_starts
 from spacy_stwr.schema import Record, Stretch
 
@@ -54,12 +55,14 @@ class Talk(NamedTuple):
     parts: list[Part]
 
 
-def find_speeches(record: Record, types: Collection[str]) -> list[Speech]:
-    """The stretches of level 1 that have one of the types."""
+def find_speeches(
+    record: Record, types: Collection[str], media: Collection[str] = ()
+) -> list[Speech]:
+    """The stretches of level 1 that have one of the types, and one of the media if any is given."""
     starts = find_word_starts(record.text)
     speeches = []
     for stretch, level in with_levels(record):
-        if level == 1 and stretch.type in types:
+        if level == 1 and stretch.type in types and (not media or stretch.medium in media):
             extent = (stretch.start_char, stretch.end_char)
             first, last = starts.searchsorted(extent).tolist()
             utterance = extent if stretch.utterance is None else stretch.utterance
@@ -78,12 +81,14 @@ def _talk(section: str | None, speeches: list[Speech], cast: Sequence[Character]
     return Talk(section, words, sorted(parts, key=lambda part: -part.words))
 
 
-def count_talk(record: Record, *, types: Collection[str], kind: str | None = None) -> list[Talk]:
+def count_talk(
+    record: Record, *, types: Collection[str], media: Collection[str] = (), kind: str | None = None
+) -> list[Talk]:
     """One Talk with the whole cast, or one for each section of a kind with those who speak in it.
 
     A stretch belongs to the section in which it begins.
     """
-    speeches, cast = find_speeches(record, types), record.cast or []
+    speeches, cast = find_speeches(record, types, media), record.cast or []
     if kind is None:
         return [_talk(None, speeches, cast)]
     return [
@@ -92,16 +97,27 @@ def count_talk(record: Record, *, types: Collection[str], kind: str | None = Non
     ]
 
 
+def collect_speech(
+    record: Record, *, types: Collection[str], media: Collection[str] = ()
+) -> list[tuple[str, str]]:
+    """The name of each character who speaks, and their stretches, each on a line."""
+    lines: dict[str, list[str]] = defaultdict(list)
+    for speech in find_speeches(record, types, media):
+        for id in speech.stretch.characters:
+            lines[id].append(unwrap(record.text[slice(*speech.stretch.extent)]) + "\n")
+    return [(c.name, "".join(lines[c.id])) for c in record.cast or () if c.id in lines]
+
+
 def find_traits(character: Character, traits: Sequence[str]) -> Key:
     return tuple(getattr(character, TRAITS[trait]) or "" for trait in traits)
 
 
 def count_kinds(
-    record: Record, *, types: Collection[str], traits: Sequence[str]
+    record: Record, *, types: Collection[str], media: Collection[str] = (), traits: Sequence[str]
 ) -> tuple[int, dict[Key, dict[str, int]]]:
     """All words of speech, and the counts of those who speak and have the same traits."""
     kinds = {character.id: find_traits(character, traits) for character in record.cast or ()}
-    speeches = find_speeches(record, types)
+    speeches = find_speeches(record, types, media)
     tallies: dict[Key, Tally] = defaultdict(Tally)
     for speech in speeches:
         for kind in {kinds[id] for id in speech.stretch.characters}:

@@ -14,6 +14,7 @@ from spacy_stwr.schema import (
     CHARACTERS,
     LAST_EDIT,
     MEDIUM,
+    SELECTION,
     SPAN,
     Record,
     Stretch,
@@ -61,6 +62,13 @@ def is_predicted(record: Record) -> bool:
 def is_reviewed(record: Record) -> bool:
     """`review` writes `checked` into every record, even where nothing is checked yet."""
     return record.checked is not None
+
+
+def is_own_markup(record: Record) -> bool:
+    """Whether all stretches come from the user's own <said>, which need not mark every one."""
+    is_raw = not (is_predicted(record) or is_reviewed(record) or SELECTION in record.provenance)
+    stretches = record.stretches or []
+    return is_raw and bool(stretches) and all(SPAN in stretch.manual for stretch in stretches)
 
 
 def hides_deletions(record: Record) -> bool:

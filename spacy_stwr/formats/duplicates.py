@@ -17,6 +17,7 @@ from spacy_stwr.errors import InputError, StwrWarning
 from spacy_stwr.formats.inputs import MAX_BYTES, ReadOptions
 from spacy_stwr.formats.reading import find_annotated_format, read_data, read_records
 from spacy_stwr.formats.registry import ANNOTATED_FORMATS, format_by_suffix
+from spacy_stwr.formats.splitting import find_origin
 from spacy_stwr.formats.tei.ours import CONVERTED
 from spacy_stwr.schema import ATTRIBUTIONS, LAST_EDIT, Record
 
@@ -25,6 +26,9 @@ _SIGNS = (b'"checked"', b"stwr_annotated", b"\xa7checked")
 _USED = "its review {} is used in its place."
 _STALE = _USED + " This file has changed since: run `spacy-stwr review` on it again."
 _RIVAL = "the later review {} is used in its place, which lacks some of these corrections."
+
+_SPLIT = "its review {}, which is split into sections, is used in its place."
+_MAYBE_RIVAL = "the later review {} is used in its place. Only one of the two is split."
 
 _Key = tuple[Path, int]
 
@@ -96,6 +100,10 @@ def _has_changed(document: _Document, review: _Document) -> bool:
     return has_more and not is_predicted(record) and _time(document.path) > _time(review.path)
 
 
+def _is_split(documents: list[_Document]) -> bool:
+    return find_origin(documents[0].record) is not None
+
+
 def _is_edition(record: Record) -> bool:
     source = record.source.get("tei", b"")
     return bool(source) and CONVERTED.encode() not in source and not is_reviewed(record)
@@ -105,7 +113,10 @@ class _Finder:
     def __init__(self, reviews: Iterable[_Document]) -> None:
         self._by_text: dict[bytes, list[_Document]] = {}
         self.by_file: dict[Path, list[_Document]] = {}
+        self._by_book: dict[str, dict[Path, list[_Document]]] = {}
         for review in reviews:
+            if origin := find_origin(review.record):
+                self._by_book.setdefault(origin[0], {}).setdefault(review.path, []).append(review)
             self._by_text.setdefault(_digest(review.record), []).append(review)
             self.by_file.setdefault(review.path, []).append(review)
         # For each file and number of a document: the review that stands for it, and the message.
@@ -159,7 +170,8 @@ class _Finder:
             else:
                 self._renamed += [(document[:2], review) for review in same]
         for path, reviews in self.by_file.items():
-            if documents and self._is_made_from(reviews, documents):
+            is_alike = documents and _is_split(reviews) == _is_split(documents)
+            if is_alike and self._is_made_from(reviews, documents):
                 self._compare_versions(path, documents)
 
     def _compare_versions(self, path: Path, documents: list[_Document]) -> None:
@@ -181,6 +193,32 @@ class _Finder:
             )
             is_stale &= not is_predicted(document.record)
             self.found[document[:2]] = path, _STALE if is_stale else _USED
+
+    def compare_split(self, documents: list[_Document], *, keep_rivals: bool) -> None:
+        """The reviews of a book's sections stand for the book, unless its own review is later."""
+        for book in (d for d in documents if d[:2] not in self.found):
+            files = self._by_book.get(book.record.id, {})
+            for path, parts in ((p, parts) for p, parts in files.items() if p != book.path):
+                text = squeeze(book.record.text)
+                is_same = [squeeze(part.record.text) in text for part in parts]
+                if any(is_same) or _base(path) == _base(book.path):
+                    self._choose_split(book, parts, all(is_same), keep_rivals)
+
+    def _choose_split(
+        self, book: _Document, parts: list[_Document], is_same: bool, keep_rivals: bool
+    ) -> None:
+        if not (parts := [part for part in parts if part[:2] not in self.found]):
+            return
+        path, has_own = parts[0].path, any(has_corrections(part.record) for part in parts)
+        if not (is_reviewed(book.record) and has_corrections(book.record)):
+            self.found[book[:2]] = path, _SPLIT if is_same else _STALE
+        elif has_own and keep_rivals:
+            return
+        elif has_own and _time(path) >= _time(book.path):
+            self.found[book[:2]] = path, _MAYBE_RIVAL
+        else:
+            message = _MAYBE_RIVAL if has_own else _USED
+            self.found |= {part[:2]: (book.path, message) for part in parts}
 
     def match_renamed(self) -> None:
         """A review whose text is not there under its id stands for one with the same words."""
@@ -205,6 +243,7 @@ def find_superseded(
     sizes, editions = {}, set()
     for path in files:
         finder.compare_file(documents := stored.get(path) or _read(path, options))
+        finder.compare_split(documents, keep_rivals=keep_rivals)
         sizes[path] = len(documents)
         if documents and _is_edition(documents[0].record):
             editions.add(path)

@@ -6,11 +6,13 @@ import warnings
 import zipfile
 from collections import Counter
 from collections.abc import Callable, Iterator
+from contextlib import suppress
 from pathlib import Path
 
 from spacy_stwr.errors import InputError, StwrWarning
-from spacy_stwr.formats.inputs import MAX_BYTES, TOO_LARGE
-from spacy_stwr.formats.registry import INPUT_FORMATS, format_by_suffix
+from spacy_stwr.formats.inputs import MAX_BYTES, TOO_LARGE, InputFile, ReadOptions
+from spacy_stwr.formats.registry import INPUT_FORMATS, XLSX, format_by_suffix
+from spacy_stwr.formats.tables.workbook_reader import lacks_texts
 
 EPUB_CONTAINER = "META-INF/container.xml"
 _SUFFIXES_LISTED = 5
@@ -37,7 +39,17 @@ def pack_book(folder: Path) -> bytes:
     return stream.getvalue()
 
 
-def _walk(folder: Path) -> Iterator[tuple[Path, str | None]]:
+def _find_format(path: Path, text_column: str | None) -> str | None:
+    """Workbooks of notes, metadata and results lie beside the texts, and are none of them."""
+    format = format_by_suffix(path, INPUT_FORMATS)
+    with suppress(OSError):
+        if format == XLSX and path.is_file() and path.stat().st_size <= MAX_BYTES:
+            file = InputFile(str(path), path.read_bytes(), ReadOptions(text_column=text_column))
+            return None if lacks_texts(file) else format
+    return format
+
+
+def _walk(folder: Path, text_column: str | None) -> Iterator[tuple[Path, str | None]]:
     """Each visible file and unpacked book, with its format."""
     for top, folders, files in os.walk(folder):
         if is_unpacked_book(Path(top)):
@@ -45,7 +57,7 @@ def _walk(folder: Path) -> Iterator[tuple[Path, str | None]]:
             folders[:] = files = []
         folders[:] = [name for name in folders if not name.startswith((".", "~$"))]
         for path in (Path(top, name) for name in files if not name.startswith((".", "~$"))):
-            yield path, format_by_suffix(path, INPUT_FORMATS)
+            yield path, _find_format(path, text_column)
 
 
 def _list_wanted(format: str | None) -> set[str]:
@@ -53,22 +65,31 @@ def _list_wanted(format: str | None) -> set[str]:
     return {format} if format and format in INPUT_FORMATS.keys() - usual else usual
 
 
-def find_files(folder: Path, format: str | None = None) -> list[Path]:
+def find_files(
+    folder: Path, format: str | None = None, text_column: str | None = None
+) -> list[Path]:
     """The inputs in and below a folder, sorted. An unpacked EPUB is one, and may be `folder`.
 
     Web pages and PDF count only if `format` names them, and then nothing else does. Hidden files
-    and folders, and the lock files of Office, are left out.
+    and folders, the lock files of Office, and workbooks without a column of texts are left out.
     """
     wanted = _list_wanted(format)
-    return sorted(path for path, found in _walk(folder) if found in wanted)
+    return sorted(path for path, found in _walk(folder, text_column) if found in wanted)
 
 
 def warn_of_others(
-    folder: Path, format: str | None, is_known: Callable[[Path], bool] = lambda path: False
+    folder: Path,
+    format: str | None,
+    is_known: Callable[[Path], bool] = lambda path: False,
+    text_column: str | None = None,
 ) -> None:
     """Say how many visible files `find_files` passes over, but for those that are `is_known`."""
     wanted = _list_wanted(format)
-    others = [(p, found) for p, found in _walk(folder) if found not in wanted and not is_known(p)]
+    others = [
+        (p, found)
+        for p, found in _walk(folder, text_column)
+        if found not in wanted and not is_known(p)
+    ]
     if not others:
         return
     suffixes = Counter(path.suffix.lower() or "no suffix" for path, _ in others)

@@ -28,11 +28,15 @@ def is_garbled(text: str) -> bool:
 
 @dataclass(frozen=True)
 class ReadOptions:
-    """How to read a file. What is None is found from the file itself."""
+    """How to read a file. What is None is found from the file itself.
+
+    With `split`, each section of that kind is a document.
+    """
 
     format: str | None = None
     encoding: str | None = None
     text_column: str | None = None
+    split: str | None = None
 
 
 @dataclass(frozen=True)

@@ -16,10 +16,11 @@ from spacy_stwr.corrections.marks import has_corrections, is_predicted, is_revie
 from spacy_stwr.corrections.moving import move_record, pair_versions
 from spacy_stwr.environment import find_cache
 from spacy_stwr.errors import InputError, OutputError
-from spacy_stwr.formats.inputs import ReadOptions
-from spacy_stwr.formats.reading import find_annotated_format, read_bytes, read_records
-from spacy_stwr.formats.registry import ANNOTATED_FORMATS
+from spacy_stwr.formats.inputs import InputFile, ReadOptions
+from spacy_stwr.formats.reading import find_annotated_format, read_bytes, read_data, read_records
+from spacy_stwr.formats.registry import ANNOTATED_FORMATS, is_workbook
 from spacy_stwr.formats.tables.cast_file import is_cast_table
+from spacy_stwr.formats.tables.workbook_reader import list_sheets
 from spacy_stwr.formats.tei.editions import Edition
 from spacy_stwr.formats.writing import write_stream
 from spacy_stwr.schema import ATTRIBUTIONS, SPAN, Record
@@ -37,7 +38,7 @@ def _find_receipt(table: bytes) -> Path:
 
 
 def note_cast_table(path: Path) -> None:
-    """Remember that we wrote this table, as a CSV has no way to show whether it was edited.
+    """Remember that we wrote this table, as it has no way to show whether it was edited.
 
     If the cache cannot be written, the table is later protected as if it had been.
     """
@@ -105,12 +106,22 @@ def _as_stored(records: list[Record], format: str) -> list[Record]:
     return list(read_bytes(stream.getvalue(), "result.tsv"))
 
 
+def _list_further_sheets(path: Path) -> list[str]:
+    """We write only one, so any other sheet of a workbook is a person's."""
+    with suppress(InputError):
+        if is_workbook(path):
+            return list_sheets(InputFile(str(path), read_data(path), ReadOptions()))[1:]
+    return []
+
+
 def _find_loss(
     path: Path, format: str, list_new: Callable[[], Iterable[Record]], is_recast: Test
 ) -> str | None:
     with path.open("rb") as stream:
         own = find_annotated_format(path, stream.read(_HEAD_BYTES))
     if not own:
+        if sheets := _list_further_sheets(path):
+            return f"the sheet {sheets[0]!r}"
         is_edited = is_cast_table(path) and not _find_receipt(path.read_bytes()).exists()
         return "a cast that may have been edited" if is_edited else None
     try:

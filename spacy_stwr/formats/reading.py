@@ -14,16 +14,19 @@ from spacy_stwr.formats.inputs import (
     InputFile,
     ReadOptions,
 )
-from spacy_stwr.formats.registry import ANNOTATED_FORMATS, INPUT_FORMATS, format_by_suffix
+from spacy_stwr.formats.registry import ANNOTATED_FORMATS, INPUT_FORMATS, XLSX, format_by_suffix
+from spacy_stwr.formats.splitting import split_record
 from spacy_stwr.schema import Record
 
 _DEFAULTS = ReadOptions()
 _ZLIB = b"x\x9c"
+_LIST_BYTES = 8000
 _START = rb"(?:\xef\xbb\xbf|\xff\xfe|\xfe\xff)?\s*"
 # Some of these would otherwise pass for plain text and be annotated, markup and all.
 _FOREIGN = {
     rb"\{\\rtf": "an RTF file. Save it as DOCX or plain text.",
-    rb"\xd0\xcf\x11\xe0": "an old or password-protected Office file. Save it as DOCX or CSV.",
+    rb"\xd0\xcf\x11\xe0": "an old or password-protected Office file. Save it as DOCX or XLSX.",
+    rb"PK\x03\x04.{,60}application/vnd.oasis": "an OpenDocument file. Save it as DOCX or XLSX.",
     rb"\x1f\x8b": "a compressed file. Unpack it first.",
     rb".{0,600}MIME-Version: 1.0.{0,200}multipart/related": "a web archive. Save the page as HTML.",
     rb"bplist00": "a web archive. Save the page as HTML.",
@@ -47,7 +50,7 @@ def _by_signature(head: bytes, signatures: dict[bytes, str]) -> str | None:
     return next((name for start, name in signatures.items() if re.match(start, head, re.S)), None)
 
 
-def _find_format(file: InputFile) -> str:
+def find_format(file: InputFile) -> str:
     """The format that the user names, else that of the suffix, else that of the first bytes."""
     if name := file.options.format:
         if name not in INPUT_FORMATS:
@@ -58,6 +61,9 @@ def _find_format(file: InputFile) -> str:
     head = file.data[:2000].replace(b"\0", b" ") if head.startswith(b"PK\x03\x04") else head
     if cause := _by_signature(head, _FOREIGN):
         raise file.error(f"cannot read {cause}")
+    # An archive lists its parts at its end.
+    if head.startswith(b"PK\x03\x04") and b"xl/workbook.xml" in file.data[-_LIST_BYTES:]:
+        return XLSX
     return (
         _by_signature(head, _CERTAIN)
         or format_by_suffix(Path(file.name), INPUT_FORMATS)
@@ -81,10 +87,10 @@ def read_bytes(data: bytes, name: str, options: ReadOptions = _DEFAULTS) -> Iter
     if len(data) > MAX_BYTES:
         raise file.error(TOO_LARGE)
     record = None
-    for record in INPUT_FORMATS[_find_format(file)].load_reader()(file):
+    for record in INPUT_FORMATS[find_format(file)].load_reader()(file):
         if len(record.text) > MAX_CHARACTERS:
             raise file.error(TOO_LONG)
-        yield record
+        yield from split_record(record, options.split, file) if options.split else [record]
     if record is None:
         raise file.error("the file holds no documents.")
 

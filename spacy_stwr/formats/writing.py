@@ -6,10 +6,10 @@ from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
 from secrets import token_hex
-from typing import BinaryIO
+from typing import Any, BinaryIO
 
 from spacy_stwr.errors import OutputError
-from spacy_stwr.formats.registry import OUTPUT_FORMATS, output_format
+from spacy_stwr.formats.registry import OUTPUT_FORMATS, is_workbook, output_format
 from spacy_stwr.schema import Record
 
 
@@ -75,13 +75,25 @@ def atomic_file(path: Path) -> Iterator[BinaryIO]:
             yield stream
 
 
-def write_stream(records: Iterable[Record], stream: BinaryIO, format: str) -> None:
-    """Write records to an open stream, which stays open. An OSError is left to the caller."""
-    OUTPUT_FORMATS[format].load_writer()(records, stream)
+def write_stream(
+    records: Iterable[Record],
+    stream: BinaryIO,
+    format: str,
+    path: Path | None = None,
+    **options: Any,
+) -> None:
+    """Write records to an open stream, which stays open. An OSError is left to the caller.
+
+    A table becomes a workbook if the stream's `path` is named like one. `options` go to the writer.
+    """
+    entry = OUTPUT_FORMATS[format]
+    if entry.is_table and is_workbook(path):
+        options["as_workbook"] = True
+    entry.load_writer()(records, stream, **options)
 
 
 def write_records(records: Iterable[Record], path: Path, *, format: str | None = None) -> None:
     """Write records to one file, in the format that is named or that its suffix stands for."""
     format = output_format(path, format)
     with atomic_file(path) as stream:
-        write_stream(records, stream, format)
+        write_stream(records, stream, format, path)

@@ -8,6 +8,7 @@ from spacy_stwr.corrections.keeping import Ranges, find_rivals
 from spacy_stwr.corrections.losses import find_losses
 from spacy_stwr.corrections.marks import hides_deletions, list_manual
 from spacy_stwr.corrections.moving import move_record, pair_versions
+from spacy_stwr.formats.splitting import CUT_FROM_TEI
 from spacy_stwr.schema import (
     ADDRESSEES,
     ATTRIBUTIONS,
@@ -52,8 +53,9 @@ def _without_earlier_markup(review: Record, own: Record) -> Iterator[Stretch]:
     """
     places, attributions = {*own.places}, own.source.get(ATTRIBUTIONS, [])
     ranges = Ranges([(start, end) for start, end, *_ in attributions])
+    is_tei = "tei" in own.source or CUT_FROM_TEI in own.source
     for s in review.stretches or ():
-        is_marked = "tei" in own.source and SPAN in s.manual and s.score != 1
+        is_marked = is_tei and SPAN in s.manual and s.score != 1
         if is_marked and s.place not in places:
             continue
         is_attributed = s.is_given(CHARACTERS) and {*s.manual} <= {ADDRESSEES}

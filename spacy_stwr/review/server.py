@@ -5,6 +5,7 @@ import secrets
 import socket
 import threading
 from functools import cache
+from pathlib import Path
 from typing import Any
 
 from flask import Flask, Response, abort, jsonify, request, send_file
@@ -13,10 +14,10 @@ from werkzeug.exceptions import HTTPException
 from werkzeug.serving import BaseWSGIServer, WSGIRequestHandler, make_server
 
 from spacy_stwr.errors import OutputError, StwrError
-from spacy_stwr.formats import OUTPUT_FORMATS, suffix_of, write_stream
-from spacy_stwr.formats.tables.csv_writer import write_csv
+from spacy_stwr.formats import write_stream
+from spacy_stwr.formats.registry import XLSX
 from spacy_stwr.review.session import Request, Session, StaleError
-from spacy_stwr.review.view import View
+from spacy_stwr.review.view import DOWNLOADS, View
 
 HOST = "127.0.0.1"
 MAX_REQUEST_BYTES = 100_000
@@ -107,15 +108,13 @@ def build_app(session: Session, host: str, token: str) -> Flask:
 
     @app.get("/download/<format>")
     def download(format: str) -> Response:
-        if format not in OUTPUT_FORMATS:
-            abort(404, f"The formats are {', '.join(OUTPUT_FORMATS)}.")
-        stream = io.BytesIO()
-        if format == "csv":
-            write_csv(session.records, stream, meta=session.columns)
-        else:
-            write_stream(session.records, stream, format)
+        if format not in DOWNLOADS:
+            abort(404, f"The formats are {', '.join(DOWNLOADS)}.")
+        format, suffix = DOWNLOADS[format]
+        name = session.file.path.stem + suffix
+        columns = {"meta": session.columns} if format in ("csv", XLSX) else {}
+        write_stream(session.records, stream := io.BytesIO(), format, Path(name), **columns)
         stream.seek(0)
-        name = session.file.path.stem + suffix_of(format)
         return send_file(stream, "application/octet-stream", True, name)
 
     return app

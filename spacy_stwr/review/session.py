@@ -50,7 +50,7 @@ def last_edit(record: Record) -> dict[str, Any]:
 
 
 class Session:
-    """`columns` are those of the user's table, which a download as CSV has too."""
+    """`columns` are those of the user's table, which a download of the stretches has too."""
 
     def __init__(
         self,

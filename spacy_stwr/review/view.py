@@ -18,6 +18,10 @@ from spacy_stwr.review.draft import Draft, Version
 from spacy_stwr.review.session import last_edit
 from spacy_stwr.schema import MEDIA, Extent, Stretch
 
+# By the name in its link: each download's format and suffix.
+DOWNLOADS = {name: (name, entry.suffixes[0]) for name, entry in OUTPUT_FORMATS.items()}
+DOWNLOADS["script.xlsx"] = ("script", ".script.xlsx")
+
 Numbered = tuple[int, Stretch, int]
 
 
@@ -61,7 +65,7 @@ class View:
         page, record = Page(media=set(MEDIA), has_cast=True), self._draft.version.record
         page.add(record, self._word_starts)
         state = self._state() | {"resume": last_edit(record)["start_char"]}
-        values |= {"state": state, "formats": OUTPUT_FORMATS, "genders": GENDERS}
+        values |= {"state": state, "formats": DOWNLOADS, "genders": GENDERS}
         return "".join(page.render("review.html", PackageLoader(__package__, "page"), **values))
 
     def _redraw(self, changed: list[Extent]) -> dict[int, str]:

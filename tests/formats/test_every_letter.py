@@ -11,7 +11,7 @@ import textwrap
 
 import pytest
 from books import docx, epub_of, pdf, printed, run, typed
-from files import read_all, seeded, tei, written
+from files import read_all, seeded, tei, workbook, written
 from hypothesis import given
 from hypothesis import strategies as st
 
@@ -101,6 +101,9 @@ _BUILDERS = {
     "text": _text,
     "csv": _csv,
     "pdf": _pdf,
+    "xlsx": lambda d, choose: workbook(
+        [*choose([[], [["Titel"], []]]), ["id", "text"], *([1, " ".join(p)] for p in d)]
+    ),
     "tsv": lambda d, choose: "tok\n" + choose(["\n", "\n\n", "\nEOF\n"]).join(map("\n".join, d)),
     "jsonl": lambda d, choose: choose(["\n", '\n{"text": null}\n']).join(
         json.dumps({"text": " ".join(p)}) for p in d

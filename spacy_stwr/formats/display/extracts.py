@@ -5,14 +5,18 @@ from collections.abc import Iterable
 from typing import BinaryIO
 
 from spacy_stwr.formats.paragraphs import whole_paragraphs
-from spacy_stwr.schema import DIRECT, Extent, Record, find_levels, in_text_order
+from spacy_stwr.schema import DIRECT, Extent, Record, Stretch, find_levels, in_text_order
+
+
+def find_outer_speeches(record: Record) -> list[Stretch]:
+    """The direct stretches of level 1, in text order."""
+    stretches = in_text_order(record.stretches or ())
+    found = zip(stretches, find_levels(stretch.extent for stretch in stretches), strict=True)
+    return [stretch for stretch, level in found if stretch.type == DIRECT and level == 1]
 
 
 def _direct_extents(record: Record) -> list[Extent]:
-    stretches = in_text_order(record.stretches or ())
-    extents = [(stretch.start_char, stretch.end_char) for stretch in stretches]
-    found = zip(stretches, extents, find_levels(extents), strict=True)
-    return [extent for stretch, extent, level in found if stretch.type == DIRECT and level == 1]
+    return [stretch.extent for stretch in find_outer_speeches(record)]
 
 
 def write_direct(records: Iterable[Record], stream: BinaryIO) -> None:

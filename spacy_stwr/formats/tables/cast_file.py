@@ -11,6 +11,7 @@ from typing import Any
 
 from spacy_stwr.cast import FEMALE, GENDERS, GROUP, MALE, Character, make_id
 from spacy_stwr.errors import InputError, StwrWarning
+from spacy_stwr.formats.splitting import find_origin
 from spacy_stwr.formats.tables.name_index import NameIndex
 from spacy_stwr.formats.tables.user_table import UserTable, match_key, read_user_table
 from spacy_stwr.schema import Record
@@ -89,6 +90,11 @@ def _list_calls(row: CastRow) -> list[str]:
     return [row.id, c.name, *c.names, *c.descriptions, *[NARRATOR] * c.narrator]
 
 
+def list_ids(record: Record) -> list[str]:
+    """What the column `document` may call a record: by its id, or by that of its book."""
+    return [match_key(id) for id in (record.id, *(find_origin(record) or ())[:1])]
+
+
 @dataclass(frozen=True)
 class CastFile:
     """`rows` are those for each document, by its id's `match_key`. Under "" they are for all."""
@@ -115,18 +121,28 @@ class CastFile:
     def has_rows(self, document: str) -> bool:
         return "" in self.rows or match_key(document) in self.rows
 
-    @cached_property
-    def _common(self) -> tuple[dict[str, list[CastRow]], NameIndex]:
-        groups = _group(self.rows.get("", []))
+    def _index(self, document: str) -> tuple[dict[str, list[CastRow]], NameIndex]:
+        groups = _group(self.rows.get(document, []))
         calls = {name: chain(*map(_list_calls, rows)) for name, rows in groups.items()}
         return groups, NameIndex(calls)
+
+    @cached_property
+    def _common(self) -> tuple[dict[str, list[CastRow]], NameIndex]:
+        return self._index("")
 
     def group_rows(self, record: Record) -> list[list[CastRow]]:
         """The rows of each of a document's characters: those with one name.
 
-        Of many rows for every text, a short one gets only those that it may name.
+        Of many rows for every text, a short one gets only those that it may name. So does a
+        section, of the rows for its book.
         """
-        own = _group(self.rows.get(match_key(record.id), []) if record.id else [])
+        id, *books = list_ids(record)
+        own = _group(self.rows.get(id, []) if id else [])
+        for groups, index in map(self._index, books):
+            named = index.find_named(record)
+            own |= {
+                name: own.get(name, []) + rows for name, rows in groups.items() if name in named
+            }
         common, index = self._common
         names = index.find(record) | {name for name in own if name in common}
         for name in sorted(names, key=lambda name: common[name][0].line):
@@ -148,7 +164,8 @@ def is_cast_table(path: Path) -> bool:
     """Whether a file is a cast, as `cast` writes it or as a user starts one from nothing."""
     try:
         with path.open("rb") as stream:
-            has_name = b"name" in stream.read(_HEAD_BYTES).replace(b"\0", b"").lower()
+            head = stream.read(_HEAD_BYTES)
+        has_name = head.startswith(b"PK") or b"name" in head.replace(b"\0", b"").lower()
         columns = set(map(match_key, read_user_table(path, ["name"]).columns if has_name else ()))
     except InputError:
         return False

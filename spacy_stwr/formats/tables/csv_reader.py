@@ -2,10 +2,11 @@
 
 import csv
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from itertools import islice
+from typing import Any
 
 from spacy_stwr.errors import InputError
 from spacy_stwr.formats.inputs import MAX_BYTES, InputFile
@@ -19,6 +20,8 @@ _OUR_COLUMNS = {"document", "type", "start_char", "end_char", "text"}
 _LINE = re.compile(r"[^\r\n]*(?:\r{0,2}\n|\r)|[^\r\n]+")
 
 Row = tuple[int, list[str]]
+# A workbook's cells may be numbers too.
+AnyRow = tuple[int, list[Any]]
 
 
 def split_lines(text: str) -> Iterator[str]:
@@ -58,8 +61,8 @@ class _Dialect:
 _DIALECTS = [*map(_Dialect, ",;\t|"), _Dialect("\t", quoted=False)]
 
 
-def _key(name: str) -> str:
-    return name.strip().casefold()
+def column_key(name: object) -> str:
+    return str(name).strip().casefold()
 
 
 def _top_rows(text: str, file: InputFile) -> Iterator[tuple[_Dialect, list[Row]]]:
@@ -75,18 +78,25 @@ def find_header(text: str, column: str, file: InputFile) -> list[tuple[_Dialect,
     """The dialects in which a row names the column and is widest, each with that row."""
     found = []
     for dialect, rows in _top_rows(text, file):
-        found += [(dialect, row) for row in rows if _key(column) in map(_key, row[1])][:1]
+        found += [(dialect, row) for row in rows if column_key(column) in map(column_key, row[1])][
+            :1
+        ]
     width = max((len(cells) for _, (_, cells) in found), default=0)
     return [(dialect, header) for dialect, header in found if len(header[1]) == width]
 
 
+def name_missing_column(column: str, header: Sequence[Any]) -> str:
+    names = ", ".join(repr(str(name)[:30]) for name in header[:12])
+    return (
+        f"no column is named {column!r}; the first row has {names or 'nothing'}. Name the column "
+        "of the texts with --text-column"
+    )
+
+
 def _missing_column(text: str, column: str, file: InputFile) -> InputError:
     first_rows = (rows[0][1] for _, rows in _top_rows(text, file) if rows)
-    names = ", ".join(repr(name[:30]) for name in max(first_rows, key=len, default=[])[:12])
-    return file.error(
-        f"no column is named {column!r}; the first row has {names or 'nothing'}. Name the column "
-        "of the texts with --text-column, or call a column of tokens 'tok'."
-    )
+    cause = name_missing_column(column, max(first_rows, key=len, default=[]))
+    return file.error(f"{cause}, or call a column of tokens 'tok'.")
 
 
 def _read_rows(text: str, dialect: _Dialect, header: Row, file: InputFile) -> list[Row]:
@@ -158,14 +168,18 @@ def _names(header: list[str]) -> list[str]:
     return list(names)
 
 
-def read_texts(text: str, column: str, file: InputFile) -> Iterator[Record]:
+def _strip(cell: Any) -> Any:
+    return cell.strip() if isinstance(cell, str) else cell
+
+
+def to_records(top: AnyRow, rows: list[AnyRow], column: str, file: InputFile) -> Iterator[Record]:
     """Yield a record for each row that has a text.
 
     Its id is the cell `id`, else the file's name and the row's number.
     """
-    (line, header), rows = read_table(text, column, file)
-    keys, names = list(map(_key, header)), _names(header)
-    if keys.count(_key(column)) > 1:
+    line, header = top[0], list(map(str, top[1]))
+    keys, names = list(map(column_key, header)), _names(header)
+    if keys.count(column_key(column)) > 1:
         raise file.error(f"two columns are named {column!r}. Rename one.", line)
     if set(keys) >= _OUR_COLUMNS:
         file.warn(
@@ -175,16 +189,20 @@ def read_texts(text: str, column: str, file: InputFile) -> Iterator[Record]:
         )
     for number, (_, cells) in enumerate(rows, 1):
         row = dict(zip(names, cells + [""] * len(names), strict=False))
-        content = row.pop(names[keys.index(_key(column))])
+        content = str(row.pop(names[keys.index(column_key(column))]))
         id = (
-            row.pop(names[keys.index("id")], "").strip()
-            if "id" in keys and _key(column) != "id"
+            str(row.pop(names[keys.index("id")], "")).strip()
+            if "id" in keys and column_key(column) != "id"
             else ""
         )
         meta = {
-            name: row[name].strip()
+            name: _strip(row[name])
             for name, key in zip(names, keys, strict=False)
-            if name in row and (key or row[name].strip())
+            if name in row and (key or _strip(row[name]) != "")
         }
         if content.strip():
             yield Record(id or f"{file.stem}-{number}", content, meta=meta)
+
+
+def read_texts(text: str, column: str, file: InputFile) -> Iterator[Record]:
+    return to_records(*read_table(text, column, file), column, file)

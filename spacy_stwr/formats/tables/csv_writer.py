@@ -1,6 +1,7 @@
-"""CSV output: a stretch a row."""
+"""A stretch a row, as CSV or in a workbook."""
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from functools import partial
 from typing import Any, BinaryIO
 
 from spacy_stwr.fields import Kind
@@ -19,7 +20,7 @@ COLUMNS = tuple(dict.fromkeys([*_PLACED, *(field.column for field in FIELDS if f
 _CONTEXT = ("before", "after")
 
 
-def _section_names(sections: list[Section], positions: list[int]) -> Iterator[str | None]:
+def name_sections(sections: list[Section], positions: list[int]) -> Iterator[str | None]:
     """For each of the rising positions, name the innermost section around it."""
     counts: dict[str, int] = {}
     waiting = []
@@ -36,7 +37,7 @@ def _section_names(sections: list[Section], positions: list[int]) -> Iterator[st
         yield begun[-1][1] if begun else None
 
 
-def _joined(values: Iterable[str | None]) -> str | None:
+def join_cells(values: Iterable[str | None]) -> str | None:
     return " | ".join(filter(None, values)) or None
 
 
@@ -54,18 +55,18 @@ def stretch_rows(
     known = {name: meta_cell(record.meta, column) for name, column in _meta_columns(meta).items()}
     cast = {character.id: character for character in record.cast or ()}
     cells: dict[Kind, Callable[[Any], Any]] = {
-        Kind.LINKS: lambda extents: _joined(unwrap(record.text[slice(*e)]) for e in extents),
-        Kind.CAST: lambda ids: _joined(cast[id].name for id in ids),
+        Kind.LINKS: lambda extents: join_cells(unwrap(record.text[slice(*e)]) for e in extents),
+        Kind.CAST: lambda ids: join_cells(cast[id].name for id in ids),
     }
     stretches = in_text_order(record.stretches or ())
     levels = find_levels((s.start_char, s.end_char) for s in stretches)
-    sections = _section_names(record.sections, [s.start_char for s in stretches])
+    sections = name_sections(record.sections, [s.start_char for s in stretches])
     for s, level, section in zip(stretches, levels, sections, strict=True):
         row: dict[str, Any] = {"document": record.id, "section": section, "type": s.type}
         row["level"] = s.further.get("level", level)  # A selection notes the true one there.
         row |= {"start_char": s.start_char, "end_char": s.end_char}
         row["text"] = unwrap(record.text[s.start_char : s.end_char])
-        row["gender"] = _joined(cast[id].gender for id in s.characters)
+        row["gender"] = join_cells(cast[id].gender for id in s.characters)
         for field in FIELDS:
             if field.column:
                 value = getattr(s, field.name)
@@ -83,7 +84,11 @@ def write_csv(
     *,
     context: int | None = None,
     meta: Sequence[str] = (),
+    as_workbook: bool = False,
 ) -> None:
     columns = [*COLUMNS, *(() if context is None else _CONTEXT), *_meta_columns(meta)]
     rows = (row for record in records for row in stretch_rows(record, context=context, meta=meta))
-    write_table(columns, rows, stream)
+    write_table(columns, rows, stream, as_workbook=as_workbook, meta=_meta_columns(meta))
+
+
+write_xlsx = partial(write_csv, as_workbook=True)

@@ -70,8 +70,17 @@ class Metadata:
             lines.setdefault(_as_id(row[column]), []).append(line)
         return lines
 
-    def join(self, id: str, meta: dict[str, Any]) -> bool:
-        """Lay the cells of a document's row over its metadata, and say whether it has a row."""
+    def join(self, id: str, meta: dict[str, Any], book: str | None = None) -> bool:
+        """Lay the cells of a document's row over its metadata, and say whether it has a row.
+
+        A section of a `book` gets that book's row first, but keeps its own title.
+        """
+        title = {key: meta[key] for key in meta.keys() & {"title"}}
+        has_book = book is not None and self._join(book, meta)
+        meta |= title
+        return self._join(id, meta) or has_book
+
+    def _join(self, id: str, meta: dict[str, Any]) -> bool:
         key = _as_id(id)
         column = next((column for column, ids in self._candidates.items() if key in ids), None)
         if column is None:
@@ -84,8 +93,8 @@ class Metadata:
         self._used.update([first, *others])
         own = {match_key(name): name for name in meta}
         for name, cell in rows[first].items():
-            name = own.get(match_key(name), name)
-            meta[name] = cell or meta.get(name, "")
+            key = own.get(match_key(name), name)
+            meta[key] = self.table.numbers.get((first, name), cell or meta.get(key, ""))
         return True
 
     def list_unused(self) -> list[str]:

@@ -40,6 +40,12 @@ class NameIndex:
         """The entries that may be in a record's text or cast."""
         if len(self._entries) <= max(_FEW, len(record.text) // _CHARACTERS_FOR_EACH):
             return self._entries
+        return self.find_named(record)
+
+    def find_named(self, record: Record) -> set[str]:
+        """The entries of which a word is in a record's text or cast."""
+        if not self._entries:
+            return set()
         keys = _list_keys([record.text, *(x for c in record.cast or () for x in (c.id, c.name))])
         stems = {key[: len(key) - ending] for key in keys for ending in range(_LONGEST_ENDING + 1)}
         found = (self._by_key.get(stem, set()) for stem in stems)

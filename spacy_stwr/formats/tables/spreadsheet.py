@@ -1,12 +1,12 @@
-"""CSV that spreadsheet programs open rightly."""
+"""Tables that spreadsheet programs open rightly: CSV, or a workbook."""
 
 import codecs
 import csv
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from typing import Any, BinaryIO
 
-# Excel breaks a longer cell over several rows.
-MAX_CELL = 32_767
+from spacy_stwr.formats.tables.workbook_writer import MAX_CELL, write_workbook
+
 _FORMULA_STARTS = ("=", "+", "-", "@")
 
 
@@ -15,6 +15,7 @@ def _safe_cell(value: Any) -> Any:
         return value
     if value.lstrip().startswith(_FORMULA_STARTS):
         value = "'" + value
+    # Excel breaks a longer cell over several rows.
     return value if len(value) <= MAX_CELL else value[: MAX_CELL - 1] + "…"
 
 
@@ -24,12 +25,21 @@ def unguarded(cell: str) -> str:
 
 
 def write_table(
-    columns: Sequence[str], rows: Iterable[Mapping[str, Any]], stream: BinaryIO
+    columns: Sequence[str],
+    rows: Iterable[Mapping[str, Any]],
+    stream: BinaryIO,
+    *,
+    as_workbook: bool = False,
+    meta: Collection[str] = (),
 ) -> None:
-    """Write a header and rows as UTF-8 with the byte order mark by which Excel knows it.
+    """Write a header and rows. None is an empty cell, and `meta` names the columns of metadata.
 
-    Text that would be taken for a formula gets an apostrophe in front. None is an empty cell.
+    CSV is UTF-8 with the byte order mark by which Excel knows it. There, text that would be taken
+    for a formula gets an apostrophe in front.
     """
+    if as_workbook:
+        write_workbook(columns, rows, stream, meta=meta)
+        return
     writer = csv.writer(codecs.getwriter("utf-8-sig")(stream))
     writer.writerow(map(_safe_cell, columns))
     writer.writerows([_safe_cell(row[column]) for column in columns] for row in rows)

@@ -33,7 +33,9 @@ def test_another_archive_is_refused():
     with pytest.raises(InputError, match=r"word/document\.xml is missing"):
         read_one(zipped({"a.txt": "Ja"}), "a.docx")
     workbook = {"_rels/.rels": relations(officeDocument="w.xml"), "w.xml": "<workbook/>"}
-    with pytest.raises(InputError, match="Save a spreadsheet as CSV"):
+    with pytest.raises(InputError, match="not a Word document"):
+        read_one(zipped(workbook), "a.docx")
+    with pytest.raises(InputError, match="not an Excel workbook"):
         read_one(zipped(workbook), "a.xlsx")
 
 

@@ -1,0 +1,108 @@
+"""Excel output: one sheet, written with XlsxWriter."""
+
+import io
+import re
+import warnings
+from collections.abc import Collection, Iterable, Mapping, Sequence
+from contextlib import suppress
+from datetime import date, datetime
+from math import isfinite
+from typing import Any, BinaryIO
+
+from spacy_stwr.errors import OutputError, StwrWarning
+
+# Excel's limits. It counts the length of a cell in UTF-16.
+MAX_CELL, MAX_ROWS, MAX_COLUMNS = 32_767, 1_048_576, 16_384
+# Excel keeps 15 digits, and its calendar is wrong before March 1900.
+_LARGEST, _FIRST_DAY = 10**15, "1900-03-01"
+_INTEGER = re.compile(r"0|-?[1-9][0-9]{0,14}")
+_DATE = re.compile(r"\d{4}-\d\d-\d\d([ T]\d\d:\d\d(:\d\d)?)?")
+_WIDEST = 60
+
+
+def _as_value(cell: Any) -> Any:
+    """A whole number or a date, if a cell of metadata spells one. "007" and "1.234" stay text."""
+    if isinstance(cell, str) and _INTEGER.fullmatch(cell):
+        return int(cell)
+    if isinstance(cell, str) and (found := _DATE.fullmatch(cell)) and cell >= _FIRST_DAY:
+        with suppress(ValueError):
+            return (datetime if found[1] else date).fromisoformat(cell)
+    return cell
+
+
+def _fit(text: str) -> tuple[str, bool]:
+    """The text as a cell can hold it, and whether it was cut."""
+    units = text.encode("utf-16-le", "replace")
+    if len(units) <= 2 * MAX_CELL:
+        return units.decode("utf-16-le"), False
+    return units[: 2 * MAX_CELL - 2].decode("utf-16-le", "ignore") + "…", True
+
+
+class _Sheet:
+    def __init__(self, book: Any) -> None:
+        self.sheet = book.add_worksheet()
+        self._days = book.add_format({"num_format": "yyyy-mm-dd"})
+        self._times = book.add_format({"num_format": "yyyy-mm-dd hh:mm:ss"})
+        # In a cell of this format, "=1" and "3.4." stay text after an edit too.
+        self._text = book.add_format({"num_format": "@"})
+        self.widths: dict[int, int] = {}
+        self.cut: list[tuple[int, int]] = []
+
+    def put(self, row: int, column: int, value: Any, style: Any = None) -> None:
+        if value is None or value == "":
+            return
+        if isinstance(value, bool):
+            self.sheet.write_boolean(row, column, value)
+        elif isinstance(value, int | float) and abs(value) < _LARGEST and isfinite(value):
+            self.sheet.write_number(row, column, value)
+        elif isinstance(value, date):
+            style = self._times if isinstance(value, datetime) else self._days
+            self.sheet.write_datetime(row, column, value, style)
+        else:
+            value, is_cut = _fit(str(value))
+            self.cut += [(row, column)] * is_cut
+            # Excel shows a longer text of that format as "###".
+            style = style or (self._text if len(value) <= 255 else None)
+            self.sheet.write_string(row, column, value, style)
+        self.widths[column] = max(self.widths.get(column, 0), len(str(value)))
+
+
+def write_workbook(
+    columns: Sequence[str],
+    rows: Iterable[Mapping[str, Any]],
+    stream: BinaryIO,
+    *,
+    meta: Collection[str] = (),
+) -> None:
+    """Write a header and rows. Text stays text, but for numbers and dates in the `meta` columns."""
+    from xlsxwriter import Workbook
+    from xlsxwriter.utility import xl_rowcol_to_cell
+
+    if len(columns) > MAX_COLUMNS:
+        raise OutputError(f"A workbook holds at most {MAX_COLUMNS:,} columns. Write CSV.")
+    book = Workbook(buffer := io.BytesIO(), {"in_memory": True})
+    book.set_properties({"created": datetime(2000, 1, 1)})  # The same rows give the same bytes.
+    table, bold, number = _Sheet(book), book.add_format({"bold": True}), 0
+    for place, name in enumerate(columns):
+        table.put(0, place, name, bold)
+    for number, row in enumerate(rows, 1):
+        if number >= MAX_ROWS:
+            raise OutputError(
+                f"A workbook holds at most {MAX_ROWS - 1:,} rows below its header. Write CSV, or "
+                "name a folder, which gets a file for each input."
+            )
+        for place, name in enumerate(columns):
+            table.put(number, place, _as_value(row[name]) if name in meta else row[name])
+    for place, width in table.widths.items():
+        table.sheet.set_column(place, place, min(width + 4, _WIDEST))
+    table.sheet.freeze_panes(1, 0)
+    table.sheet.autofilter(0, 0, number, len(columns) - 1)
+    book.close()
+    stream.write(buffer.getvalue())
+    if table.cut:
+        more = f", and so are {len(table.cut) - 1:,} more" * (len(table.cut) > 1)
+        cause = f"is cut at Excel's limit of {MAX_CELL:,} characters{more}."
+        warnings.warn(
+            StwrWarning(f"The workbook's cell {xl_rowcol_to_cell(*table.cut[0])} {cause}"),
+            stacklevel=1,
+        )

@@ -1,0 +1,49 @@
+import pytest
+
+from spacy_stwr.analysis.surnames import Surnames
+from spacy_stwr.cast import Character
+
+
+def person(name, gender=None, *names):
+    return Character(name=name, names=[name, *names], gender=gender)
+
+
+def complete(character, *others, beside=()):
+    cast = [character, *beside]
+    return Surnames([cast, *([other] for other in others)]).complete(character, cast)
+
+
+@pytest.mark.parametrize(
+    ("surname", "others", "expected"),
+    [
+        ("Wendt", ["Johanna Wendt", "Johanna Wendt", "Paul Berg"], "Johanna Wendt"),
+        ("Fischer", ["Joschka Fischer"], "Joschka Fischer"),
+        ("von der Leyen", ["Ursula von der Leyen"], "Ursula von der Leyen"),
+        ("Maizière", ["Thomas de Maizière"], "Thomas de Maizière"),
+        ("Wendt", ["Ministerin Johanna Wendt", "Johanna Wendt", "Frau Wendt"], "Johanna Wendt"),
+        ("Wendt", ["Johanna Wendt", "Paul Wendt"], "Wendt"),
+        ("Wendt", ["Frau Wendt"], "Wendt"),
+        ("Wendt", ["Johanna Berg-Wendt"], "Wendt"),
+        ("Johanna", ["Johanna Wendt"], "Johanna"),
+        ("Paul Wendt", ["Karl Paul Wendt"], "Paul Wendt"),
+        ("Zeitung", ["Osnabrücker Zeitung"], "Zeitung"),
+        ("Bank", ["Deutsche Bank"], "Bank"),
+        ("Mutter", ["Johannas Mutter"], "Mutter"),
+    ],
+)
+def test_a_surname_joins_the_one_full_name(surname, others, expected):
+    assert complete(person(surname), *map(person, others)) == expected
+
+
+def test_it_does_not_join_someone_else():
+    paul = person("Paul Wendt", "male")
+    assert complete(person("Wendt", "male"), paul) == "Paul Wendt"
+    assert complete(person("Wendt", "female"), paul) == "Wendt"
+    assert complete(person("Wendt"), beside=[paul]) == "Wendt"
+    assert complete(person("Wendt", None, "Karl Wendt"), paul) == "Wendt"
+    assert complete(Character(name="Wirt", descriptions=["Wirt"]), person("Paul Wirt")) == "Wirt"
+
+
+def test_its_own_document_settles_which_of_two_it_is():
+    others = person("Paul Wendt"), person("Karl Wendt")
+    assert complete(person("Wendt", None, "Karl Wendt"), *others) == "Karl Wendt"
