@@ -7,14 +7,12 @@ the character and addressee from gold. It passes over speeches that have no gold
 
 import sys
 from dataclasses import replace
-from functools import partial
 from pathlib import Path
 
-from spacy_stwr.characters.mending import Mender
 from spacy_stwr.cli.batch.annotator import Annotator
 from spacy_stwr.evaluation.characters import Attributed
 from spacy_stwr.formats import find_files, read_records
-from spacy_stwr.loading import load_character_weights
+from spacy_stwr.loading import load_built_in
 from spacy_stwr.review.checking import find_doubts
 from spacy_stwr.review.draft import Draft
 from spacy_stwr.review.stretch_edits import SetPeople
@@ -54,7 +52,7 @@ def review(gold, draft):
 
 
 folder, engine = [*sys.argv[1:], "compact"][:2]
-make_mender = partial(Mender, weights=load_character_weights(engine))
+make_mender = load_built_in(engine).make_mender
 rows = []
 print(f"{'':12}speeches   shown  errors    left")
 for gold in (record for path in find_files(Path(folder)) for record in read_records(path)):

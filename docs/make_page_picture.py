@@ -5,14 +5,12 @@ It needs Chromium.
 
 import sys
 from contextlib import closing
-from functools import partial
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
 import spacy_stwr
-from spacy_stwr.characters.mending import Mender
 from spacy_stwr.formats import write_records
-from spacy_stwr.loading import load_character_weights
+from spacy_stwr.loading import load_built_in
 from spacy_stwr.records import to_record
 from spacy_stwr.review.session import Session
 from spacy_stwr.review.storage import ReviewFile
@@ -36,7 +34,7 @@ with TemporaryDirectory() as folder, closing(Browser(Path(folder, "profile"))) a
     browser.click("label:has([value=character])")
     (ROOT / "docs/page.png").write_bytes(browser.screenshot())
 
-    make_mender = partial(Mender, weights=load_character_weights("compact"))
+    make_mender = load_built_in("compact").make_mender
     with serving(Session([record], ReviewFile(Path(folder, "gold.jsonl")), make_mender)) as link:
         browser.resize(1200, 700, scale=1.5)
         browser.open(link, f"#s{number}")

@@ -7,13 +7,14 @@ from typing import Any
 import spacy
 from spacy.language import Language
 
-from spacy_stwr.characters.weights import SHIPPED, Weights, read_weights
+from spacy_stwr.characters.engine import SHIPPED, BuiltInEngine
+from spacy_stwr.characters.protocol import TrainableEngine
 from spacy_stwr.engines.storage import find_weights, shipped_names
 from spacy_stwr.errors import PipelineError
 from spacy_stwr.pipeline import parser
 from spacy_stwr.pipeline.assembly import list_components
 from spacy_stwr.pipeline.characters import FACTORY as CHARACTERS_FACTORY
-from spacy_stwr.pipeline.characters import Characters
+from spacy_stwr.pipeline.characters import Characters, load_engine
 from spacy_stwr.pipeline.classifier import FACTORY, check_thresholds
 from spacy_stwr.pipeline.spancat import long_texts
 from spacy_stwr.schema import SPANS_KEY
@@ -74,8 +75,10 @@ def _find_character_weights(engine: str) -> Path:
     return Path(engine, next(iter(names))) if names else SHIPPED
 
 
-def load_character_weights(engine: str) -> Weights:
-    return read_weights(_find_character_weights(engine))
+def load_built_in(engine: str) -> TrainableEngine:
+    """The built-in engine for characters, with the weights that belong to `engine`."""
+    load_engine(built_in := BuiltInEngine(), _find_character_weights(engine))
+    return built_in
 
 
 def load_characters(engine: str) -> Language:

@@ -6,9 +6,10 @@ from dataclasses import replace
 from typing import NamedTuple
 
 from spacy.tokens import Doc
-from spacy.training import Example
+from spacy.training import Example as SpacyExample
 
 from spacy_stwr.cast import Character
+from spacy_stwr.characters.protocol import Example
 from spacy_stwr.corrections.marks import confirm_checked
 from spacy_stwr.extensions.casts import get_cast, get_given_cast, set_cast
 from spacy_stwr.extensions.values import stored_values, update_values
@@ -21,7 +22,6 @@ from spacy_stwr.schema import (
     CHECKSUM,
     SPANS_KEY,
     Place,
-    Record,
     Stretch,
 )
 
@@ -109,7 +109,8 @@ def without_characters(stretches: Iterable[Stretch]) -> list[Stretch]:
     ]
 
 
-def read_example(example: Example) -> tuple[Record, list[Stretch]]:
+def read_example(example: SpacyExample) -> Example:
     """The gold, and the stretches to attribute: the predicted ones, or else gold's own."""
     gold = to_record(example.reference)
-    return gold, without_characters(get_stretches(example.predicted) or gold.stretches or [])
+    found = get_stretches(example.predicted) or gold.stretches or []
+    return Example(gold, without_characters(found))

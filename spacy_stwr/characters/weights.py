@@ -3,7 +3,6 @@
 import json
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
-from pathlib import Path
 
 import numpy
 import safetensors.numpy
@@ -11,12 +10,11 @@ from safetensors import SafetensorError
 
 from spacy_stwr.characters.network import Parameters
 from spacy_stwr.characters.vocabulary import Vocabulary
-from spacy_stwr.engines.storage import digest_files, read_files
+from spacy_stwr.engines.storage import digest_files
 from spacy_stwr.errors import PipelineError
 
 FORMAT_VERSION = 2
 CARD, _NETWORKS, _VOCABULARY = "characters.json", "networks.safetensors", "vocabulary.tsv"
-SHIPPED = Path(__file__).parent.parent / "data" / "characters"
 _PARTS = ("descriptions", "aliases", "dialogue")
 # The rows that format 2 added to the dialogue's arrays, for the features of `Orations`.
 _ADDED = {"shared": 19, "own": 6, "direct": 6}
@@ -64,6 +62,10 @@ class Weights:
 
 
 def load_weights(files: Mapping[str, bytes], *, origin: object) -> Weights:
+    if CARD not in files:
+        raise PipelineError(
+            f"{origin}: there are no weights for characters here: {CARD} is missing."
+        )
     try:
         card = json.loads(files[CARD])
         if card["format_version"] > FORMAT_VERSION:
@@ -88,11 +90,3 @@ def load_weights(files: Mapping[str, bytes], *, origin: object) -> Weights:
         return Weights(vocabulary, **parts, calibration=(slope, offset), name=name, caution=caution)
     except (KeyError, ValueError, SafetensorError) as error:
         raise PipelineError(f"{origin}: the weights are damaged or incomplete: {error}") from error
-
-
-def read_weights(folder: Path) -> Weights:
-    if not (folder / CARD).is_file():
-        raise PipelineError(
-            f"{folder}: there are no weights for characters here: {CARD} is missing."
-        )
-    return load_weights(read_files(folder), origin=folder)

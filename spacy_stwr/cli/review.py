@@ -4,7 +4,6 @@ import gc
 import threading
 import webbrowser
 from contextlib import suppress
-from functools import partial
 from pathlib import Path
 from typing import Annotated
 
@@ -18,7 +17,7 @@ from spacy_stwr.errors import InputError, OutputError
 from spacy_stwr.formats import INPUT_FORMATS, OUTPUT_FORMATS, ReadOptions, read_records
 from spacy_stwr.formats.duplicates import REVIEW_SUFFIX
 from spacy_stwr.formats.registry import format_by_suffix
-from spacy_stwr.loading import load_character_weights
+from spacy_stwr.loading import load_built_in
 from spacy_stwr.review.resuming import resume
 from spacy_stwr.review.storage import ReviewFile, open_review_file
 from spacy_stwr.schema import SELECTION, Record
@@ -104,7 +103,6 @@ def review(
     ] = False,
 ) -> None:
     """Correct a text's stretches and characters in the browser."""
-    from spacy_stwr.characters.mending import Mender
     from spacy_stwr.review.server import listen, start_server
     from spacy_stwr.review.session import Session
 
@@ -125,7 +123,7 @@ def review(
         given = None if saved else options.read_cast(cast)
         annotator = Annotator(engine, (), Stretches.WHERE_MISSING, Characters.WHERE_MISSING, given)
         columns = _find_columns(book, input_format, records)
-        make_mender = partial(Mender, weights=load_character_weights(engine))
+        make_mender = load_built_in(engine).make_mender
         session = Session(_annotate(saved or records, annotator), file, make_mender, columns)
         server, link = start_server(session, listener)
         print_note(f"Every edit is saved in {path}. Stop with Ctrl-C. The page is at")

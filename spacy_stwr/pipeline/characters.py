@@ -13,66 +13,89 @@ from spacy.vocab import Vocab
 from thinc.api import Model, Optimizer, noop
 
 from spacy_stwr.characters import documents
-from spacy_stwr.characters.attribution import attribute
-from spacy_stwr.characters.dialogue.sentence import is_all_speech
 from spacy_stwr.characters.documents import Result
-from spacy_stwr.characters.text import Text
-from spacy_stwr.characters.weights import SHIPPED, Weights, load_weights, read_weights
-from spacy_stwr.engines.storage import write_files
-from spacy_stwr.errors import PipelineError, require_extra
+from spacy_stwr.characters.engine import SHIPPED, BuiltInEngine
+from spacy_stwr.characters.protocol import CharacterEngine, TrainableEngine
+from spacy_stwr.engines.storage import read_files, write_files
+from spacy_stwr.errors import PipelineError
 from spacy_stwr.german.words import read_plain_words
 from spacy_stwr.pipeline import classifier
 from spacy_stwr.pipeline.spancat import long_texts
 from spacy_stwr.schema import SPANS_KEY
 
 FACTORY = "stwr_characters"
-_ENGINES = {classifier.FACTORY, long_texts.FACTORY}
+_CLASSIFIERS = {classifier.FACTORY, long_texts.FACTORY}
 
 
 @Language.factory(
     FACTORY,
     requires=["doc.spans"],
     assigns=["doc._.stwr_cast"],
-    default_config={"weights": None, "scorer": {"@scorers": "spacy_stwr.CharacterScorer.v1"}},
+    default_config={
+        "engine": None,
+        "weights": None,
+        "scorer": {"@scorers": "spacy_stwr.CharacterScorer.v1"},
+    },
     default_score_weights={"stwr_character_acc": 0.7, "stwr_addressee_acc": 0.3},
 )
 def make_characters(
-    nlp: Language, name: str, weights: str | None, scorer: Callable | None
+    nlp: Language,
+    name: str,
+    engine: CharacterEngine | None,
+    weights: str | None,
+    scorer: Callable | None,
 ) -> "Characters":
-    has_engine = not _ENGINES.isdisjoint(nlp.get_pipe_meta(n).factory for n in nlp.component_names)
-    return Characters(nlp.vocab, name, weights, scorer, has_engine)
+    factories = (nlp.get_pipe_meta(name).factory for name in nlp.component_names)
+    has_classifier = not _CLASSIFIERS.isdisjoint(factories)
+    return Characters(nlp.vocab, name, engine or BuiltInEngine(), weights, scorer, has_classifier)
+
+
+def load_engine(engine: CharacterEngine, folder: Path) -> None:
+    engine.from_files(read_files(folder) if folder.is_dir() else {}, origin=folder)
 
 
 class Characters(TrainablePipe):
     """Writes doc._.stwr_cast, and the characters and addressees of doc.spans["stwr"].
 
-    `folder` holds the weights, which load on first use and which training continues from. None
-    means the shipped ones. With `has_engine`, a Doc without stretches passes: the user has turned
-    the engine off.
+    `folder` holds the engine's weights, which load on first use and which training continues from.
+    None means the shipped ones. With `has_classifier`, a Doc without stretches passes: the user
+    has turned the classifier off.
     """
 
     def __init__(
-        self, vocab: Vocab, name: str, folder: str | None, scorer: Callable | None, has_engine: bool
+        self,
+        vocab: Vocab,
+        name: str,
+        engine: CharacterEngine,
+        folder: str | None,
+        scorer: Callable | None,
+        has_classifier: bool,
     ) -> None:
         self.vocab, self.name, self.scorer = vocab, name, scorer
         self.cfg: dict[str, Any] = {}
-        # spaCy trains only components that have a model. The weights hold the real ones.
+        # spaCy trains only components that have a model. The engine holds the real ones.
         self.model: Model = noop()
-        self._folder, self._has_engine = folder, has_engine
-        self._weights: Weights | None = None
-        self._checksum: str | None = None
-        self._gradients: dict[tuple[str, str], Any] = {}
+        self._engine, self._folder, self._has_classifier = engine, folder, has_classifier
+        self._is_loaded = False
 
     @property
-    def weights(self) -> Weights:
-        if self._weights is None:
+    def engine(self) -> CharacterEngine:
+        if not self._is_loaded:
             self.from_disk(self._folder or SHIPPED)
-        assert self._weights is not None
-        return self._weights
+        return self._engine
 
-    @weights.setter
-    def weights(self, trained: Weights) -> None:
-        self._weights, self._checksum = trained, None
+    @engine.setter
+    def engine(self, trained: CharacterEngine) -> None:
+        self._engine, self._is_loaded = trained, True
+
+    @property
+    def _trainable(self) -> TrainableEngine:
+        if not isinstance(engine := self.engine, TrainableEngine):
+            raise PipelineError(
+                f"'{self.name}' has the engine {engine.name}, which cannot be trained here. "
+                "Add the component to frozen_components."
+            )
+        return engine
 
     def __call__(self, doc: Doc) -> Doc:
         return next(self.pipe([doc]))
@@ -80,7 +103,7 @@ class Characters(TrainablePipe):
     def pipe(self, stream: Iterable[Doc], *, batch_size: int = 128) -> Iterator[Doc]:
         for doc in stream:
             try:
-                if SPANS_KEY in doc.spans or not self._has_engine:
+                if SPANS_KEY in doc.spans or not self._has_classifier:
                     self.set_annotations([doc], self.predict([doc]))
             except Exception as error:
                 self.get_error_handler()(self.name, self, [doc], error)
@@ -96,18 +119,16 @@ class Characters(TrainablePipe):
         stretches, given = documents.read_input(doc)
         if not stretches or not (words := read_plain_words(doc)):
             return Result(given, given, stretches, stretches)
-        if not given and is_all_speech(words, stretches):
-            return Result([], [], stretches, documents.without_characters(stretches))
-        cast, attributed = attribute(Text(words), stretches, given, self.weights)
+        cast, attributed = self.engine.attribute(words, stretches, given)
         return Result(given, cast, stretches, attributed)
 
     def predict(self, docs: Iterable[Doc]) -> list[Result]:
         return list(map(self._predict, docs))
 
     def set_annotations(self, docs: Iterable[Doc], results: list[Result]) -> None:
-        checksum = self._checksum = self._checksum or self.weights.find_checksum()
+        name, checksum = self.engine.name, self.engine.checksum
         for doc, result in zip(docs, results, strict=True):
-            documents.write_result(doc, result, weights_name=self.weights.name, checksum=checksum)
+            documents.write_result(doc, result, weights_name=name, checksum=checksum)
 
     def initialize(
         self, get_examples: Callable[[], Iterable[Example]], *, nlp: Language | None = None
@@ -123,42 +144,35 @@ class Characters(TrainablePipe):
         losses: dict[str, float] | None = None,
     ) -> dict[str, float]:
         """Learn from the references' characters, on the predicted stretches where there are any."""
-        require_extra("train", "Training", "torch")
-        from spacy_stwr.characters.learning.steps import find_gradients
-
         losses = {} if losses is None else losses
-        loss, gradients = find_gradients(map(documents.read_example, examples), self.weights, drop)
+        loss = self._trainable.update(map(documents.read_example, examples), drop=drop)
         losses[self.name] = losses.get(self.name, 0.0) + loss
-        for key, gradient in gradients.items():
-            self._gradients[key] = self._gradients.get(key, 0) + gradient
         if sgd:
             self.finish_update(sgd)
         return losses
 
     def finish_update(self, sgd: Optimizer) -> None:
-        for (part, name), gradient in self._gradients.items():
-            arrays = getattr(self.weights, part)
-            arrays[name], _ = sgd((id(self), f"{part}.{name}"), arrays[name].copy(), gradient)
-            self.weights.name, self._checksum = Weights.name, None
-        self._gradients = {}
+        self._trainable.finish_update(sgd)
 
     def to_bytes(self, *, exclude: Iterable[str] = ()) -> bytes:
-        return srsly.msgpack_dumps(self.weights.to_files())
+        return srsly.msgpack_dumps(self.engine.to_files())
 
     def from_bytes(self, data: bytes, *, exclude: Iterable[str] = ()) -> "Characters":
-        self.weights = load_weights(srsly.msgpack_loads(data), origin=self.name)
+        self._engine.from_files(srsly.msgpack_loads(data), origin=self.name)
+        self._is_loaded = True
         return self
 
     def to_disk(self, path: str | Path, *, exclude: Iterable[str] = ()) -> None:
-        write_files(Path(path), self.weights.to_files())
+        write_files(Path(path), self.engine.to_files())
 
     def from_disk(self, path: str | Path, *, exclude: Iterable[str] = ()) -> "Characters":
-        self.weights = read_weights(Path(path))
+        load_engine(self._engine, Path(path))
+        self._is_loaded = True
         return self
 
     def __reduce__(self) -> tuple:
-        arguments = (self.vocab, self.name, self._folder, self.scorer, self._has_engine)
-        return Characters, arguments, self.to_bytes() if self._weights else None
+        settings = (self._engine, self._folder, self.scorer, self._has_classifier)
+        return Characters, (self.vocab, self.name, *settings), self._is_loaded
 
-    def __setstate__(self, data: bytes) -> None:
-        self.from_bytes(data)
+    def __setstate__(self, is_loaded: bool) -> None:
+        self._is_loaded = is_loaded

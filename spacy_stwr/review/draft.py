@@ -6,8 +6,9 @@ from collections import deque
 from collections.abc import Callable
 from dataclasses import replace
 from functools import cached_property
-from typing import NamedTuple, Protocol
+from typing import NamedTuple
 
+from spacy_stwr.characters.protocol import Mending
 from spacy_stwr.corrections.marks import hides_deletions
 from spacy_stwr.formats.display.html_stretches import list_levels
 from spacy_stwr.german.words import Words, split_words
@@ -17,10 +18,6 @@ from spacy_stwr.schema import DIRECT, Extent, Record, Stretch, in_text_order
 MAX_UNDO = 500
 # How many speeches in a row may keep their speaker within a run of mended ones.
 _MAX_GAP = 1
-
-
-class Mending(Protocol):
-    def mend(self, record: Record, start_char: int, end_char: int) -> list[int]: ...
 
 
 class Version(NamedTuple):

@@ -6,8 +6,9 @@ from typing import Annotated, Any, Literal
 
 from pydantic import BaseModel, Field
 
+from spacy_stwr.characters.protocol import Mending
 from spacy_stwr.review import cast_edits, checking, stretch_edits
-from spacy_stwr.review.draft import Draft, Mending, Version
+from spacy_stwr.review.draft import Draft, Version
 from spacy_stwr.review.edits import Edit, EditError
 from spacy_stwr.review.storage import LineEncoder, ReviewFile
 from spacy_stwr.schema import LAST_EDIT, Record

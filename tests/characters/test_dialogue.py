@@ -13,7 +13,7 @@ from spacy_stwr.records import get_stretches
 
 
 def read(nlp, content, cast=()):
-    weights, stretches = nlp.get_pipe("stwr_characters").weights, get_stretches(nlp(content))
+    weights, stretches = nlp.get_pipe("stwr_characters").engine.weights, get_stretches(nlp(content))
     text = Text(split_words(content))
     attributor = Attributor(text, make_turns(text, stretches), cast, weights)
     survey, own = attributor.resolution.survey, attributor.resolution.of_mention

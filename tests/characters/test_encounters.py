@@ -15,7 +15,7 @@ SCENE = (
 
 
 def resolve(nlp, content):
-    text, weights = Text(split_words(content)), nlp.get_pipe("stwr_characters").weights
+    text, weights = Text(split_words(content)), nlp.get_pipe("stwr_characters").engine.weights
     turns = make_turns(text, get_stretches(nlp(content)))
     resolution = Resolution(text, turns, weights.vocabulary, [])
     return resolution, {
@@ -41,7 +41,7 @@ def test_the_ways_in_which_two_meet(nlp, one, other, ways):
 
 def test_a_noun_that_answers_to_a_name_is_its_alias_and_a_partner_is_not(nlp):
     resolution, mentions = resolve(nlp, SCENE * 12)
-    resolution.join_aliases(nlp.get_pipe("stwr_characters").weights.aliases)
+    resolution.join_aliases(nlp.get_pipe("stwr_characters").engine.weights.aliases)
     anna, konrad, forester = (
         resolution.of_mention[mentions[n]] for n in ("Anna", "Konrad", "Förster")
     )

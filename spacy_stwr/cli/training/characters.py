@@ -24,15 +24,11 @@ def train_characters(
 ) -> None:
     """Train and tune stwr_characters. Further options such as --run.engine override the config."""
     require_extra("train", "Training", "torch")
-    from spacy_stwr.characters.learning.descent import Schedule
-    from spacy_stwr.training.characters import course
+    from spacy_stwr.training.characters.course import Recipe
 
     settings = read_config(config, read_overrides(context))
     try:
-        paths, run, views = settings["paths"], settings["run"], course.Views(**settings["views"])
-        schedules = {
-            name: Schedule(**settings[name]) for name in ("descriptions", "aliases", "dialogue")
-        }
+        paths, run, recipe = settings["paths"], settings["run"], Recipe(settings)
     except (KeyError, TypeError) as error:
         raise PipelineError(f"{config}: this is no config for characters: {error}") from error
     nlp = load(run["engine"], characters=False)
@@ -44,9 +40,7 @@ def train_characters(
             cache = output / f"stretches-{engine}"
             yield from read_all(Path(paths[name]), nlp, cache, is_gold=name != "texts")
 
-    vocabulary = course.find_vocabulary(read("train", "texts"))
-    weights = course.learn(list(read("train")), vocabulary, views, schedules, print_note)
-    weights.calibration, weights.name = course.calibrate(weights, list(read("dev"))), run["name"]
-    nlp.add_pipe(FACTORY).weights = weights  # type: ignore[attr-defined]
+    trained = recipe.train(read, print_note)
+    nlp.add_pipe(FACTORY).engine = trained  # type: ignore[attr-defined]
     nlp.to_disk(output / "model-last")
-    print_note(f"{output / 'model-last'}: trained, and calibrated to {weights.calibration}")
+    print_note(f"{output / 'model-last'}: trained")

@@ -1,12 +1,14 @@
-"""Learn the vocabulary and the networks, and calibrate the score on dev."""
+"""Train the built-in engine: learn its vocabulary and networks, and calibrate its score on dev."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from itertools import groupby
+from typing import Any
 
 import numpy
 
 from spacy_stwr.characters.attribution import attribute
+from spacy_stwr.characters.engine import BuiltInEngine
 from spacy_stwr.characters.learning.alias_lessons import teach_aliases, teach_parted
 from spacy_stwr.characters.learning.descent import DescriptionCourse, DialogueCourse, Schedule, fit
 from spacy_stwr.characters.learning.lessons import Tutor
@@ -42,7 +44,7 @@ class Views:
     seed: int
 
 
-def find_vocabulary(readings: Iterator[Reading]) -> Vocabulary:
+def _find_vocabulary(readings: Iterator[Reading]) -> Vocabulary:
     """A novel counts once, however many labelled ranges it has."""
     firsts = (next(same) for _, same in groupby(readings, lambda reading: reading.gold.text))
     return learn_vocabulary(make_usage(r.text, make_turns(r.text, r.stretches)) for r in firsts)
@@ -64,7 +66,7 @@ def _read(
     ]
 
 
-def learn(
+def _learn(
     readings: Sequence[Reading],
     vocabulary: Vocabulary,
     views: Views,
@@ -100,7 +102,7 @@ def learn(
     return weights
 
 
-def calibrate(weights: Weights, dev: Sequence[Reading]) -> tuple[float, float]:
+def _calibrate(weights: Weights, dev: Sequence[Reading]) -> tuple[float, float]:
     """The slope and offset under which dev's speeches, without a cast, are likeliest."""
     scores = CharacterScores()
     for reading in (reading for reading in dev if reading.stretches):
@@ -108,3 +110,21 @@ def calibrate(weights: Weights, dev: Sequence[Reading]) -> tuple[float, float]:
         scores.add(Attributed(reading.gold, replace(reading.gold, stretches=stretches, cast=cast)))
     speeches = [(score, right) for score, right in scores.speeches if score]
     return fit_calibration([score for score, _ in speeches], [right for _, right in speeches])
+
+
+class Recipe:
+    """The settings of configs/characters.cfg. Wrong ones raise a KeyError or a TypeError."""
+
+    def __init__(self, settings: Mapping[str, Any]) -> None:
+        self._name, self._views = settings["run"]["name"], Views(**settings["views"])
+        self._schedules = {
+            name: Schedule(**settings[name]) for name in ("descriptions", "aliases", "dialogue")
+        }
+
+    def train(self, read: Callable[..., Iterator[Reading]], log: Log) -> BuiltInEngine:
+        """`read` takes names of the config's paths, and yields their texts."""
+        vocabulary = _find_vocabulary(read("train", "texts"))
+        weights = _learn(list(read("train")), vocabulary, self._views, self._schedules, log)
+        weights.calibration, weights.name = _calibrate(weights, list(read("dev"))), self._name
+        log(f"Calibrated to {weights.calibration}")
+        return BuiltInEngine(weights)

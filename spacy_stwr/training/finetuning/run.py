@@ -8,22 +8,20 @@ from typing import Any
 
 from spacy.language import Language
 
-from spacy_stwr.characters.attribution import attribute
-from spacy_stwr.characters.text import Text
-from spacy_stwr.characters.weights import Weights
+from spacy_stwr.characters.protocol import CharacterEngine, Example
 from spacy_stwr.corrections.marks import without_corrections
 from spacy_stwr.engines.storage import write_files
 from spacy_stwr.errors import PipelineError, require_extra
 from spacy_stwr.evaluation.characters import Attributed
 from spacy_stwr.german.words import split_words
-from spacy_stwr.loading import load_character_weights
+from spacy_stwr.loading import load_built_in
 from spacy_stwr.pipeline.characters import FACTORY
 from spacy_stwr.records import get_stretches, to_doc
 from spacy_stwr.schema import CHARACTERS, TYPES, Record
 from spacy_stwr.training.finetuning.division import Division
 from spacy_stwr.training.finetuning.measuring import Measure, measure_characters, measure_stretches
 from spacy_stwr.training.finetuning.stretches import load_start, train_stretches
-from spacy_stwr.training.finetuning.unused import Unused
+from spacy_stwr.training.finetuning.unused import Unused, find_unlearned
 from spacy_stwr.training.finetuning.verdicts import Change, Outcome
 from spacy_stwr.training.fitting import read_config
 
@@ -64,7 +62,7 @@ class Run:
         if not self._schedule:
             raise PipelineError(f"{config}: it lacks [{CHARACTERS}]. See configs/finetune.cfg.")
         self._note, self.result = note, Result()
-        self._nlp, self._weights = load_start(engine), load_character_weights(engine)
+        self._nlp, self._characters = load_start(engine), load_built_in(engine)
         note(f"Annotating with {engine}")
         self._found = self._first_found = self._annotate(self._nlp)
 
@@ -95,44 +93,43 @@ class Run:
         divisions = self._divisions
         return Outcome(compare([d.kept for d in divisions]), compare([d.learnt for d in divisions]))
 
-    def _attribute(self, found: list[Record], weights: Weights) -> list[Attributed]:
+    def _attribute(self, found: list[Record], engine: CharacterEngine) -> list[Attributed]:
         documents = []
         for division, record in zip(self._divisions, found, strict=True):
             if record.stretches and _has_characters(division.gold):
-                text = Text(split_words(record.text))
-                cast, stretches = attribute(text, record.stretches, [], weights)
+                cast, stretches = engine.attribute(split_words(record.text), record.stretches, [])
                 record = replace(record, cast=cast, stretches=stretches)
             documents.append(Attributed(division.gold, record))
         return documents
 
     def learn_characters(self) -> None:
         """Before and after are the whole pipeline's, as new stretches move characters too."""
-        from spacy_stwr.training.finetuning.characters import Teaching, train_dialogue
-
         if not any(_has_characters(division.gold) for division in self._divisions):
             return
         self._note("Learning the characters")
-        before = saved = self._attribute(self._first_found, self._weights)
+        before = saved = self._attribute(self._first_found, self._characters)
         if self._found is not self._first_found:
-            saved = self._attribute(self._found, self._weights)
-        lessons = []
-        for division, found, document in zip(self._divisions, self._found, saved, strict=True):
-            if _has_characters(division.learnt):
-                teaching = Teaching(division.learnt, found.stretches or [], self._weights)
-                if teaching.lesson:
-                    lessons.append(teaching.lesson)
-                self.result.unused += teaching.find_unused(document)
+            saved = self._attribute(self._found, self._characters)
+        # A reviewed file's own stretches would give the answers away, since their speaker mentions
+        # follow the characters. So the examples have those that `annotate` would read.
+        texts = [
+            (Example(division.learnt, found.stretches or []), document)
+            for division, found, document in zip(self._divisions, self._found, saved, strict=True)
+            if _has_characters(division.learnt)
+        ]
+        tuned = self._characters.finetune([example for example, _ in texts], self._schedule)
+        for (example, document), learned in zip(texts, tuned.learned, strict=True):
+            self.result.unused += find_unlearned(example.gold, learned, document)
 
         def measure(parts: list[Record], documents: list[Attributed]) -> Measure:
             return measure_characters(zip(parts, documents, strict=True))
 
-        if lessons:
-            weights = train_dialogue(lessons, self._weights, self._schedule)
-            after = self._attribute(self._found, weights)
+        if tuned.engine:
+            after = self._attribute(self._found, tuned.engine)
             outcome = self._judge(lambda p: Change(measure(p, before), measure(p, after)))
             self.result.characters = outcome
             if outcome.is_saved:
-                self._weights, saved = weights, after
+                self._characters, saved = tuned.engine, after
         kept = [division.kept for division in self._divisions]
         self.result.first_characters = measure(kept, before)
         self.result.saved_characters = measure(kept, saved)
@@ -144,6 +141,6 @@ class Run:
         draft.parent.mkdir(parents=True, exist_ok=True)
         self._nlp.add_pipe(FACTORY)
         self._nlp.to_disk(draft)
-        write_files(draft / FACTORY, self._weights.to_files())
+        write_files(draft / FACTORY, self._characters.to_files())
         shutil.rmtree(path, ignore_errors=True)
         draft.rename(path)

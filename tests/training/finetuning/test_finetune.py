@@ -14,7 +14,7 @@ from project import ROOT
 
 import spacy_stwr
 from spacy_stwr import Character
-from spacy_stwr.characters.weights import SHIPPED
+from spacy_stwr.characters.engine import SHIPPED
 from spacy_stwr.cli import main
 from spacy_stwr.corrections.marks import confirmed
 from spacy_stwr.formats import read_records, write_records
