@@ -1,12 +1,13 @@
 """Score the characters on the corpus's eight novellas whose speakers people have named.
 
-Usage: python benchmarks/characters_novellas.py assets/corpus/train/full_fict.jsonl
+Usage: python benchmarks/characters_novellas.py assets/corpus/train/full_fict.jsonl [LANGUAGE_MODEL]
 
 Their names are not merged, so a speech is right if its character goes by a word of the gold name.
 """
 
 import re
 import sys
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 import spacy_stwr
@@ -28,9 +29,15 @@ def list_words(*names):
     }
 
 
-nlp, right, total = spacy_stwr.load(), 0, 0
-for gold in (record for record in read_records(Path(sys.argv[1])) if record.id in NOVELLAS):
-    found, comparison = to_record(nlp(gold.text)), Comparison(gold)
+nlp, right, total = spacy_stwr.load(llm=sys.argv[2] if sys.argv[2:] else None), 0, 0
+novellas = [record for record in read_records(Path(sys.argv[1])) if record.id in NOVELLAS]
+nlp.get_pipe("stwr_characters").initialize(list)
+docs = [nlp(gold.text, disable=["stwr_characters"]) for gold in novellas]
+# A server can answer for several texts at once.
+with ThreadPoolExecutor(len(docs)) as pool:
+    docs = list(pool.map(nlp.get_pipe("stwr_characters"), docs))
+for gold, doc in zip(novellas, docs, strict=True):
+    found, comparison = to_record(doc), Comparison(gold)
     cast = {c.id: list_words(c.name, *c.names, *c.descriptions) for c in found.cast}
     ours = [stretch for stretch in found.stretches if stretch.type == "direct"]
     paired = {theirs: ours[own] for own, theirs in comparison.pair(ours, "direct").items()}

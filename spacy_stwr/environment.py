@@ -5,6 +5,8 @@ A variable that the user has set stays as it is.
 """
 
 import os
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 
 CACHE_VARIABLE = "SPACY_STWR_CACHE"
@@ -26,3 +28,16 @@ def count_threads() -> int:
     """The first number of OMP_NUM_THREADS, which may be a list, or 0 if it has none."""
     first = os.getenv("OMP_NUM_THREADS", "").partition(",")[0].strip()
     return int(first) if first.isdecimal() else 0
+
+
+@contextmanager
+def setting_variable(name: str, value: str) -> Iterator[None]:
+    """Within the block, this process and those that it starts have the variable."""
+    before, os.environ[name] = os.environ.get(name), value
+    try:
+        yield
+    finally:
+        if before is None:
+            del os.environ[name]
+        else:
+            os.environ[name] = before

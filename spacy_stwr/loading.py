@@ -8,6 +8,7 @@ import spacy
 from spacy.language import Language
 
 from spacy_stwr.characters.engine import SHIPPED, BuiltInEngine
+from spacy_stwr.characters.llm.engine import NAME as LANGUAGE_MODEL
 from spacy_stwr.characters.protocol import TrainableEngine
 from spacy_stwr.engines.storage import find_weights, shipped_names
 from spacy_stwr.errors import PipelineError
@@ -81,20 +82,22 @@ def load_built_in(engine: str) -> TrainableEngine:
     return built_in
 
 
-def load_characters(engine: str) -> Language:
+def _add_characters(nlp: Language, engine: str, llm: str | None) -> None:
+    folder = _find_character_weights(engine)
+    config: dict[str, Any] = (
+        {} if llm is None else {"engine": {"@misc": LANGUAGE_MODEL, "model": llm}}
+    )
+    component: Any = nlp.add_pipe(CHARACTERS_FACTORY, config=config)
+    if folder != SHIPPED:
+        component.from_disk(folder)
+
+
+def load_characters(engine: str, llm: str | None = None) -> Language:
     """A pipeline that adds the characters to Docs which have their stretches."""
     nlp = spacy.blank("de", config=TOKENIZER)
-    nlp.add_pipe(CHARACTERS_FACTORY, config={"weights": str(_find_character_weights(engine))})
+    _add_characters(nlp, engine, llm)
     nlp.max_length = MAX_LENGTH
     return nlp
-
-
-def _choose_characters(nlp: Language, wanted: bool) -> None:
-    names = [name for name, pipe in nlp.pipeline if isinstance(pipe, Characters)]
-    if wanted and not names:
-        nlp.add_pipe(CHARACTERS_FACTORY)
-    for name in () if wanted else names:
-        nlp.remove_pipe(name)
 
 
 def load(
@@ -102,12 +105,16 @@ def load(
     *,
     thresholds: Mapping[str, float] | None = None,
     characters: bool = True,
+    llm: str | None = None,
 ) -> Language:
     """Return a pipeline for a shipped engine, or the one that was trained and saved at a path.
 
     `thresholds` replaces the probability from which a word counts towards a type.
-    `characters` says whether it also finds who speaks to whom.
+    `characters` says whether it also finds who speaks to whom. With `llm`, the language model
+    of that name does, on the server that SPACY_STWR_LLM_URL names.
     """
+    if llm is not None and not characters:
+        raise PipelineError("A language model finds the characters. Leave out characters=False.")
     name, chosen = str(engine), dict(thresholds or {})
     if is_trained_pipeline(name):
         nlp = _load_trained(Path(name), chosen)
@@ -117,6 +124,10 @@ def load(
         nlp = spacy.blank("de", config=TOKENIZER)
         for factory in components:
             nlp.add_pipe(factory, config=configs.get(factory, {}))
-    _choose_characters(nlp, characters)
+    saved = [key for key, pipe in nlp.pipeline if isinstance(pipe, Characters)]
+    for key in saved if llm is not None or not characters else ():
+        nlp.remove_pipe(key)
+    if llm is not None or (characters and not saved):
+        _add_characters(nlp, name, llm)
     nlp.max_length = MAX_LENGTH
     return nlp

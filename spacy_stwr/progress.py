@@ -10,7 +10,7 @@ _WATCHER: ContextVar[Watcher | None] = ContextVar("watcher", default=None)
 
 
 @contextmanager
-def reporting(watcher: Watcher) -> Iterator[None]:
+def reporting(watcher: Watcher | None) -> Iterator[None]:
     """Within the block, `watcher` gets (done, total) for the document in hand."""
     token = _WATCHER.set(watcher)
     try:

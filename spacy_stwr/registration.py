@@ -1,6 +1,7 @@
 """Imports every module that registers a name with spaCy. None of them loads a heavy library."""
 
 # ruff: noqa: F401
+import spacy_stwr.characters.llm.engine
 import spacy_stwr.engines.builders
 import spacy_stwr.engines.crf.builders
 import spacy_stwr.engines.segments.builders

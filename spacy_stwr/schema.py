@@ -31,6 +31,8 @@ SPAN = "span"
 # In a record's provenance: the checksum of the engine's weights, a hyphen, and that of the
 # characters' weights.
 CHECKSUM = "checksum"
+# Also there, the name of the characters' engine begins with this if a language model gave them.
+LLM_PREFIX = "llm:"
 # Also there: the number and the place of a review's last edit, from which it goes on.
 LAST_EDIT = "last_edit"
 # And the options by which a result was filtered, such as "--type direct".

@@ -6,6 +6,7 @@ import pytest
 
 _MODULES = (
     "torch|transformers|onnx|tokenizers|huggingface_hub|sklearn|imblearn|gensim|distributed|dask"
+    "|openai"
 )
 _MISSING = re.compile(rf"No module named '(?:{_MODULES})\b|Install the extra|de_core_news_md")
 

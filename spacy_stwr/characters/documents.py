@@ -28,6 +28,8 @@ from spacy_stwr.schema import (
 # The speaker mentions that the component has replaced, and their replacements. With them, a
 # second run reads what the first one read.
 _REPLACED = "replaced_speakers"
+# A score of 1 is kept for what a person has set.
+_HIGHEST_SCORE = 0.999
 
 
 class Result(NamedTuple):
@@ -101,6 +103,23 @@ def write_result(doc: Doc, result: Result, *, weights_name: str, checksum: str) 
     group.attrs["provenance"] = provenance | {CHARACTERS: weights_name, CHECKSUM: both}
     if "annotated" in group.attrs:
         group.attrs["annotated"] = list(dict.fromkeys([*group.attrs["annotated"], *CAST_LAYERS]))
+
+
+def with_people(
+    stretch: Stretch, characters: Iterable[str], addressees: Iterable[str], score: float
+) -> Stretch:
+    """A copy of the stretch with an engine's answer, in the layers that are not given."""
+    new = replace(stretch, character_score=1.0)
+    if not stretch.is_given(CHARACTERS):
+        new.characters = list(dict.fromkeys(characters))
+        new.character_score = min(round(score, 3), _HIGHEST_SCORE) if new.characters else None
+    if not stretch.is_given(ADDRESSEES):
+        others = [id for id in dict.fromkeys(addressees) if id not in new.characters]
+        new.addressees = others if new.characters else []
+    elif ADDRESSEES not in stretch.manual:
+        # With a score beside them, they would pass for the model's own next time.
+        new.manual = (*stretch.manual, ADDRESSEES)
+    return new
 
 
 def without_characters(stretches: Iterable[Stretch]) -> list[Stretch]:

@@ -10,9 +10,6 @@ from spacy_stwr.engines.protocol import Files
 from spacy_stwr.german.words import Words
 from spacy_stwr.schema import Place, Record, Stretch
 
-# A score of 1 is kept for what a person has set.
-HIGHEST_SCORE = 0.999
-
 
 class Attribution(NamedTuple):
     """The cast, the one with most words first, and a copy of each stretch with its characters."""

@@ -35,7 +35,9 @@ def _choose_characters(asked: bool | None, *, is_needed: bool) -> Characters:
     if asked is None:
         return Characters.WHERE_MISSING if is_needed else Characters.WITH_NEW_STRETCHES
     if is_needed and not asked:
-        raise UsageError("--cast and --character need characters. Leave out --no-characters.")
+        raise UsageError(
+            "--cast, --character and --llm need characters. Leave out --no-characters."
+        )
     return Characters.ALWAYS if asked else Characters.NEVER
 
 
@@ -62,6 +64,8 @@ def annotate(
         ),
     ] = "-",
     engine: options.EngineOption = options.DEFAULT_ENGINE,
+    llm: options.LlmOption = None,
+    llm_url: options.LlmUrlOption = None,
     threshold: options.ThresholdOption = None,
     keep: Annotated[
         bool, typer.Option("--keep", help="Keep the stretches of input that has them already.")
@@ -108,12 +112,12 @@ def annotate(
     force: options.ForceOption = False,
 ) -> None:
     """Mark the speech, thought and writing in texts, and who speaks to whom."""
-    when = _choose_characters(characters, is_needed=bool(cast or character))
+    when = _choose_characters(characters, is_needed=bool(cast or character or llm))
     thresholds = options.pair_thresholds(threshold)
     if keep and replace:
         raise UsageError("Give --keep or --replace, not both.")
     stretches = Stretches.KEPT if keep else Stretches.ALL if replace else Stretches.WHERE_OPEN
-    annotator = Annotator(engine, thresholds, stretches, when, options.read_cast(cast))
+    annotator = Annotator(engine, thresholds, stretches, when, options.read_cast(cast), llm)
     runner = Runner(annotator, ReadOptions(input_format, encoding, text_column), jobs, scheduler)
     path, is_wide = options.output_path(output), context is not None or bool(meta)
     folder = path if path and options.is_folder(output) else None

@@ -18,6 +18,7 @@ from rich.progress import (
 
 from spacy_stwr.errors import StwrWarning
 from spacy_stwr.formats.display.controls import spell_out
+from spacy_stwr.progress import reporting
 
 
 def describe(error: BaseException) -> str:
@@ -90,6 +91,14 @@ class ProgressBar:
                 reached = share
 
         return report
+
+    @contextmanager
+    def watching(self, weight: float) -> Iterator[None]:
+        """Within the block, one document is annotated, which fills `weight` of the bar."""
+        report = self.part(weight)
+        with reporting(lambda done, total: report(done / max(total, 1))):
+            yield
+        report(1)
 
     def show(self, visible: bool) -> None:
         if sys.stderr.isatty():

@@ -10,12 +10,15 @@ import typer
 from spacy.language import Language
 from spacy.tokens import Doc
 
+from spacy_stwr.cli import sending
 from spacy_stwr.cli.console import progress_bar
 from spacy_stwr.cli.options import (
     DEFAULT_ENGINE,
     EncodingOption,
     EngineOption,
     FromOption,
+    LlmOption,
+    LlmUrlOption,
     ThresholdOption,
     parse_thresholds,
 )
@@ -72,6 +75,8 @@ def _format_mistakes(mistakes: Sequence[Mistake]) -> str:
 def evaluate(
     gold: GoldArgument,
     engine: EngineOption = DEFAULT_ENGINE,
+    llm: LlmOption = None,
+    llm_url: LlmUrlOption = None,
     threshold: ThresholdOption = None,
     as_json: Annotated[bool, typer.Option("--json", help="Print JSON, not tables.")] = False,
     errors: Annotated[
@@ -91,17 +96,24 @@ def evaluate(
     records = read_all_gold(gold, ReadOptions(format=from_format, encoding=encoding))
     if gold_cast and not any(record.cast for record in records):
         raise InputError(f"{', '.join(map(str, gold))}: --gold-cast needs gold with a cast.")
+    characters = characters or any(map(_has_characters, records))
     nlp = load(
-        engine, thresholds=thresholds, characters=characters or any(map(_has_characters, records))
+        engine, thresholds=thresholds, characters=characters, llm=llm if characters else None
     )
+    sending.announce(llm, (lambda: [len(r.text) for r in records]) if characters else None)
     documents, by_segment, by_character = [], SegmentScorer(), CharacterScores()
     for record in with_progress(records, "Evaluating"):
-        doc = _annotate(record, nlp, with_cast=gold_cast)
+        with sending.announced(bool(llm)):
+            doc = _annotate(record, nlp, with_cast=gold_cast)
         documents.append((Comparison(record), get_stretches(doc) or []))
         by_segment.add(record, doc)
         if _has_characters(record):
             by_character.add(Attributed(record, to_record(doc)))
-    report: dict[str, Any] = {"engine": engine, **make_report(documents)}
+    report: dict[str, Any] = {
+        "engine": engine,
+        **({"llm": llm} if llm else {}),
+        **make_report(documents),
+    }
     report["scores"] |= {name: describe(found) for name, found in by_segment.tallies.items()}
     if by_character.counts:
         report[CHARACTERS] = by_character.describe()

@@ -10,7 +10,7 @@ import typer
 from spacy.language import Language
 
 from spacy_stwr import explanations
-from spacy_stwr.cli import options
+from spacy_stwr.cli import options, sending
 from spacy_stwr.cli.batch.sources import find_sources
 from spacy_stwr.cli.batch.tasks import File
 from spacy_stwr.cli.console import print_error
@@ -71,6 +71,8 @@ def _format(found: Explained) -> str:
 def explain(
     inputs: options.InputsArgument,
     engine: options.EngineOption = "features",
+    llm: options.LlmOption = None,
+    llm_url: options.LlmUrlOption = None,
     top: Annotated[int, typer.Option(min=1, help="How many features to name.")] = 5,
     summary: Annotated[
         bool, typer.Option("--summary", help="Name each type's most important features instead.")
@@ -86,6 +88,7 @@ def explain(
         find_sources(inputs, input_format),
         ReadOptions(input_format, encoding, text_column),
     )
+    sending.announce(llm, None)
     nlp = load(engine, thresholds=options.parse_thresholds(threshold), characters=False)
     explanations.find_explainer(nlp)
     failed = []

@@ -7,7 +7,9 @@ from typing import Annotated
 
 import typer
 
+from spacy_stwr.characters.llm.server import URL_VARIABLE, find_url
 from spacy_stwr.engines.storage import find_weights
+from spacy_stwr.environment import setting_variable
 from spacy_stwr.errors import PipelineError, StwrError
 from spacy_stwr.formats import INPUT_FORMATS, OUTPUT_FORMATS
 from spacy_stwr.formats.tables.cast_file import CastFile, read_cast_file
@@ -28,6 +30,23 @@ def check_engine(engine: str | None) -> str | None:
         except PipelineError as error:
             raise UsageError(str(error)) from None
     return engine
+
+
+def check_llm(name: str | None) -> str | None:
+    if name is not None and not name.strip():
+        raise UsageError("The name after --llm is empty.")
+    return name
+
+
+def name_server(context: typer.Context, url: str | None) -> str | None:
+    """Put --llm-url into the environment, where this process and its workers look for it."""
+    if url is not None:
+        context.with_resource(setting_variable(URL_VARIABLE, url))
+        try:
+            find_url()
+        except PipelineError as error:
+            raise UsageError(str(error)) from None
+    return url
 
 
 def check_encoding(encoding: str | None) -> str | None:
@@ -125,6 +144,24 @@ EngineOption = Annotated[
         metavar="NAME|PATH",
         help="A shipped engine, or the folder of a trained pipeline.",
         callback=check_engine,
+    ),
+]
+LlmOption = Annotated[
+    str | None,
+    typer.Option(
+        "--llm",
+        metavar="NAME",
+        help="Have this language model say who speaks. The text is sent to its server.",
+        callback=check_llm,
+    ),
+]
+LlmUrlOption = Annotated[
+    str | None,
+    typer.Option(
+        "--llm-url",
+        metavar="URL",
+        help=f"The language model's server. By default, the one in {URL_VARIABLE}.",
+        callback=name_server,
     ),
 ]
 ThresholdOption = Annotated[

@@ -4,15 +4,19 @@ import gc
 import threading
 import webbrowser
 from contextlib import suppress
+from dataclasses import replace
+from functools import partial
 from pathlib import Path
 from typing import Annotated
 
 import typer
 
+from spacy_stwr.characters.llm.mending import make_mender
 from spacy_stwr.cli import options
 from spacy_stwr.cli.batch.annotator import Annotator, Characters, Stretches
-from spacy_stwr.cli.console import print_note, print_warning, progress_bar
+from spacy_stwr.cli.console import print_note, print_warning
 from spacy_stwr.cli.options import UsageError
+from spacy_stwr.corrections.marks import find_language_model
 from spacy_stwr.errors import InputError, OutputError
 from spacy_stwr.formats import INPUT_FORMATS, OUTPUT_FORMATS, ReadOptions, read_records
 from spacy_stwr.formats.duplicates import REVIEW_SUFFIX
@@ -20,7 +24,7 @@ from spacy_stwr.formats.registry import format_by_suffix
 from spacy_stwr.loading import load_built_in
 from spacy_stwr.review.resuming import resume
 from spacy_stwr.review.storage import ReviewFile, open_review_file
-from spacy_stwr.schema import SELECTION, Record
+from spacy_stwr.schema import CHARACTERS, SELECTION, Record
 
 
 def _find_output(book: Path, output: Path | None) -> Path:
@@ -37,19 +41,16 @@ def _find_output(book: Path, output: Path | None) -> Path:
     return path
 
 
-def _annotate(records: list[Record], annotator: Annotator) -> list[Record]:
-    with progress_bar("Annotating") as bar:
-        done = []
-        for record in records:
-            done += annotator([record])
-            bar(len(done), len(records))
-    return done
-
-
 def _go_on(file: ReviewFile, book: Path, records: list[Record], engine: str) -> list[Record]:
     """The records with the work of the earlier review. Say what could not be carried over."""
-    annotator = Annotator(engine)
-    if not (resumed := resume(file.read(), records, lambda record: annotator([record])[0])):
+
+    def fill(record: Record) -> Record:
+        """A changed passage is an edit, which no language model has to read the whole text for."""
+        if find_language_model(record):
+            record = replace(record, provenance=record.provenance | {CHARACTERS: engine})
+        return Annotator(engine)([record])[0]
+
+    if not (resumed := resume(file.read(), records, fill)):
         raise OutputError(
             f"{file.path}: this holds another text than {book}, and is left as it is. Name another "
             "file with -o, give this one as the input, or overwrite it with --force."
@@ -94,6 +95,8 @@ def review(
         bool, typer.Option("--no-browser", help="Only print the link to the page.")
     ] = False,
     engine: options.EngineOption = options.DEFAULT_ENGINE,
+    llm: options.LlmOption = None,
+    llm_url: options.LlmUrlOption = None,
     cast: options.CastOption = None,
     input_format: options.FromOption = None,
     encoding: options.EncodingOption = None,
@@ -121,10 +124,12 @@ def review(
         if selection := records[0].provenance.get(SELECTION):
             print_warning(f"{book}: this was filtered with {selection}, so stretches are missing.")
         given = None if saved else options.read_cast(cast)
-        annotator = Annotator(engine, (), Stretches.WHERE_MISSING, Characters.WHERE_MISSING, given)
+        annotator = Annotator(
+            engine, (), Stretches.WHERE_MISSING, Characters.WHERE_MISSING, given, llm
+        )
         columns = _find_columns(book, input_format, records)
-        make_mender = load_built_in(engine).make_mender
-        session = Session(_annotate(saved or records, annotator), file, make_mender, columns)
+        follow_up = partial(make_mender, load_built_in(engine))
+        session = Session(annotator.run_watched(saved or records), file, follow_up, columns)
         server, link = start_server(session, listener)
         print_note(f"Every edit is saved in {path}. Stop with Ctrl-C. The page is at")
         print(link, flush=True)

@@ -13,6 +13,7 @@ from spacy_stwr.schema import (
     CAST_LAYERS,
     CHARACTERS,
     LAST_EDIT,
+    LLM_PREFIX,
     MEDIUM,
     SPAN,
     Record,
@@ -56,6 +57,12 @@ def confirm_checked(record: Record) -> Record:
 def is_predicted(record: Record) -> bool:
     """Whether a model found the record's stretches, even if a person has corrected them since."""
     return "weights" in record.provenance
+
+
+def find_language_model(record: Record) -> str | None:
+    """The name of the language model that gave the record's characters, if one did."""
+    name = str(record.provenance.get(CHARACTERS))
+    return name.removeprefix(LLM_PREFIX) if name.startswith(LLM_PREFIX) else None
 
 
 def is_reviewed(record: Record) -> bool:

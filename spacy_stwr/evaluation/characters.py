@@ -5,6 +5,7 @@ from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
+from statistics import fmean
 from typing import Any
 
 from spacy.training import Example
@@ -18,8 +19,14 @@ from spacy_stwr.schema import DIRECT, TYPES, Extent, Record, Stretch
 
 # Further keys of a gold stretch: how its frame gives the speaker, and what kind of source it has.
 FRAME_KIND, SOURCE_KIND = "frame_kind", "source_kind"
+# And its level, since the stretches around it may have no labels.
+GOLD_LEVEL = "gold_level"
 _WORD = re.compile(r"\w+")
 _FORMS_OF_ADDRESS = {"Herr", "Frau", "Fräulein"}
+
+
+def _is_speech(gold: Stretch) -> bool:
+    return gold.type == DIRECT and gold.further.get(GOLD_LEVEL, 1) == 1
 
 
 def may_match(predicted: Character, gold: Character) -> bool:
@@ -67,7 +74,7 @@ class Attributed:
         shared: dict[tuple[str, str], list[int]] = defaultdict(lambda: [0, 0])
         for theirs, ours in self.pairs:
             if ours and ours.characters and len(theirs.characters) == 1:
-                shared[ours.characters[0], theirs.characters[0]][theirs.type != DIRECT] += 1
+                shared[ours.characters[0], theirs.characters[0]][not _is_speech(theirs)] += 1
         # Someone who is only spoken to shares no speech.
         for theirs, ours in self.pairs:
             if ours and ours.addressees and len(theirs.addressees) == 1:
@@ -90,6 +97,7 @@ class CharacterScores:
 
     counts: dict[str, list[int]] = field(default_factory=lambda: defaultdict(lambda: [0, 0]))
     speeches: list[tuple[float, bool]] = field(default_factory=list)
+    by_document: list[float] = field(default_factory=list)
 
     def _count(self, name: str, right: int, total: int = 1) -> None:
         self.counts[name][0] += right
@@ -99,18 +107,22 @@ class CharacterScores:
         if any(SOURCE_KIND in theirs.further for theirs, _ in document.pairs):
             self._add_sources(document)
             return
+        earlier = len(self.speeches)
         for theirs, ours in document.pairs:
             if len(theirs.characters) == 1:
                 self._add_speaker(document, theirs, ours)
-            if theirs.type == DIRECT and len(theirs.addressees) == 1:
+            if _is_speech(theirs) and len(theirs.addressees) == 1:
                 found = ours.addressees if ours else []
                 self._count("addressee", document.agree(found, theirs.addressees))
         self._add_shares(document)
+        if own := self.speeches[earlier:]:
+            self.by_document.append(fmean(right for _, right in own))
 
     def _add_speaker(self, document: Attributed, theirs: Stretch, ours: Stretch | None) -> None:
         right = document.agree(ours.characters if ours else [], theirs.characters)
-        if theirs.type != DIRECT:
-            self._count(f"character_{theirs.type}", right)
+        if not _is_speech(theirs):
+            is_inside = theirs.further.get(GOLD_LEVEL, 1) > 1
+            self._count("character_inside" if is_inside else f"character_{theirs.type}", right)
             return
         self._count("character", right)
         self.speeches.append(((ours and ours.character_score) or 0.0, right))
@@ -121,7 +133,7 @@ class CharacterScores:
         gold: Counter[str] = Counter()
         predicted: Counter[str | None] = Counter()
         for theirs, ours in document.pairs:
-            if theirs.type == DIRECT and len(theirs.characters) == 1:
+            if _is_speech(theirs) and len(theirs.characters) == 1:
                 start, end = document.words(theirs)
                 gold[theirs.characters[0]] += end - start
                 if ours and ours.characters:
@@ -140,6 +152,9 @@ class CharacterScores:
         if half := ranked[: (len(ranked) + 1) // 2]:
             counts["character_surest_half"] = [sum(right for _, right in half), len(half)]
         scores = {n: {"accuracy": round(a / b, 4), "gold": b} for n, (a, b) in counts.items()}
+        if len(books := sorted(self.by_document)) >= 4:
+            for name, own in [("mean", books), ("worst_quarter", books[: len(books) // 4])]:
+                scores[f"character_{name}"] = {"accuracy": round(fmean(own), 4), "gold": len(own)}
         return {"scores": scores, "calibration_gap": _calibration_gap(ranked)}
 
 

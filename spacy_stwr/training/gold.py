@@ -6,11 +6,14 @@ from dataclasses import replace
 from pathlib import Path
 
 from spacy_stwr.analysis.completeness import is_partly_marked
-from spacy_stwr.corrections.marks import is_predicted, is_reviewed
+from spacy_stwr.corrections.marks import find_language_model, is_predicted, is_reviewed
 from spacy_stwr.errors import InputError, StwrWarning
 from spacy_stwr.formats import ReadOptions, find_files
 from spacy_stwr.formats.duplicates import read_all
 from spacy_stwr.schema import CAST_LAYERS, MEDIUM, NONFACTUAL, ROLES, SELECTION, SPAN, Record
+
+# In a trained pipeline's meta.json: the language models whose labels it has learned from.
+MODEL_LABELLED = "model_labelled"
 
 
 def find_objection(record: Record) -> str | None:
@@ -36,6 +39,17 @@ def with_gold_layers(record: Record) -> Record:
     is_corrected = SPAN in manual or record.deleted is not None
     unseen = {MEDIUM, NONFACTUAL, *ROLES, *CAST_LAYERS} - manual if is_corrected else set()
     return replace(record, annotated=tuple(n for n in record.annotated if n not in unseen))
+
+
+def as_model_labelled(record: Record) -> Record:
+    """A language model's output as something to learn from: its characters, and nothing else."""
+    return replace(record, annotated=CAST_LAYERS, checked=[(0, len(record.text))])
+
+
+def list_labelling_models(records: Iterable[Record]) -> list[str]:
+    """The language models behind those records that come from `as_model_labelled`."""
+    names = (find_language_model(r) for r in records if r.annotated == CAST_LAYERS)
+    return sorted(set(filter(None, names)))
 
 
 def read_labelled(paths: Sequence[Path], options: ReadOptions) -> list[tuple[Path, Record]]:

@@ -16,9 +16,12 @@ from spacy.language import Language
 
 from spacy_stwr.analysis.casting import has_characters, recast
 from spacy_stwr.analysis.completeness import is_partly_marked
+from spacy_stwr.cli import sending
+from spacy_stwr.cli.console import progress_bar
 from spacy_stwr.corrections.losses import find_losses
 from spacy_stwr.corrections.marks import (
     confirm_checked,
+    find_language_model,
     has_corrections,
     is_predicted,
     without_corrections,
@@ -31,6 +34,7 @@ from spacy_stwr.formats.tables.tsv_layers import is_from_tsv
 from spacy_stwr.loading import is_trained_pipeline, load, load_characters
 from spacy_stwr.pipeline.characters import FACTORY as CHARACTERS_FACTORY
 from spacy_stwr.pipeline.classifier import Classifier
+from spacy_stwr.progress import reporting
 from spacy_stwr.records import to_doc, to_record
 from spacy_stwr.schema import SPANS_KEY, VERSION, Record
 
@@ -90,29 +94,37 @@ def _load(
     engine: str,
     thresholds: tuple[tuple[str, float], ...],
     characters: bool,
+    llm: str | None,
     fingerprint: str | None,
 ) -> Language:
     _check_weights(engine, fingerprint)
-    return load(engine, thresholds=dict(thresholds), characters=characters)
+    return load(
+        engine, thresholds=dict(thresholds), characters=characters, llm=llm if characters else None
+    )
 
 
 @lru_cache(maxsize=1)
-def _load_characters(engine: str, fingerprint: str | None) -> Language:
+def _load_characters(engine: str, llm: str | None, fingerprint: str | None) -> Language:
     _check_weights(engine, fingerprint)
-    return load_characters(engine)
+    return load_characters(engine, llm)
 
 
-def _run(nlp: Language, records: Sequence[Record]) -> list[Record]:
+def _run(nlp: Language, records: Sequence[Record], *, has_llm: bool) -> list[Record]:
     with nlp.memory_zone() if len(nlp.vocab) > MAX_VOCABULARY else nullcontext():
         docs = [to_doc(record, nlp) for record in records]
         for name, component in nlp.pipeline:
             # The user did not add this one, so it is not the one to blame for missing stretches.
             if name == CHARACTERS_FACTORY and any(SPANS_KEY not in doc.spans for doc in docs):
                 continue
-            # Another component's result may depend on its batch.
-            docs = list(
-                component.pipe(docs) if isinstance(component, Classifier) else map(component, docs)
-            )
+            # A language model takes nearly all of the time, so the bar shows its progress alone.
+            is_watched = not has_llm or name == CHARACTERS_FACTORY
+            with sending.announced(has_llm), nullcontext() if is_watched else reporting(None):
+                # Another component's result may depend on its batch.
+                docs = list(
+                    component.pipe(docs)
+                    if isinstance(component, Classifier)
+                    else map(component, docs)
+                )
         return list(map(to_record, docs))
 
 
@@ -124,8 +136,8 @@ def _warn(record: Record, cause: str) -> None:
 class Annotator:
     """Annotates records. It holds only settings, so it is cheap to send to a worker.
 
-    A `cast` changes the record's own, and has the open characters decided anew. With a
-    `fingerprint`, weights that have another are refused.
+    A `cast` changes the record's own, and has the open characters decided anew. So has an `llm`
+    that did not give them. With a `fingerprint`, weights that have another are refused.
     """
 
     engine: str
@@ -133,6 +145,7 @@ class Annotator:
     stretches: Stretches = Stretches.WHERE_OPEN
     characters: Characters = Characters.WITH_NEW_STRETCHES
     cast: CastFile | None = None
+    llm: str | None = None
     fingerprint: str | None = None
 
     def pinned(self) -> "Annotator":
@@ -148,12 +161,27 @@ class Annotator:
         """All that decides a result, and no path."""
         cast = self.cast and self.cast.checksum
         modes = (self.stretches.name, self.characters.name)
-        return (self.pinned().fingerprint, self.thresholds, *modes, cast)
+        return (self.pinned().fingerprint, self.thresholds, *modes, cast, self.llm)
+
+    def measure_sent(self, records: Sequence[Record]) -> list[int]:
+        """The lengths of the texts that the language model is to read."""
+        return [len(record.text) for record in records if self._has_new_characters(record)]
+
+    def announce(self, measure: Callable[[], list[int]]) -> None:
+        sending.announce(self.llm, None if self.characters is Characters.NEVER else measure)
 
     def _needs_characters(self, kept: Record) -> bool:
         if self.characters is Characters.ALWAYS or (self.cast and self.cast.has_rows(kept.id)):
             return True
-        return self.characters is Characters.WHERE_MISSING and not has_characters(kept)
+        is_other = self.llm is not None and self.llm != find_language_model(kept)
+        return self.characters is Characters.WHERE_MISSING and (
+            is_other or not has_characters(kept)
+        )
+
+    def _has_new_characters(self, record: Record) -> bool:
+        if self._is_kept(record):
+            return self._needs_characters(record)
+        return self.characters is not Characters.NEVER
 
     def _is_kept(self, record: Record) -> bool:
         if record.stretches is None or self.stretches in (Stretches.WHERE_OPEN, Stretches.ALL):
@@ -174,13 +202,14 @@ class Annotator:
 
     def _add_characters(self, records: list[Record]) -> list[Record]:
         with _LOCK:
-            return _run(_load_characters(self.engine, self.fingerprint), records)
+            nlp = _load_characters(self.engine, self.llm, self.fingerprint)
+            return _run(nlp, records, has_llm=bool(self.llm))
 
     def _annotate(self, records: list[Record]) -> list[Record]:
         with_characters = self.characters is not Characters.NEVER
         with _LOCK:
-            nlp = _load(self.engine, self.thresholds, with_characters, self.fingerprint)
-            results = _run(nlp, records)
+            nlp = _load(self.engine, self.thresholds, with_characters, self.llm, self.fingerprint)
+            results = _run(nlp, records, has_llm=bool(self.llm))
         for record, result in zip(records, results, strict=True):
             if result.stretches is None:
                 raise PipelineError(
@@ -199,10 +228,12 @@ class Annotator:
         return results
 
     def _choose_work(self, record: Record) -> Callable[[list[Record]], list[Record]]:
-        is_kept = self._is_kept(record)
-        has_new_characters = (
-            self._needs_characters(record) if is_kept else self.characters is not Characters.NEVER
-        )
+        is_kept, has_new_characters = self._is_kept(record), self._has_new_characters(record)
+        if has_new_characters and not self.llm and (model := find_language_model(record)):
+            _warn(
+                record,
+                f"{model} gave its speakers. Without --llm, they are found anew.",
+            )
         if has_new_characters and is_from_tsv(record):
             _warn(record, _NO_PARAGRAPHS)
         if is_kept:
@@ -215,3 +246,13 @@ class Annotator:
         """Short texts go several times faster together, and get the same results as alone."""
         runs = groupby(records, self._choose_work)
         return [done for work, run in runs for done in work(list(map(self.prepare, run)))]
+
+    def run_watched(self, records: Sequence[Record]) -> list[Record]:
+        """For a command that does its work in one process, under a progress bar."""
+        self.announce(lambda: self.measure_sent(records))
+        done = []
+        with progress_bar("Annotating") as bar:
+            for record in records:
+                with bar.watching(1 / len(records)):
+                    done += self([record])
+        return done

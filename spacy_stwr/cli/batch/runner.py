@@ -3,7 +3,7 @@
 import hashlib
 from collections import deque
 from collections.abc import Callable, Generator, Iterator, Sequence
-from contextlib import closing
+from contextlib import closing, suppress
 from copy import copy
 from dataclasses import dataclass, field, replace
 from functools import partial
@@ -78,6 +78,8 @@ class Runner:
     def __post_init__(self) -> None:
         if self.scheduler and self.jobs != 1:
             raise UsageError("Give --jobs or --scheduler, not both.")
+        if self.scheduler and self.annotator.llm:
+            raise UsageError("With --llm, its server does the work. Give --jobs, not --scheduler.")
         # Another machine may have other weights, and those in a folder may be trained anew.
         if self.scheduler or self.annotator.engine not in shipped_names():
             self.annotator = self.annotator.pinned()
@@ -106,6 +108,7 @@ class Runner:
             closing(Processes(1)) as beside,
             progress_bar("Annotating") as bar,
         ):
+            self.annotator.announce(partial(self._measure_sent, sources, beside))
             for item in self._complete(sources, aliases, finish, pool, beside, bar):
                 value = self._join(item, finish)
                 if isinstance(value, StwrError):
@@ -113,6 +116,17 @@ class Runner:
                 else:
                     with bar.out_of_the_way():
                         yield Result(item.source, item.checksum, value)
+
+    def _measure_sent(self, sources: Sequence[Source], beside: Pool) -> list[int]:
+        """An input that cannot be read is reported later, in its turn."""
+        lengths = []
+        for source in sources:
+            with suppress(StwrError):
+                file = File.of(source, self.options)
+                item = _Input(source, beside if len(file.data) > MAX_SAFE_BYTES else ThisProcess())
+                found = item.convert(file, self.annotator.measure_sent)
+                lengths += found if isinstance(found, list) else []
+        return lengths
 
     def _open_pool(self) -> Pool:
         if self.scheduler:

@@ -5,7 +5,7 @@ import sys
 import unicodedata
 from collections import Counter
 from collections.abc import Callable, Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path, PurePath
 
 from spacy_stwr.cli.options import UsageError
@@ -30,6 +30,7 @@ class Source:
     place: PurePath
     skipped: frozenset[int] = frozenset()
     edition: Path | None = None
+    _held: list[bytes] = field(default_factory=list, compare=False, repr=False)
 
     @property
     def name(self) -> str:
@@ -53,6 +54,13 @@ class Source:
 
     def read(self) -> bytes:
         """The bytes, but only so many that the readers can refuse an input that is too large."""
+        if not self.is_stream:
+            return self._read()
+        if not self._held:
+            self._held.append(self._read())
+        return self._held[0]
+
+    def _read(self) -> bytes:
         if self.path:
             return read_data(self.path)
         try:

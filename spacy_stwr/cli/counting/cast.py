@@ -119,6 +119,8 @@ def cast(
         ),
     ] = None,
     engine: options.EngineOption = options.DEFAULT_ENGINE,
+    llm: options.LlmOption = None,
+    llm_url: options.LlmUrlOption = None,
     threshold: options.ThresholdOption = None,
     input_format: options.FromOption = None,
     encoding: options.EncodingOption = None,
@@ -131,7 +133,7 @@ def cast(
     kind, thresholds = options.section_kind(by, group), options.pair_thresholds(threshold)
     given = options.read_cast(cast_file)
     annotator = Annotator(
-        engine, thresholds, Stretches.WHERE_MISSING, Characters.WHERE_MISSING, given
+        engine, thresholds, Stretches.WHERE_MISSING, Characters.WHERE_MISSING, given, llm
     )
     runner = Runner(annotator, ReadOptions(input_format, encoding, text_column), jobs, scheduler)
     breakdown = Breakdown(group or (), taken=_GROUP_COUNTS, own=TRAITS)

@@ -68,6 +68,8 @@ def cues(
     level: options.LevelOption = None,
     cast_file: options.CastOption = None,
     engine: options.EngineOption = options.DEFAULT_ENGINE,
+    llm: options.LlmOption = None,
+    llm_url: options.LlmUrlOption = None,
     threshold: options.ThresholdOption = None,
     input_format: options.FromOption = None,
     encoding: options.EncodingOption = None,
@@ -84,7 +86,7 @@ def cues(
     breakdown = Breakdown(group or [DOCUMENT] * (not total), taken=_COLUMNS, own=own)
     characters = Characters.WHERE_MISSING if breakdown.traits or given else Characters.NEVER
     annotator = Annotator(
-        engine, options.pair_thresholds(threshold), Stretches.WHERE_MISSING, characters, given
+        engine, options.pair_thresholds(threshold), Stretches.WHERE_MISSING, characters, given, llm
     )
     runner = Runner(annotator, ReadOptions(input_format, encoding, text_column), jobs, scheduler)
     shelf = Shelf(runner, table, groups=breakdown.groups, force=force)

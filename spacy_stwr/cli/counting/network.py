@@ -47,6 +47,8 @@ def network(
     cast_file: options.CastOption = None,
     types: options.CountedTypeOption = None,
     engine: options.EngineOption = options.DEFAULT_ENGINE,
+    llm: options.LlmOption = None,
+    llm_url: options.LlmUrlOption = None,
     threshold: options.ThresholdOption = None,
     input_format: options.FromOption = None,
     encoding: options.EncodingOption = None,
@@ -60,7 +62,7 @@ def network(
 
     thresholds, given = options.pair_thresholds(threshold), options.read_cast(cast_file)
     annotator = Annotator(
-        engine, thresholds, Stretches.WHERE_MISSING, Characters.WHERE_MISSING, given
+        engine, thresholds, Stretches.WHERE_MISSING, Characters.WHERE_MISSING, given, llm
     )
     runner = Runner(annotator, ReadOptions(input_format, encoding, text_column), jobs, scheduler)
     suffixes = [f".{name}" for name in ([to] if to else _FORMATS)]

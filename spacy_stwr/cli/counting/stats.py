@@ -118,6 +118,8 @@ def stats(
     group: options.GroupOption = None,
     level: options.LevelOption = None,
     engine: options.EngineOption = options.DEFAULT_ENGINE,
+    llm: options.LlmOption = None,
+    llm_url: options.LlmUrlOption = None,
     threshold: options.ThresholdOption = None,
     input_format: options.FromOption = None,
     encoding: options.EncodingOption = None,
@@ -131,7 +133,11 @@ def stats(
     if group and meta:
         raise UsageError("--meta describes a document. For a group, give --group once more.")
     annotator = Annotator(
-        engine, options.pair_thresholds(threshold), Stretches.WHERE_MISSING, Characters.NEVER
+        engine,
+        options.pair_thresholds(threshold),
+        Stretches.WHERE_MISSING,
+        Characters.NEVER,
+        llm=llm,
     )
     runner = Runner(annotator, ReadOptions(input_format, encoding, text_column), jobs, scheduler)
     breakdown = Breakdown(group or (), taken=groups.COLUMNS)

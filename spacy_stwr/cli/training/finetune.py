@@ -6,17 +6,33 @@ from typing import Annotated
 
 import typer
 
+from spacy_stwr.cli.batch.annotator import Annotator, Characters, Stretches
 from spacy_stwr.cli.console import print_note
-from spacy_stwr.cli.options import DEFAULT_ENGINE, EngineOption
+from spacy_stwr.cli.options import DEFAULT_ENGINE, EngineOption, LlmUrlOption, check_llm
 from spacy_stwr.cli.training.steps import GpuOption, ResumeOption, read_overrides, takes_overrides
-from spacy_stwr.errors import InputError
+from spacy_stwr.errors import InputError, require_extra
 from spacy_stwr.formats import ReadOptions
 from spacy_stwr.formats.display.controls import printable
+from spacy_stwr.schema import Record
 from spacy_stwr.training.finetuning.division import divide
 from spacy_stwr.training.finetuning.report import format_result, list_unused
 from spacy_stwr.training.finetuning.run import Run
 from spacy_stwr.training.finetuning.unused import find_unchecked
-from spacy_stwr.training.gold import choose_gold, read_labelled
+from spacy_stwr.training.gold import (
+    as_model_labelled,
+    choose_gold,
+    filter_gold,
+    find_objection,
+    read_labelled,
+)
+
+
+def _with_model_labels(documents: list[tuple[Path, Record]], engine: str, llm: str) -> list[Record]:
+    """The gold, and the other documents with the language model's characters."""
+    annotator = Annotator(engine, (), Stretches.WHERE_MISSING, Characters.WHERE_MISSING, llm=llm)
+    labelled = annotator.run_watched([record for _, record in documents if find_objection(record)])
+    gold = filter_gold((path, record) for path, record in documents if not find_objection(record))
+    return gold + [as_model_labelled(record) for record in labelled]
 
 
 @takes_overrides
@@ -26,14 +42,27 @@ def finetune(
     corrections: Annotated[Path, typer.Argument(help="What `review` saved, or a folder of such.")],
     output: Annotated[Path, typer.Option("--output", "-o", help="It gets model-last.")],
     engine: EngineOption = DEFAULT_ENGINE,
+    llm: Annotated[
+        str | None,
+        typer.Option(
+            "--llm",
+            metavar="NAME",
+            help="Where nothing is checked, learn the characters from this language model.",
+            callback=check_llm,
+        ),
+    ] = None,
+    llm_url: LlmUrlOption = None,
     resume: ResumeOption = False,
     gpu_id: GpuOption = -1,
 ) -> None:
     """Learn from checked passages, and say whether that helped on a part that was kept back."""
+    require_extra("train", "Fine-tuning", "torch")
     documents = read_labelled([corrections], ReadOptions())
-    unchecked = list(find_unchecked(record for _, record in documents))
+    unchecked = list(find_unchecked(record for _, record in documents if record.checked or not llm))
     try:
-        divisions = divide(choose_gold(documents))
+        divisions = divide(
+            _with_model_labels(documents, engine, llm) if llm else choose_gold(documents)
+        )
         if not divisions:
             raise InputError(f"{corrections}: the checked passages have no words.")
     except InputError:

@@ -22,6 +22,7 @@ from spacy_stwr.errors import InputError
 from spacy_stwr.evaluation.calibration import fit_calibration
 from spacy_stwr.evaluation.characters import Attributed, CharacterScores
 from spacy_stwr.training.characters.readings import Reading
+from spacy_stwr.training.gold import MODEL_LABELLED
 
 Log = Callable[[str], None]
 
@@ -123,8 +124,10 @@ class Recipe:
 
     def train(self, read: Callable[..., Iterator[Reading]], log: Log) -> BuiltInEngine:
         """`read` takes names of the config's paths, and yields their texts."""
-        vocabulary = _find_vocabulary(read("train", "texts"))
-        weights = _learn(list(read("train")), vocabulary, self._views, self._schedules, log)
+        vocabulary = _find_vocabulary(read("train", MODEL_LABELLED, "texts"))
+        weights = _learn(
+            list(read("train", MODEL_LABELLED)), vocabulary, self._views, self._schedules, log
+        )
         weights.calibration, weights.name = _calibrate(weights, list(read("dev"))), self._name
         log(f"Calibrated to {weights.calibration}")
         return BuiltInEngine(weights)

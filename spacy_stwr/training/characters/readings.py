@@ -1,7 +1,7 @@
 """Gold texts with the stretches that an engine finds in them, whole or in part."""
 
 import hashlib
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
 from functools import cached_property
 from pathlib import Path
@@ -10,12 +10,13 @@ from spacy.language import Language
 
 from spacy_stwr.cast import MENTIONS
 from spacy_stwr.characters.text import Text
+from spacy_stwr.corrections.marks import find_language_model
 from spacy_stwr.errors import InputError
 from spacy_stwr.formats import find_files, read_records, write_records
 from spacy_stwr.german.words import split_words
 from spacy_stwr.records import get_stretches
 from spacy_stwr.schema import ROLES, Extent, Record, Stretch
-from spacy_stwr.training.gold import filter_gold
+from spacy_stwr.training.gold import as_model_labelled, filter_gold
 
 
 def _cut(stretches: list[Stretch], start: int, end: int) -> list[Stretch]:
@@ -57,14 +58,31 @@ class Reading:
         return Reading(gold, _cut(self.stretches, start, end))
 
 
-def read_all(path: Path, nlp: Language, cache: Path, *, is_gold: bool = True) -> Iterator[Reading]:
+def take_gold(file: Path, records: list[Record]) -> list[Record]:
+    return filter_gold((file, record) for record in records)
+
+
+def take_model_labels(file: Path, records: list[Record]) -> list[Record]:
+    if other := next((record for record in records if not find_language_model(record)), None):
+        raise InputError(
+            f"{file}: document {other.id!r} is no output of `annotate --llm`, in JSON Lines."
+        )
+    return list(map(as_model_labelled, records))
+
+
+def read_all(
+    path: Path,
+    nlp: Language,
+    cache: Path,
+    take: Callable[[Path, list[Record]], list[Record]] | None,
+) -> Iterator[Reading]:
     """The documents of a file or folder. Their stretches are kept, so that a stop is cheap."""
     files = find_files(path) if path.is_dir() else [path]
     if not files:
         raise InputError(f"{path}: there are no texts to learn from.")
     for file in files:
         records = [record for record in read_records(file) if record.text.strip()]
-        records = filter_gold((file, record) for record in records) if is_gold else records
+        records = take(file, records) if take else records
         texts = list(dict.fromkeys(record.text for record in records))
         digest = hashlib.sha256("\0".join(texts).encode())
         kept = cache / f"{file.stem}-{digest.hexdigest()[:12]}.jsonl"

@@ -9,7 +9,7 @@ from lxml import etree
 
 from spacy_stwr.cast import MENTIONS, Character
 from spacy_stwr.errors import InputError
-from spacy_stwr.evaluation.characters import FRAME_KIND
+from spacy_stwr.evaluation.characters import FRAME_KIND, GOLD_LEVEL
 from spacy_stwr.formats import write_records
 from spacy_stwr.schema import CAST_LAYERS, Record, Stretch
 from spacy_stwr.training.corpus.download import Entry, verify
@@ -26,11 +26,16 @@ def read_novel(path: Path) -> str:
     return "\n\n".join(filter(None, (" ".join("".join(b.itertext()).split()) for b in blocks)))
 
 
+def read_book(path: Path) -> str:
+    """The text of an ELTeC file or of a plain one."""
+    return read_novel(path) if path.suffix == ".xml" else path.read_text("utf-8-sig")
+
+
 def _make_stretch(label: dict[str, Any]) -> Stretch:
     """A company at large, like an unknown addressee, is none of the cast."""
     stretch = Stretch(label["span"][0], label["span"][1], label["type"], characters=label["by"])
     stretch.addressees = label["to"] if isinstance(label["to"], list) else []
-    stretch.further = {FRAME_KIND: label["frame"]}
+    stretch.further = {FRAME_KIND: label["frame"], GOLD_LEVEL: label.get("level", 1)}
     return stretch
 
 
@@ -58,7 +63,9 @@ def convert_novels(entries: list[Entry], folder: Path, output: Path, *, labels: 
     """
     verify(entries, folder)
     for entry in (entry for entry in entries if entry.split in SPLITS):
-        novel = Record(Path(entry.path).stem, read_novel(folder / entry.local))
-        paths = sorted((labels / "characters").glob(f"{novel.id}*.json"), key=lambda p: p.stem)
+        novel = Record(Path(entry.path).stem, read_book(folder / entry.local))
+        # The labels of a Swiss novel are named after its number alone.
+        stem = novel.id.partition("_")[0] if novel.id.startswith("GSW") else novel.id
+        paths = sorted((labels / "characters").glob(f"{stem}*.json"), key=lambda p: p.stem)
         place = output / entry.split if paths else output / "unlabelled" / entry.split
         write_records([_label(novel, p) for p in paths] or [novel], place / f"{novel.id}.jsonl")

@@ -5,12 +5,7 @@ from pathlib import Path
 from spacy_stwr.formats import write_records
 from spacy_stwr.schema import Record
 from spacy_stwr.training.corpus.download import Entry, verify
-from spacy_stwr.training.corpus.novels import read_novel
-
-
-def read_book(path: Path) -> str:
-    """The text of an ELTeC file or of a plain one."""
-    return read_novel(path) if path.suffix == ".xml" else path.read_text("utf-8-sig")
+from spacy_stwr.training.corpus.novels import read_book
 
 
 def convert_texts(entries: list[Entry], folder: Path, output: Path) -> None:

@@ -11,6 +11,7 @@ from spacy_stwr.training.finetuning.division import Division
 from spacy_stwr.training.finetuning.run import Result
 from spacy_stwr.training.finetuning.unused import Unused
 from spacy_stwr.training.finetuning.verdicts import LEAST_CASES, Change, Outcome, Verdict
+from spacy_stwr.training.gold import list_labelling_models
 
 _EXAMPLES = 5
 _VERDICTS = {
@@ -39,6 +40,17 @@ def _describe_division(divisions: Sequence[Division]) -> str:
             "scores, so the corrections among them were not learnt."
         )
     return f"Only {learnt:,} words are checked. That is too little to keep a part back for scores."
+
+
+def _describe_labels(divisions: Sequence[Division]) -> str:
+    labelled = [d.gold for d in divisions if list_labelling_models([d.gold])]
+    if not labelled:
+        return ""
+    return (
+        f"{_count_words(labelled):,} of these words are model-labelled, by "
+        f"{', '.join(list_labelling_models(labelled))}, and no person has checked them. There, "
+        "the scores only measure the agreement with that model."
+    )
 
 
 def _describe(name: str, places: str, outcome: Outcome | None) -> str:
@@ -97,6 +109,7 @@ def format_result(result: Result, divisions: Sequence[Division], engine: str, pa
     """The verdict on the whole comes last, where the eye falls."""
     paragraphs = [
         fill(_describe_division(divisions), 100),
+        fill(_describe_labels(divisions), 100),
         _tabulate(result),
         fill(_describe("Stretches", "sentences", result.stretches), 100),
         fill(_describe("Characters", "stretches", result.characters), 100),

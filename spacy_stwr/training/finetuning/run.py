@@ -11,7 +11,7 @@ from spacy.language import Language
 from spacy_stwr.characters.protocol import CharacterEngine, Example
 from spacy_stwr.corrections.marks import without_corrections
 from spacy_stwr.engines.storage import write_files
-from spacy_stwr.errors import PipelineError, require_extra
+from spacy_stwr.errors import PipelineError
 from spacy_stwr.evaluation.characters import Attributed
 from spacy_stwr.german.words import split_words
 from spacy_stwr.loading import load_built_in
@@ -24,6 +24,7 @@ from spacy_stwr.training.finetuning.stretches import load_start, train_stretches
 from spacy_stwr.training.finetuning.unused import Unused, find_unlearned
 from spacy_stwr.training.finetuning.verdicts import Change, Outcome
 from spacy_stwr.training.fitting import read_config
+from spacy_stwr.training.gold import MODEL_LABELLED, list_labelling_models
 
 
 @dataclass
@@ -56,7 +57,6 @@ class Run:
         overrides: dict[str, Any],
         note: Callable[[str], None],
     ) -> None:
-        require_extra("train", "Fine-tuning", "torch")
         self._divisions, self._config, self._overrides = divisions, config, overrides
         self._schedule = read_config(config, overrides).get(CHARACTERS, {})
         if not self._schedule:
@@ -140,6 +140,8 @@ class Run:
         shutil.rmtree(draft, ignore_errors=True)
         draft.parent.mkdir(parents=True, exist_ok=True)
         self._nlp.add_pipe(FACTORY)
+        if models := list_labelling_models(division.gold for division in self._divisions):
+            self._nlp.meta[MODEL_LABELLED] = models
         self._nlp.to_disk(draft)
         write_files(draft / FACTORY, self._characters.to_files())
         shutil.rmtree(path, ignore_errors=True)

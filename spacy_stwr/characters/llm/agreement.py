@@ -1,0 +1,92 @@
+"""Compare the language model with the built-in engine: to notice a weak model, and for a score."""
+
+import re
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Mapping, Sequence
+
+from spacy_stwr.cast import Character
+from spacy_stwr.characters.llm.prompts import Entry, People
+from spacy_stwr.characters.protocol import Attribution
+from spacy_stwr.errors import PipelineError
+from spacy_stwr.german.spelling import fold
+from spacy_stwr.schema import CHARACTERS, DIRECT, Stretch, find_levels
+
+# How often a large model is right on dev, by whether the built-in engine agrees, and by whether
+# the stretch is a direct one of level 1. benchmarks/language_model.py counts that.
+SCORES = {(True, True): 0.99, (True, False): 0.97, (False, True): 0.9, (False, False): 0.8}
+SURE = min(SCORES[True, True], SCORES[True, False])
+# A model is too weak if it contradicts so many plain frames, and more than this share of them.
+_LEAST, _SHARE = 5, 1 / 3
+_FORMS_OF_ADDRESS = {"herr", "frau", "fräulein", "von"}
+
+
+def _list_words(*names: str) -> set[str]:
+    return {fold(word).lower() for word in re.findall(r"\w+", " ".join(names))} - _FORMS_OF_ADDRESS
+
+
+def _find_plain_name(stretch: Stretch, text: str, cast: Mapping[str, Character]) -> set[str]:
+    """If a speech's frame names its speaker, as in "sagte Effi", the words of all their names."""
+    is_speech = stretch.type == DIRECT and not stretch.is_given(CHARACTERS)
+    if not (is_speech and len(stretch.characters) == len(stretch.speakers) == 1):
+        return set()
+    (start, end), speaker = stretch.speakers[0], cast[stretch.characters[0]]
+    names = _list_words(*speaker.names)
+    is_framed = any(first <= start and end <= last for first, last in stretch.frames)
+    is_named = is_framed and not speaker.narrator and names & _list_words(text[start:end])
+    return names if is_named else set()
+
+
+class Frames:
+    """Keeps count of the frames that plainly name the speaker, and that the model contradicts."""
+
+    def __init__(self, model: str, text: str, built_in: Attribution) -> None:
+        cast = {character.id: character for character in built_in.cast}
+        self._model = model
+        self._names = [_find_plain_name(stretch, text, cast) for stretch in built_in.stretches]
+        self._is_wrong: dict[int, bool] = {}
+
+    def check(self, answers: Mapping[int, People], entries: Iterable[Entry]) -> None:
+        """`answers` are by the indexes of their stretches."""
+        words: dict[str, set[str]] = defaultdict(set)
+        for entry in entries:
+            words[entry.id] |= _list_words(entry.name, *entry.names, *entry.descriptions)
+        for index, people in answers.items():
+            if names := self._names[index]:
+                calls = (words[id] | _list_words(id) for id in people.by)
+                self._is_wrong[index] = all(map(names.isdisjoint, calls))
+        wrong, seen = sum(self._is_wrong.values()), len(self._is_wrong)
+        if wrong >= _LEAST and wrong > _SHARE * seen:
+            raise PipelineError(
+                f"The language model {self._model} is too weak for this task: it contradicts "
+                f"{wrong} of {seen} frames that plainly name the speaker. The built-in engine "
+                "will do better. Use that, or a larger model."
+            )
+
+
+def find_agreement(speakers: Sequence[Character | None], built_in: Attribution) -> list[bool]:
+    """For each stretch, whether the built-in engine has the same speaker.
+
+    Two characters are the same if one is called by the other's name. They are also matched one to
+    one, those with the most stretches in common first.
+    """
+    cast = {character.id: character for character in built_in.cast}
+    others = [cast[s.characters[0]] if s.characters else None for s in built_in.stretches]
+    pairs = list(zip(speakers, others, strict=True))
+    same = set()
+    taken: set[tuple[int, Character]] = set()
+    for (own, other), _ in Counter(pairs).most_common():
+        if own and other:
+            if taken.isdisjoint(both := {(0, own), (1, other)}):
+                taken |= both
+                same.add((own, other))
+            elif other.name in (own.name, *own.names, *own.descriptions):
+                same.add((own, other))
+    return [pair in same for pair in pairs]
+
+
+def find_scores(stretches: Sequence[Stretch], agreement: Sequence[bool]) -> list[float]:
+    levels = find_levels(stretch.extent for stretch in stretches)
+    return [
+        SCORES[agrees, stretch.type == DIRECT and level == 1]
+        for stretch, level, agrees in zip(stretches, levels, agreement, strict=True)
+    ]

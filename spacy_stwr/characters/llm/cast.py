@@ -1,0 +1,89 @@
+"""The characters that the language model has listed so far."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import asdict, replace
+from typing import Any
+
+from spacy_stwr.cast import GENDERS, Character, make_id
+from spacy_stwr.characters import grammar
+from spacy_stwr.characters.llm.prompts import Entry
+
+# So many characters are described in a request. The others have only their names there.
+_DESCRIBED = 50
+_MOST_NAMES = 12
+
+
+def _join(first: Entry, second: Entry) -> Entry:
+    """The first, with all that only the second knows."""
+    return Entry(
+        id=first.id,
+        name=first.name or second.name or first.id,
+        names=[*dict.fromkeys(first.names + second.names)][:_MOST_NAMES],
+        descriptions=[*dict.fromkeys(first.descriptions + second.descriptions)][:_MOST_NAMES],
+        gender=next((e.gender for e in (first, second) if e.gender in GENDERS), None),
+        narrator=first.narrator or second.narrator,
+        note=first.note or second.note,
+    )
+
+
+class Cast:
+    """`entries` are by the model's ids, with those last that it has used last."""
+
+    def __init__(self, given: Sequence[Character]) -> None:
+        self._given = {character.id: character for character in given}
+        self._fixed = {character.id: Entry(**asdict(character)) for character in given}
+        self.entries = dict(reversed(self._fixed.items()))
+
+    def learn(self, entries: Iterable[Entry]) -> None:
+        """The model may add to what the user says of a character, but it cannot change that."""
+        for entry in entries:
+            joined = _join(entry, self.entries.pop(entry.id, entry))
+            self.entries[entry.id] = _join(self._fixed.get(entry.id, joined), joined)
+
+    def touch(self, ids: Iterable[str]) -> None:
+        for id in ids:
+            self.entries[id] = self.entries.pop(id)
+
+    def describe(self, id: str) -> dict[str, Any]:
+        return self.entries[id].model_dump(exclude_defaults=True)
+
+    def show(self) -> Iterator[dict[str, Any]]:
+        for number, (id, entry) in enumerate(reversed(self.entries.items())):
+            is_described = number < _DESCRIBED or entry.narrator or id in self._given
+            yield self.describe(id) if is_described else {"id": id, "name": entry.name}
+
+    def merge(self, groups: Iterable[list[str]]) -> dict[str, str]:
+        """Return what each id has become. A given character never becomes another."""
+        becomes = {id: id for id in self.entries}
+        for group in filter(None, groups):
+            ids = dict.fromkeys(becomes[id] for id in group)
+            kept, *others = sorted(ids, key=lambda id: id not in self._given)
+            for other in (id for id in others if id not in self._given):
+                self.entries[kept] = _join(self.entries[kept], self.entries.pop(other))
+                becomes = {id: kept if new == other else new for id, new in becomes.items()}
+        return becomes
+
+    def make_characters(self, ids: Sequence[str], text: str) -> dict[str, Character]:
+        """Those of `ids`, and then the other given ones. Of names, only the text's own count."""
+        cast: dict[str, Character] = {}
+        taken_ids, taken_names = set(self._given), {c.name.casefold() for c in self._given.values()}
+        for id in dict.fromkeys([*ids, *self._given]):
+            entry = self.entries[id]
+            if given := self._given.get(id):
+                cast[id] = replace(given, gender=entry.gender, narrator=entry.narrator)
+                continue
+            name, count = entry.name or "?", 1
+            # Two rows with one name would be one character in a cast file.
+            while name.casefold() in taken_names:
+                count += 1
+                name = f"{entry.name} ({count})"
+            names, descriptions = (
+                [call for call in calls if call and call != grammar.I and call in text]
+                for calls in (entry.names, entry.descriptions)
+            )
+            names = [grammar.I] * entry.narrator + names
+            own_id = make_id(name, taken_ids)
+            cast[id] = Character(own_id, name, names, descriptions, entry.gender, entry.narrator)
+            taken_ids.add(own_id)
+            taken_names.add(name.casefold())
+        return cast

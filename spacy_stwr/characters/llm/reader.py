@@ -1,0 +1,164 @@
+"""Have the language model read one document, and check each of its answers."""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Sequence
+from typing import TypeVar
+
+from pydantic import ValidationError
+
+from spacy_stwr.cast import Character
+from spacy_stwr.characters.llm import prompts
+from spacy_stwr.characters.llm.agreement import Frames
+from spacy_stwr.characters.llm.book import Book
+from spacy_stwr.characters.llm.cache import CachedServer
+from spacy_stwr.characters.llm.cast import Cast
+from spacy_stwr.characters.llm.prompts import Answer, MergeAnswer, PartAnswer, People, Request
+from spacy_stwr.characters.llm.server import MORE_CONTEXT
+from spacy_stwr.errors import InputError
+from spacy_stwr.progress import report
+from spacy_stwr.schema import ADDRESSEES, CHARACTERS, DIRECT, Extent, Stretch
+
+A = TypeVar("A", bound=Answer)
+ATTEMPTS = 4
+
+
+class _BadAnswerError(Exception):
+    """Its message goes on from "the last answer"."""
+
+
+def _check_ids(ids: Iterable[str], known: set[str]) -> None:
+    if unknown := [id for id in ids if id not in known]:
+        raise _BadAnswerError(f"used the character {unknown[0][:40]!r}, whom it never listed.")
+
+
+def _check_start(answer: Answer) -> None:
+    if prompts.CHECK.lower() not in answer.check.lower():
+        raise _BadAnswerError(
+            f"shows that the server may have dropped the start of the request. {MORE_CONTEXT}"
+        )
+
+
+class Reader:
+    """`people` has each stretch's speakers and addressees, by their ids in `cast`."""
+
+    def __init__(
+        self,
+        book: Book,
+        stretches: Sequence[Stretch],
+        given: Sequence[Character],
+        server: CachedServer,
+        frames: Frames,
+    ) -> None:
+        self._book, self._stretches, self._server, self._frames = book, stretches, server, frames
+        self.cast = Cast(given)
+        self.people = [self._bind(s, People(by=[], to=[])) for s in stretches]
+        self._parts: list[list[int]] = []
+
+    @staticmethod
+    def _bind(stretch: Stretch, people: People) -> People:
+        return People(
+            by=stretch.characters if stretch.is_given(CHARACTERS) else people.by,
+            to=stretch.addressees if stretch.is_given(ADDRESSEES) else people.to,
+        )
+
+    def read(self) -> None:
+        parts = list(self._book.split())
+        for done, part in enumerate(parts):
+            report(done, len(parts) + 1)
+            self._read_part(part, attempt=1)
+        if len(self._parts) > 1 and len(self.cast.entries) > 1:
+            report(len(parts), len(parts) + 1)
+            self._merge_doubles()
+
+    def _ask(self, request: Request, form: type[A]) -> A:
+        reply = self._server.ask(request)
+        # A server that ignores the schema lets the model think aloud, or use Markdown.
+        text = reply.text.rpartition("</think>")[2]
+        try:
+            return form.model_validate_json(text[text.find("{") : text.rfind("}") + 1])
+        except ValidationError:
+            if reply.is_refused:
+                raise _BadAnswerError("was a refusal.") from None
+            if reply.is_cut_off:
+                advice = f"Raise the server's limit for answers, or its context. {MORE_CONTEXT}"
+                raise _BadAnswerError(f"was cut off. {advice}") from None
+            raise _BadAnswerError("was no JSON of the form that was asked for.") from None
+
+    def _give_up(self, request: Request, subject: str, fault: _BadAnswerError) -> InputError:
+        """The next run gets this far with the cache, and then tries once more."""
+        self._server.forget(request)
+        return InputError(
+            f"{self._server.model} gave no usable answer in {ATTEMPTS} attempts for {subject}. "
+            f"The last answer {fault}"
+        )
+
+    def _label(self, index: int, number: int | None) -> str:
+        stretch, people = self._stretches[index], self.people[index]
+        known = [f"{key} {', '.join(ids)}" for key, ids in people if ids]
+        type = stretch.type if stretch.type != DIRECT else None
+        return " ".join(str(part) for part in (number, type, *known) if part) or "?"
+
+    def _read_part(self, part: Extent, attempt: int) -> None:
+        if not (asked := self._book.find_open(part)):
+            return
+        numbers = {index: number for number, index in enumerate(asked, 1)}
+        labels = {n: self._label(n, numbers.get(n)) for n in self._book.find_shown(part)}
+        passage = self._book.show(part, labels)
+        request = prompts.ask_about_part(self.cast.show(), passage, len(asked)).again(attempt)
+        try:
+            self._take(self._ask(request, PartAnswer), numbers)
+        except _BadAnswerError as fault:
+            if attempt == ATTEMPTS:
+                subject = f"the passage at character {self._stretches[asked[0]].start_char:,}"
+                raise self._give_up(request, subject, fault) from None
+            for half in self._book.halve(part):
+                self._read_part(half, attempt + 1)
+
+    def _take(self, answer: PartAnswer, numbers: dict[int, int]) -> None:
+        found = {
+            index: self._bind(self._stretches[index], people)
+            for index, number in numbers.items()
+            if (people := answer.stretches.get(str(number)))
+        }
+        self._frames.check(found, [*self.cast.entries.values(), *answer.characters])
+        _check_start(answer)
+        if len(found) < len(numbers):
+            raise _BadAnswerError(f"left out {len(numbers) - len(found)} of the stretches.")
+        used = [id for people in found.values() for id in people.by + people.to]
+        _check_ids(used, {*self.cast.entries, *(entry.id for entry in answer.characters)})
+        self.cast.learn(answer.characters)
+        self.cast.touch(used)
+        for index, people in found.items():
+            self.people[index] = people
+        self._parts.append(list(found))
+
+    def _describe_cast(self) -> list[dict]:
+        """Those who talk to each other, or who belong to distant scenes, are seldom one person."""
+        passages: dict[str, set[int]] = defaultdict(set)
+        partners: dict[str, Counter[str]] = defaultdict(Counter)
+        for number, indexes in enumerate(self._parts, 1):
+            for people in (self.people[index] for index in indexes):
+                for id in people.by + people.to:
+                    passages[id].add(number)
+                    partners[id].update(people.to if id in people.by else people.by)
+        return [
+            self.cast.describe(id)
+            | {"passages": sorted(passages[id])}
+            | {"talks_with": [other for other, _ in partners[id].most_common(4)]}
+            for id in sorted(self.cast.entries)
+        ]
+
+    def _merge_doubles(self, attempt: int = 1) -> None:
+        request = prompts.ask_for_doubles(self._describe_cast()).again(attempt)
+        try:
+            _check_start(answer := self._ask(request, MergeAnswer))
+            _check_ids((id for group in answer.same for id in group), set(self.cast.entries))
+        except _BadAnswerError as fault:
+            if attempt == ATTEMPTS:
+                raise self._give_up(request, "the list of characters", fault) from None
+            return self._merge_doubles(attempt + 1)
+        becomes = self.cast.merge(answer.same)
+        self.people = [
+            People(by=[becomes[id] for id in p.by], to=[becomes[id] for id in p.to])
+            for p in self.people
+        ]

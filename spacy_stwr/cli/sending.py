@@ -1,0 +1,26 @@
+"""Say in one line, before the work starts, where --llm sends the texts."""
+
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+
+from spacy_stwr.characters.llm.cache import LOGGER, describe_sending
+from spacy_stwr.characters.llm.server import find_url
+from spacy_stwr.cli.console import print_note
+
+
+def announce(llm: str | None, measure: Callable[[], list[int]] | None) -> None:
+    """`measure` gives the lengths of the texts. A command that finds no characters has none."""
+    if llm and not measure:
+        print_note(f"This needs no characters, so nothing is sent to {llm}.")
+    elif llm and measure and (url := find_url()) and (lengths := measure()):
+        print_note(describe_sending(llm, url, characters=sum(lengths), documents=len(lengths)))
+
+
+@contextmanager
+def announced(has_llm: bool) -> Iterator[None]:
+    """Within the block, the engine does not repeat that line for each text."""
+    before, LOGGER.disabled = LOGGER.disabled, has_llm
+    try:
+        yield
+    finally:
+        LOGGER.disabled = before
