@@ -2,8 +2,11 @@
 
 import json
 import shutil
+import subprocess
 import sys
 import time
+from contextlib import contextmanager
+from urllib.request import ProxyHandler, build_opener
 
 import pytest
 
@@ -41,6 +44,24 @@ def contents(folder):
 
 def results(folder):
     return sorted(name for name in contents(folder) if name != ".stwr-journal")
+
+
+@contextmanager
+def running(*arguments, cwd=None):
+    """Yield a function that asks the command's server. In the end, the command is killed."""
+    call = [*PROGRAM, *map(str, arguments), "--no-browser"]
+    with subprocess.Popen(call, stdout=subprocess.PIPE, text=True, cwd=cwd) as process:
+        try:
+            base, query = process.stdout.readline().strip().split("/?")
+
+            def ask(path, revision=None, document=None, **edit):
+                body = json.dumps({"revision": revision, "edit": edit}).encode() if edit else None
+                link = f"{base}{path}?{query}" + (f"&document={document}" if document else "")
+                return build_opener(ProxyHandler({})).open(link, body).read()
+
+            yield ask
+        finally:
+            process.kill()
 
 
 def wait_until(condition):

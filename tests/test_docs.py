@@ -29,8 +29,8 @@ def test_examples_run(page, tmp_path, monkeypatch, capsys):
 
 
 def shell_lines(start):
-    # The tutorial's commands build on each other, so tests/test_tutorial.py runs them in order.
-    pages = [page for page in PAGES if page.name != "tutorial.md"]
+    # A tutorial's commands build on each other, so tests/test_tutorial*.py run them in order.
+    pages = [page for page in PAGES if not page.name.startswith("tutorial")]
     blocks = (re.findall(r"```sh\n(.*?)```", p.read_text("utf-8"), re.DOTALL) for p in pages)
     lines = (line for found in blocks for line in "".join(found).splitlines())
     return [shlex.split(line, comments=True) for line in lines if line.startswith(start)]

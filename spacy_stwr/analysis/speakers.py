@@ -39,6 +39,13 @@ class Tally:
         return len(self.seen)
 
 
+class Speakers(NamedTuple):
+    """Those who speak in a document, and all of its speeches."""
+
+    cast: list[Character]
+    speeches: list[Speech]
+
+
 class Part(NamedTuple):
     """What a character says in a document or a section."""
 
@@ -112,17 +119,23 @@ def find_traits(character: Character, traits: Sequence[str]) -> Key:
     return tuple(getattr(character, TRAITS[trait]) or "" for trait in traits)
 
 
-def count_kinds(
-    record: Record, *, types: Collection[str], media: Collection[str] = (), traits: Sequence[str]
-) -> tuple[int, dict[Key, dict[str, int]]]:
-    """All words of speech, and the counts of those who speak and have the same traits."""
-    kinds = {character.id: find_traits(character, traits) for character in record.cast or ()}
+def list_speakers(
+    record: Record, *, types: Collection[str], media: Collection[str] = ()
+) -> Speakers:
     speeches = find_speeches(record, types, media)
+    ids = {id for speech in speeches for id in speech.stretch.characters}
+    return Speakers([c for c in record.cast or () if c.id in ids], speeches)
+
+
+def count_kinds(found: Speakers, traits: Sequence[str]) -> tuple[int, dict[Key, dict[str, int]]]:
+    """All words of speech, and the counts of those who speak and have the same traits."""
+    kinds = {character.id: find_traits(character, traits) for character in found.cast}
+    speeches = found.speeches
     tallies: dict[Key, Tally] = defaultdict(Tally)
     for speech in speeches:
         for kind in {kinds[id] for id in speech.stretch.characters}:
             tallies[kind].add(speech)
-    speakers = Counter(map(kinds.get, {id for s in speeches for id in s.stretch.characters}))
+    speakers = Counter(kinds.values())
     counts = {
         kind: {"characters": speakers[kind], "utterances": tally.utterances, "words": tally.words}
         for kind, tally in tallies.items()

@@ -7,8 +7,8 @@ from itertools import dropwhile
 from spacy_stwr.cast import GROUP, Character
 from spacy_stwr.characters.grammar import PARTICLES
 from spacy_stwr.characters.vocabulary import TITLES, Sort
-from spacy_stwr.characters.weights import read_weights
-from spacy_stwr.engines.storage import SHIPPED
+from spacy_stwr.characters.weights import load_weights
+from spacy_stwr.engines.storage import SHIPPED, read_files
 from spacy_stwr.formats.tables.user_table import match_key
 
 _PARTICLES = {*PARTICLES, "der", "den"}
@@ -23,7 +23,8 @@ class Surnames:
     """
 
     def __init__(self, casts: Iterable[Sequence[Character]]) -> None:
-        self._vocabulary = read_weights(SHIPPED / "characters").vocabulary
+        folder = SHIPPED / "characters"
+        self._vocabulary = load_weights(read_files(folder), origin=folder).vocabulary
         self._rivals: dict[str, set[Words]] = defaultdict(set)
         self._bearers: dict[Words, list[Character]] = defaultdict(list)
         for character in (character for cast in casts for character in cast):

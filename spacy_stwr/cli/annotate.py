@@ -1,7 +1,6 @@
 """The `annotate` command."""
 
 import dataclasses
-import sys
 from pathlib import Path
 from typing import Annotated
 
@@ -19,7 +18,7 @@ from spacy_stwr.errors import OutputError
 from spacy_stwr.formats import OUTPUT_FORMATS, ReadOptions, output_format
 
 # These formats take the stretches of level 1, and a selection must not lift others up to it.
-_OUTERMOST = ("direct", "narration")
+_OUTERMOST = ("direct", "narration", "script")
 
 
 def _default_format(path: Path | None, *, is_folder: bool, is_wide: bool) -> str:
@@ -92,11 +91,12 @@ def annotate(
         ),
     ] = None,
     types: options.TypeOption = None,
+    media: options.MediumOption = None,
     level: options.LevelOption = None,
     context: Annotated[
         int | None,
         typer.Option(
-            "--context", metavar="WORDS", min=0, help="Add the words on either side to the CSV."
+            "--context", metavar="WORDS", min=0, help="Add the words on either side to the table."
         ),
     ] = None,
     metadata: options.MetadataOption = None,
@@ -104,6 +104,7 @@ def annotate(
     input_format: options.FromOption = None,
     encoding: options.EncodingOption = None,
     text_column: options.TextColumnOption = None,
+    split: options.SplitOption = None,
     jobs: options.JobsOption = 1,
     scheduler: options.SchedulerOption = None,
     resume: Annotated[
@@ -118,13 +119,17 @@ def annotate(
         raise UsageError("Give --keep or --replace, not both.")
     stretches = Stretches.KEPT if keep else Stretches.ALL if replace else Stretches.WHERE_OPEN
     annotator = Annotator(engine, thresholds, stretches, when, options.read_cast(cast), llm)
-    runner = Runner(annotator, ReadOptions(input_format, encoding, text_column), jobs, scheduler)
+    reading = ReadOptions(input_format, encoding, text_column, split)
+    runner = Runner(annotator, reading, jobs, scheduler)
     path, is_wide = options.output_path(output), context is not None or bool(meta)
     folder = path if path and options.is_folder(output) else None
     format = to or _default_format(path, is_folder=bool(folder), is_wide=is_wide)
-    if is_wide and format != "csv":
-        raise UsageError(f"--context and --meta add columns to csv, but the format is {format}.")
-    selection = Selection(tuple(types or ()), tuple(level or ()), tuple(character or ()))
+    if is_wide and format not in options.TABLE_FORMATS:
+        raise UsageError(f"--context and --meta add columns to csv and xlsx, and not to {format}.")
+    options.check_terminal(format, path)
+    selection = Selection(
+        tuple(types or ()), tuple(level or ()), tuple(character or ()), tuple(media or ())
+    )
     if selection and not level and format in _OUTERMOST:
         selection = dataclasses.replace(selection, levels=(1,))
     shelf = Shelf(runner, options.read_metadata(metadata), meta or (), force=force)
@@ -133,8 +138,6 @@ def annotate(
         write_apart(product, inputs, folder, resume=resume)
     elif resume:
         raise UsageError("--resume needs a folder for the results, such as -o results/.")
-    elif format == "spacy" and path is None and sys.stdout.isatty():
-        raise UsageError("The format 'spacy' is binary. Name a file for it with -o.")
     else:
         write_together(product, inputs, path)
     if runner.failures:

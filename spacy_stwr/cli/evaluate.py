@@ -19,6 +19,7 @@ from spacy_stwr.cli.options import (
     FromOption,
     LlmOption,
     LlmUrlOption,
+    SplitOption,
     ThresholdOption,
     parse_thresholds,
 )
@@ -90,10 +91,11 @@ def evaluate(
     ] = False,
     from_format: FromOption = None,
     encoding: EncodingOption = None,
+    split: SplitOption = None,
 ) -> None:
     """Score an engine against labelled texts."""
     thresholds = parse_thresholds(threshold)
-    records = read_all_gold(gold, ReadOptions(format=from_format, encoding=encoding))
+    records = read_all_gold(gold, ReadOptions(format=from_format, encoding=encoding, split=split))
     if gold_cast and not any(record.cast for record in records):
         raise InputError(f"{', '.join(map(str, gold))}: --gold-cast needs gold with a cast.")
     characters = characters or any(map(_has_characters, records))

@@ -82,11 +82,12 @@ def explain(
     input_format: options.FromOption = None,
     encoding: options.EncodingOption = None,
     text_column: options.TextColumnOption = None,
+    split: options.SplitOption = None,
 ) -> None:
     """Name the features that weighed most for each stretch."""
     sources, reading = (
-        find_sources(inputs, input_format),
-        ReadOptions(input_format, encoding, text_column),
+        find_sources(inputs, input_format, text_column),
+        ReadOptions(input_format, encoding, text_column, split),
     )
     sending.announce(llm, None)
     nlp = load(engine, thresholds=options.parse_thresholds(threshold), characters=False)

@@ -1,6 +1,7 @@
 """The options that several commands share, and their checks."""
 
 import os
+import sys
 from collections.abc import Collection
 from pathlib import Path
 from typing import Annotated
@@ -16,7 +17,7 @@ from spacy_stwr.formats.tables.cast_file import CastFile, read_cast_file
 from spacy_stwr.formats.tables.metadata import Metadata
 from spacy_stwr.loading import is_trained_pipeline
 from spacy_stwr.pipeline.classifier import check_thresholds
-from spacy_stwr.schema import TYPES
+from spacy_stwr.schema import MEDIA, TYPES
 
 
 class UsageError(StwrError):
@@ -120,6 +121,19 @@ def check_types(names: list[str] | None) -> list[str] | None:
     return names
 
 
+def check_media(names: list[str] | None) -> list[str] | None:
+    for name in names or ():
+        if name not in MEDIA:
+            raise UsageError(f"Unknown medium {name!r}. Use one of {', '.join(MEDIA)}.")
+    return names
+
+
+def check_terminal(format: str | None, path: Path | None) -> None:
+    is_binary = format in OUTPUT_FORMATS and OUTPUT_FORMATS[format].is_binary
+    if is_binary and path is None and sys.stdout.isatty():
+        raise UsageError(f"The format {format!r} is binary. Name a file for it with -o.")
+
+
 def section_kind(by: str, groups: list[str] | None) -> str | None:
     """The kind of section that --by names, or None for whole documents."""
     if by != "document" and groups:
@@ -136,6 +150,7 @@ def read_metadata(path: Path | None) -> Metadata | None:
 
 
 DEFAULT_ENGINE = "compact"
+TABLE_FORMATS = ("csv", "xlsx")
 
 EngineOption = Annotated[
     str,
@@ -183,7 +198,15 @@ EncodingOption = Annotated[
 ]
 TextColumnOption = Annotated[
     str | None,
-    typer.Option("--text-column", metavar="NAME", help="The column of a CSV that holds the text."),
+    typer.Option(
+        "--text-column", metavar="NAME", help="The column of a table that holds the text."
+    ),
+]
+SplitOption = Annotated[
+    str | None,
+    typer.Option(
+        "--split", metavar="KIND", help="Take each story, chapter, … as a document of its own."
+    ),
 ]
 FromOption = Annotated[
     str | None,
@@ -222,7 +245,7 @@ MetadataOption = Annotated[
 MetaOption = Annotated[
     list[str] | None,
     typer.Option(
-        "--meta", metavar="COLUMN", help="Add this column of the metadata to the CSV. Repeatable."
+        "--meta", metavar="COLUMN", help="Add this column of the metadata to the table. Repeatable."
     ),
 ]
 GroupOption = Annotated[
@@ -251,6 +274,15 @@ CountedTypeOption = Annotated[
         callback=check_types,
     ),
 ]
+MediumOption = Annotated[
+    list[str] | None,
+    typer.Option(
+        "--medium",
+        metavar="MEDIUM",
+        help=f"Only stretches of this medium: {', '.join(MEDIA)}. Repeatable.",
+        callback=check_media,
+    ),
+]
 LevelOption = Annotated[
     list[int] | None,
     typer.Option(
@@ -269,13 +301,22 @@ ByOption = Annotated[
         "--by", metavar="document|KIND", help="Count each document, or each chapter, part, …"
     ),
 ]
+TableFormatOption = Annotated[
+    str | None,
+    typer.Option(
+        "--to",
+        metavar="FORMAT",
+        help="csv or xlsx. By default, that of the output's suffix, else csv.",
+        callback=lambda name: check_format(name, "table", TABLE_FORMATS),
+    ),
+]
 TableOption = Annotated[
     str,
     typer.Option(
         "-o",
         "--output",
         metavar="PATH",
-        help="A CSV file for all rows, or a folder that gets one for each input.",
+        help="A .csv or .xlsx file for all rows, or a folder that gets one for each input.",
         show_default=False,
     ),
 ]

@@ -21,6 +21,7 @@ from spacy_stwr.errors import InputError, OutputError
 from spacy_stwr.formats import INPUT_FORMATS, OUTPUT_FORMATS, ReadOptions, read_records
 from spacy_stwr.formats.duplicates import REVIEW_SUFFIX
 from spacy_stwr.formats.registry import format_by_suffix
+from spacy_stwr.formats.splitting import find_origin
 from spacy_stwr.loading import load_built_in
 from spacy_stwr.review.resuming import resume
 from spacy_stwr.review.storage import ReviewFile, open_review_file
@@ -41,6 +42,21 @@ def _find_output(book: Path, output: Path | None) -> Path:
     return path
 
 
+def _check_split(saved: list[Record], records: list[Record], path: Path) -> None:
+    """A review goes on only with the documents that it began with."""
+    before, now = (origin and origin[1] for origin in map(find_origin, (saved[0], records[0])))
+    if before and before != now:
+        advice = f"Give --split {before} to go on, or name another file with -o."
+        raise OutputError(
+            f"{path}: this review is split by {before}, and is left as it is. {advice}"
+        )
+    if now and not before:
+        raise OutputError(
+            f"{path}: this review is not split, and is left as it is. Leave out --split to go on. "
+            "To split it with your corrections, give it as the input."
+        )
+
+
 def _go_on(file: ReviewFile, book: Path, records: list[Record], engine: str) -> list[Record]:
     """The records with the work of the earlier review. Say what could not be carried over."""
 
@@ -50,7 +66,8 @@ def _go_on(file: ReviewFile, book: Path, records: list[Record], engine: str) -> 
             record = replace(record, provenance=record.provenance | {CHARACTERS: engine})
         return Annotator(engine)([record])[0]
 
-    if not (resumed := resume(file.read(), records, fill)):
+    _check_split(saved := file.read(), records, file.path)
+    if not (resumed := resume(saved, records, fill)):
         raise OutputError(
             f"{file.path}: this holds another text than {book}, and is left as it is. Name another "
             "file with -o, give this one as the input, or overwrite it with --force."
@@ -72,7 +89,11 @@ def _go_on(file: ReviewFile, book: Path, records: list[Record], engine: str) -> 
 
 def _find_columns(book: Path, format: str | None, records: list[Record]) -> list[str]:
     """The user's own columns, if the input is a table of texts."""
-    is_table = (format or format_by_suffix(book, INPUT_FORMATS)) in ("csv", "tsv", "jsonl")
+    is_table = (format or format_by_suffix(book, INPUT_FORMATS)) in (
+        *options.TABLE_FORMATS,
+        "tsv",
+        "jsonl",
+    )
     return list({key: None for record in records for key in record.meta if is_table})
 
 
@@ -101,6 +122,7 @@ def review(
     input_format: options.FromOption = None,
     encoding: options.EncodingOption = None,
     text_column: options.TextColumnOption = None,
+    split: options.SplitOption = None,
     force: Annotated[
         bool, typer.Option("--force", help="Overwrite the file if it is no review of this text.")
     ] = False,
@@ -110,7 +132,7 @@ def review(
     from spacy_stwr.review.session import Session
 
     path = _find_output(book, output)
-    reading = ReadOptions(format=input_format, encoding=encoding, text_column=text_column)
+    reading = ReadOptions(input_format, encoding, text_column, split)
     records = list(read_records(book, reading))
     with open_review_file(path) as file, listen(port) as listener:
         try:

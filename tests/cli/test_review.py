@@ -2,12 +2,9 @@ import json
 import re
 import shlex
 import shutil
-import subprocess
-from contextlib import contextmanager
-from urllib.request import ProxyHandler, build_opener
 
 import pytest
-from commands import PROGRAM, read_jsonl, write
+from commands import read_jsonl, running, write
 from project import ROOT
 
 from spacy_stwr.cli import main
@@ -16,23 +13,6 @@ TEI = """<TEI xmlns="http://www.tei-c.org/ns/1.0"><teiHeader/><text><body><!-- m
 <p>Botho und Lene gingen am Fluss. Lene trug den Korb, und Botho ging neben Lene her.</p>
 <p>»Es ist spät.«</p><p>»Noch nicht.«</p><p>»Doch, es wird dunkel.«</p><p>»Dann komm.«</p>
 </body></text></TEI>"""
-
-
-@contextmanager
-def running(*arguments, cwd=None):
-    """Yield a function that asks the command's server. In the end, the command is killed."""
-    call = [*PROGRAM, *map(str, arguments), "--no-browser"]
-    with subprocess.Popen(call, stdout=subprocess.PIPE, text=True, cwd=cwd) as process:
-        try:
-            base, query = process.stdout.readline().strip().split("/?")
-
-            def ask(path, revision=None, **edit):
-                body = json.dumps({"revision": revision, "edit": edit}).encode() if edit else None
-                return build_opener(ProxyHandler({})).open(f"{base}{path}?{query}", body).read()
-
-            yield ask
-        finally:
-            process.kill()
 
 
 def test_a_correction_mends_its_dialogue_and_outlives_the_process(tmp_path, capsys):

@@ -3,6 +3,7 @@ from http.client import HTTPConnection
 from urllib.parse import urlsplit
 
 import pytest
+from files import sheet_rows
 from reviewing import serving, start_session
 
 from spacy_stwr.errors import StwrError
@@ -70,6 +71,12 @@ def test_every_output_format_can_be_downloaded(link):
     for name in OUTPUT_FORMATS:
         status, content = call(link, f"/download/{name}")
         assert (status, bool(content)) == (200, True), name
+
+
+def test_the_tables_can_be_downloaded_as_workbooks(link):
+    stretches, script = (call(link, f"/download/{name}")[1] for name in ("xlsx", "script.xlsx"))
+    assert "type" in sheet_rows(stretches)[0]
+    assert sheet_rows(script)[0]["start_char"] == 0
 
 
 def test_a_port_that_is_taken_is_named(link):

@@ -16,8 +16,9 @@ from spacy_stwr.schema import DIRECT
 MAX_CHARACTERS = 20
 
 
-def _name_types(types: Collection[str]) -> str:
-    return " and ".join(name.replace("_", " ") for name in types) + " speech"
+def _name_types(types: Collection[str], media: Collection[str]) -> str:
+    names = " and ".join(name.replace("_", " ") for name in types)
+    return f"{names} {' and '.join(media) or 'speech'}"
 
 
 def _name_rows(panel: Any, names: Sequence[str]) -> None:
@@ -29,7 +30,10 @@ def _name_rows(panel: Any, names: Sequence[str]) -> None:
 
 
 def draw_speakers(
-    shares: Sequence[tuple[str, float]], title: str, types: Collection[str]
+    shares: Sequence[tuple[str, float]],
+    title: str,
+    types: Collection[str],
+    media: Collection[str] = (),
 ) -> Figure:
     """A bar for each name and its share, as far as they fit on a page."""
     shown = shares[:MAX_BARS]
@@ -40,12 +44,18 @@ def draw_speakers(
     _name_rows(panel, [name for name, _ in shown])
     as_percent(panel.xaxis, min(1.08 * max(values, default=0), 1), ticks=6)
     cut = f" (the first {len(shown)} of {len(shares):,})" * (len(shown) < len(shares))
-    figure.supxlabel(f"share of the words of {_name_types(types)}{cut}", wrap=True)
+    figure.supxlabel(f"share of the words of {_name_types(types, media)}{cut}", wrap=True)
     figure.suptitle(shorten(title, 70))
     return figure
 
 
-def draw_presence(talks: Sequence[Talk], kind: str, title: str, types: Collection[str]) -> Figure:
+def draw_presence(
+    talks: Sequence[Talk],
+    kind: str,
+    title: str,
+    types: Collection[str],
+    media: Collection[str] = (),
+) -> Figure:
     """A row for each of the main characters, with a circle for their words in each section."""
     words = [{part.character: part.words for part in talk.parts} for talk in talks]
     totals = sum(map(Counter, words), Counter())
@@ -76,6 +86,7 @@ def draw_presence(talks: Sequence[Talk], kind: str, title: str, types: Collectio
     beside.set_xlim(0, 1.6 * max(shares, default=1))
     beside.axis("off")
     figure.suptitle(shorten(title, 70))
-    note = f"A circle's area shows the words of {_name_types(types)}; the largest has {largest:,}."
+    counted = _name_types(types, media)
+    note = f"A circle's area shows the words of {counted}; the largest has {largest:,}."
     figure.supxlabel(note if table else "", color=QUIET, wrap=True)
     return figure

@@ -171,7 +171,7 @@ class Annotator:
         sending.announce(self.llm, None if self.characters is Characters.NEVER else measure)
 
     def _needs_characters(self, kept: Record) -> bool:
-        if self.characters is Characters.ALWAYS or (self.cast and self.cast.has_rows(kept.id)):
+        if self.characters is Characters.ALWAYS or (self.cast and self.cast.has_rows(kept)):
             return True
         is_other = self.llm is not None and self.llm != find_language_model(kept)
         return self.characters is Characters.WHERE_MISSING and (

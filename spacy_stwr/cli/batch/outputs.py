@@ -78,7 +78,7 @@ def write_together(product: Product, inputs: Iterable[str], path: Path | None) -
     with suppress(_NoResultsError), closing(results), open_output(path) as stream:
         if (first := next(rest := records(stream), None)) is None:
             raise _NoResultsError
-        product.write(chain([first], rest), stream)
+        product.write(chain([first], rest), stream, path)
 
 
 def _find_sources(

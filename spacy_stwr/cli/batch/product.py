@@ -17,7 +17,6 @@ from spacy_stwr.cli.batch.tasks import as_failure
 from spacy_stwr.cli.options import UsageError
 from spacy_stwr.formats import write_stream
 from spacy_stwr.formats.display.controls import PrintableStream
-from spacy_stwr.formats.tables.csv_writer import write_csv
 from spacy_stwr.schema import Record
 
 _NAMES_LISTED = 60
@@ -52,7 +51,7 @@ def _check_names(results: Iterator[Result[list[Record]]], names: Sequence[str]) 
 
 @dataclass(frozen=True)
 class Product:
-    """`context`, and the shelf's `meta`, add columns to CSV."""
+    """`context`, and the shelf's `meta`, add columns to a table of stretches."""
 
     shelf: Shelf
     format: str
@@ -104,10 +103,8 @@ class Product:
     def _is_wide(self) -> bool:
         return self.context is not None or bool(self.shelf.meta)
 
-    def write(self, records: Iterable[Record], stream: BinaryIO) -> None:
+    def write(self, records: Iterable[Record], stream: BinaryIO, path: Path | None = None) -> None:
         if stream.isatty() and self.format != "text":  # That one adds colours, and sees to it.
             stream = PrintableStream(stream)
-        if self._is_wide:
-            write_csv(records, stream, context=self.context, meta=self.shelf.meta)
-        else:
-            write_stream(records, stream, self.format)
+        columns = {"context": self.context, "meta": self.shelf.meta} if self._is_wide else {}
+        write_stream(records, stream, self.format, path, **columns)

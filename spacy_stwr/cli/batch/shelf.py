@@ -17,6 +17,7 @@ from spacy_stwr.cli.console import print_warning
 from spacy_stwr.cli.options import UsageError
 from spacy_stwr.formats.duplicates import Superseded, find_superseded
 from spacy_stwr.formats.protection import check_replaceable
+from spacy_stwr.formats.splitting import find_origin
 from spacy_stwr.formats.tables.cast_file import CastFile
 from spacy_stwr.formats.tables.metadata import Metadata, find_unknown
 from spacy_stwr.formats.tables.user_table import match_key
@@ -48,21 +49,24 @@ class Examples:
 
 
 class Document(NamedTuple, Generic[T]):
-    """What is left of a record after a worker has measured it."""
+    """What is left of a record after a worker has measured it. A section has its `book`'s id."""
 
     id: str
     meta: dict[str, Any]
     value: T
     cast_rows: set[int]
+    book: str | None
 
 
 def _measure_all(
     measure: Callable[[Record], T], cast: CastFile | None, records: list[Record]
 ) -> list[Document[T]]:
-    return [
-        Document(r.id, r.meta, measure(r), find_matched_rows(r, cast) if cast else set())
-        for r in records
-    ]
+    documents = []
+    for record in records:
+        rows, origin = find_matched_rows(record, cast) if cast else set(), find_origin(record)
+        book = origin[0] if origin else None
+        documents.append(Document(record.id, record.meta, measure(record), rows, book))
+    return documents
 
 
 def _report_cast(cast: CastFile, documents: set[str], matched: set[int]) -> None:
@@ -118,6 +122,7 @@ class Shelf:
         sources = find_sources(
             inputs,
             self.runner.options.format,
+            self.runner.options.text_column,
             is_result=lambda path: is_result(path) or path.resolve() in tables,
         )
         files = [source.path for source in sources if source.path]
@@ -142,7 +147,7 @@ class Shelf:
         if not self.force:
             cast = self.runner.annotator.cast
             check_replaceable(
-                path, format, list_new, is_recast=lambda r: bool(cast and cast.has_rows(r.id))
+                path, format, list_new, is_recast=lambda r: bool(cast and cast.has_rows(r))
             )
 
     def _find_unknown(self) -> str | None:
@@ -187,11 +192,11 @@ class Shelf:
         finish = partial(_measure_all, measure, cast)
         with closing(self.runner.run(sources, finish, distinct_ids=distinct_ids)) as results:
             for result in results:
-                for id, meta, _, cast_rows in result.value:
-                    if self.metadata and not self.metadata.join(id, meta):
+                for id, meta, _, cast_rows, book in result.value:
+                    if self.metadata and not self.metadata.join(id, meta, book):
                         without_row.add(id)
-                    if cast and match_key(id) in cast.rows:
-                        in_cast.add(match_key(id))
+                    if cast:
+                        in_cast |= cast.rows.keys() & {match_key(id), match_key(book or id)}
                     matched |= cast_rows
                     self._keys |= dict.fromkeys(meta)
                     is_empty = False

@@ -72,6 +72,7 @@ class Source:
 def find_sources(
     inputs: Iterable[str],
     format: str | None = None,
+    text_column: str | None = None,
     *,
     is_result: Callable[[Path], bool] = lambda path: False,
 ) -> list[Source]:
@@ -87,9 +88,9 @@ def find_sources(
         elif not given:
             raise UsageError("The name of an input is empty.")
         else:
-            files = find_files(path, format) if path.is_dir() else []
+            files = find_files(path, format, text_column) if path.is_dir() else []
             if files:
-                warn_of_others(path, format, is_result)
+                warn_of_others(path, format, is_result, text_column)
             for file in [file for file in files if not is_result(file)] or [path]:
                 place = PurePath(path.name or "_") if file == path else file.relative_to(path)
                 sources.setdefault(os.path.realpath(file), Source(file, place))

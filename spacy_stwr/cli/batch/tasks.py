@@ -67,7 +67,7 @@ class File:
         records = with_edition(records, self.edition.read()) if self.edition else records
         stem = PurePath(self.name).stem
         for record in records:
-            if self.alias and (record.id == stem or record.id.startswith(f"{stem}-")):
+            if self.alias and (record.id == stem or record.id.startswith((f"{stem}-", f"{stem}/"))):
                 record.id = self.alias + record.id.removeprefix(stem)
         return records
 

@@ -15,7 +15,7 @@ class Breakdown:
     """`own` are the names that a command takes for a character's traits and not for metadata.
 
     A group's key has the document's values first. `columns` names both kinds, apart from those
-    that are `taken` in the table.
+    that are `taken` in the table, and `meta` those of the metadata.
     """
 
     def __init__(
@@ -26,6 +26,7 @@ class Breakdown:
         self.names = [name for name in names if name.lower() not in own]
         self.groups = [Grouping(name) for name in self.names if name != DOCUMENT]
         self.columns = [*(heading(name, taken) for name in self.names), *self.traits]
+        self.meta = [heading(group.name, taken) for group in self.groups]
         self._lacking = {group.name: Examples() for group in self.groups}
         self._ambiguous: set[str] = set()
         self._spellings: dict[tuple[str, str], str] = {}

@@ -1,31 +1,44 @@
 """The `cast` command."""
 
 from collections import Counter, defaultdict
-from collections.abc import Collection, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import replace
 from functools import partial
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Any
 
 import typer
 
 from spacy_stwr.analysis.groups import Key, in_order, name_group
-from spacy_stwr.analysis.speakers import TRAITS, Talk, count_kinds, count_talk
+from spacy_stwr.analysis.speakers import (
+    TRAITS,
+    Speakers,
+    Talk,
+    collect_speech,
+    count_kinds,
+    count_talk,
+    list_speakers,
+)
 from spacy_stwr.cli import options
 from spacy_stwr.cli.batch.annotator import Annotator, Characters, Stretches
 from spacy_stwr.cli.batch.runner import Runner
-from spacy_stwr.cli.batch.shelf import Document, Shelf
+from spacy_stwr.cli.batch.shelf import Document, Examples, Shelf
+from spacy_stwr.cli.console import print_note
 from spacy_stwr.cli.counting.breakdown import Breakdown
-from spacy_stwr.cli.counting.job import Job, Row, name_documents, write_rows
+from spacy_stwr.cli.counting.job import Counted, Job, Row, choose_counted, name_documents
 from spacy_stwr.cli.counting.screen import print_rows
+from spacy_stwr.cli.counting.speech_files import SpeechFiles
 from spacy_stwr.cli.options import UsageError
 from spacy_stwr.formats import ReadOptions
 from spacy_stwr.formats.protection import note_cast_table
 from spacy_stwr.formats.tables.cast_file import CHARACTER_COLUMNS, character_cells
-from spacy_stwr.schema import DIRECT
+from spacy_stwr.schema import Record
 
 _COUNTS = ("utterances", "words", "share")
 _GROUP_COUNTS = ("documents", "characters", *_COUNTS)
 _ONE_BOOK = "--plot with --by draws one document. Give only one."
+
+Batches = Iterator[tuple[Path | None, Iterator[Document]]]
 
 
 def _share(words: int, total: int) -> float:
@@ -38,7 +51,28 @@ def _print_cast(columns: Sequence[str], rows: Iterable[Row]) -> None:
     print_rows(shown, (row for row in rows if row["utterances"]))
 
 
-def _count_characters(job: Job, types: Collection[str], kind: str | None) -> None:
+def _with_speech(count: Callable, counted: Counted, record: Record) -> tuple[Any, Any]:
+    return count(record), collect_speech(record, **counted)
+
+
+def _batches(job: Job, counted: Counted, texts: Path | None, count: Callable) -> Batches:
+    """The job's batches. With a folder for the `texts`, those are written on the way."""
+    count = partial(count, **counted)
+    if not texts:
+        yield from job.batches(count, **counted)
+        return
+    files = SpeechFiles(texts, job.shelf, job.sources)
+
+    def write(document: Document) -> Document:
+        files.write(document.id, document.value[1])
+        return document._replace(value=document.value[0])
+
+    for path, documents in job.batches(partial(_with_speech, count, counted), **counted):
+        yield path, map(write, documents)
+    files.report()
+
+
+def _count_characters(job: Job, counted: Counted, texts: Path | None, kind: str | None) -> None:
     first: list[Document[list[Talk]]] = []
     words: Counter[str] = Counter()
     sizes: Counter[str] = Counter()
@@ -59,8 +93,8 @@ def _count_characters(job: Job, types: Collection[str], kind: str | None) -> Non
                     yield row | dict(zip(_COUNTS, counts, strict=True))
 
     columns = ["document", *["section"] * bool(kind), *CHARACTER_COLUMNS, *_COUNTS]
-    for path, documents in job.batches(partial(count_talk, types=types, kind=kind), types):
-        write_rows(columns, rows(documents), path, _print_cast)
+    for path, documents in _batches(job, counted, texts, partial(count_talk, kind=kind)):
+        job.write_rows(columns, rows(documents), path, _print_cast)
         if path:
             note_cast_table(path)
     if job.plot and first:
@@ -68,19 +102,33 @@ def _count_characters(job: Job, types: Collection[str], kind: str | None) -> Non
 
         title = name_documents(first[0], sizes["documents"])
         if kind:
-            job.write_plot(partial(draw_presence, first[0].value, kind, title, types))
+            job.write_plot(partial(draw_presence, first[0].value, kind, title, **counted))
         else:
             shares = [(name, _share(n, sizes["words"])) for name, n in words.most_common() if n]
-            job.write_plot(partial(draw_speakers, shares, title, types))
+            job.write_plot(partial(draw_speakers, shares, title, **counted))
 
 
-def _count_groups(job: Job, types: Collection[str], breakdown: Breakdown) -> None:
-    count = partial(count_kinds, types=types, traits=breakdown.traits)
-    for path, documents in job.batches(count, types):
+def _complete_surnames(documents: list[Document[Speakers]]) -> Iterator[Document[Speakers]]:
+    from spacy_stwr.analysis.surnames import Surnames
+
+    surnames, joined = Surnames(document.value.cast for document in documents), set()
+    for document in documents:
+        old = document.value.cast
+        new = [replace(c, name=surnames.complete(c, old)) for c in old]
+        joined |= {f"{a.name} → {b.name}" for a, b in zip(old, new, strict=True) if a != b}
+        yield document._replace(value=document.value._replace(cast=new))
+    if joined:
+        print_note(f"Joined by surname: {Examples(sorted(joined), most=30)}.")
+
+
+def _count_groups(job: Job, counted: Counted, texts: Path | None, breakdown: Breakdown) -> None:
+    for path, documents in _batches(job, counted, texts, list_speakers):
+        if {"name", "character"} & {*breakdown.traits}:
+            documents = _complete_surnames(list(documents))
         totals: Counter[Key] = Counter()
         found: dict[tuple[Key, Key], Counter[str]] = defaultdict(Counter)
         for document in documents:
-            words, kinds = document.value
+            words, kinds = count_kinds(document.value, breakdown.traits)
             totals[outer := breakdown.key(document)] += words
             for inner, counts in kinds.items():
                 found[outer, inner].update(counts, documents=1)
@@ -91,24 +139,32 @@ def _count_groups(job: Job, types: Collection[str], breakdown: Breakdown) -> Non
             dict(zip(breakdown.columns, key[0] + key[1], strict=True), **found[key], share=share)
             for key, share in shares.items()
         )
-        write_rows([*breakdown.columns, *_GROUP_COUNTS], rows, path)
+        job.write_rows([*breakdown.columns, *_GROUP_COUNTS], rows, path, meta=breakdown.meta)
         if job.plot:
             from spacy_stwr.analysis.plots.cast import draw_speakers
 
             bars = [(name_group(key[0] + key[1]), share) for key, share in shares.items()]
-            job.write_plot(partial(draw_speakers, bars, ", ".join(breakdown.columns), types))
+            job.write_plot(partial(draw_speakers, bars, ", ".join(breakdown.columns), **counted))
 
 
 def cast(
     inputs: options.InputsArgument,
     output: options.TableOption = "-",
+    to: options.TableFormatOption = None,
     by: options.ByOption = "document",
     plot: Annotated[
         Path | None,
         typer.Option("--plot", metavar="FILE", help="Also draw who speaks, as PNG, SVG or PDF."),
     ] = None,
+    texts: Annotated[
+        Path | None,
+        typer.Option(
+            "--texts", metavar="FOLDER", help="Also write each character's speech as a text file."
+        ),
+    ] = None,
     cast_file: options.CastOption = None,
     types: options.CountedTypeOption = None,
+    media: options.MediumOption = None,
     metadata: options.MetadataOption = None,
     group: Annotated[
         list[str] | None,
@@ -125,6 +181,7 @@ def cast(
     input_format: options.FromOption = None,
     encoding: options.EncodingOption = None,
     text_column: options.TextColumnOption = None,
+    split: options.SplitOption = None,
     jobs: options.JobsOption = 1,
     scheduler: options.SchedulerOption = None,
     force: options.ForceOption = False,
@@ -135,14 +192,15 @@ def cast(
     annotator = Annotator(
         engine, thresholds, Stretches.WHERE_MISSING, Characters.WHERE_MISSING, given, llm
     )
-    runner = Runner(annotator, ReadOptions(input_format, encoding, text_column), jobs, scheduler)
+    reading = ReadOptions(input_format, encoding, text_column, split)
+    runner = Runner(annotator, reading, jobs, scheduler)
     breakdown = Breakdown(group or (), taken=_GROUP_COUNTS, own=TRAITS)
     shelf = Shelf(runner, options.read_metadata(metadata), groups=breakdown.groups, force=force)
-    job = Job("cast", shelf, inputs, output, plot=plot, is_summary=bool(group))
+    job = Job("cast", shelf, inputs, output, to=to, plot=plot, is_summary=bool(group))
     if kind and plot and len(job.sources) > 1:
         raise UsageError(_ONE_BOOK)
     if group:
-        _count_groups(job, types or [DIRECT], breakdown)
+        _count_groups(job, choose_counted(types, media), texts, breakdown)
     else:
-        _count_characters(job, types or [DIRECT], kind)
+        _count_characters(job, choose_counted(types, media), texts, kind)
     job.end()

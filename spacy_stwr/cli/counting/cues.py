@@ -16,7 +16,7 @@ from spacy_stwr.cli.batch.annotator import Annotator, Characters, Stretches
 from spacy_stwr.cli.batch.runner import Runner
 from spacy_stwr.cli.batch.shelf import Document, Shelf
 from spacy_stwr.cli.counting.breakdown import DOCUMENT, Breakdown
-from spacy_stwr.cli.counting.job import Job, Row, write_rows
+from spacy_stwr.cli.counting.job import Job, Row
 from spacy_stwr.cli.options import UsageError
 from spacy_stwr.formats import ReadOptions
 
@@ -54,6 +54,7 @@ def _count(breakdown: Breakdown, documents: Iterator[Document]) -> Iterator[Row]
 def cues(
     inputs: options.InputsArgument,
     output: options.TableOption = "-",
+    to: options.TableFormatOption = None,
     metadata: options.MetadataOption = None,
     group: Annotated[
         list[str] | None,
@@ -65,6 +66,7 @@ def cues(
     ] = None,
     total: Annotated[bool, typer.Option("--total", help="Add up all documents.")] = False,
     types: options.TypeOption = None,
+    media: options.MediumOption = None,
     level: options.LevelOption = None,
     cast_file: options.CastOption = None,
     engine: options.EngineOption = options.DEFAULT_ENGINE,
@@ -74,6 +76,7 @@ def cues(
     input_format: options.FromOption = None,
     encoding: options.EncodingOption = None,
     text_column: options.TextColumnOption = None,
+    split: options.SplitOption = None,
     jobs: options.JobsOption = 1,
     scheduler: options.SchedulerOption = None,
     force: options.ForceOption = False,
@@ -88,12 +91,14 @@ def cues(
     annotator = Annotator(
         engine, options.pair_thresholds(threshold), Stretches.WHERE_MISSING, characters, given, llm
     )
-    runner = Runner(annotator, ReadOptions(input_format, encoding, text_column), jobs, scheduler)
+    reading = ReadOptions(input_format, encoding, text_column, split)
+    runner = Runner(annotator, reading, jobs, scheduler)
     shelf = Shelf(runner, table, groups=breakdown.groups, force=force)
-    job = Job("cues", shelf, inputs, output, is_summary=DOCUMENT not in breakdown.names)
-    selection = Selection(tuple(types or ()), tuple(level or ()))
+    job = Job("cues", shelf, inputs, output, to=to, is_summary=DOCUMENT not in breakdown.names)
+    selection = Selection(tuple(types or ()), tuple(level or ()), media=tuple(media or ()))
     for path, documents in job.batches(
         partial(count_cues, selection, breakdown.traits), selection.types
     ):
-        write_rows([*breakdown.columns, *_COLUMNS], _count(breakdown, documents), path)
+        rows = _count(breakdown, documents)
+        job.write_rows([*breakdown.columns, *_COLUMNS], rows, path, meta=breakdown.meta)
     job.end()

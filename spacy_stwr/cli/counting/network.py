@@ -11,11 +11,10 @@ from spacy_stwr.cli.batch.annotator import Annotator, Characters, Stretches
 from spacy_stwr.cli.batch.outputs import open_output
 from spacy_stwr.cli.batch.runner import Runner
 from spacy_stwr.cli.batch.shelf import Document, Shelf
-from spacy_stwr.cli.counting.job import Job, name_documents, write_rows
+from spacy_stwr.cli.counting.job import Job, choose_counted, name_documents
 from spacy_stwr.formats import ReadOptions
-from spacy_stwr.schema import DIRECT
 
-_FORMATS = ("gexf", "graphml", "csv")
+_FORMATS = ("gexf", "graphml", *options.TABLE_FORMATS)
 
 
 def network(
@@ -26,7 +25,7 @@ def network(
             "-o",
             "--output",
             metavar="PATH",
-            help="A .gexf, .graphml or .csv file, or a folder that gets one for each input.",
+            help="A .gexf, .graphml, .csv or .xlsx file, or a folder that gets one for each input.",
             show_default=False,
         ),
     ] = "-",
@@ -46,6 +45,7 @@ def network(
     ] = None,
     cast_file: options.CastOption = None,
     types: options.CountedTypeOption = None,
+    media: options.MediumOption = None,
     engine: options.EngineOption = options.DEFAULT_ENGINE,
     llm: options.LlmOption = None,
     llm_url: options.LlmUrlOption = None,
@@ -53,6 +53,7 @@ def network(
     input_format: options.FromOption = None,
     encoding: options.EncodingOption = None,
     text_column: options.TextColumnOption = None,
+    split: options.SplitOption = None,
     jobs: options.JobsOption = 1,
     scheduler: options.SchedulerOption = None,
     force: options.ForceOption = False,
@@ -64,18 +65,19 @@ def network(
     annotator = Annotator(
         engine, thresholds, Stretches.WHERE_MISSING, Characters.WHERE_MISSING, given, llm
     )
-    runner = Runner(annotator, ReadOptions(input_format, encoding, text_column), jobs, scheduler)
-    suffixes = [f".{name}" for name in ([to] if to else _FORMATS)]
-    job = Job("network", Shelf(runner, force=force), inputs, output, plot=plot, suffixes=suffixes)
-    types = types or [DIRECT]
+    reading = ReadOptions(input_format, encoding, text_column, split)
+    runner = Runner(annotator, reading, jobs, scheduler)
+    shelf = Shelf(runner, force=force)
+    job = Job("network", shelf, inputs, output, to=to, formats=_FORMATS, plot=plot)
+    counted = choose_counted(types, media)
     drawn: list[Document] = []
-    for path, batch in job.batches(partial(networks.build_network, types=types), types):
+    for path, batch in job.batches(partial(networks.build_network, **counted), **counted):
         documents = list(batch)
         drawn += documents if plot else ()
         graph = networks.join_networks((d.id, d.value) for d in documents)
         format = to or (path and path.suffix.lower()[1:]) or "csv"
-        if format == "csv":
-            write_rows(networks.EDGE_COLUMNS, networks.edge_rows(graph), path)
+        if format in options.TABLE_FORMATS:
+            job.write_rows(networks.EDGE_COLUMNS, networks.edge_rows(graph), path)
         else:
             with open_output(path) as stream:
                 networks.write_graph(graph, stream, format)

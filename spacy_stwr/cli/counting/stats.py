@@ -15,7 +15,7 @@ from spacy_stwr.cli.batch.annotator import Annotator, Characters, Stretches
 from spacy_stwr.cli.batch.runner import Runner
 from spacy_stwr.cli.batch.shelf import Document, Shelf
 from spacy_stwr.cli.counting.breakdown import Breakdown
-from spacy_stwr.cli.counting.job import Job, Row, write_rows
+from spacy_stwr.cli.counting.job import Job, Row
 from spacy_stwr.cli.counting.screen import count_screen_columns, percent, print_table
 from spacy_stwr.cli.options import UsageError
 from spacy_stwr.formats import ReadOptions
@@ -72,7 +72,7 @@ def _count_documents(job: Job, kind: str | None, levels: Sequence[int]) -> None:
     slices: list[Count] = []
 
     def rows(documents: Iterator[Document[_Counted]]) -> Iterator[Row]:
-        for _, known, counted, _ in documents:
+        for _, known, counted, *_ in documents:
             if job.plot:
                 books.append(counted.rows)
                 slices[:] = counted.slices
@@ -81,7 +81,7 @@ def _count_documents(job: Job, kind: str | None, levels: Sequence[int]) -> None:
 
     is_sliced = bool(job.plot) and len(job.sources) == 1 and not kind
     for path, documents in job.batches(partial(count, kind, levels, is_sliced)):
-        write_rows([*COLUMNS, *meta], rows(documents), path, _print_documents)
+        job.write_rows([*COLUMNS, *meta], rows(documents), path, _print_documents, meta=meta)
     if books:
         from spacy_stwr.analysis.plots.shares import draw
 
@@ -98,7 +98,8 @@ def _count_groups(job: Job, breakdown: Breakdown, levels: Sequence[int]) -> None
         breakdown.report()
         ordered = [found[key] for key in sorted(found, key=in_order)]
         rows = (dict(zip(breakdown.columns, g.key, strict=True)) | g.to_row() for g in ordered)
-        write_rows([*breakdown.columns, *groups.COLUMNS], rows, path, _print_groups)
+        columns = [*breakdown.columns, *groups.COLUMNS]
+        job.write_rows(columns, rows, path, _print_groups, meta=breakdown.meta)
         if job.plot:
             from spacy_stwr.analysis.plots.groups import draw_groups
 
@@ -108,6 +109,7 @@ def _count_groups(job: Job, breakdown: Breakdown, levels: Sequence[int]) -> None
 def stats(
     inputs: options.InputsArgument,
     output: options.TableOption = "-",
+    to: options.TableFormatOption = None,
     by: options.ByOption = "document",
     plot: Annotated[
         Path | None,
@@ -124,6 +126,7 @@ def stats(
     input_format: options.FromOption = None,
     encoding: options.EncodingOption = None,
     text_column: options.TextColumnOption = None,
+    split: options.SplitOption = None,
     jobs: options.JobsOption = 1,
     scheduler: options.SchedulerOption = None,
     force: options.ForceOption = False,
@@ -139,10 +142,11 @@ def stats(
         Characters.NEVER,
         llm=llm,
     )
-    runner = Runner(annotator, ReadOptions(input_format, encoding, text_column), jobs, scheduler)
+    reading = ReadOptions(input_format, encoding, text_column, split)
+    runner = Runner(annotator, reading, jobs, scheduler)
     breakdown = Breakdown(group or (), taken=groups.COLUMNS)
     shelf = Shelf(runner, options.read_metadata(metadata), meta or (), breakdown.groups, force)
-    job = Job("stats", shelf, inputs, output, plot=plot, is_summary=bool(group))
+    job = Job("stats", shelf, inputs, output, to=to, plot=plot, is_summary=bool(group))
     if group:
         _count_groups(job, breakdown, level or ())
     else:

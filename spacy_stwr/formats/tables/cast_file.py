@@ -11,6 +11,7 @@ from typing import Any
 
 from spacy_stwr.cast import FEMALE, GENDERS, GROUP, MALE, Character, make_id
 from spacy_stwr.errors import InputError, StwrWarning
+from spacy_stwr.formats.registry import is_workbook
 from spacy_stwr.formats.splitting import find_origin
 from spacy_stwr.formats.tables.name_index import NameIndex
 from spacy_stwr.formats.tables.user_table import UserTable, match_key, read_user_table
@@ -118,8 +119,8 @@ class CastFile:
             narrator=any(part.narrator for part in parts),
         )
 
-    def has_rows(self, document: str) -> bool:
-        return "" in self.rows or match_key(document) in self.rows
+    def has_rows(self, record: Record) -> bool:
+        return any(key in self.rows for key in ("", *list_ids(record)))
 
     def _index(self, document: str) -> tuple[dict[str, list[CastRow]], NameIndex]:
         groups = _group(self.rows.get(document, []))
@@ -178,7 +179,8 @@ def read_cast_file(path: Path) -> CastFile:
     columns = {name: table.find_column(name) for name in ("document", *CHARACTER_COLUMNS)}
     if not columns["name"]:
         found = ", ".join(repr(column[:30]) for column in table.columns)
-        raise InputError(f"{path}: a cast needs a column 'name'. The columns are {found}.")
+        where = " in its first sheet" * is_workbook(path)
+        raise InputError(f"{path}: a cast needs a column 'name'{where}. The columns are {found}.")
     unread = [name for name in table.columns if match_key(name) not in (*columns, *_COUNTS)]
     if unread and not all(columns[name] for name in ("names", "descriptions", "gender")):
         cause = f"{unread[0]!r} is not read. A cast has name, names, descriptions and gender."

@@ -6,13 +6,13 @@ import warnings
 from collections.abc import Collection, Iterable, Mapping, Sequence
 from contextlib import suppress
 from datetime import date, datetime
-from math import isfinite
+from tempfile import TemporaryDirectory
 from typing import Any, BinaryIO
 
 from spacy_stwr.errors import OutputError, StwrWarning
 
 # Excel's limits. It counts the length of a cell in UTF-16.
-MAX_CELL, MAX_ROWS, MAX_COLUMNS = 32_767, 1_048_576, 16_384
+MAX_CELL, MAX_ROWS = 32_767, 1_048_576
 # Excel keeps 15 digits, and its calendar is wrong before March 1900.
 _LARGEST, _FIRST_DAY = 10**15, "1900-03-01"
 _INTEGER = re.compile(r"0|-?[1-9][0-9]{0,14}")
@@ -53,7 +53,7 @@ class _Sheet:
             return
         if isinstance(value, bool):
             self.sheet.write_boolean(row, column, value)
-        elif isinstance(value, int | float) and abs(value) < _LARGEST and isfinite(value):
+        elif isinstance(value, int | float) and abs(value) < _LARGEST:
             self.sheet.write_number(row, column, value)
         elif isinstance(value, date):
             style = self._times if isinstance(value, datetime) else self._days
@@ -67,21 +67,10 @@ class _Sheet:
         self.widths[column] = max(self.widths.get(column, 0), len(str(value)))
 
 
-def write_workbook(
-    columns: Sequence[str],
-    rows: Iterable[Mapping[str, Any]],
-    stream: BinaryIO,
-    *,
-    meta: Collection[str] = (),
-) -> None:
-    """Write a header and rows. Text stays text, but for numbers and dates in the `meta` columns."""
-    from xlsxwriter import Workbook
-    from xlsxwriter.utility import xl_rowcol_to_cell
-
-    if len(columns) > MAX_COLUMNS:
-        raise OutputError(f"A workbook holds at most {MAX_COLUMNS:,} columns. Write CSV.")
-    book = Workbook(buffer := io.BytesIO(), {"in_memory": True})
-    book.set_properties({"created": datetime(2000, 1, 1)})  # The same rows give the same bytes.
+def _fill(
+    book: Any, columns: Sequence[str], rows: Iterable[Mapping[str, Any]], meta: Collection[str]
+) -> list[tuple[int, int]]:
+    """Add the sheet, and return the places of the cells that were cut."""
     table, bold, number = _Sheet(book), book.add_format({"bold": True}), 0
     for place, name in enumerate(columns):
         table.put(0, place, name, bold)
@@ -97,12 +86,30 @@ def write_workbook(
         table.sheet.set_column(place, place, min(width + 4, _WIDEST))
     table.sheet.freeze_panes(1, 0)
     table.sheet.autofilter(0, 0, number, len(columns) - 1)
-    book.close()
+    return table.cut
+
+
+def write_workbook(
+    columns: Sequence[str],
+    rows: Iterable[Mapping[str, Any]],
+    stream: BinaryIO,
+    *,
+    meta: Collection[str] = (),
+) -> None:
+    """Write a header and rows. Text stays text, but for numbers and dates in the `meta` columns."""
+    from xlsxwriter import Workbook
+    from xlsxwriter.utility import xl_rowcol_to_cell
+
+    buffer = io.BytesIO()
+    with (
+        TemporaryDirectory(ignore_cleanup_errors=True) as folder,
+        Workbook(buffer, {"constant_memory": True, "tmpdir": folder}) as book,
+    ):
+        book.set_properties({"created": datetime(2000, 1, 1)})  # The same rows, the same bytes.
+        cut = _fill(book, columns, rows, meta)
     stream.write(buffer.getvalue())
-    if table.cut:
-        more = f", and so are {len(table.cut) - 1:,} more" * (len(table.cut) > 1)
+    if cut:
+        more = f", and so are {len(cut) - 1:,} more" * (len(cut) > 1)
         cause = f"is cut at Excel's limit of {MAX_CELL:,} characters{more}."
-        warnings.warn(
-            StwrWarning(f"The workbook's cell {xl_rowcol_to_cell(*table.cut[0])} {cause}"),
-            stacklevel=1,
-        )
+        cell = xl_rowcol_to_cell(*cut[0])
+        warnings.warn(StwrWarning(f"The workbook's cell {cell} {cause}"), stacklevel=1)

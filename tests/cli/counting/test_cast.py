@@ -3,7 +3,7 @@ from dataclasses import replace
 from pathlib import Path
 
 import pytest
-from commands import results, write
+from commands import SENTENCE, contents, results, write
 from talks import ANNA, PAUL, WIRT, cells, store, talk
 
 from spacy_stwr.formats.tables.cast_file import read_cast_file
@@ -111,3 +111,48 @@ def test_a_text_is_annotated_first_and_its_cast_can_be_corrected(cli):
         "warning: cast.csv: no input has the id of the rows for 'b'. "
         "A row with an empty 'document' is for every text.",
     ]
+
+
+def test_a_bare_surname_is_counted_with_its_full_name(cli):
+    def article(id, name):
+        record = talk(id)
+        record.cast = [replace(ANNA, name=name, names=[name]), *record.cast[1:]]
+        return record
+
+    def count(*names):
+        store("a.jsonl", *(article(str(number), name) for number, name in enumerate(names)))
+        _, out, notes = cli("cast", "a.jsonl", "--group", "name")
+        return {*cells(out, "name", "documents")} - {("Wirt", str(len(names)))}, notes
+
+    assert count("Berg", "Anna Berg") == (
+        {("Anna Berg", "2")},
+        ["Joined by surname: 'Berg → Anna Berg'."],
+    )
+    names = ("Berg", "Anna Berg", "Lene Berg")
+    assert count(*names) == ({(name, "1") for name in names}, [])
+
+
+def test_each_speaker_gets_a_text_file(cli):
+    call = ("cast", store("inn.jsonl", talk("die_inn/1")), "--texts", "corpus")
+    assert cli(*call) == cli(*call[:2])
+    assert contents(Path("corpus")) == {
+        "Anna-Berg_die_inn-1.txt": "»Guten Tag«\n»ist noch ein Zimmer frei?«\n»Schade«\n".encode(),
+        "Wirt_die_inn-1.txt": "»Paul rief: ›Nein!‹«\n".encode(),
+    }
+    status, _, (warning,) = cli(*call, "--type", "indirect", "--group", "gender")
+    assert Path("corpus/Anna-Berg_die_inn-1.txt").read_text("utf-8") == "ob das wahr sei\n"
+    assert (status, "left from an earlier run: 'Wirt_die_inn-1.txt'" in warning) == (0, True)
+
+
+def test_any_name_makes_a_file_of_its_own_in_the_folder(cli):
+    record = talk("../inn")
+    record.cast = [replace(ANNA, name="../a_b?"), replace(WIRT, name="A B"), record.cast[2]]
+    assert cli("cast", store("inn.jsonl", record), "--texts", "corpus").status == 0
+    assert sorted(contents(Path("corpus"))) == ["A-B-2_inn.txt", "a-b_inn.txt"]
+
+
+def test_the_texts_overwrite_no_input(cli):
+    own = write(Path("corpus/Wirt_inn.txt"))
+    status, _, (error,) = cli("cast", store("inn.jsonl", talk()), own, "--texts", "corpus")
+    assert (status, own.read_text("utf-8")) == (2, SENTENCE)
+    assert "is an input and would be overwritten" in error

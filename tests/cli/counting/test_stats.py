@@ -76,7 +76,8 @@ def test_plots_are_the_same_each_time(cli, book, suffix, start):
         (["--group", "a", "--by", "chapter"], "not both"),
         (["--group", "a", "--meta", "b"], "--meta describes a document"),
         (["--group", "a", "-o", "out/"], "groups go into one table"),
-        (["-o", "a.xlsx"], "stats writes CSV"),
+        (["-o", "a.ods"], "stats writes CSV or XLSX"),
+        (["--to", "csv", "-o", "a.xlsx"], "stats writes CSV."),
         (["texte.csv", "-o", "texte.csv"], "is an input"),
     ],
 )
