@@ -40,9 +40,10 @@ class Tally:
 
 
 class Speakers(NamedTuple):
-    """Those who speak in a document, and all of its speeches."""
+    """Those who speak in a document, the rest of its cast, and all of its speeches."""
 
     cast: list[Character]
+    silent: list[Character]
     speeches: list[Speech]
 
 
@@ -124,7 +125,10 @@ def list_speakers(
 ) -> Speakers:
     speeches = find_speeches(record, types, media)
     ids = {id for speech in speeches for id in speech.stretch.characters}
-    return Speakers([c for c in record.cast or () if c.id in ids], speeches)
+    cast = record.cast or ()
+    return Speakers(
+        [c for c in cast if c.id in ids], [c for c in cast if c.id not in ids], speeches
+    )
 
 
 def count_kinds(found: Speakers, traits: Sequence[str]) -> tuple[int, dict[Key, dict[str, int]]]:

@@ -17,19 +17,20 @@ Words = tuple[str, ...]
 
 
 class Surnames:
-    """Knows the full names of those who speak in some documents.
+    """Knows the full names in some documents. A surname can join only one of the `speakers`.
 
-    Any name with more than titles before a surname is a rival for it, even if it is no person's.
+    Any name with more than titles before that surname is a rival, also that of a `silent` one.
     """
 
-    def __init__(self, casts: Iterable[Sequence[Character]]) -> None:
+    def __init__(self, speakers: Sequence[Character], silent: Iterable[Character] = ()) -> None:
         folder = SHIPPED / "characters"
         self._vocabulary = load_weights(read_files(folder), origin=folder).vocabulary
         self._rivals: dict[str, set[Words]] = defaultdict(set)
         self._bearers: dict[Words, list[Character]] = defaultdict(list)
-        for character in (character for cast in casts for character in cast):
+        for character in (*speakers, *silent):
             for words in self._list_full(character):
                 self._rivals[words[-1]].add(words)
+        for character in speakers:
             if self._is_personal(words := self._without_titles(character.name), character):
                 self._bearers[words].append(character)
 
@@ -39,13 +40,18 @@ class Surnames:
     def _without_titles(self, name: str) -> Words:
         words = match_key(name).split()
         titles = {*TITLES, Sort.PERSON}
-        before = dropwhile(lambda w: w in _PARTICLES or self._sort(w) in titles, words[:-1])
+        before = [*dropwhile(lambda w: w in _PARTICLES or self._sort(w) in titles, words[:-1])]
+        # No list has every office, such as "Kanzlerkandidatin", but it stands before a first name.
+        if [self._sort(word) == Sort.FIRST_NAME for word in before[:2]] == [False, True]:
+            del before[0]
         return (*before, *words[-1:])
 
     def _is_personal(self, words: Words, character: Character) -> bool:
         """Anna Berg is a person's full name, and neither Deutsche Bank nor Effis Mutter is."""
         if len(words) < 2 or not _is_named(character):
             return False
+        if (spelled := character.name.split())[-1].isupper() and not spelled[0].isupper():
+            return False  # It ends in the abbreviation of a firm or party.
         first, last = self._sort(words[0]), self._sort(words[-1])
         return first == Sort.FIRST_NAME or first == last == Sort.UNKNOWN
 

@@ -8,7 +8,7 @@ from spacy_stwr.corrections.keeping import Ranges, find_rivals
 from spacy_stwr.corrections.losses import find_losses
 from spacy_stwr.corrections.marks import hides_deletions, list_manual
 from spacy_stwr.corrections.moving import move_record, pair_versions
-from spacy_stwr.formats.splitting import CUT_FROM_TEI
+from spacy_stwr.formats.cutting import CUT_FROM_TEI
 from spacy_stwr.schema import (
     ADDRESSEES,
     ATTRIBUTIONS,

@@ -8,9 +8,9 @@ def person(name, gender=None, *names):
     return Character(name=name, names=[name, *names], gender=gender)
 
 
-def complete(character, *others, beside=()):
+def complete(character, *others, beside=(), silent=()):
     cast = [character, *beside]
-    return Surnames([cast, *([other] for other in others)]).complete(character, cast)
+    return Surnames([*cast, *others], silent).complete(character, cast)
 
 
 @pytest.mark.parametrize(
@@ -27,6 +27,9 @@ def complete(character, *others, beside=()):
         ("Johanna", ["Johanna Wendt"], "Johanna"),
         ("Paul Wendt", ["Karl Paul Wendt"], "Paul Wendt"),
         ("Zeitung", ["Osnabrücker Zeitung"], "Zeitung"),
+        ("ADAC", ["Paul Wendt vom ADAC"], "ADAC"),
+        ("Wendt", ["Kanzlerkandidatin Johanna Wendt", "Johanna Wendt"], "Johanna Wendt"),
+        ("Wendt", ["Karl Paul Wendt", "Paul Wendt"], "Wendt"),
         ("Bank", ["Deutsche Bank"], "Bank"),
         ("Mutter", ["Johannas Mutter"], "Mutter"),
     ],
@@ -39,6 +42,7 @@ def test_it_does_not_join_someone_else():
     paul = person("Paul Wendt", "male")
     assert complete(person("Wendt", "male"), paul) == "Paul Wendt"
     assert complete(person("Wendt", "female"), paul) == "Wendt"
+    assert complete(person("Wendt"), paul, silent=[person("Karl Wendt")]) == "Wendt"
     assert complete(person("Wendt"), beside=[paul]) == "Wendt"
     assert complete(person("Wendt", None, "Karl Wendt"), paul) == "Wendt"
     assert complete(Character(name="Wirt", descriptions=["Wirt"]), person("Paul Wirt")) == "Wirt"

@@ -49,7 +49,7 @@ def test_corrections_go_with_their_section():
     book.stretches[-1].manual = ("span",)
     book.checked = [(find(book.text, "erwiderte")[0], find(book.text, "Anna fragte")[1])]
     book.deleted = [(*find(book.text, "rief Anna"), "reported")]
-    book.cast += [Character(name="Zimmer", manual=True), Character(name="Niemand", manual=True)]
+    book.cast += [Character(name="Das Zimmer", manual=True), Character(name="Niemand", manual=True)]
     first, second = split(book)
     assert [words(part, part.checked) for part in (first, second)] == [
         ["erwiderte der Wirt."],
@@ -58,7 +58,7 @@ def test_corrections_go_with_their_section():
     assert (first.deleted, words(second, second.deleted)) == ([], ["rief Anna"])
     assert second.stretches[-1].manual == ("span",)
     assert [[c.name for c in part.cast if c.manual] for part in (first, second)] == [
-        ["Zimmer", "Niemand"],
+        ["Das Zimmer", "Niemand"],
         ["Niemand"],
     ]
 

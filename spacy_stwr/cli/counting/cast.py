@@ -1,11 +1,11 @@
 """The `cast` command."""
 
 from collections import Counter, defaultdict
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
-from typing import Annotated, Any
+from typing import Annotated
 
 import typer
 
@@ -14,7 +14,6 @@ from spacy_stwr.analysis.speakers import (
     TRAITS,
     Speakers,
     Talk,
-    collect_speech,
     count_kinds,
     count_talk,
     list_speakers,
@@ -27,18 +26,15 @@ from spacy_stwr.cli.console import print_note
 from spacy_stwr.cli.counting.breakdown import Breakdown
 from spacy_stwr.cli.counting.job import Counted, Job, Row, choose_counted, name_documents
 from spacy_stwr.cli.counting.screen import print_rows
-from spacy_stwr.cli.counting.speech_files import SpeechFiles
+from spacy_stwr.cli.counting.speech_files import batches_with_texts
 from spacy_stwr.cli.options import UsageError
 from spacy_stwr.formats import ReadOptions
 from spacy_stwr.formats.protection import note_cast_table
 from spacy_stwr.formats.tables.cast_file import CHARACTER_COLUMNS, character_cells
-from spacy_stwr.schema import Record
 
 _COUNTS = ("utterances", "words", "share")
 _GROUP_COUNTS = ("documents", "characters", *_COUNTS)
 _ONE_BOOK = "--plot with --by draws one document. Give only one."
-
-Batches = Iterator[tuple[Path | None, Iterator[Document]]]
 
 
 def _share(words: int, total: int) -> float:
@@ -49,27 +45,6 @@ def _print_cast(columns: Sequence[str], rows: Iterable[Row]) -> None:
     """Only those who speak: the many others of a novel would push them off the screen."""
     shown = [name for name in columns if name not in ("id", "names", "descriptions")]
     print_rows(shown, (row for row in rows if row["utterances"]))
-
-
-def _with_speech(count: Callable, counted: Counted, record: Record) -> tuple[Any, Any]:
-    return count(record), collect_speech(record, **counted)
-
-
-def _batches(job: Job, counted: Counted, texts: Path | None, count: Callable) -> Batches:
-    """The job's batches. With a folder for the `texts`, those are written on the way."""
-    count = partial(count, **counted)
-    if not texts:
-        yield from job.batches(count, **counted)
-        return
-    files = SpeechFiles(texts, job.shelf, job.sources)
-
-    def write(document: Document) -> Document:
-        files.write(document.id, document.value[1])
-        return document._replace(value=document.value[0])
-
-    for path, documents in job.batches(partial(_with_speech, count, counted), **counted):
-        yield path, map(write, documents)
-    files.report()
 
 
 def _count_characters(job: Job, counted: Counted, texts: Path | None, kind: str | None) -> None:
@@ -93,7 +68,7 @@ def _count_characters(job: Job, counted: Counted, texts: Path | None, kind: str 
                     yield row | dict(zip(_COUNTS, counts, strict=True))
 
     columns = ["document", *["section"] * bool(kind), *CHARACTER_COLUMNS, *_COUNTS]
-    for path, documents in _batches(job, counted, texts, partial(count_talk, kind=kind)):
+    for path, documents in batches_with_texts(job, counted, texts, partial(count_talk, kind=kind)):
         job.write_rows(columns, rows(documents), path, _print_cast)
         if path:
             note_cast_table(path)
@@ -111,10 +86,12 @@ def _count_characters(job: Job, counted: Counted, texts: Path | None, kind: str 
 def _complete_surnames(documents: list[Document[Speakers]]) -> Iterator[Document[Speakers]]:
     from spacy_stwr.analysis.surnames import Surnames
 
-    surnames, joined = Surnames(document.value.cast for document in documents), set()
+    speakers = [character for document in documents for character in document.value.cast]
+    surnames = Surnames(speakers, (c for document in documents for c in document.value.silent))
+    joined = set()
     for document in documents:
-        old = document.value.cast
-        new = [replace(c, name=surnames.complete(c, old)) for c in old]
+        old, silent, _ = document.value
+        new = [replace(c, name=surnames.complete(c, old + silent)) for c in old]
         joined |= {f"{a.name} → {b.name}" for a, b in zip(old, new, strict=True) if a != b}
         yield document._replace(value=document.value._replace(cast=new))
     if joined:
@@ -122,7 +99,7 @@ def _complete_surnames(documents: list[Document[Speakers]]) -> Iterator[Document
 
 
 def _count_groups(job: Job, counted: Counted, texts: Path | None, breakdown: Breakdown) -> None:
-    for path, documents in _batches(job, counted, texts, list_speakers):
+    for path, documents in batches_with_texts(job, counted, texts, list_speakers):
         if {"name", "character"} & {*breakdown.traits}:
             documents = _complete_surnames(list(documents))
         totals: Counter[Key] = Counter()

@@ -2,19 +2,26 @@
 
 import re
 import unicodedata
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from functools import partial
 from itertools import count
 from pathlib import Path
+from typing import Any
 
+from spacy_stwr.analysis.speakers import collect_speech
 from spacy_stwr.cli.batch.outputs import open_output
-from spacy_stwr.cli.batch.shelf import Examples, Shelf
+from spacy_stwr.cli.batch.shelf import Document, Examples, Shelf
 from spacy_stwr.cli.batch.sources import Source
 from spacy_stwr.cli.console import print_warning
+from spacy_stwr.cli.counting.job import Counted, Job
 from spacy_stwr.cli.options import UsageError
 from spacy_stwr.formats.writing import check_writable
+from spacy_stwr.schema import Record
 
 # In bytes, for each of a name's two parts. Most file systems allow 255 in all.
 _LONGEST = 100
+
+Batches = Iterator[tuple[Path | None, Iterator[Document]]]
 
 
 def _spell(name: str, unsafe: str) -> str:
@@ -22,7 +29,7 @@ def _spell(name: str, unsafe: str) -> str:
     return words.encode()[:_LONGEST].decode(errors="ignore").strip("-.") or "unnamed"
 
 
-class SpeechFiles:
+class _SpeechFiles:
     """stylo takes all before the first underscore for a file's class, so a character has none."""
 
     def __init__(self, folder: Path, shelf: Shelf, sources: Sequence[Source]) -> None:
@@ -52,3 +59,24 @@ class SpeechFiles:
         earlier = (name for name in names if name.casefold() not in self._written)
         if stale := Examples(n for n in earlier if n.partition("_")[2] in self._documents):
             print_warning(f"{self._folder}: delete what is left from an earlier run: {stale}.")
+
+
+def _with_speech(count: Callable, counted: Counted, record: Record) -> tuple[Any, Any]:
+    return count(record), collect_speech(record, **counted)
+
+
+def batches_with_texts(job: Job, counted: Counted, texts: Path | None, count: Callable) -> Batches:
+    """The job's batches. With a folder for the `texts`, those are written on the way."""
+    count = partial(count, **counted)
+    if not texts:
+        yield from job.batches(count, **counted)
+        return
+    files = _SpeechFiles(texts, job.shelf, job.sources)
+
+    def write(document: Document) -> Document:
+        files.write(document.id, document.value[1])
+        return document._replace(value=document.value[0])
+
+    for path, documents in job.batches(partial(_with_speech, count, counted), **counted):
+        yield path, map(write, documents)
+    files.report()

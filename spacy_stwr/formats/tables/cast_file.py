@@ -11,7 +11,6 @@ from typing import Any
 
 from spacy_stwr.cast import FEMALE, GENDERS, GROUP, MALE, Character, make_id
 from spacy_stwr.errors import InputError, StwrWarning
-from spacy_stwr.formats.registry import is_workbook
 from spacy_stwr.formats.splitting import find_origin
 from spacy_stwr.formats.tables.name_index import NameIndex
 from spacy_stwr.formats.tables.user_table import UserTable, match_key, read_user_table
@@ -179,8 +178,7 @@ def read_cast_file(path: Path) -> CastFile:
     columns = {name: table.find_column(name) for name in ("document", *CHARACTER_COLUMNS)}
     if not columns["name"]:
         found = ", ".join(repr(column[:30]) for column in table.columns)
-        where = " in its first sheet" * is_workbook(path)
-        raise InputError(f"{path}: a cast needs a column 'name'{where}. The columns are {found}.")
+        raise InputError(f"{path}: a cast needs a column 'name'. The columns are {found}.")
     unread = [name for name in table.columns if match_key(name) not in (*columns, *_COUNTS)]
     if unread and not all(columns[name] for name in ("names", "descriptions", "gender")):
         cause = f"{unread[0]!r} is not read. A cast has name, names, descriptions and gender."

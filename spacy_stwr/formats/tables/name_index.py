@@ -15,6 +15,7 @@ _WORD = re.compile(r"[^\W_][\w\u0300-\u036f]*")
 _FEW, _CHARACTERS_FOR_EACH = 8, 200
 # In letters: "Alten" and "Mariens" are found as "Alte" and "Marie".
 _LONGEST_ENDING = 3
+_SMALL_WORDS = {"der", "die", "das", "des", "ein", "eine", "von", "und"}
 
 
 def _list_keys(texts: Iterable[str]) -> set[str]:
@@ -48,6 +49,6 @@ class NameIndex:
             return set()
         keys = _list_keys([record.text, *(x for c in record.cast or () for x in (c.id, c.name))])
         stems = {key[: len(key) - ending] for key in keys for ending in range(_LONGEST_ENDING + 1)}
-        found = (self._by_key.get(stem, set()) for stem in stems)
+        found = (self._by_key.get(stem, set()) for stem in stems - _SMALL_WORDS)
         # A word that many entries share, such as a first name, says nothing of any one of them.
         return {entry for entries in found if len(entries) <= _FEW for entry in entries}

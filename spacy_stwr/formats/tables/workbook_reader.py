@@ -31,11 +31,10 @@ Row = tuple[int, list[Cell]]
 
 
 class Sheet(NamedTuple):
-    """The rows that are not empty, each with its number. `others` names the further sheets."""
+    """The rows that are not empty, each with its number."""
 
     name: str
     rows: list[Row]
-    others: list[str]
 
     def find_header(self, column: str) -> Row | None:
         top = self.rows[:MAX_TITLE_ROWS]
@@ -128,11 +127,13 @@ def read_sheet(file: InputFile) -> Sheet:
         if faulty:
             more = f" So are {len(faulty) - 1:,} more." * (len(faulty) > 1)
             file.warn(f"cell {faulty[0].coordinate} is read as empty: it holds {cause}.{more}")
+    if names:
+        file.warn(f"only the first sheet is read, and not {', '.join(map(repr, names))}.")
     if not cells:
-        raise file.error(f"the first sheet, {sheet.title!r}, is empty. No other is read.")
+        raise file.error(f"the first sheet, {sheet.title!r}, is empty.")
     numbers, columns = (sorted({*axis}) for axis in zip(*cells, strict=True))
     rows = [(row, [cells.get((row, column), "") for column in columns]) for row in numbers]
-    return Sheet(sheet.title, rows, names)
+    return Sheet(sheet.title, rows)
 
 
 def list_sheets(file: InputFile) -> list[str]:
@@ -154,6 +155,4 @@ def read_workbook(file: InputFile) -> Iterator[Record]:
     if not (header := sheet.find_header(column)):
         cause = name_missing_column(column, sheet.fullest_row()[1])
         raise file.error(f"in the first sheet, {sheet.name!r}, {cause}.")
-    if sheet.others:
-        file.warn(f"only the first sheet is read, and not {', '.join(map(repr, sheet.others))}.")
     yield from to_records(header, sheet.below(header), column, file)

@@ -46,11 +46,12 @@ class _Sheet:
         # In a cell of this format, "=1" and "3.4." stay text after an edit too.
         self._text = book.add_format({"num_format": "@"})
         self.widths: dict[int, int] = {}
-        self.cut: list[tuple[int, int]] = []
 
-    def put(self, row: int, column: int, value: Any, style: Any = None) -> None:
+    def put(self, row: int, column: int, value: Any, style: Any = None) -> bool:
+        """Write a cell, and say whether it had to be cut."""
+        is_cut = False
         if value is None or value == "":
-            return
+            return is_cut
         if isinstance(value, bool):
             self.sheet.write_boolean(row, column, value)
         elif isinstance(value, int | float) and abs(value) < _LARGEST:
@@ -60,17 +61,18 @@ class _Sheet:
             self.sheet.write_datetime(row, column, value, style)
         else:
             value, is_cut = _fit(str(value))
-            self.cut += [(row, column)] * is_cut
             # Excel shows a longer text of that format as "###".
             style = style or (self._text if len(value) <= 255 else None)
             self.sheet.write_string(row, column, value, style)
         self.widths[column] = max(self.widths.get(column, 0), len(str(value)))
+        return is_cut
 
 
 def _fill(
     book: Any, columns: Sequence[str], rows: Iterable[Mapping[str, Any]], meta: Collection[str]
-) -> list[tuple[int, int]]:
-    """Add the sheet, and return the places of the cells that were cut."""
+) -> list[str]:
+    """Add the sheet, and describe the cells that were cut."""
+    cut = []
     table, bold, number = _Sheet(book), book.add_format({"bold": True}), 0
     for place, name in enumerate(columns):
         table.put(0, place, name, bold)
@@ -81,12 +83,13 @@ def _fill(
                 "name a folder, which gets a file for each input."
             )
         for place, name in enumerate(columns):
-            table.put(number, place, _as_value(row[name]) if name in meta else row[name])
+            if table.put(number, place, _as_value(row[name]) if name in meta else row[name]):
+                cut.append(f"{str(row[columns[0]])[:60]}: the {name!r} in row {number + 1}")
     for place, width in table.widths.items():
         table.sheet.set_column(place, place, min(width + 4, _WIDEST))
     table.sheet.freeze_panes(1, 0)
     table.sheet.autofilter(0, 0, number, len(columns) - 1)
-    return table.cut
+    return cut
 
 
 def write_workbook(
@@ -98,7 +101,6 @@ def write_workbook(
 ) -> None:
     """Write a header and rows. Text stays text, but for numbers and dates in the `meta` columns."""
     from xlsxwriter import Workbook
-    from xlsxwriter.utility import xl_rowcol_to_cell
 
     buffer = io.BytesIO()
     with (
@@ -111,5 +113,4 @@ def write_workbook(
     if cut:
         more = f", and so are {len(cut) - 1:,} more" * (len(cut) > 1)
         cause = f"is cut at Excel's limit of {MAX_CELL:,} characters{more}."
-        cell = xl_rowcol_to_cell(*cut[0])
-        warnings.warn(StwrWarning(f"The workbook's cell {cell} {cause}"), stacklevel=1)
+        warnings.warn(StwrWarning(f"{cut[0]} {cause}"), stacklevel=1)
