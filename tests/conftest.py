@@ -1,6 +1,7 @@
 import re
 from functools import cache
 
+import llm_server
 import pytest
 from project import ROOT, tiny_crf, tiny_encoder, train
 
@@ -10,9 +11,11 @@ from spacy_stwr.cli import main
 
 @pytest.fixture(scope="session", autouse=True)
 def own_cache(tmp_path_factory):
-    """Keep the tests' exports out of the user's cache."""
+    """Keep the tests' exports out of the user's cache, and their texts from her server."""
     with pytest.MonkeyPatch.context() as patch:
         patch.setenv("SPACY_STWR_CACHE", str(tmp_path_factory.mktemp("cache")))
+        patch.delenv("SPACY_STWR_LLM_URL", raising=False)
+        patch.delenv("SPACY_STWR_LLM_KEY", raising=False)
         yield
 
 
@@ -75,3 +78,17 @@ def tiny_crf_folder(tiny_bert, sample, tmp_path_factory):
         return train(tiny_crf(embeddings, folder, tiny_bert), sample, folder, {})
 
     return trained
+
+
+@pytest.fixture
+def model_server(monkeypatch, tmp_path):
+    """A scripted language model at SPACY_STWR_LLM_URL, and an empty cache for its answers."""
+    with llm_server.serving() as running:
+        monkeypatch.setenv("SPACY_STWR_LLM_URL", running.url)
+        monkeypatch.setenv("SPACY_STWR_CACHE", str(tmp_path / "cache"))
+        yield running
+
+
+@pytest.fixture(scope="session")
+def llm():
+    return spacy_stwr.load(llm="big")

@@ -15,7 +15,8 @@ from spacy_stwr.schema import ROLES, Extent, Place, Record, Stretch, in_text_ord
 
 _TOKEN = re.compile(r"\w+|[^\w\s]")
 _MARKS = frozenset("»«„“”")
-_SENTENCE_ENDS = frozenset(".!?")
+# With its closing marks. Otherwise a new passage could seem to be inserted before the last of them.
+_SENTENCE_END = re.compile(r"[.!?][^\w\s]*(?:\s[^\w\s]+(?!\S))*|\n\s*\n")
 # In tokens: a change up to this size corrects the text, and a larger one adds or removes a passage.
 _TYPO = 3
 # Two texts are versions of one if they share this much of the pairs of words that the shorter has.
@@ -29,7 +30,7 @@ class _Tokens:
         matches = list(_TOKEN.finditer(text))
         self.forms = ['"' if match[0] in _MARKS else match[0] for match in matches]
         self.starts, self.ends = numpy.array([m.span() for m in matches], int).reshape(-1, 2).T
-        stops = (at + 1 for at, form in enumerate(self.forms) if form in _SENTENCE_ENDS)
+        stops = self.starts.searchsorted([m.end() for m in _SENTENCE_END.finditer(text)]).tolist()
         self.cuts = sorted({0, *stops, len(self.forms)})
 
     def sentences(self) -> list[tuple[str, ...]]:

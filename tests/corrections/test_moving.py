@@ -42,6 +42,14 @@ def test_a_new_passage_is_not_checked():
     assert record.checked == [(0, start), (end, len(text))]
 
 
+@pytest.mark.parametrize("speech", ["»Komm!«", "» Komm ! «", '"Komm."', "»Komm«", "»Komm ...«"])
+@pytest.mark.parametrize("place", ["{}\n\nSie ging.\n\n{new}", "{new}\n\nSie ging.\n\n{}"])
+def test_a_stretch_does_not_swallow_a_new_passage_with_the_same_marks(speech, place):
+    old, new = f"[direct {speech}]", speech.replace("Komm", "Nein, das will ich nicht")
+    marked = place.format(old, new=new)
+    assert to_markup(move_record(from_markup(old), from_markup(marked).text).record) == marked
+
+
 def test_a_mark_of_another_kind_stays_with_its_stretch_beside_a_new_passage():
     marked = OLD.replace("kam.", "kam. Es war schon sehr spät.").replace("»", "„").replace("«", "“")
     assert to_markup(move_record(corrected(), from_markup(marked).text).record) == marked

@@ -66,21 +66,17 @@ class Frames:
 def find_agreement(speakers: Sequence[Character | None], built_in: Attribution) -> list[bool]:
     """For each stretch, whether the built-in engine has the same speaker.
 
-    Two characters are the same if one is called by the other's name. They are also matched one to
+    Two characters are the same if one is called by the other's name. The rest are matched one to
     one, those with the most stretches in common first.
     """
     cast = {character.id: character for character in built_in.cast}
     others = [cast[s.characters[0]] if s.characters else None for s in built_in.stretches]
     pairs = list(zip(speakers, others, strict=True))
-    same = set()
-    taken: set[tuple[int, Character]] = set()
-    for (own, other), _ in Counter(pairs).most_common():
-        if own and other:
-            if taken.isdisjoint(both := {(0, own), (1, other)}):
-                taken |= both
-                same.add((own, other))
-            elif other.name in (own.name, *own.names, *own.descriptions):
-                same.add((own, other))
+    common = [(own, other) for (own, other), _ in Counter(pairs).most_common() if own and other]
+    same = {(a, b) for a, b in common if b.name in (a.name, *a.names, *a.descriptions)}
+    for own, other in common:
+        if not any(own is a or other is b for a, b in same):
+            same.add((own, other))
     return [pair in same for pair in pairs]
 
 

@@ -64,7 +64,7 @@ class Book:
             too_many = bisect_left(self._starts, start) + _MOST_STRETCHES
             end = min([start + _PART, *self._starts[too_many : too_many + 1]])
             # A short rest is not worth a request of its own.
-            is_last = end + _PART // 6 >= self._size
+            is_last = end + (end - start) // 6 >= self._size
             end = self._size if is_last else self._cut((start + end) // 2, end)
             yield start, end
             start = end
