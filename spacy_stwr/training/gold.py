@@ -25,7 +25,7 @@ def find_objection(record: Record) -> str | None:
         return None if record.checked else "is a review, but no text in it is checked"
     if is_predicted(record):
         return "is a model's output, of which nothing is checked"
-    if "--level" in selection or "--character" in selection:
+    if any(option in selection for option in ("--level", "--character", "--medium")):
         return f"was filtered with {selection}"
     return "marks only some of its speeches" if is_partly_marked(record) else None
 

@@ -73,7 +73,7 @@ def test_only_a_few_inputs_are_in_memory_at_once(tmp_path, pool):
 def test_the_vocabulary_stops_growing(monkeypatch):
     annotate = Annotator("compact")
     first = annotate([Record("a", "»Bleib doch!« rief der Alte.")])
-    strings = annotator._load("compact", (), True, None).vocab.strings
+    strings = annotator._load("compact", (), True, None, None).vocab.strings
     monkeypatch.setattr(annotator, "MAX_VOCABULARY", 0)
     size = len(strings)
     rare = [Record("b", "»Zwetschgenknödelrezept!« rief die Oberhofmeisterswitwe.")]

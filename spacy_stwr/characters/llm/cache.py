@@ -20,10 +20,10 @@ LOGGER = logging.getLogger("spacy_stwr.llm")
 
 
 def describe_sending(model: str, url: str, *, characters: int, documents: int = 1) -> str:
-    """Where texts of that length go. benchmarks/language_model.py measures the rates."""
+    """Where texts of that length go. The rates are those of a novel, with Mistral's tokenizer."""
     read, written = (
         f"{float(f'{tokens:.2g}'):,.0f}"
-        for tokens in (characters * 0.55 + documents * 700, characters * 0.12 + documents * 100)
+        for tokens in (characters * 0.5 + documents * 700, characters * 0.14 + documents * 100)
     )
     return (
         f"Sending the text to {model} at {url}: about {read} tokens, and {written} for the "
