@@ -1,4 +1,4 @@
-"""Make one direct utterance of each turn that a file's markup shows, as <sp> does in a play."""
+"""Make one direct utterance of each turn that a file's markup or a speaker's label shows."""
 
 from collections.abc import Sequence
 from dataclasses import replace
@@ -11,13 +11,15 @@ from spacy_stwr.schema import DIRECT, FREE_INDIRECT, SPEECH, Stretch, in_text_or
 Turn = Sequence[Sequence[int]]
 
 
+def _is_unmarked(stretch: Stretch, text: str) -> bool:
+    """Whether it is a character's voice that no quotation mark opens."""
+    is_bare = stretch.type == DIRECT and text[stretch.start_char] not in FAMILY
+    return is_bare or stretch.type == FREE_INDIRECT
+
+
 def _lies_inside(stretch: Stretch, turn: Turn, text: str) -> bool:
     """Whether a stretch is reported within a turn, and is not the engine's view of the turn."""
-    if stretch.type == FREE_INDIRECT:
-        return False
-    if stretch.type == DIRECT and text[stretch.start_char] not in FAMILY:
-        return False
-    return any(
+    return not _is_unmarked(stretch, text) and any(
         start <= stretch.start_char and stretch.end_char <= end and (start, end) != stretch.extent
         for start, end in turn[1:]
     )
@@ -28,6 +30,9 @@ def add_turns(found: list[Stretch], turns: Sequence[Turn], text: str) -> list[St
     if not turns:
         return found
     ranges = Ranges([(turn[0][0], turn[0][1]) for turn in turns])
+    # Beside the turns of a play stand only titles and the like, which may look like speech.
+    if 2 * sum(turn[0][1] - turn[0][0] for turn in turns) > len(text):
+        found = [stretch for stretch in found if not _is_unmarked(stretch, text)]
     stretches = [
         replace(s, utterance=s.utterance and len(turns) + s.utterance)
         for s in found

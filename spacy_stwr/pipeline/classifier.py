@@ -15,7 +15,7 @@ from spacy.vocab import Vocab
 from thinc.api import Model, Optimizer, noop
 
 from spacy_stwr.decoding.extents import propose
-from spacy_stwr.decoding.marked_turns import add_turns
+from spacy_stwr.decoding.marked_turns import Turn, add_turns
 from spacy_stwr.decoding.settings import Decoding, read_decoding
 from spacy_stwr.decoding.stretches import find_stretches, find_stretches_of_parts
 from spacy_stwr.engines import storage
@@ -23,6 +23,7 @@ from spacy_stwr.engines.lessons import make_lesson
 from spacy_stwr.engines.protocol import Engine, Files, Lesson, ReadsJoined
 from spacy_stwr.errors import PipelineError
 from spacy_stwr.german.joined import join_words
+from spacy_stwr.german.turns.finding import find_turns
 from spacy_stwr.german.words import read_words
 from spacy_stwr.records import get_source, set_found
 from spacy_stwr.schema import CHECKSUM, TURNS, TYPES, VERSION, Stretch
@@ -148,7 +149,7 @@ class Classifier(TrainablePipe):
             found = [find_stretches(w, engine.predict(doc, w), decoding) for doc, w in filled]
         remaining = iter(found)
         return [
-            add_turns(next(remaining), get_source(doc).get(TURNS, ()), words.text) if words else []
+            add_turns(next(remaining), _read_turns(doc, words.text), words.text) if words else []
             for doc, words in texts
         ]
 
@@ -215,6 +216,14 @@ class Classifier(TrainablePipe):
 
     def __setstate__(self, data: bytes) -> None:
         self.from_bytes(data)
+
+
+def _read_turns(doc: Doc, text: str) -> list[Turn]:
+    """The turns that the markup of the Doc's file shows, or else those that have a label."""
+    source = get_source(doc)
+    return source.get(TURNS) or [
+        [turn.whole, *turn.spoken] for turn in find_turns(text, source.get("headings", ()))
+    ]
 
 
 def _load(files: Files, *, origin: object) -> storage.Weights:

@@ -1,0 +1,140 @@
+"""Know the titles of a collection's stories in plain text.
+
+A title is listed in the table of contents, or else set off from the text. Since a novel may have
+titles too, they are those of stories only if each part has people of its own.
+"""
+
+import re
+from collections import Counter
+from collections.abc import Sequence
+from difflib import get_close_matches
+from itertools import accumulate, pairwise, starmap
+from statistics import median_low
+
+from spacy_stwr.formats.books.headings import CHAPTER, Heading
+from spacy_stwr.german.layout.headings import KINDS, named_kind
+from spacy_stwr.german.layout.lines import Line, split_lines
+
+STORY = "story"
+# A story may have chapters, and a volume stories.
+_RANK = list(KINDS).index(CHAPTER) - 1
+# In characters: the longest title, the shortest story, and the most that stands before the first.
+_TITLE, _STORY, _FRONT = 70, 200, 2000
+_CONTENTS = re.compile(r"\W*Inhalt(?:s\w+)?\b.{0,30}", re.I)
+_PAGE = re.compile(r"[\s.]+(?:Seite\s+)?\d+$")
+_MATTER = re.compile(r"(?:Einleitung|Vor(?:wort|rede)|Nachwort|Anmerkungen|Anhang)\b.*", re.I)
+# A number or a date, a title page's line, a letter's heading or signature, or a part of a sentence.
+_NO_TITLE = re.compile(
+    r"^(?:[^A-ZÄÖÜ]|[IVXL]+\b|(?:Roman|An|Deine?|Ihre?|Euer|Eure)\b)|[\d«»„“”\"]|[,;:–—-]$"
+)
+_NOUN = re.compile(r"\b([a-zäöüß]+)\s+(?!Sie\b|Ih[rn]|Eu[ce]|Gott\b|Herr|Frau)([A-ZÄÖÜ]\w+)")
+_DETERMINER = re.compile(r"d(?:ie|as|e[rmns])|(?:[dkms]?ein|ihr|dies)(?:e[rmns]?)?|[ia]m|zu[mr]")
+_PAST = re.compile(r"\b(?:war|hatte|wurde|ging|kam|stand|sa(?:ß|ss)|lag|sprach|lebte|wollte)")
+
+
+def _key(title: str) -> str:
+    return " ".join(re.findall(r"\w+", title.casefold()))
+
+
+def _find_lone_lines(lines: Sequence[Line]) -> list[Line]:
+    """The short lines that are paragraphs of their own."""
+    return [
+        line
+        for line, following in pairwise(lines)
+        if line.begins_paragraph and following.begins_paragraph and len(line.text) <= _TITLE
+    ]
+
+
+def _find_listed(lines: Sequence[Line], lone: Sequence[Line]) -> list[Line]:
+    """The lines that repeat the table of contents, which may add a page or a subtitle."""
+    start = next((n for n, line in enumerate(lines) if _CONTENTS.fullmatch(line.text)), len(lines))
+    titles: list[Line] = []
+    misses = 0
+    for entry in lines[start + 1 :]:
+        if misses > 2 or (titles and entry.start_char >= titles[0].start_char):
+            break
+        title, after = _PAGE.sub("", entry.text), (titles[-1] if titles else entry).start_char
+        later = {_key(line.text): line for line in reversed(lone) if line.start_char > after}
+        readings = map(_key, (title, title.partition(". ")[0], title.partition(" von ")[0]))
+        found = [key for key in readings if key and key in later]
+        found = found or get_close_matches(_key(title), later, 1, cutoff=0.75)
+        titles += [later[key] for key in found[:1]]
+        misses = 0 if found else misses + 1
+    return titles
+
+
+def _find_set_off(lines: Sequence[Line], lone: Sequence[Line]) -> list[Line]:
+    """The titles in the clearest style that the text has: capitals, a wider gap, or no stop."""
+    usual = median_low(line.gap.count("\n") for line in lines if line.begins_paragraph)
+    is_lone = set(lone)
+    # For each line, how much running text there has been, and whether a sentence is under way.
+    prose = dict(zip(lines, accumulate(len(ln.text) * (ln not in is_lone) for ln in lines), strict=True))
+    in_sentence = {line for last, line in pairwise(lines) if not (last.ends_sentence or last in is_lone)}
+    possible = [line for line in lone if not (line in in_sentence or _NO_TITLE.search(line.text))]
+    for found in (
+        [line for line in possible if line.text.replace("ß", "").isupper()],
+        [line for line in possible if line is lines[0] or line.gap.count("\n") > usual],
+        [line for line in possible if line.text[-1].isalpha()],
+    ):
+        runs: list[list[Line]] = []
+        for line in found:
+            if not runs or prose[line] - prose[runs[-1][-1]] > _STORY:
+                runs.append([])
+            runs[-1].append(line)
+        runs = [run for run in runs if prose[lines[-1]] - prose[run[-1]] > _STORY]
+        if len(runs) > 1 and runs[0][-1].start_char < _FRONT:
+            # Before the first title stands the book's, and after the others a subtitle.
+            titles = [runs[0][-1], *(run[0] for run in runs[1:])]
+            return titles if len({_key(line.text) for line in titles}) == len(titles) else []
+    return []
+
+
+def _have_own_people(parts: Sequence[str]) -> bool:
+    """Whether the commonest names of most parts are rare in the part before."""
+    uses = [_NOUN.findall(part) for part in parts]
+    counts = [Counter(word for _, word in pairs) for pairs in uses]
+    total = sum(counts, Counter())
+    led = Counter(word for pairs in uses for last, word in pairs if _DETERMINER.fullmatch(last))
+    names = [
+        [word for word, n in own.most_common() if n > 1 and led[word] < 0.15 * total[word]]
+        for own in counts
+    ]
+    going_on = sum(
+        any(before[name] > 1 for name in own[:2])
+        for before, own in zip(counts, names[1:], strict=False)
+    )
+    return 2 * going_on < len(parts) - 1
+
+
+def _is_told(title: str, part: str) -> bool:
+    """Whether a part is a narrative, and has a word of its title, as the noise of a scan has not."""
+    words = [word[:5] for word in _key(title).split() if len(word) > 2]
+    is_past = len(_PAST.findall(part)) > len(part) / 500
+    return is_past and any(word in part.casefold() for word in words)
+
+
+def find_stories(text: str, headings: Sequence[Heading]) -> list[Heading]:
+    """The stories' titles, and those of a preface or the like. `headings` are the known ones."""
+    lines, known = split_lines(text), {heading.start_char for heading in headings}
+    # A line right after "Erstes Kapitel" is that chapter's title.
+    known |= {
+        line.start_char
+        for last, line in pairwise(lines)
+        if last.start_char in known and named_kind(last.text) == CHAPTER
+    }
+    if not (lone := [line for line in _find_lone_lines(lines) if line.start_char not in known]):
+        return []
+    listed = _find_listed(lines, lone)
+    titles = listed if len(listed) > 1 else _find_set_off(lines, lone)
+    found = [
+        Heading(*line[:2], _RANK, line.text, "section" if _MATTER.fullmatch(line.text) else STORY)
+        for line in titles
+    ]
+    ends = [*(heading.start_char for heading in found[1:]), len(text)]
+    parts = [
+        (heading.title, text[heading.end_char : end])
+        for heading, end in zip(found, ends, strict=False)
+        if heading.kind == STORY
+    ]
+    is_told = titles is listed or 2 * sum(starmap(_is_told, parts)) > len(parts)
+    return found if is_told and _have_own_people([part for _, part in parts]) else []

@@ -1,0 +1,56 @@
+"""Which labels name one speaker: "Hanna Reuter", "Reuter" and "HR"; "DER DICHTER" and "DICHTER"."""
+
+import re
+import unicodedata
+from collections import defaultdict
+from collections.abc import Container, Sequence
+from itertools import pairwise
+
+from spacy_stwr.german.turns.labels import ARTICLES
+
+Key = tuple[str, ...]
+# "Frau Miller" is not "Miller".
+_SETS_APART = {"frau", "fräulein", "madame", "alte", "junge"}
+
+
+def make_key(name: str) -> Key:
+    """A name's words, whatever their case, without an article."""
+    words = unicodedata.normalize("NFKC", name).casefold().split()
+    return tuple(words[1:] if words[1:] and words[0] in ARTICLES else words)
+
+
+def split_names(name: str, speakers: Container[Key]) -> list[str]:
+    """The two names in "Anna und Karl", if each has turns of its own."""
+    parts = re.split(" (?:und|UND|&) ", name)
+    return parts if all(make_key(part) in speakers for part in parts) else [name]
+
+
+def is_short_for(short: Key, full: Key) -> bool:
+    """Whether a name is the beginning or the end of another, or its initials."""
+    if len(short) >= len(full) or _SETS_APART & ({*full} - {*short}):
+        return False
+    initials = "".join(word[0] for word in full)
+    return short in (full[: len(short)], full[-len(short) :], (initials,))
+
+
+def join_names(names: Sequence[str]) -> dict[str, Key]:
+    """For each of the turns' names, the key of the one fullest name that it can stand for.
+
+    Two names that answer each other are two speakers.
+    """
+    keys = {name: make_key(name) for name in dict.fromkeys(names)}
+    neighbours = {frozenset(pair) for pair in pairwise(map(keys.get, names))}
+    bearers: dict[str, set[Key]] = defaultdict(set)
+    for key in keys.values():
+        for word in (*key, "".join(word[0] for word in key)):
+            bearers[word].add(key)
+    joined = {}
+    for name, key in keys.items():
+        fuller = [
+            other
+            for other in bearers[key[0]]
+            if is_short_for(key, other) and "und" not in other and {key, other} not in neighbours
+        ]
+        fullest = [one for one in fuller if not any(is_short_for(one, other) for other in fuller)]
+        joined[name] = fullest[0] if len(fullest) == 1 else key
+    return joined
