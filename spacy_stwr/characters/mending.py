@@ -5,9 +5,12 @@ from dataclasses import replace
 
 from spacy_stwr.cast import Character
 from spacy_stwr.characters.attribution import Attributor
+from spacy_stwr.characters.labelled import pair_turns
 from spacy_stwr.characters.text import Text
 from spacy_stwr.characters.turns import make_turns
 from spacy_stwr.characters.weights import Weights
+from spacy_stwr.corrections.marks import by_hand
+from spacy_stwr.german.turns.finding import find_turns
 from spacy_stwr.german.words import split_words
 from spacy_stwr.schema import CHARACTERS, Record
 
@@ -20,6 +23,7 @@ class Mender:
 
     def __init__(self, record: Record, weights: Weights) -> None:
         self._text, self._weights = Text(split_words(record.text)), weights
+        self._labelled = find_turns(record.text)
         self._attributor: Attributor | None = None
         self._cast: list | None = None
         # That someone with a name was once called "Frau" gives them no claim to the word. Only a
@@ -62,12 +66,17 @@ class Mender:
             for n, s in enumerate(stretches)
             if s.end_char > stretches[begin].start_char or n == begin
         )
-        turns = make_turns(self._text, stretches[begin : last + _REACH + _CONTEXT])
+        near = stretches[begin : last + _REACH + _CONTEXT]
+        # A turn with a speaker's label keeps its character, whatever is set beside it.
+        held = {n for n in pair_turns(self._labelled, near) if not near[n].is_given(CHARACTERS)}
+        turns = make_turns(
+            self._text, [by_hand(s, CHARACTERS) if n in held else s for n, s in enumerate(near)]
+        )
         ids = {number: id for id, number in attributor.numbers.items()}
         changed = []
         roles = attributor.find_roles(turns, closed=True)
         for index, (turn, role) in enumerate(zip(turns, roles, strict=True), begin):
-            is_near = first - _REACH <= index < last + _REACH
+            is_near = first - _REACH <= index < last + _REACH and index - begin not in held
             if is_near and (role.speaker in ids or turn.stretch.is_given(CHARACTERS)):
                 mended = attributor.apply(turn, role, ids)
                 if mended != stretches[index]:

@@ -11,15 +11,17 @@ from spacy_stwr.schema import DIRECT, FREE_INDIRECT, SPEECH, Stretch, in_text_or
 Turn = Sequence[Sequence[int]]
 
 
-def _is_unmarked(stretch: Stretch, text: str) -> bool:
-    """Whether it is a character's voice that no quotation mark opens."""
-    is_bare = stretch.type == DIRECT and text[stretch.start_char] not in FAMILY
-    return is_bare or stretch.type == FREE_INDIRECT
+def _may_be_title(stretch: Stretch) -> bool:
+    return stretch.type in (DIRECT, FREE_INDIRECT) and not stretch.frames
 
 
 def _lies_inside(stretch: Stretch, turn: Turn, text: str) -> bool:
     """Whether a stretch is reported within a turn, and is not the engine's view of the turn."""
-    return not _is_unmarked(stretch, text) and any(
+    if stretch.type == FREE_INDIRECT:
+        return False
+    if stretch.type == DIRECT and text[stretch.start_char] not in FAMILY:
+        return False
+    return any(
         start <= stretch.start_char and stretch.end_char <= end and (start, end) != stretch.extent
         for start, end in turn[1:]
     )
@@ -30,9 +32,9 @@ def add_turns(found: list[Stretch], turns: Sequence[Turn], text: str) -> list[St
     if not turns:
         return found
     ranges = Ranges([(turn[0][0], turn[0][1]) for turn in turns])
-    # Beside the turns of a play stand only titles and the like, which may look like speech.
+    # Beside the turns of a play or an interview stand titles, which may look like speech.
     if 2 * sum(turn[0][1] - turn[0][0] for turn in turns) > len(text):
-        found = [stretch for stretch in found if not _is_unmarked(stretch, text)]
+        found = [s for s in found if ranges.touching(*s.extent) or not _may_be_title(s)]
     stretches = [
         replace(s, utterance=s.utterance and len(turns) + s.utterance)
         for s in found

@@ -15,9 +15,11 @@ from thinc.api import Model, Optimizer, noop
 from spacy_stwr.characters import documents
 from spacy_stwr.characters.documents import Result
 from spacy_stwr.characters.engine import SHIPPED, BuiltInEngine
+from spacy_stwr.characters.labelled import Labelled
 from spacy_stwr.characters.protocol import CharacterEngine, TrainableEngine
 from spacy_stwr.engines.storage import read_files, write_files
 from spacy_stwr.errors import PipelineError
+from spacy_stwr.german.turns.finding import find_turns
 from spacy_stwr.german.words import read_plain_words
 from spacy_stwr.pipeline import classifier
 from spacy_stwr.pipeline.spancat import long_texts
@@ -119,7 +121,10 @@ class Characters(TrainablePipe):
         stretches, given = documents.read_input(doc)
         if not stretches or not (words := read_plain_words(doc)):
             return Result(given, given, stretches, stretches)
-        cast, attributed = self.engine.attribute(words, stretches, given)
+        labelled = Labelled(find_turns(words.text), stretches, given)
+        cast, attributed = labelled.release(
+            self.engine.attribute(words, labelled.stretches, labelled.given)
+        )
         return Result(given, cast, stretches, attributed)
 
     def predict(self, docs: Iterable[Doc]) -> list[Result]:

@@ -25,7 +25,8 @@ _PAGE = re.compile(r"[\s.]+(?:Seite\s+)?\d+$")
 _MATTER = re.compile(r"(?:Einleitung|Vor(?:wort|rede)|Nachwort|Anmerkungen|Anhang)\b.*", re.I)
 # A number or a date, a title page's line, a letter's heading or signature, or a part of a sentence.
 _NO_TITLE = re.compile(
-    r"^(?:[^A-ZÄÖÜ]|[IVXL]+\b|(?:Roman|An|Deine?|Ihre?|Euer|Eure)\b)|[\d«»„“”\"]|[,;:–—-]$"
+    r"^(?:[^A-ZÄÖÜ]|[IVXL]+\b|(?:Roman|An|Ich)\b)|[\d«»„“”\"]|[,;:–—-]$"
+    r"|\b(?:Deine?|Ihre?|Euer|Eure)\b"
 )
 _NOUN = re.compile(r"\b([a-zäöüß]+)\s+(?!Sie\b|Ih[rn]|Eu[ce]|Gott\b|Herr|Frau)([A-ZÄÖÜ]\w+)")
 _DETERMINER = re.compile(r"d(?:ie|as|e[rmns])|(?:[dkms]?ein|ihr|dies)(?:e[rmns]?)?|[ia]m|zu[mr]")

@@ -8,7 +8,7 @@ from spacy_stwr.german.turns.labels import BRACKETS, WORD, is_name
 from spacy_stwr.german.turns.speakers import Key, make_key
 from spacy_stwr.schema import Extent
 
-_ASIDE = re.compile(rf"[*_]*{BRACKETS}[*_]*[.,:;]?")
+_ASIDE = re.compile(rf"[*_]{{0,3}}{BRACKETS}[*_]*[.,:;]?")
 _CALL = r"(?:[A-ZÄÖÜ]\w+\s+)?(?:Zuruf|Gegenruf|Zwischenruf|Ruf)e?\b"
 _FROM = r"(?:\s+(?:von|vom|bei|aus|des|der|den|dem|Abg\.|Abgeordneten))*"
 _HECKLER = (

@@ -3,10 +3,9 @@
 import re
 from collections import Counter
 from collections.abc import Sequence
-from itertools import pairwise
 
 from spacy_stwr.german.layout.lines import Line
-from spacy_stwr.german.turns.labels import ARTICLES, Label, is_upper, read_label
+from spacy_stwr.german.turns.labels import ARTICLES, Label, is_heading, is_upper, read_label
 from spacy_stwr.german.turns.speakers import join_names
 
 # The least share of the paragraphs that have a label, and that of the turns that sound like talk, as
@@ -30,21 +29,31 @@ def _find_beginnings(text: str, lines: Sequence[Line]) -> list[tuple[Line, Label
         label = read_label(text, line.start_char)
         if at_rest or line.begins_paragraph or (label and is_upper(label.name)):
             found.append((line, label))
-        at_rest = bool(_AT_REST.search(line.text[-8:]))
+        at_rest = bool(_AT_REST.search(line.text[-8:])) or (at_rest and is_heading(line.text))
     is_apart = [line.begins_paragraph for line, label in found if label]
     if sum(is_apart) > 0.7 * len(is_apart):
         return [(line, label) for line, label in found if line.begins_paragraph]
     return found
 
 
+def _find_free(text: str, labels: Sequence[Label]) -> list[Label]:
+    """What follows a name on a line of its own is speech, though it may be a single word."""
+    free = [labels[0]]
+    for label in labels[1:]:
+        follows_name = not text[free[-1].end_char : label.start_char].strip()
+        may_be_speech = label.mark == "." and not is_upper(label.name)
+        if not (follows_name and may_be_speech) or free[-1].has_addition:
+            free.append(label)
+    return free
+
+
+def _is_led(label: Label) -> bool:
+    return label.name.split()[0].lower() in ARTICLES
+
+
 def _keep_usual(text: str, labels: Sequence[Label]) -> list[Label]:
     """The labels of those who speak again and again, and the others that are set like them."""
-    # What follows a name on a line of its own is speech, though it may be a single word.
-    free = [labels[0]] + [
-        label
-        for last, label in pairwise(labels)
-        if last.has_addition or text[last.end_char : label.start_char].strip()
-    ]
+    free = _find_free(text, labels)
     keys = join_names([label.name for label in labels])
     uses = Counter((keys[label.name], label.mark) for label in free)
     regular = [label for label in free if uses[keys[label.name], label.mark] > 1] or free
@@ -53,7 +62,7 @@ def _keep_usual(text: str, labels: Sequence[Label]) -> list[Label]:
     speakers = {keys[label.name] for label in regular}
     styles = Counter((label.is_alone, is_upper(label.name)) for label in regular)
     usual = {style for style, count in styles.items() if count >= 0.1 * len(regular)}
-    is_free = set(free)
+    is_free, has_articles = set(free), any(map(_is_led, regular))
 
     def is_real(label: Label) -> bool:
         in_capitals = is_upper(label.name)
@@ -65,10 +74,9 @@ def _keep_usual(text: str, labels: Sequence[Label]) -> list[Label]:
         if label.has_addition or (in_capitals and mark == ":"):
             return True
         # In an interview, "Die Folge:" rather begins the second paragraph of an answer.
-        is_doubtful = label.name.split()[0].lower() in ARTICLES or len(speakers) == 2
-        is_plain = not (label.is_alone or in_capitals)
-        if is_plain and is_doubtful and len(speakers) < 3 and len(regular) > 4:
-            return False
+        if len(speakers) < 3 and not (label.is_alone or in_capitals):
+            if (len(speakers) == 2 and len(regular) > 4) or (_is_led(label) and not has_articles):
+                return False
         return (label.is_alone, in_capitals) in usual
 
     return list(filter(is_real, labels))

@@ -6,21 +6,24 @@ from collections.abc import Iterator, Sequence
 from itertools import pairwise
 from typing import NamedTuple
 
-from spacy_stwr.german.layout.headings import BARE, MARKDOWN, named_kind
 from spacy_stwr.german.layout.lines import Line, looks_like_title, split_lines
 from spacy_stwr.german.turns.asides import find_asides, find_heckles
 from spacy_stwr.german.turns.choosing import choose_labels
-from spacy_stwr.german.turns.labels import Label
-from spacy_stwr.german.turns.run_in import add_run_in_labels
-from spacy_stwr.german.turns.speakers import make_key, split_names
+from spacy_stwr.german.turns.labels import Label, is_heading, read_label
+from spacy_stwr.german.turns.repeated import add_repeated, find_run_in, part_lines
+from spacy_stwr.german.turns.speakers import Key, make_key, split_names
 from spacy_stwr.schema import Extent
 
 _CLOSE = re.compile(
-    r"(?:Das (?:Gespräch|Interview) führten?|Die Fragen stellten?|Interview:|Zur Person|Fotos?:)"
-    r"(?!\w).*|(?:Ende(?: de[rs] .*)?|(?:Der )?Vorhang(?: fällt)?)\.?",
+    r"(?:Das (?:Gespräch|Interview) führte|Die Fragen stellte|Interview:|Zur Person\b|Fotos?:|\(Schlu(?:ss|ß):? )"
+    r".*|(?:Ende(?: de[rs] .*)?|(?:Der )?Vorhang(?: fällt)?)\.?",
     re.I,
 )
 _WORDS = re.compile(r"(?=[\W_]*+\w)\s*(.*\S)", re.S)
+# A turn in quotation marks ends with them.
+_OPENS, _CLOSES = re.compile(r'\s*[„»«“"]'), re.compile(r'[«»“”"]\.?$')
+# In characters: the most that the turns of a text without line breaks have on average.
+_ONE_LINE = 1000
 _QUESTION = re.compile(r"\?\W*$")
 
 
@@ -44,18 +47,15 @@ def _find_spoken(text: str, start: int, end: int, asides: Sequence[Extent] = ())
     return [part.span(1) for part in parts if part]
 
 
-def _is_heading(line: Line) -> bool:
-    title = line.text.strip("_*= ")
-    is_number = line.begins_paragraph and BARE.fullmatch(title) and not title.isdigit()
-    is_close = line.begins_paragraph and _CLOSE.fullmatch(title)
-    return bool(named_kind(title) or MARKDOWN.fullmatch(line.text) or is_number or is_close)
+def _ends_scene(line: Line) -> bool:
+    return is_heading(line.text) or bool(line.begins_paragraph and _CLOSE.fullmatch(line.text))
 
 
 def _split_turn(lines: Sequence[Line], headings: set[int]) -> tuple[list[list[Line]], bool]:
     """The paragraphs from a label on, and whether a heading ends them before the next label."""
     paragraphs = [[lines[0]]]
     for last, line in pairwise(lines):
-        if line.start_char in headings or _is_heading(line):
+        if line.start_char in headings or _ends_scene(line):
             return paragraphs, True
         # A subheading of an interview stands right before a question.
         is_last = line is lines[-1] and line.begins_paragraph
@@ -69,18 +69,21 @@ def _split_turn(lines: Sequence[Line], headings: set[int]) -> tuple[list[list[Li
 
 
 def _find_ranges(
-    labels: Sequence[Label], lines: Sequence[Line], headings: set[int]
+    text: str, labels: Sequence[Label], lines: Sequence[Line], headings: set[int]
 ) -> Iterator[tuple[Label, int, int]]:
     """Each label with the end of its turn, and with its scene."""
     firsts = [bisect_left(lines, (label.start_char,)) for label in labels]
     split = [_split_turn(lines[a:b], headings) for a, b in pairwise([*firsts, len(lines)])]
-    # Nothing shows where the last turn ends, so it is no longer than the others.
-    if not split[-1][1]:
-        del split[-1][0][max(len(paragraphs) for paragraphs, _ in split[:-1]) :]
+    # Notes may follow an interview. Where every other turn is one paragraph, so is the last.
+    if not labels[-1].is_alone and all(len(paragraphs) == 1 for paragraphs, _ in split[:-1]):
+        del split[-1][0][1:]
     scene, other = 0, ""
     for label, following, (paragraphs, ends_scene) in zip(
         labels, [*labels[1:], None], split, strict=True
     ):
+        if _OPENS.match(text, label.end_char):
+            ends = (n for n, own in enumerate(paragraphs, 1) if _CLOSES.search(own[-1].text[-3:]))
+            del paragraphs[next(ends, len(paragraphs)) :]
         goes_on = following and make_key(following.name)[-1] == make_key(label.name)[-1]
         last, end = paragraphs[-1][0].start_char, paragraphs[-1][-1].end_char
         is_asked = _QUESTION.search(paragraphs[-1][-1].text) and not label.is_alone
@@ -94,19 +97,33 @@ def _find_ranges(
         scene += ends_scene
 
 
+def _lists_people(speech: str, speakers: set[Key]) -> bool:
+    """A scene may begin with those who are on the stage: "Der Prinz. Conti. Die Vorigen."."""
+    keys = [make_key(name) for name in re.split(r"[.,]| und ", speech) if name.strip()]
+    return all(key in speakers or key == ("vorigen",) for key in keys)
+
+
 def find_turns(text: str, headings: Sequence[Sequence[int]] = ()) -> list[LabelledTurn]:
     """The turns by their starts, or none if the text is not written in turns.
 
     `headings` are the ranges of characters that a file's markup shows as such.
     """
     lines = split_lines(text)
+    # A table's cell may have all its turns on one line.
+    if len(lines) == 1 and read_label(text, lines[0].start_char):
+        run_in = list(find_run_in(text))
+        lines = list(part_lines(lines, run_in)) if len(text) < _ONE_LINE * len(run_in) else lines
     if len(lines) < 2 or not (labels := choose_labels(text, lines)):
         return []
-    labels, lines = add_run_in_labels(text, labels, lines)
+    labels = add_repeated(text, labels, lines)
+    lines = list(part_lines(lines, labels))
     speakers, turns = {make_key(label.name) for label in labels}, []
-    for label, end, scene in _find_ranges(labels, lines, {start for start, _ in headings}):
+    for label, end, scene in _find_ranges(text, labels, lines, {start for start, _ in headings}):
         asides = find_asides(text, label.end_char, end)
         spoken = _find_spoken(text, label.end_char, end, asides)
+        is_first = not turns or turns[-1].scene != scene
+        if is_first and label.mark == "." and _lists_people(text[label.end_char : end], speakers):
+            spoken = []
         names = split_names(label.name, speakers)
         turns.append(LabelledTurn((label.start_char, end), spoken, names, scene))
         turns += [

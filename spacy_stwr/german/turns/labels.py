@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from spacy.lang.de.stop_words import STOP_WORDS
 
-from spacy_stwr.german.layout.headings import BARE, named_kind
+from spacy_stwr.german.layout.headings import BARE, MARKDOWN, named_kind
 
 ARTICLES = {"der", "die", "das", "ein", "eine"}
 PARTICLES = {"von", "vom", "van", "de", "zu", "zur", "und", "des", "am", "v.", "h.", "c.", "med."}
@@ -16,6 +16,7 @@ _FIELD = re.compile(
     r"|zutaten|zubereitung|aufgabe|lösung|personen|s[zc]ene|vorhang|ende|pause|beginn|schlu(?:ss|ß)"
     r"|(?:erst|zweit|dritt|viert|fünft)ens|(?:mon|diens|donners|frei|sams|sonn)tag|mittwoch"
 )
+_PAPERS = {"ZEIT", "BILD"}
 # These are stop words, but they also begin labels: "Erster Bürger", "Alle".
 _BEGINS_LABEL = re.compile(
     r"(?:erst|zweit|dritt|viert|fünft|sechst|ander)e[rs]?|alle|beide|einige|mehrere|viele|zwei|drei"
@@ -39,10 +40,11 @@ _LABEL = re.compile(
     rf"{_TIME}{_TYPE}(?P<name>{_NAME}){_TYPE}(?P<rest>(?:{_OFFICE})?(?:[ \t]*{_TYPE}{BRACKETS})*)"
     rf"{_TYPE}(?:[ \xa0]?(?P<mark>[.:]){_TYPE}(?!\S)|(?<=[)\]])|(?=[ \t]*(?:[\r\n]|\Z)))"
 )
+BARE_DIRECTION = r",? [a-zäöü][^.:!?]{0,300}[.:]"
 # A name in capitals needs no mark, and a stage direction after it needs no brackets.
 _CAPITALS = re.compile(
     r"(?P<name>[A-ZÄÖÜ][A-ZÄÖÜß-]+\b(?: [A-ZÄÖÜ][A-ZÄÖÜß-]+\b)*+)"
-    r"(?P<rest>,? [a-zäöü][^.:!?]{0,300}[.:])?(?P<mark>)(?=\s)"
+    rf"(?P<rest>{BARE_DIRECTION})?(?P<mark>)(?=\s)"
 )
 
 _LINE_END = re.compile(r"[ \t]*(?:[\r\n]|\Z)")
@@ -62,6 +64,13 @@ class Label(NamedTuple):
     is_alone: bool
 
 
+def is_heading(line: str) -> bool:
+    """A bare figure is none, as it may be a page's number."""
+    title = line.strip("_*= ")
+    is_numeral = BARE.fullmatch(title) and not title[0].isdigit()
+    return bool(is_numeral or MARKDOWN.fullmatch(line) or named_kind(title))
+
+
 def is_upper(name: str) -> bool:
     return name.replace("ß", "").isupper()
 
@@ -69,12 +78,14 @@ def is_upper(name: str) -> bool:
 def is_name(name: str) -> bool:
     """Whether these words may name someone: "Anna", "Dr. von Holt", "Der junge Herr", "B2"."""
     words, first = name.split(), name.split()[0].lower()
-    if named_kind(name) or _FIELD.fullmatch(first) or not any(map(str.isalpha, name)):
+    is_field = _FIELD.fullmatch(first) and words[0] not in _PAPERS
+    if is_field or named_kind(name) or not any(map(str.isalpha, name)):
         return False
     if len(name) == 1 or first == name.lower() in ("ich", "er", "sie"):
         return name[0].isupper()
     is_led = len(words) > 1 and first in ARTICLES
-    if first in STOP_WORDS and not (is_led or _BEGINS_LABEL.fullmatch(first)):
+    is_noun = is_led or _BEGINS_LABEL.fullmatch(first) or words[0] in _PAPERS
+    if first in STOP_WORDS and not is_noun:
         return False
     return not (name[0].islower() or words[-1][0].islower()) and all(
         not word[0].islower() or word in PARTICLES | ARTICLES or (is_led and _is_adjective(word))
@@ -89,7 +100,8 @@ def _is_adjective(word: str) -> bool:
 def read_label(text: str, start: int) -> Label | None:
     """The label that may begin at a character."""
     found = _LABEL.match(text, start)
-    if not found or not (is_upper(found["name"]) or found["mark"] == ":"):
+    is_whole = found and (is_upper(found["name"]) or found["mark"] == ":")
+    if not (found and is_whole and is_name(found["name"])):
         found = _CAPITALS.match(text, start) or found
     if not found:
         return None

@@ -48,7 +48,7 @@ def join_names(names: Sequence[str]) -> dict[str, Key]:
     for name, key in keys.items():
         fuller = [
             other
-            for other in bearers[key[0]]
+            for other in min((bearers[word] for word in key), key=len)
             if is_short_for(key, other) and "und" not in other and {key, other} not in neighbours
         ]
         fullest = [one for one in fuller if not any(is_short_for(one, other) for other in fuller)]
