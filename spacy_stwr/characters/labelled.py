@@ -70,7 +70,7 @@ def _cast_labels(
 
 
 def _find_addressees(turns: Sequence[LabelledTurn], speakers: list[list[str]]) -> list[list[str]]:
-    """A heckle goes to whoever has the floor. Where a scene has two speakers, each has the other."""
+    """A heckle is for whoever has the floor. Two who share a scene speak to each other."""
     scenes: dict[int, set[str]] = defaultdict(set)
     for turn, own in zip(turns, speakers, strict=True):
         scenes[turn.scene].update(own)

@@ -31,3 +31,20 @@ def test_each_sp_is_its_speakers_and_a_quotation_in_it_is_not(nlp):
         *[(1, "Anna"), (1, "Karl"), (2, "Wirt")],
         *[(1, "Anna"), (1, "Karl"), (1, "Anna")],
     ]
+
+
+def test_a_title_beside_the_turns_is_no_speech_but_a_framed_quotation_is():
+    record = from_markup(
+        "[direct Der Graf.] [direct »Ja«], rief er. ANNA. " + "Geh doch fort! " * 4
+    )
+    title, quoted = record.stretches
+    quoted.frames, start = [(16, 24)], record.text.index("Geh")
+    turn = [[start - 6, len(record.text)], [start, len(record.text) - 1]]
+    found = add_turns([title, quoted], [turn], record.text)
+    assert [stretch.start_char for stretch in found] == [quoted.start_char, start]
+
+
+def test_an_sp_with_only_a_stage_direction_is_no_utterance():
+    silent = "<sp><speaker>KARL</speaker><stage>geht ab.</stage></sp></body>"
+    record = read_one(PLAY.replace("</body>", silent), "a.xml")
+    assert {s.utterance for s in add_turns([], record.source["turns"], record.text)} == {1}

@@ -168,6 +168,9 @@ def find_people(survey: Survey, claims: Sequence[Claim]) -> People:
     ]
     people = People([Person(), Person(), *given], numpy.full(len(survey.mentions), -1), {})
     _add_named(people, survey, claims)
+    for number, mention in enumerate(survey.mentions):
+        if mention.writer >= 0:
+            people.of_mention[number] = people.of_mention[survey.mention_at[mention.writer]]
     _add_nameless(people, survey, claims)
     _add_appositions(people, survey)
     return people

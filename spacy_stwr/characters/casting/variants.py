@@ -71,7 +71,7 @@ def find_variants(survey: Survey) -> list[Variant]:
     """The variants of all named mentions and the narrator's, the most used first."""
     namer, numbers = _Namer(survey), defaultdict(list)
     for number, mention in enumerate(survey.mentions):
-        if not mention.head:
+        if not mention.head and mention.writer < 0:
             numbers[namer(mention) if mention.names else Name()].append(number)
     if not numbers:
         return []

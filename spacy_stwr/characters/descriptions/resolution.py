@@ -11,7 +11,9 @@ from spacy_stwr.characters.casting.given import read_claim
 from spacy_stwr.characters.casting.people import FIRST, find_people
 from spacy_stwr.characters.descriptions.aliases import LEAST_MENTIONS, Aliases
 from spacy_stwr.characters.descriptions.questions import SLOTS, Describer
+from spacy_stwr.characters.mentions.letter_parts import find_correspondents
 from spacy_stwr.characters.mentions.survey import Survey
+from spacy_stwr.characters.mentions.writers import add_writers
 from spacy_stwr.characters.network import Parameters, score
 from spacy_stwr.characters.text import Text
 from spacy_stwr.characters.timeline import FAR, PairCounts, Timeline, closeness, in_blocks
@@ -48,8 +50,9 @@ class Resolution:
     ) -> None:
         claims = [read_claim(character, vocabulary) for character in given]
         names = {key for claim in claims for name in claim.names for key in name.names}
+        names |= find_correspondents(text, vocabulary)
         heads = {lemma for claim in claims for lemma in claim.heads}
-        self.survey = Survey(text, turns, vocabulary, names=names, heads=heads)
+        self.survey = add_writers(Survey(text, turns, vocabulary, names=names, heads=heads))
         self.people = find_people(self.survey, claims)
         self.of_mention: Ints = numpy.append(self.people.of_mention, -1)
         self.candidates = numpy.full((len(self.of_mention), SLOTS), -1)

@@ -9,6 +9,7 @@ from spacy_stwr.characters.dialogue.presence import Presence
 from spacy_stwr.characters.mentions.survey import Survey
 from spacy_stwr.characters.text import shifted
 from spacy_stwr.characters.timeline import FAR
+from spacy_stwr.german.quotes import OPENING
 
 # In units: the least length of a letter, and the most of its closing words.
 _SHORTEST, _CLOSE = 30, 9
@@ -55,10 +56,22 @@ def _find_senders(survey: Survey) -> Ints:
     return (follows | (leads[survey.ends - 1] & survey.flag("is_genitive"))).nonzero()[0]
 
 
+def _find_narrating_writers(presence: Presence, exchange: Exchange) -> Ints:
+    """An engine takes parts of a narrator's letter for direct, though no mark or frame says so."""
+    survey, writers = presence.survey, numpy.full(len(exchange), -1)
+    is_bare = exchange.columns["is_direct"] & ~exchange.is_framed
+    is_bare &= ~survey.text.among({OPENING})[exchange.start]
+    for start, end, writer in survey.letters:
+        is_inside = (start <= exchange.start) & (exchange.start < end)
+        writers[is_bare & is_inside] = presence.of_mention[survey.mention_at[writer]]
+    return writers
+
+
 def find_writers(presence: Presence, exchange: Exchange, is_read: Bools) -> Ints:
     """For each turn that is a letter or a part of one, its signer or else its sender, or -1."""
-    writers = numpy.full(len(exchange), -1)
+    writers = _find_narrating_writers(presence, exchange)
     is_long = exchange.columns["is_direct"] & (exchange.end - exchange.start >= _SHORTEST)
+    is_long &= writers < 0
     if not is_long.any():
         return writers
     survey, senders = presence.survey, _find_senders(presence.survey)

@@ -24,14 +24,15 @@ _COMMON, _COMMON_AFTER_FIRST_NAME = 12, 40
 _KNOWN = 3
 # The least share of "ich" in a narration that is in the first person.
 _NARRATOR = 0.003
-_I = {"ich", "mir", "mich"}
+I_FORMS = {"ich", "mir", "mich"}
 
 
 @dataclass(slots=True)
 class Mention:
     """Titles and then names, from `start` to `end`. Without names, the last title is the head.
 
-    The narrator's "ich" has neither. `gender` is what its titles and its article say.
+    The narrator's "ich" has neither. In a letter, its `writer` is the unit at which the writer is
+    named. `gender` is what its titles and its article say.
     """
 
     start: int
@@ -46,6 +47,7 @@ class Mention:
     is_subject: bool = False
     is_vocative: bool = False
     in_speech: bool = False
+    writer: int = -1
 
     @property
     def head(self) -> Entry | None:
@@ -209,9 +211,9 @@ def _mend_datives(mentions: list[Mention]) -> None:
             mention.gender, mention.is_subject = SHE, False
 
 
-def _find_narrator(usage: Usage, speeches: Ints) -> Ints:
+def find_narrator(usage: Usage, speeches: Ints) -> Ints:
     """Where the narrator says "ich". A rare one that never speaks is from an unmarked letter."""
-    is_own = usage.text.among(_I) & (speeches < 0)
+    is_own = usage.text.among(I_FORMS) & (speeches < 0)
     is_often = is_own.sum() >= _NARRATOR * (speeches < 0).sum()
     return is_own.nonzero()[0] if is_often or (is_own & usage.speakers).sum() >= 8 else speeches[:0]
 
@@ -241,7 +243,7 @@ def find_mentions(usage: Usage, nouns: Nouns, speeches: Ints, linked: Bools) -> 
             or linked[mention.start : mention.end].any()
         ):
             mentions.append(mention)
-    for at in _find_narrator(usage, speeches).tolist():
+    for at in find_narrator(usage, speeches).tolist():
         mentions.append(Mention(at, at + 1, is_subject=text.forms[at].lower() == grammar.I))
     mentions.sort(key=lambda mention: mention.start)
     _mend_datives(mentions)

@@ -3,6 +3,7 @@
 from collections.abc import Collection, Sequence
 from copy import copy
 from functools import cached_property
+from typing import NamedTuple
 
 import numpy
 
@@ -14,6 +15,14 @@ from spacy_stwr.characters.text import Text
 from spacy_stwr.characters.timeline import Timeline
 from spacy_stwr.characters.turns import Turn, find_framed_speakers, find_speeches
 from spacy_stwr.characters.vocabulary import Vocabulary, make_key
+
+
+class Letter(NamedTuple):
+    """A letter that no narrator quotes, and where its writer is named. All are units."""
+
+    start: int
+    end: int
+    writer: int
 
 
 def make_usage(text: Text, turns: Sequence[Turn]) -> Usage:
@@ -36,6 +45,7 @@ class Survey:
         heads: Collection[str] = (),
     ) -> None:
         self.text, self.turns, self.vocabulary = text, turns, vocabulary
+        self.letters: list[Letter] = []
         self.usage, self.speeches = make_usage(text, turns), find_speeches(text, turns)
         linked = numpy.zeros(len(text), dtype=bool)
         linked[[turn.speaker for turn in turns if turn.speaker >= 0]] = True

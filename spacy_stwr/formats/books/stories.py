@@ -69,8 +69,12 @@ def _find_set_off(lines: Sequence[Line], lone: Sequence[Line]) -> list[Line]:
     usual = median_low(line.gap.count("\n") for line in lines if line.begins_paragraph)
     is_lone = set(lone)
     # For each line, how much running text there has been, and whether a sentence is under way.
-    prose = dict(zip(lines, accumulate(len(ln.text) * (ln not in is_lone) for ln in lines), strict=True))
-    in_sentence = {line for last, line in pairwise(lines) if not (last.ends_sentence or last in is_lone)}
+    prose = dict(
+        zip(lines, accumulate(len(ln.text) * (ln not in is_lone) for ln in lines), strict=True)
+    )
+    in_sentence = {
+        line for last, line in pairwise(lines) if not (last.ends_sentence or last in is_lone)
+    }
     possible = [line for line in lone if not (line in in_sentence or _NO_TITLE.search(line.text))]
     for found in (
         [line for line in possible if line.text.replace("ß", "").isupper()],
@@ -108,7 +112,7 @@ def _have_own_people(parts: Sequence[str]) -> bool:
 
 
 def _is_told(title: str, part: str) -> bool:
-    """Whether a part is a narrative, and has a word of its title, as the noise of a scan has not."""
+    """Whether a part is a narrative that uses a word of its title. A scan's noise is no title."""
     words = [word[:5] for word in _key(title).split() if len(word) > 2]
     is_past = len(_PAST.findall(part)) > len(part) / 500
     return is_past and any(word in part.casefold() for word in words)

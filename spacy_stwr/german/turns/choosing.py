@@ -8,8 +8,8 @@ from spacy_stwr.german.layout.lines import Line
 from spacy_stwr.german.turns.labels import ARTICLES, Label, is_heading, is_upper, read_label
 from spacy_stwr.german.turns.speakers import join_names
 
-# The least share of the paragraphs that have a label, and that of the turns that sound like talk, as
-# the fields of a form do not. A name without a colon is weaker evidence, so it needs more of both.
+# The least share of the paragraphs that have a label, and that of the turns that sound like talk.
+# A name without a colon is weaker evidence, so it needs more of both.
 _LEAST_WITH_COLON, _LEAST = (0.05, 0.3), (0.2, 0.5)
 # In characters: how soon a turn must sound like talk.
 _OPENING = 500
@@ -74,9 +74,9 @@ def _keep_usual(text: str, labels: Sequence[Label]) -> list[Label]:
         if label.has_addition or (in_capitals and mark == ":"):
             return True
         # In an interview, "Die Folge:" rather begins the second paragraph of an answer.
-        if len(speakers) < 3 and not (label.is_alone or in_capitals):
-            if (len(speakers) == 2 and len(regular) > 4) or (_is_led(label) and not has_articles):
-                return False
+        is_odd = (len(speakers) == 2 and len(regular) > 4) or (_is_led(label) and not has_articles)
+        if is_odd and len(speakers) < 3 and not (label.is_alone or in_capitals):
+            return False
         return (label.is_alone, in_capitals) in usual
 
     return list(filter(is_real, labels))

@@ -15,8 +15,8 @@ from spacy_stwr.german.turns.speakers import Key, make_key, split_names
 from spacy_stwr.schema import Extent
 
 _CLOSE = re.compile(
-    r"(?:Das (?:Gespräch|Interview) führte|Die Fragen stellte|Interview:|Zur Person\b|Fotos?:|\(Schlu(?:ss|ß):? )"
-    r".*|(?:Ende(?: de[rs] .*)?|(?:Der )?Vorhang(?: fällt)?)\.?",
+    r"(?:Das (?:Gespräch|Interview) führte|Die Fragen stellte|Interview:|Zur Person\b|Fotos?:"
+    r"|\(Schlu(?:ss|ß):? ).*|(?:Ende(?: de[rs] .*)?|(?:Der )?Vorhang(?: fällt)?)\.?",
     re.I,
 )
 _WORDS = re.compile(r"(?=[\W_]*+\w)\s*(.*\S)", re.S)
@@ -59,9 +59,9 @@ def _split_turn(lines: Sequence[Line], headings: set[int]) -> tuple[list[list[Li
             return paragraphs, True
         # A subheading of an interview stands right before a question.
         is_last = line is lines[-1] and line.begins_paragraph
-        if is_last and last.text[-1] in ".!?" and last.text.count(" ") > 2:
-            if looks_like_title(line.text):
-                break
+        is_after_sentence = last.text[-1] in ".!?" and last.text.count(" ") > 2
+        if is_last and is_after_sentence and looks_like_title(line.text):
+            break
         if line.begins_paragraph:
             paragraphs.append([])
         paragraphs[-1].append(line)

@@ -20,9 +20,10 @@ def find_run_in(text: str, known: Container[tuple[str, str]] | None = None) -> I
     """
     for gap in _AFTER_SENTENCE.finditer(text):
         label = read_label(text, gap.end())
-        if label and (label.mark == ":" or (label.mark and is_upper(label.name))):
-            if known is None or (label.name, label.mark) in known:
-                yield label
+        if not label or not (label.mark == ":" or (label.mark and is_upper(label.name))):
+            continue
+        if known is None or (label.name, label.mark) in known:
+            yield label
 
 
 def _find_directed(text: str, labels: Sequence[Label], lines: Sequence[Line]) -> Iterator[Label]:

@@ -1,0 +1,119 @@
+"""In a narration made of letters, each letter's "ich" is its writer, and not one narrator.
+
+A letter begins with a heading, a salutation or a date. Its writer is the sender in the heading, or
+else whoever signs it, or else whoever writes the other letters to the same person.
+"""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+
+import numpy
+
+from spacy_stwr.characters import grammar
+from spacy_stwr.characters.mentions.letter_parts import (
+    Opening,
+    is_date,
+    list_paragraphs,
+    read_opening,
+    read_signature,
+)
+from spacy_stwr.characters.mentions.phrases import I_FORMS, Mention, find_narrator
+from spacy_stwr.characters.mentions.survey import Letter, Survey
+from spacy_stwr.characters.vocabulary import Sort, make_key
+from spacy_stwr.german.layout.headings import named_kind
+
+# In units: the most from a heading to its salutation, of a postscript, and of a letter.
+_HEAD, _POSTSCRIPT, _LETTER = 20, 300, 20_000
+
+
+@dataclass
+class _Part:
+    """From an opening to the next one, or to a chapter's end. Signatures are mentions' numbers."""
+
+    opening: Opening
+    end: int
+    signatures: list[int] = field(default_factory=list)
+
+
+def _find_parts(survey: Survey) -> Iterator[_Part]:
+    """Diaries have dates too, so a date begins a letter only if a greeting ends it."""
+    text = survey.text
+    part: _Part | None = None
+    date: int | None = None
+    for start, end in list_paragraphs(text):
+        opening = read_opening(survey, start, end)
+        if opening and part and not part.signatures and start - part.opening.start < _HEAD:
+            opening = None
+        if opening or named_kind(text.text[slice(*text.characters(start, end))]):
+            yield from filter(None, [part])
+            part, date = _Part(opening, end) if opening else None, None
+        elif is_date(survey, start, end):
+            is_open = part and not part.signatures
+            date = start if date is None and not is_open else date
+        elif date is not None and read_signature(survey, start, end, needs_greeting=True) >= 0:
+            yield from filter(None, [part])
+            part, date = _Part(Opening(date), end), None
+        if part:
+            part.end = end
+            if (number := read_signature(survey, start, end)) >= 0:
+                part.signatures.append(number)
+    yield from filter(None, [part])
+
+
+def _find_signer(survey: Survey, part: _Part, addressees: set[str]) -> int:
+    """A name alone may be a place or a title, so it must be known for a person's."""
+    for number in part.signatures:
+        mention = survey.mentions[number]
+        is_greeted = (
+            survey.text.paragraph[mention.start - 1] == survey.text.paragraph[mention.start]
+        )
+        is_first_name = survey.vocabulary.look_up(mention.names[0]).sort == Sort.FIRST_NAME
+        if is_greeted or is_first_name or mention.titles or mention.names[-1] in addressees:
+            return number
+    return -1
+
+
+def _find_letters(survey: Survey) -> Iterator[Letter]:
+    parts, mentions = list(_find_parts(survey)), survey.mentions
+    addressees = {make_key(part.opening.to) for part in parts}
+    writers: list[int] = []
+    usual: dict[str, list[int]] = defaultdict(list)
+    for part in parts:
+        before = writers[-1:] * part.opening.has_same_sender
+        choice = (part.opening.sender, _find_signer(survey, part, addressees), *before)
+        writers.append(next((number for number in choice if number >= 0), -1))
+        usual[part.opening.to] += [writers[-1]] * (writers[-1] >= 0)
+    for part, writer in zip(parts, writers, strict=True):
+        start, end, others = part.opening.start, part.end, usual[part.opening.to]
+        if writer < 0 and others:
+            uses = Counter(mentions[number].names for number in others)
+            writer = max(others, key=lambda number: uses[mentions[number].names])
+        elif writer < 0:
+            writer = next((n for n in part.signatures if end - mentions[n].end <= 1), -1)
+        if writer < 0:
+            continue
+        signed = [n for n in part.signatures if {*mentions[n].names} & {*mentions[writer].names}]
+        if signed and (end - mentions[signed[-1]].end > _POSTSCRIPT or part is parts[-1]):
+            end = mentions[signed[-1]].end
+        if end - start <= _LETTER:
+            yield Letter(start, end, mentions[writer].start)
+
+
+def add_writers(survey: Survey) -> Survey:
+    """The survey with its letters, and with a mention of the writer for each "ich" in them."""
+    if not (letters := list(_find_letters(survey))):
+        return survey
+    text, writers = survey.text, numpy.full(len(survey.text), -1)
+    for start, end, writer in letters:
+        writers[start:end] = writer
+    told = find_narrator(survey.usage, numpy.maximum(survey.speeches, writers))
+    written = (text.among(I_FORMS) & (writers >= 0) & (survey.speeches < 0)).nonzero()[0]
+    mentions = [mention for mention in survey.mentions if mention.names or mention.titles]
+    mentions += [
+        Mention(at, at + 1, is_subject=text.forms[at].lower() == grammar.I, writer=int(writers[at]))
+        for at in (*told.tolist(), *written.tolist())
+    ]
+    survey = survey.with_mentions(sorted(mentions, key=lambda mention: mention.start))
+    survey.letters = letters
+    return survey

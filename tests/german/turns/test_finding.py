@@ -1,0 +1,130 @@
+import textwrap
+import unicodedata
+
+import pytest
+
+from spacy_stwr.german.turns.finding import find_turns
+from spacy_stwr.german.turns.speakers import join_names
+
+SCENE = [
+    ("Der Wirt", "Wer klopft da noch so spät in der Nacht?"),
+    ("Anna", "Ich bin es. (Sie tritt ein.) Habt Ihr ein Zimmer für mich?"),
+    ("Der Wirt", "Nein."),
+    ("Die junge Magd", "Doch, Herr! Das kleine unter dem Dach."),
+    ("Anna", "Dann nehme ich das."),
+]
+
+
+def spoken(text, headings=()):
+    return [
+        ("+".join(turn.names), *(" ".join(text[start:end].split()) for start, end in turn.spoken))
+        for turn in find_turns(text, headings)
+    ]
+
+
+@pytest.mark.parametrize(
+    "style", ["{}. {}", "{}: {}", "{}\n{}", "{}.\n\n{}", "{} (leise). {}", "**{}:** {}"]
+)
+@pytest.mark.parametrize("case", [str, str.upper])
+@pytest.mark.parametrize("gap", ["\n\n", "\n", "\r\n\r\n"])
+def test_a_play_has_the_same_turns_in_every_style(style, case, gap):
+    turns = [style.format(case(name), textwrap.fill(speech, 30)) for name, speech in SCENE]
+    assert spoken(gap.join(["Erster Auftritt", "(Eine Stube.)", *turns])) == [
+        (case(name), *speech.split(" (Sie tritt ein.) ")) for name, speech in SCENE
+    ]
+
+
+@pytest.mark.parametrize(
+    ("text", "names"),
+    [
+        ("taz: Wie geht es?\nReuter: Gut.\ntaz: Und sonst?", "taz Reuter taz"),
+        ("ZEIT: Wie geht es?\nReuter: Gut.\nZEIT: Und sonst?", "ZEIT Reuter ZEIT"),
+        ("[00:01] I: Wie war das?\n[00:05] B1: Schön.\n[00:09] I: Und?", "I B1 I"),
+        ("Anna: Kommst du?\nKarl: Nein.", "Anna Karl"),
+        ("Anna: Kommst du? Karl: Nein. Anna: Schade.", "Anna Karl Anna"),
+        ("ANNA Kommst du?\nKARL Nein.\nANNA UND KARL Ach!\nANNA Geh!", "ANNA KARL ANNA+KARL ANNA"),
+        ("Richter: Wo?\nZeuge: Dort. – Richter: Wann?\nZeuge: Um acht.", "Richter Zeuge " * 2),
+        ("Holt: Wo?\n\nKern: Dort.\n\nUnd wann?\n\nKern: Um acht.", "Holt Kern Holt Kern"),
+    ],
+)
+def test_labels_as_people_type_them(text, names):
+    assert [name for name, *_ in spoken(text)] == names.split()
+
+
+def test_decomposed_umlauts_are_letters():
+    text = unicodedata.normalize("NFD", "MÜLLER. Wer da?\n\nJÄGER. Ich.\n\nMÜLLER. Geh!")
+    assert [speech for _, speech in spoken(text)] == ["Wer da?", "Ich.", "Geh!"]
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Zutaten: Mehl\nZubereitung: Rühren Sie!\nZutaten: Ei\nZubereitung: Kochen Sie!",
+        "Tore: 1:0 Holt\nZuschauer: 500\n\nTore: 2:0 Kern\nZuschauer: 300",
+        "Montag.\n\nIch bin müde.\n\nDienstag.\n\nIch auch.\n\nMontag.\n\nWieder ich.",
+        "Anna sagte: Kommst du?\n\nKarl rief: Nein!\n\nAnna sagte: Schade!",
+        "Holt: Wir bleiben!\n\nDer Rat tagte lange.\n\nKritik: Wir zahlen zu viel!",
+        "»Ja.«\n\n»Nein.«\n\n" * 3 + "Anna: Wo?\n\nKarl: Hier!\n\nAnna: Wo?\n\nDann ging sie.",
+    ],
+)
+def test_other_colons_and_short_lines_are_no_labels(text):
+    assert spoken(text) == []
+
+
+def test_what_stands_between_and_after_the_turns_of_an_interview_is_not_spoken():
+    paragraphs = [
+        *("Holt: Was messen Sie?", "Reuter: Das Wasser in allen Brunnen.", "Die Folge: Ich reise."),
+        *("Blick nach vorn", "Holt: Und morgen?", "Reuter: Da auch.", "Das Gespräch führte Holt."),
+    ]
+    assert spoken("\n\n".join(paragraphs)) == [
+        ("Holt", "Was messen Sie?"),
+        ("Reuter", "Das Wasser in allen Brunnen. Die Folge: Ich reise."),
+        ("Holt", "Und morgen?"),
+        ("Reuter", "Da auch."),
+    ]
+
+
+def test_a_scene_ends_at_a_heading_and_may_begin_with_its_people():
+    paragraphs = [
+        *("Anna. Kommst du?", "Karl. Nein!", "Anna leise zu ihm. Bitte!", "Zweiter Auftritt"),
+        *("Anna. Karl.", "Karl. Da bin ich.", "Anna. Endlich!"),
+    ]
+    assert spoken("\n\n".join(paragraphs)) == [
+        *[("Anna", "Kommst du?"), ("Karl", "Nein!"), ("Anna", "Bitte!"), ("Anna",)],
+        *[("Karl", "Da bin ich."), ("Anna", "Endlich!")],
+    ]
+
+
+def test_a_turn_in_quotation_marks_ends_with_them():
+    text = "Anna: »Kommst du?«\n\nSie stand auf.\n\nKarl: »Nein.«\n\nAnna: »Schade!«"
+    assert spoken(text)[0] == ("Anna", "»Kommst du?«")
+
+
+def test_a_record_has_offices_parties_and_several_events_in_one_bracket():
+    text = (
+        "Präsidentin Ute Lorenz:\nIch gebe Ihnen das Wort.\n\n"
+        "Dr. Jan Roth, Bundesminister für Bau und\nVerkehr:\nIch nenne drei Punkte.\n\n"
+        "(Beifall bei der SPD – Dr. Eva\nKern [FDP]: Ach – wo denn? – Lachen bei der FDP – "
+        "Zuruf von der CDU/CSU: Oh! – Zuruf: Nein!)\n\nErstens: Wir bauen.\n\n"
+        "Präsidentin Ute Lorenz:\nIch danke Ihnen.\n\n(Schluss: 18.00 Uhr)\n\nAnlage 1"
+    )
+    assert spoken(text) == [
+        ("Präsidentin Ute Lorenz", "Ich gebe Ihnen das Wort."),
+        ("Dr. Jan Roth", "Ich nenne drei Punkte.", "Erstens: Wir bauen."),
+        *[("Dr. Eva Kern", "Ach – wo denn?"), ("CDU/CSU", "Oh!"), ("", "Nein!")],
+        ("Präsidentin Ute Lorenz", "Ich danke Ihnen."),
+    ]
+
+
+@pytest.mark.parametrize(
+    ("names", "speakers"),
+    [
+        ("Hanna Reuter|Holt|Reuter|Holt|HR", 2),
+        ("DER DICHTER|Graf|Dichter", 2),
+        ("Frau Miller|Wurm|Miller", 3),
+        ("Anna Reber|Wurm|Otto Reber|Wurm|Reber", 4),
+        ("Anna Reber|Reber", 2),
+    ],
+)
+def test_a_short_name_joins_the_one_full_name_that_it_can_stand_for(names, speakers):
+    assert len(set(join_names(names.split("|")).values())) == speakers
