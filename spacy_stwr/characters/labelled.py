@@ -10,7 +10,8 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from spacy_stwr.cast import Character, make_id
-from spacy_stwr.characters.protocol import HIGHEST_SCORE, Attribution
+from spacy_stwr.characters.documents import with_people
+from spacy_stwr.characters.protocol import Attribution
 from spacy_stwr.german.turns.finding import LabelledTurn
 from spacy_stwr.german.turns.speakers import Key, is_short_for, join_names, make_key
 from spacy_stwr.schema import ADDRESSEES, CHARACTERS, DIRECT, Stretch, find_levels
@@ -115,9 +116,6 @@ class Labelled:
         stretches = list(result.stretches)
         for index in self._open:
             old, new = self._before[index], stretches[index]
-            manual = (*old.manual, *[ADDRESSEES] * old.is_given(ADDRESSEES))
-            score = HIGHEST_SCORE if new.characters else None
-            stretches[index] = replace(
-                new, manual=tuple(dict.fromkeys(manual)), character_score=score
-            )
+            old = replace(old, speakers=new.speakers)
+            stretches[index] = with_people(old, new.characters, new.addressees, 1.0)
         return Attribution(result.cast, stretches)

@@ -213,7 +213,8 @@ def find_nouns(
     text, entries = usage.text, _look_up(usage, vocabulary)
     keys = [make_key(f) if f[0].isupper() else "" for f in text.types]
     found = _Evidence(usage, entries)
-    is_name = _decide(found, vocabulary) | numpy.array([key in names for key in keys])
+    is_listed = numpy.array([key in names for key in keys])
+    is_name = _decide(found, vocabulary) | is_listed
     is_genitive = numpy.zeros(len(keys), dtype=bool)
     for number, stem in _find_stems(found, is_name, keys).items():
         keys[number], is_name[number], is_genitive[number] = keys[stem], True, True
@@ -228,7 +229,9 @@ def find_nouns(
     # "Kraft" may be a name in one place, and strength in the next.
     is_also_noun = found.of_sort(Sort.THING, Sort.PERSON, Sort.WORD) & ~found.is_compound
     as_noun = is_also_noun[text.ids] & ~found.is_bare & ~usage.speakers
-    as_noun |= found.of_sort(Sort.WORD)[text.ids] & text.is_initial & ~usage.speakers
+    # "Werther an Wilhelm" begins with a name, and "Werther Freund" does not.
+    is_sender = is_listed[text.ids] & shifted(text.among({"an"}), -1)
+    as_noun |= found.of_sort(Sort.WORD)[text.ids] & text.is_initial & ~usage.speakers & ~is_sender
     named = is_name[text.ids] & ~as_noun
     # In a long text, a thing that once seems to speak is not someone wherever it stands.
     is_slip = ~found.of_sort(*PERSONS) & ~is_head & (usage.count(usage.speakers) < 2)

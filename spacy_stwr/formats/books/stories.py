@@ -22,11 +22,12 @@ _RANK = list(KINDS).index(CHAPTER) - 1
 _TITLE, _STORY, _FRONT = 70, 200, 2000
 _CONTENTS = re.compile(r"\W*Inhalt(?:s\w+)?\b.{0,30}", re.I)
 _PAGE = re.compile(r"[\s.]+(?:Seite\s+)?\d+$")
+_NUMBER = re.compile(r"^(?:\d{1,3}|[IVXL]+)\.\s+(?=\w)")
 _MATTER = re.compile(r"(?:Einleitung|Vor(?:wort|rede)|Nachwort|Anmerkungen|Anhang)\b.*", re.I)
 # A number or a date, a title page's line, a letter's heading or signature, or a part of a sentence.
 _NO_TITLE = re.compile(
-    r"^(?:[^A-ZÄÖÜ]|[IVXL]+\b|(?:Roman|An|Ich)\b)|[\d«»„“”\"]|[,;:–—-]$"
-    r"|\b(?:Deine?|Ihre?|Euer|Eure)\b"
+    r"^(?:[^A-ZÄÖÜ]|[IVXL]+\b|(?:Roman|An|Mit|Ende)\b)|[\d«»„“”\"]|[,;:–—-]$"
+    r"|\b(?:Deine?|Ihre?|Ihnen|Euer|Eure|(?i:[md]?ich|[md]ir))\b|[Gg]rü(?:ß|ss)"
 )
 _NOUN = re.compile(r"\b([a-zäöüß]+)\s+(?!Sie\b|Ih[rn]|Eu[ce]|Gott\b|Herr|Frau)([A-ZÄÖÜ]\w+)")
 _DETERMINER = re.compile(r"d(?:ie|as|e[rmns])|(?:[dkms]?ein|ihr|dies)(?:e[rmns]?)?|[ia]m|zu[mr]")
@@ -75,7 +76,11 @@ def _find_set_off(lines: Sequence[Line], lone: Sequence[Line]) -> list[Line]:
     in_sentence = {
         line for last, line in pairwise(lines) if not (last.ends_sentence or last in is_lone)
     }
-    possible = [line for line in lone if not (line in in_sentence or _NO_TITLE.search(line.text))]
+    possible = [
+        line
+        for line in lone
+        if not (line in in_sentence or _NO_TITLE.search(_NUMBER.sub("", line.text)))
+    ]
     for found in (
         [line for line in possible if line.text.replace("ß", "").isupper()],
         [line for line in possible if line is lines[0] or line.gap.count("\n") > usual],
@@ -100,15 +105,11 @@ def _have_own_people(parts: Sequence[str]) -> bool:
     counts = [Counter(word for _, word in pairs) for pairs in uses]
     total = sum(counts, Counter())
     led = Counter(word for pairs in uses for last, word in pairs if _DETERMINER.fullmatch(last))
-    names = [
-        [word for word, n in own.most_common() if n > 1 and led[word] < 0.15 * total[word]]
-        for own in counts
-    ]
-    going_on = sum(
-        any(before[name] > 1 for name in own[:2])
-        for before, own in zip(counts, names[1:], strict=False)
-    )
-    return 2 * going_on < len(parts) - 1
+    going_on = 0
+    for before, own in pairwise(counts):
+        names = [w for w, n in own.most_common() if n > 1 and led[w] < 0.15 * total[w]][:3]
+        going_on += sum(own[name] * (1 if before[name] > 1 else -1) for name in names) > 0
+    return 3 * going_on < len(parts) - 1
 
 
 def _is_told(title: str, part: str) -> bool:
@@ -121,11 +122,11 @@ def _is_told(title: str, part: str) -> bool:
 def find_stories(text: str, headings: Sequence[Heading]) -> list[Heading]:
     """The stories' titles, and those of a preface or the like. `headings` are the known ones."""
     lines, known = split_lines(text), {heading.start_char for heading in headings}
-    # A line right after "Erstes Kapitel" is that chapter's title.
+    # A line right after "Erstes Kapitel" or "II." is that chapter's title.
     known |= {
         line.start_char
         for last, line in pairwise(lines)
-        if last.start_char in known and named_kind(last.text) == CHAPTER
+        if last.start_char in known and named_kind(last.text) in (CHAPTER, "")
     }
     if not (lone := [line for line in _find_lone_lines(lines) if line.start_char not in known]):
         return []

@@ -77,7 +77,7 @@ def _keep_usual(text: str, labels: Sequence[Label]) -> list[Label]:
         is_odd = (len(speakers) == 2 and len(regular) > 4) or (_is_led(label) and not has_articles)
         if is_odd and len(speakers) < 3 and not (label.is_alone or in_capitals):
             return False
-        return (label.is_alone, in_capitals) in usual
+        return (label.is_alone, in_capitals) in usual or (mark == ":" and len(speakers) == 1)
 
     return list(filter(is_real, labels))
 

@@ -117,7 +117,8 @@ def find_turns(text: str, headings: Sequence[Sequence[int]] = ()) -> list[Labell
         return []
     labels = add_repeated(text, labels, lines)
     lines = list(part_lines(lines, labels))
-    speakers, turns = {make_key(label.name) for label in labels}, []
+    speakers = {make_key(label.name) for label in labels}
+    turns: list[LabelledTurn] = []
     for label, end, scene in _find_ranges(text, labels, lines, {start for start, _ in headings}):
         asides = find_asides(text, label.end_char, end)
         spoken = _find_spoken(text, label.end_char, end, asides)
