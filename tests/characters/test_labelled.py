@@ -126,3 +126,9 @@ def test_a_correction_in_a_review_moves_no_other_labelled_turn(nlp):
     assert [s for s in record.stretches[1:] if s.type == "direct"] == [
         s for s in before[1:] if s.type == "direct"
     ]
+
+
+def test_a_label_shows_its_speakers_gender(nlp):
+    labels = {"DER DICHTER": "male", "DIE JUNGE FRAU": "female", "SCHAUSPIELERIN": "female"}
+    doc = nlp("".join(f"{label}. Wer da?\n\n" for label in [*labels, *labels]))
+    assert {character.name: character.gender for character in doc._.stwr_cast} == labels
