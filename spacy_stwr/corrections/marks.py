@@ -15,6 +15,7 @@ from spacy_stwr.schema import (
     LAST_EDIT,
     LLM_PREFIX,
     MEDIUM,
+    SELECTION,
     SPAN,
     Record,
     Stretch,
@@ -68,6 +69,13 @@ def find_language_model(record: Record) -> str | None:
 def is_reviewed(record: Record) -> bool:
     """`review` writes `checked` into every record, even where nothing is checked yet."""
     return record.checked is not None
+
+
+def is_own_markup(record: Record) -> bool:
+    """Whether all stretches come from the user's own <said>, which need not mark every one."""
+    is_raw = not (is_predicted(record) or is_reviewed(record) or SELECTION in record.provenance)
+    stretches = record.stretches or []
+    return is_raw and bool(stretches) and all(SPAN in stretch.manual for stretch in stretches)
 
 
 def hides_deletions(record: Record) -> bool:
