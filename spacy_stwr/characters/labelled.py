@@ -11,8 +11,8 @@ from dataclasses import replace
 
 from spacy_stwr.cast import Character, make_id
 from spacy_stwr.characters.documents import with_people
-from spacy_stwr.characters.protocol import Attribution
 from spacy_stwr.characters.label_gender import find_listed_gender
+from spacy_stwr.characters.protocol import Attribution
 from spacy_stwr.german.turns.finding import LabelledTurn
 from spacy_stwr.german.turns.speakers import Key, is_short_for, join_names, make_key
 from spacy_stwr.schema import ADDRESSEES, CHARACTERS, DIRECT, Stretch, find_levels
@@ -65,7 +65,8 @@ def _cast_labels(
     for key, names in spellings.items():
         if not (character := _find_given(names, given, labels)):
             name = max(names, key=lambda name: (len(make_key(name)), not name.isupper(), len(name)))
-            new.append(character := Character(make_id(name, taken), name, names, [], find_listed_gender(name)))
+            gender = find_listed_gender(name)
+            new.append(character := Character(make_id(name, taken), name, names, gender=gender))
             taken.add(character.id)
         ids[key] = character.id
     return new, {name: ids[key] for name, key in keys.items()}

@@ -132,6 +132,9 @@ def find_stories(text: str, headings: Sequence[Heading]) -> list[Heading]:
         return []
     listed = _find_listed(lines, lone)
     titles = listed if len(listed) > 1 else _find_set_off(lines, lone)
+    # Where even the introduction has a number, the parts are those of one work.
+    if any(_NUMBER.match(t.text) and _MATTER.fullmatch(_NUMBER.sub("", t.text)) for t in titles):
+        return []
     found = [
         Heading(*line[:2], _RANK, line.text, "section" if _MATTER.fullmatch(line.text) else STORY)
         for line in titles

@@ -47,3 +47,9 @@ def test_the_titles_of_a_novel_with_one_hero_are_no_stories():
 def test_the_subheadings_of_a_report_are_no_stories():
     report = "Der Rat berät am Montag über den Brunnen, das Schloß und den Wolf. " * 5
     assert outline(read_one("\n\n".join(f"{t}\n\n{report}" for t in TITLES), "a.txt")) == []
+
+
+def test_numbered_titles_are_stories_unless_the_introduction_is_one_of_them():
+    text = collection(lambda title: f"{TITLES.index(title) + 1}. {title}")
+    assert [kind for kind, *_ in outline(read_one(text, "a.txt"))] == ["story"] * 3
+    assert outline(read_one(text.replace("1. Der Brunnen", "1. Einleitung"), "a.txt")) == []
