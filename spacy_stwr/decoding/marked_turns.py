@@ -1,4 +1,4 @@
-"""Make one direct utterance of each turn that a file's markup shows, as <sp> does in a play."""
+"""Make one direct utterance of each turn that a file's markup or a speaker's label shows."""
 
 from collections.abc import Sequence
 from dataclasses import replace
@@ -9,6 +9,10 @@ from spacy_stwr.schema import DIRECT, FREE_INDIRECT, SPEECH, Stretch, in_text_or
 
 # A turn's range, with its label and stage directions, and then the ranges that are spoken.
 Turn = Sequence[Sequence[int]]
+
+
+def _may_be_title(stretch: Stretch) -> bool:
+    return stretch.type in (DIRECT, FREE_INDIRECT) and not stretch.frames
 
 
 def _lies_inside(stretch: Stretch, turn: Turn, text: str) -> bool:
@@ -28,6 +32,9 @@ def add_turns(found: list[Stretch], turns: Sequence[Turn], text: str) -> list[St
     if not turns:
         return found
     ranges = Ranges([(turn[0][0], turn[0][1]) for turn in turns])
+    # Beside the turns of a play or an interview stand titles, which may look like speech.
+    if 2 * sum(turn[0][1] - turn[0][0] for turn in turns) > len(text):
+        found = [s for s in found if ranges.touching(*s.extent) or not _may_be_title(s)]
     stretches = [
         replace(s, utterance=s.utterance and len(turns) + s.utterance)
         for s in found
