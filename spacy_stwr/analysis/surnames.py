@@ -5,10 +5,9 @@ from collections.abc import Iterable, Sequence
 from itertools import dropwhile
 
 from spacy_stwr.cast import GROUP, Character
+from spacy_stwr.characters.engine import read_shipped_vocabulary
 from spacy_stwr.characters.grammar import PARTICLES
 from spacy_stwr.characters.vocabulary import TITLES, Sort
-from spacy_stwr.characters.weights import load_weights
-from spacy_stwr.engines.storage import SHIPPED, read_files
 from spacy_stwr.formats.tables.user_table import match_key
 
 _PARTICLES = {*PARTICLES, "der", "den"}
@@ -23,8 +22,7 @@ class Surnames:
     """
 
     def __init__(self, speakers: Sequence[Character], silent: Iterable[Character] = ()) -> None:
-        folder = SHIPPED / "characters"
-        self._vocabulary = load_weights(read_files(folder), origin=folder).vocabulary
+        self._vocabulary = read_shipped_vocabulary()
         self._rivals: dict[str, set[Words]] = defaultdict(set)
         self._bearers: dict[Words, list[Character]] = defaultdict(list)
         for character in (*speakers, *silent):

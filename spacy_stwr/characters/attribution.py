@@ -23,16 +23,13 @@ from spacy_stwr.characters.dialogue.sentence import (
     may_show_speaker,
 )
 from spacy_stwr.characters.dialogue.speakers import find_fellows, reconcile_speakers
-from spacy_stwr.characters.documents import without_characters
+from spacy_stwr.characters.documents import with_people, without_characters
 from spacy_stwr.characters.naming import name_people
 from spacy_stwr.characters.outsiders import Outsiders
 from spacy_stwr.characters.text import Text
 from spacy_stwr.characters.turns import Turn, make_turns
 from spacy_stwr.characters.weights import Weights
 from spacy_stwr.schema import ADDRESSEES, CAST_LAYERS, CHARACTERS, DIRECT, SPEAKERS, Stretch
-
-# A score of 1 is kept for what a person has set.
-_SUREST = 0.999
 
 
 class Attributor:
@@ -102,20 +99,9 @@ class Attributor:
 
     def apply(self, turn: Turn, role: Role, ids: dict[int, str]) -> Stretch:
         """A copy of the turn's stretch with the role, as far as `ids` has its people."""
-        stretch = replace(turn.stretch)
-        if not turn.stretch.is_given(CHARACTERS):
-            speakers = self.list_speakers(turn, role) if role.speaker in ids else []
-            stretch.characters = [ids[person] for person in speakers if person in ids]
-            stretch.character_score = min(round(role.chance, 3), _SUREST) if speakers else None
-        else:
-            stretch.character_score = 1.0
-        if not turn.stretch.is_given(ADDRESSEES):
-            addressee = ids.get(role.addressee)
-            is_heard = addressee and stretch.characters and addressee not in stretch.characters
-            stretch.addressees = [addressee] if addressee and is_heard else []
-        elif ADDRESSEES not in stretch.manual:
-            # With a score beside them, they would pass for the model's own next time.
-            stretch.manual = (*stretch.manual, ADDRESSEES)
+        speakers = self.list_speakers(turn, role) if role.speaker in ids else []
+        by, to = ([ids[p] for p in people if p in ids] for people in (speakers, [role.addressee]))
+        stretch = with_people(turn.stretch, by, to, role.chance)
         if stretch.characters and SPEAKERS not in stretch.manual:
             stretch.speakers = reconcile_speakers(self.resolution, turn, role.speaker)
         return stretch

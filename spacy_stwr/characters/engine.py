@@ -16,11 +16,17 @@ from spacy_stwr.characters.text import Text
 from spacy_stwr.characters.vocabulary import Vocabulary
 from spacy_stwr.characters.weights import Weights, load_weights
 from spacy_stwr.engines.protocol import Files
+from spacy_stwr.engines.storage import read_files
 from spacy_stwr.errors import require_extra
 from spacy_stwr.german.words import Words
 from spacy_stwr.schema import Record, Stretch
 
 SHIPPED = Path(__file__).parent.parent / "data" / "characters"
+
+
+def read_shipped_vocabulary() -> Vocabulary:
+    """Which words are first names, titles and nouns for people."""
+    return load_weights(read_files(SHIPPED), origin=SHIPPED).vocabulary
 
 
 class BuiltInEngine:

@@ -48,3 +48,20 @@ def test_a_source_needs_its_last_word_or_its_whole_name():
         stretch.further = {"source_kind": "person"}
     cast = [Character("a", "Karin Wessel"), Character("b", "Wessel"), Character("c", "Karin")]
     assert score(gold, record(cast, "aabc")) == {"source": 0.75, "source_whole_name": 0.5}
+
+
+def test_a_stretch_inside_another_is_counted_apart():
+    gold = record(DOERRS, "fmfm")
+    gold.stretches[3].further = {"gold_level": 2}
+    found = score(gold, record(DOERRS, "fmff"))
+    assert (found["character"], found["character_inside"]) == (1, 0)
+
+
+def test_each_book_counts_once_in_the_mean():
+    scores, gold = CharacterScores(), record(DOERRS, "fmfm")
+    for speakers in ("fmfm", "fmfm", "fmff"):
+        scores.add(Attributed(gold, record(DOERRS, speakers)))
+    scores.add(Attributed(replace(gold, checked=[(0, 18)]), record(DOERRS, "ffff")))
+    found = {name: own["accuracy"] for name, own in scores.describe()["scores"].items()}
+    assert (found["character_mean"], found["character_worst_quarter"]) == (0.8125, 0.5)
+    assert found["character"] == round(12 / 14, 4)

@@ -23,3 +23,10 @@ def test_a_models_output_is_gold_only_where_it_is_checked():
     checked = replace(PREDICTED, checked=[(0, 7)])
     with pytest.warns(StwrWarning, match="a: document 'example' is a model's output"):
         assert choose_gold([(Path("a"), PREDICTED), (Path("b"), checked)]) == [checked]
+
+
+@pytest.mark.parametrize("selection", ["--level 1", "--character Anna", "--medium thought"])
+def test_filtered_gold_is_no_gold(selection):
+    filtered = replace(STORY, provenance={"selection": selection})
+    with pytest.warns(StwrWarning, match=f"was filtered with {selection}"):
+        assert choose_gold([(Path("a"), filtered), (Path("b"), STORY)]) == [STORY]

@@ -13,7 +13,7 @@ from spacy_stwr.schema import CHARACTERS, DIRECT, Stretch, find_levels
 
 # How often a large model is right on dev, by whether the built-in engine agrees, and by whether
 # the stretch is a direct one of level 1. benchmarks/language_model.py counts that.
-SCORES = {(True, True): 0.99, (True, False): 0.97, (False, True): 0.9, (False, False): 0.8}
+SCORES = {(True, True): 0.995, (True, False): 0.99, (False, True): 0.96, (False, False): 0.9}
 SURE = min(SCORES[True, True], SCORES[True, False])
 # A model is too weak if it contradicts so many plain frames, and more than this share of them.
 _LEAST, _SHARE = 5, 1 / 3

@@ -184,3 +184,9 @@ def test_it_cannot_be_trained_or_left_out(llm):
         llm.get_pipe("stwr_characters").update([Example(doc, doc)])
     with pytest.raises(StwrError, match="characters=False"):
         spacy_stwr.load(llm="big", characters=False)
+
+
+def test_a_turns_label_binds_it(model_server, llm):
+    doc = llm("\n\n".join(f"{name}: Wo warst du so lange?" for name in ["OTTO", "MARIE", "KARL"] * 2))
+    assert names(doc) == ["OTTO", "MARIE", "KARL"] * 2
+    assert "[1 by otto|Wo warst" in model_server.contents[0]
