@@ -58,8 +58,8 @@ workflows:
   characters: [get-novels, get-news, fit-characters, evaluate-characters]
   distil: [download, convert, label, fit-student]
   release:
-    [download, convert, get-novels, get-news, release-data, release-teacher, release-student,
-     release-characters, release-scores]
+    [download, convert, get-novels, get-books, get-news, release-data, release-teacher,
+     release-student, release-characters, release-scores]
   features-lexicon: [download, convert, derive-lexicon, train-vectors]
   features-tables: [download, convert, rerun-tables]
   crf-tables: [download, convert, crf-experiments]
@@ -110,6 +110,14 @@ commands:
       - "python -m spacy_stwr download '${vars.novels_split}' assets/novels-source --source '${vars.novels_source}' --commit ${vars.novels_commit}"
       - "python -m spacy_stwr convert '${vars.novels_split}' assets/novels-source assets/novels --kind novels"
 
+  - name: get-books
+    help: "Fetch and verify the two further collections, and join them with their labels"
+    script:
+      - "python -m spacy_stwr download '${vars.swiss_split}' assets/swiss-source --source '${vars.swiss_source}' --commit ${vars.swiss_commit}"
+      - "python -m spacy_stwr download '${vars.classics_split}' assets/classics-source --source '${vars.classics_source}' --commit ${vars.classics_commit}"
+      - "python -m spacy_stwr convert '${vars.swiss_split}' assets/swiss-source assets/books --kind novels"
+      - "python -m spacy_stwr convert '${vars.classics_split}' assets/classics-source assets/books --kind novels"
+
   - name: get-news
     help: "Fetch, verify and convert the news articles"
     script:
@@ -142,12 +150,10 @@ commands:
       - "python -m spacy_stwr evaluate assets/corpus/${vars.evaluate_on} --engine training/student/model-last"
 
   - name: release-data
-    help: "Convert the novels' voices and the news with their speakers, and fetch the books to read"
+    help: "Convert the novels' voices, the news with their speakers, and the books to read"
     script:
       - "python -m spacy_stwr convert '${vars.novels_split}' assets/novels-source assets/voices --kind voices"
       - "python -m spacy_stwr convert '${vars.news_split}' assets/news-source assets/news --kind news --links"
-      - "python -m spacy_stwr download '${vars.swiss_split}' assets/swiss-source --source '${vars.swiss_source}' --commit ${vars.swiss_commit}"
-      - "python -m spacy_stwr download '${vars.classics_split}' assets/classics-source --source '${vars.classics_source}' --commit ${vars.classics_commit}"
       - "python -m spacy_stwr convert '${vars.novels_split}' assets/novels-source assets/texts --kind texts"
       - "python -m spacy_stwr convert '${vars.swiss_split}' assets/swiss-source assets/texts --kind texts"
       - "python -m spacy_stwr convert '${vars.classics_split}' assets/classics-source assets/texts --kind texts"

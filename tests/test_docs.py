@@ -6,6 +6,8 @@ import shutil
 
 import pytest
 import srsly
+from commands import write
+from llm_server import write_story
 from project import PAGES, ROOT
 
 from spacy_stwr.cli import main
@@ -18,7 +20,7 @@ _LINK = re.compile(r"\]\((?!https?:)([^)#]+)")
 @pytest.mark.parametrize(
     "page", [p for p in PAGES if _EXAMPLE.search(p.read_text("utf-8"))], ids=lambda p: p.name
 )
-def test_examples_run(page, tmp_path, monkeypatch, capsys):
+def test_examples_run(page, model_server, tmp_path, monkeypatch, capsys):
     shutil.copytree(ROOT / "examples", tmp_path / "examples")
     monkeypatch.chdir(tmp_path)
     names = {}
@@ -43,12 +45,14 @@ def shell_lines(start):
     [c for c in shell_lines("spacy-stwr") if "--scheduler" not in c and c[1] != "review"],
     ids=" ".join,
 )
-def test_commands_run(call, tmp_path, monkeypatch, capsys):
+def test_commands_run(call, model_server, tmp_path, monkeypatch, capsys):
     shutil.copytree(ROOT / "examples", tmp_path / "examples")
     shutil.copytree(ROOT / "examples/shelf", tmp_path / "novels")
     monkeypatch.chdir(tmp_path)
     for name in ("novel.txt", "story.txt"):
         shutil.copy("examples/erzaehlung.txt", name)
+    if "--llm" in call:
+        write(tmp_path / "novel.txt", write_story(2))  # The scripted model knows no other.
     assert main(["annotate", "novel.txt", "-o", "novel.xml"]) == 0
     if call[2:3] == ["marked.xml"]:
         shutil.copy("novel.xml", "marked.xml")

@@ -1,5 +1,6 @@
 """The characters that the language model has listed so far."""
 
+import re
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import asdict, replace
 from typing import Any
@@ -24,6 +25,16 @@ def _join(first: Entry, second: Entry) -> Entry:
         narrator=first.narrator or second.narrator,
         note=first.note or second.note,
     )
+
+
+def _as_after_article(noun: str, text: str) -> str:
+    """The model lists "Alter" and "junger Mann", where the text has "der Alte", "der junge Mann".
+
+    The built-in engine lists the text's form, and a user's cast is matched by it.
+    """
+    weak = re.sub(r"(?<=e)[rs](?= )" if " " in noun else r"(?<=e)[rs]$", "", noun)
+    is_used = [re.search(rf"\b[Dd](er|as) {re.escape(form)}\b", text) for form in (weak, noun)]
+    return weak if is_used[0] and not is_used[1] else noun
 
 
 class Cast:
@@ -77,9 +88,10 @@ class Cast:
             while name.casefold() in taken_names:
                 count += 1
                 name = f"{entry.name} ({count})"
+            nouns = dict.fromkeys(_as_after_article(noun, text) for noun in entry.descriptions)
             names, descriptions = (
                 [call for call in calls if call and call != grammar.I and call in text]
-                for calls in (entry.names, entry.descriptions)
+                for calls in (entry.names, nouns)
             )
             names = [grammar.I] * entry.narrator + names
             own_id = make_id(name, taken_ids)

@@ -187,6 +187,16 @@ def test_it_cannot_be_trained_or_left_out(llm):
 
 
 def test_a_turns_label_binds_it(model_server, llm):
-    doc = llm("\n\n".join(f"{name}: Wo warst du so lange?" for name in ["OTTO", "MARIE", "KARL"] * 2))
+    doc = llm(
+        "\n\n".join(f"{name}: Wo warst du so lange?" for name in ["OTTO", "MARIE", "KARL"] * 2)
+    )
     assert names(doc) == ["OTTO", "MARIE", "KARL"] * 2
     assert "[1 by otto|Wo warst" in model_server.contents[0]
+
+
+def test_a_description_has_the_form_that_the_text_uses(model_server, llm):
+    nouns = ["Alter", "junger Mann", "Kleines", "Pfeifer", "Fremder"]
+    karl = describe("Karl", descriptions=nouns)
+    model_server.script = lambda a: a | {"characters": [*a["characters"], karl]}
+    doc = llm(f"Der Alte, der junge Mann, das Kleine und der Pfeifer mit der Pfeife.\n\n{SHORT}")
+    assert doc._.stwr_cast[0].descriptions == ["Alte", "junge Mann", "Kleine", "Pfeifer"]
