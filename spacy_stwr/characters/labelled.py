@@ -14,7 +14,7 @@ from spacy_stwr.characters.documents import with_people
 from spacy_stwr.characters.label_gender import find_listed_gender
 from spacy_stwr.characters.protocol import Attribution
 from spacy_stwr.german.turns.finding import LabelledTurn
-from spacy_stwr.german.turns.speakers import Key, is_short_for, join_names, make_key
+from spacy_stwr.german.turns.speakers import UNKNOWN, Key, is_short_for, join_names, make_key
 from spacy_stwr.schema import ADDRESSEES, CHARACTERS, DIRECT, Stretch, find_levels
 
 
@@ -56,7 +56,8 @@ def _cast_labels(
     turns: Sequence[LabelledTurn], given: Sequence[Character]
 ) -> tuple[list[Character], dict[str, str]]:
     """The characters that `given` lacks, and the id of the character whom each label names."""
-    keys = join_names([name for turn in turns for name in turn.names])
+    keys = join_names([name for turn in turns for name in turn.names or [UNKNOWN]])
+    keys.pop(UNKNOWN, None)
     spellings: dict[Key, list[str]] = defaultdict(list)
     for name, key in keys.items():
         spellings[key].append(name)
@@ -77,11 +78,13 @@ def _find_addressees(turns: Sequence[LabelledTurn], speakers: list[list[str]]) -
     scenes: dict[int, set[str]] = defaultdict(set)
     for turn, own in zip(turns, speakers, strict=True):
         scenes[turn.scene].update(own)
+    with_stranger = {turn.scene for turn in turns if not (turn.names or turn.is_heckle)}
     addressees, floor = [], speakers[0]
     for turn, own in zip(turns, speakers, strict=True):
         floor = floor if turn.is_heckle else own
         present = floor if turn.is_heckle else scenes[turn.scene]
-        addressees.append([id for id in present if id not in own] if len(present) <= 2 else [])
+        is_clear = len(present) <= 2 and (turn.is_heckle or turn.scene not in with_stranger)
+        addressees.append([id for id in present if id not in own] if is_clear else [])
     return addressees
 
 

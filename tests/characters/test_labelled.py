@@ -132,3 +132,24 @@ def test_a_label_shows_its_speakers_gender(nlp):
     labels = {"DER DICHTER": "male", "DIE JUNGE FRAU": "female", "SCHAUSPIELERIN": "female"}
     doc = nlp("".join(f"{label}. Wer da?\n\n" for label in [*labels, *labels]))
     assert {character.name: character.gender for character in doc._.stwr_cast} == labels
+
+
+@pytest.mark.parametrize(("label", "asker"), [("SZ: ", ["SZ"]), ("", [])])
+def test_an_interviewee_is_one_character_though_questions_have_no_label(nlp, label, asker):
+    doc = nlp(
+        f"{label}Wie geht es Ihnen?\n\nEva Kern: Gut.\n\nDas klingt nicht so.\n\n"
+        "Kern: Doch. Wir bauen.\n\nTreten Sie wieder an?\n\nKern: Das weiß ich nicht."
+    )
+    speakers = [[c.name for c in span._.stwr_characters] for span in list_turns(doc)]
+    assert speakers == [asker, ["Eva Kern"]] * 3
+
+
+def test_an_answer_around_a_subheading_is_one_utterance(nlp, tmp_path):
+    body = "<p>Holt: Wer zahlt?</p><p>Kern: Das Land.</p><h2>Streit</h2><p>Auch ich zahle.</p>"
+    (path := tmp_path / "web.html").write_text(
+        page(f"{body}<p>Holt: Wann?</p><p>Kern: Bald.</p>"), "utf-8"
+    )
+    (doc,) = nlp.pipe(spacy_stwr.read(path, nlp))
+    _, before, after, *_ = list_turns(doc)
+    assert (after.text, after._.stwr_characters[0].name) == ("Auch ich zahle.", "Kern")
+    assert before._.stwr_utterance == after._.stwr_utterance

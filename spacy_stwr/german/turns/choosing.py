@@ -1,21 +1,15 @@
-"""Decide whether a text is written in turns, and which of its possible labels are real ones."""
+"""Decide which of a text's possible labels are real ones."""
 
 import re
 from collections import Counter
 from collections.abc import Sequence
 
 from spacy_stwr.german.layout.lines import Line
+from spacy_stwr.german.turns.conversing import is_dialogue
 from spacy_stwr.german.turns.labels import ARTICLES, Label, is_heading, is_upper, read_label
 from spacy_stwr.german.turns.speakers import join_names
+from spacy_stwr.german.turns.unlabelled import add_unlabelled
 
-# The least share of the paragraphs that have a label, and that of the turns that sound like talk.
-# A name without a colon is weaker evidence, so it needs more of both.
-_LEAST_WITH_COLON, _LEAST = (0.05, 0.3), (0.2, 0.5)
-# In characters: how soon a turn must sound like talk.
-_OPENING = 500
-_TALK = re.compile(
-    r"[?!]|\b(?:(?i:ich|mi(?:r|ch)|du|di(?:r|ch)|wir|uns|euch|nein|ja)|Ihnen)\b|[\w,] Sie\b"
-)
 _AT_REST = re.compile(r"[.!?…:)\]–—-][ «»“”\"'‘’‹›*_]*$")
 
 
@@ -24,11 +18,19 @@ def _find_beginnings(text: str, lines: Sequence[Line]) -> list[tuple[Line, Label
 
     Where blank lines do not part the turns, any line after the end of a sentence may begin one.
     """
-    found, at_rest = [], True
+    found: list[tuple[Line, Label | None]] = []
+    at_rest, last = True, lines[0]
+    width = 0.8 * sorted(len(line.text) for line in lines)[int(0.9 * len(lines))]
     for line in lines:
         label = read_label(text, line.start_char)
         if at_rest or line.begins_paragraph or (label and is_upper(label.name)):
             found.append((line, label))
+        elif label and label.mark == ":" and (label.is_alone or found[-1][0] is last):
+            # A title has no full stop, but it leaves room for the next word on its line.
+            has_room = len(last.text) + len(label.name.split()[0]) < width
+            if has_room and last.text[-1] not in ",;":
+                found.append((line, label))
+        last = line
         at_rest = bool(_AT_REST.search(line.text[-8:])) or (at_rest and is_heading(line.text))
     is_apart = [line.begins_paragraph for line, label in found if label]
     if sum(is_apart) > 0.7 * len(is_apart):
@@ -69,6 +71,10 @@ def _keep_usual(text: str, labels: Sequence[Label]) -> list[Label]:
         if keys[label.name] in speakers:
             is_set_so = label.mark == mark and in_capitals in {upper for _, upper in usual}
             return is_set_so or in_capitals or label.has_addition
+        # Where all names are in capitals, the mark may follow a stage direction without brackets.
+        is_directed = label.has_addition and text[label.end_char - 1] == mark
+        if is_directed and in_capitals and all(upper for _, upper in usual):
+            return True
         if label.mark != mark or label not in is_free or label.name.islower():
             return False
         if label.has_addition or (in_capitals and mark == ":"):
@@ -82,33 +88,11 @@ def _keep_usual(text: str, labels: Sequence[Label]) -> list[Label]:
     return list(filter(is_real, labels))
 
 
-def _is_dialogue(text: str, labels: Sequence[Label], beginnings: Sequence[Line]) -> bool:
-    keys = join_names([label.name for label in labels])
-    speakers = [keys[label.name] for label in labels]
-    if len(set(speakers)) < 2:
-        return False
-    ends = [*(label.start_char for label in labels[1:]), len(text)]
-    talking = sum(
-        bool(_TALK.search(text, label.end_char, min(end, label.end_char + _OPENING)))
-        for label, end in zip(labels, ends, strict=True)
-    )
-    has_colon = 2 * sum(label.mark == ":" for label in labels) > len(labels)
-    paragraphs = [line for line in beginnings if line.text[0] not in "(["]
-    if len(set(speakers)) == len(labels):
-        # Nobody speaks twice, so nothing else may be in doubt.
-        is_plain = len(labels) == len(paragraphs) or all(label.is_alone for label in labels)
-        return has_colon and is_plain and talking == len(labels)
-    least_labelled, least_talking = _LEAST_WITH_COLON if has_colon else _LEAST
-    # A story has more speeches in quotation marks than labels.
-    quoted = sum(line.text[0] in '„»«“"' for line in paragraphs)
-    is_dense = len(labels) > max(least_labelled * len(paragraphs), quoted)
-    return is_dense and talking >= least_talking * len(labels)
-
-
 def choose_labels(text: str, lines: Sequence[Line]) -> list[Label]:
     """The speakers' labels in text order, or none if the text is not written in turns."""
     beginnings = _find_beginnings(text, lines)
     if not (possible := [label for _, label in beginnings if label]):
         return []
-    labels = _keep_usual(text, possible)
-    return labels if _is_dialogue(text, labels, [line for line, _ in beginnings]) else []
+    firsts = [line for line, _ in beginnings]
+    labels = add_unlabelled(text, _keep_usual(text, possible), firsts)
+    return labels if is_dialogue(text, labels, firsts) else []

@@ -23,12 +23,13 @@ _BEGINS_LABEL = re.compile(
     r"|mann"
 )
 
-_LETTER = r"(?:[^\W_]|[\u0300-\u036f])"
-_SHORTENED = r"(?:(?i:Dr|Prof|Abg|St|Hr|Fr|Frl|Mrs?|med)|[A-Zhcv]|\d)\.(?:-Ing\.)?"
-WORD = rf"(?:{_SHORTENED}(?=\s+\w)|{_LETTER}(?:{_LETTER}|['’/&-]|\.(?=[a-z]))*+)"
-_NAME = rf"{WORD}(?:[ \xa0]+{WORD}){{0,6}}"
 # A stage direction or the like. It may hold another pair of brackets.
 BRACKETS = r"[(\[](?:[^()\[\]]++|[(\[][^()\[\]]*+[)\]])*+[)\]]"
+_LETTER = r"(?:[^\W_]|[\u0300-\u036f])"
+_SHORTENED = r"(?:(?i:Dr|Prof|Abg|St|Hr|Fr|Frl|Mrs?|med)|[A-ZÄÖÜhcv]|\d)\.(?:-Ing\.)?"
+_INITIALS = rf"(?:[A-ZÄÖÜ]\.-?){{1,4}}(?=[*_]*+(?: {BRACKETS})?:)"
+WORD = rf"(?:{_INITIALS}|{_SHORTENED}(?=\s+\w)|{_LETTER}(?:{_LETTER}|['’/&-]|\.(?=[a-z]))*+)"
+_NAME = rf"{WORD}(?:[ \xa0]+{WORD}){{0,6}}"
 _OFFICE = (
     r",\s+(?:[A-ZÄÖÜ]\w+\.?\s+)?(?=[A-ZÄÖÜ])\w*"
     r"(?i:minister|kanzler|sekretär|senator|beauftragte|bürgermeister|berichterstatter)[^:.!?]{0,120}"
@@ -46,7 +47,10 @@ _CAPITALS = re.compile(
     r"(?P<name>[A-ZÄÖÜ][A-ZÄÖÜß-]+\b(?: [A-ZÄÖÜ][A-ZÄÖÜß-]+\b)*+)"
     rf"(?P<rest>{BARE_DIRECTION})?(?P<mark>)(?=\s)"
 )
-
+_DIRECTED = re.compile(
+    rf"{_TYPE}(?P<name>{_NAME}){_TYPE}(?P<rest>, {_TYPE}[a-zäöü][^.:!?]{{0,300}})(?P<mark>:){_TYPE}"
+)
+OPENS_QUOTATION = re.compile(r'\s*[„»«“"]')
 _LINE_END = re.compile(r"[ \t]*(?:[\r\n]|\Z)")
 
 
@@ -99,7 +103,9 @@ def _is_adjective(word: str) -> bool:
 
 def read_label(text: str, start: int) -> Label | None:
     """The label that may begin at a character."""
-    found = _LABEL.match(text, start)
+    found = _DIRECTED.match(text, start)
+    if not (found and is_upper(found["name"])):
+        found = _LABEL.match(text, start)
     is_whole = found and (is_upper(found["name"]) or found["mark"] == ":")
     if not (found and is_whole and is_name(found["name"])):
         found = _CAPITALS.match(text, start) or found

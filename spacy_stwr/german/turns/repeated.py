@@ -28,12 +28,16 @@ def find_run_in(text: str, known: Container[tuple[str, str]] | None = None) -> I
 
 def _find_directed(text: str, labels: Sequence[Label], lines: Sequence[Line]) -> Iterator[Label]:
     """A play that has lost its italics has "Der Prinz an einem Arbeitstische. Klagen, nichts …"."""
-    if not (names := {label.name for label in labels if label.mark != ":"}):
-        return
-    pattern = re.compile(f"({'|'.join(map(re.escape, sorted(names)))}){BARE_DIRECTION}")
+    # Before a colon it needs a comma, as "Anna sagte:" is narration.
+    names = {
+        re.escape(label.name) + "(?=,[^.:!?]{1,300}:)" * (label.mark == ":") for label in labels
+    }
+    pattern = re.compile(f"({'|'.join(sorted(names))}){BARE_DIRECTION}")
     ends = {label.end_char for label in labels if not label.has_addition}
+    has_line_each = len(labels) > 0.7 * len(lines)
     for last, line in pairwise(lines):
-        is_free = line.begins_paragraph and last.end_char not in ends
+        begins = line.begins_paragraph or (has_line_each and last.ends_sentence)
+        is_free = begins and last.end_char not in ends
         if is_free and (found := pattern.match(text, line.start_char)):
             yield Label(*found.span(), found[1], "", has_addition=True, is_alone=False)
 

@@ -128,3 +128,115 @@ def test_a_record_has_offices_parties_and_several_events_in_one_bracket():
 )
 def test_a_short_name_joins_the_one_full_name_that_it_can_stand_for(names, speakers):
     assert len(set(join_names(names.split("|")).values())) == speakers
+
+
+def list_speakers(*paragraphs, gap="\n\n"):
+    return [name for name, *_ in spoken(gap.join(paragraphs))]
+
+
+ANSWERS = [
+    *("Eva Kern: Gut. Ich bin zufrieden.", "Das klingt aber nicht so.", "Kern: Doch. Wir bauen."),
+    *("Treten Sie wieder an?", "Kern: Das weiß ich nicht."),
+]
+
+
+@pytest.mark.parametrize("gap", ["\n\n", "\n"])
+@pytest.mark.parametrize(("label", "name"), [("SZ: ", "SZ"), ("Holt: ", "Holt"), ("", "")])
+def test_an_interviewer_has_one_label_or_none(label, name, gap):
+    assert spoken(gap.join(["Ein Gespräch.", f"{label}Wie geht es Ihnen?", *ANSWERS])) == [
+        *[(name, "Wie geht es Ihnen?"), ("Eva Kern", "Gut. Ich bin zufrieden.")],
+        *[(name, "Das klingt aber nicht so."), ("Kern", "Doch. Wir bauen.")],
+        *[(name, "Treten Sie wieder an?"), ("Kern", "Das weiß ich nicht.")],
+    ]
+
+
+def test_an_unlabelled_question_goes_to_neither_of_two_guests():
+    assert list_speakers(
+        *("Wer fängt an?", "Eva Kern: Ich.", "Und Sie?", "Jan Roth: Ich warte.", "Worauf?"),
+        *("Roth: Auf uns.", "Stimmt das?", "Kern: Ja."),
+    ) == ["", "Eva Kern", "", "Jan Roth", "", "Roth", "", "Kern"]
+
+
+@pytest.mark.parametrize(
+    ("text", "names"),
+    [
+        ("SZ: Und?|Kern: Wir bauen.|Wer sonst?|SZ: Sie also.", ["SZ", "Kern", "SZ"]),
+        ("ANNA: Kommst du?|KARL: Nein.|Er steht auf.|KARL: Nie!", ["ANNA", "KARL", "", "KARL"]),
+        ("Anna: »Wo?«|Karl: »Hier!«|Wo war sie?|Karl: »Komm!«", ["Anna", "Karl", "Karl"]),
+    ],
+)
+def test_not_every_unlabelled_paragraph_is_the_first_speakers(text, names):
+    assert list_speakers(*text.split("|")) == names
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "TOP 1: Geld|Diskussion: Wer zahlt? Wir nicht.|Beschluss: Wir sparen.|" * 3,
+        "LAGE: Wir haben wenig.|MASSNAHME: Wir sparen.|" * 3,
+        "Name: Anna Weber|" + "Position: Redakteurin|Aufgaben: Ich schrieb viel.|" * 2,
+        "Was ist ein Reim?|Erklärung: Wir hören den gleichen Klang.|" * 3,
+        "Wetter: Sonne.|Ich ging spazieren.|" * 3,
+    ],
+)
+def test_the_fields_of_a_form_are_no_people_and_do_not_converse(text):
+    assert list_speakers(*text.split("|")) == []
+
+
+def test_people_need_not_ask_each_other_anything():
+    assert list_speakers(*["Anna: Ich gehe.", "Herr Holt: Ich bleibe."] * 2) == [
+        *["Anna", "Herr Holt"] * 2
+    ]
+
+
+@pytest.mark.parametrize("style", ["{}. {}.:", "{}.{}.:", "**{}. {}.**:", "{}. {}. (lacht):"])
+def test_initials_with_stops_stand_for_the_full_name(style):
+    asks, answers = style.format("P", "K"), style.format("Ö", "B")
+    exchange = [f"{asks} Und dann?", f"{answers} Dann ging ich."]
+    turns = spoken("\n\n".join(["Peter Klein: Wo?", "Dr. Özlem Bal: Hier.", *exchange * 2]))
+    assert [speech for _, speech in turns] == ["Wo?", "Hier.", *["Und dann?", "Dann ging ich."] * 2]
+    keys = join_names([name for name, _ in turns])
+    assert [keys[name][-1] for name, _ in turns] == ["klein", "bal"] * 3
+
+
+@pytest.mark.parametrize("gap", ["\n\n", "\n"])
+@pytest.mark.parametrize(
+    ("label", "name", "style"),
+    [
+        ("FRAU MÜLLER, leise:", "FRAU MÜLLER", "ANNA: {}|KARL: {}"),
+        ("DR. KERN, zu Anna:", "DR. KERN", "ANNA: {}|KARL: {}"),
+        ("MARIE leise:", "MARIE", "ANNA: {}|KARL: {}"),
+        ("MARIE, leise.", "MARIE", "ANNA. {}|KARL. {}"),
+        ("Anna, leise:", "Anna", "Anna: {}|Karl: {}"),
+    ],
+)
+def test_a_stage_direction_without_brackets_is_part_of_the_label(label, name, style, gap):
+    exchange = style.format("Kommst du?", "Nein!").split("|")
+    turns = spoken(gap.join([*exchange, f"{label} Sei still.", *exchange]))
+    assert [speech for _, speech in turns[1:3]] == ["Nein!", "Sei still."]
+    assert turns[2][0] == name
+
+
+@pytest.mark.parametrize(
+    ("heading", "sequel"),
+    [("Der Streit", ["Auch ich zahle."]), ("## Streit", ["Auch ich zahle."]), ("Zweiter Akt", [])],
+)
+def test_an_answer_goes_on_after_a_subheading(heading, sequel):
+    text = (
+        f"Holt: Wer zahlt?\n\nKern: Das Land.\n\n{heading}\n\nAuch ich zahle.\n\n"
+        "Das Bad im Winter. © dpa\n\nDas Bad wurde 1970 gebaut.\n\nHolt: Wann?\n\nKern: Bald."
+    )
+    start = text.index(heading)
+    assert spoken(text, [(start, start + len(heading))])[1] == ("Kern", "Das Land.", *sequel)
+
+
+def test_a_label_may_follow_a_title_but_not_a_wrapped_line():
+    lines = [
+        *("Deutscher Bundestag – 20. Wahlperiode – 45.", "Sitzung", "Beginn: 9.00 Uhr"),
+        *("Präsidentin Ute Lorenz:", "Die Sitzung ist eröffnet. Ich bitte Sie alle um", "Ruhe."),
+        *("Jan Roth (SPD):", "Frau Präsidentin! Ich zitiere hier den Kollegen", "Otto Kern:"),
+        *("Wir müssen sparen. Das sagte er uns noch im Mai.", "Eva Holt (FDP):", "Ich nicht!"),
+    ]
+    assert list_speakers(*lines, gap="\n") == ["Präsidentin Ute Lorenz", "Jan Roth", "Eva Holt"]
+    lines = ["Ein Gespräch", "Holt: Wer zahlt das neue Bad?", "Kern: Wir.", "Holt: Wann denn das?"]
+    assert list_speakers(*lines, gap="\n") == ["Holt", "Kern", "Holt"]
