@@ -76,6 +76,15 @@ def _find_character_weights(engine: str) -> Path:
     return Path(engine, next(iter(names))) if names else SHIPPED
 
 
+def find_saved_llm(engine: str) -> str | None:
+    """The name of the language model that a saved pipeline asks, if it asks one."""
+    saved = (
+        _find_components(Path(engine), CHARACTERS_FACTORY) if is_trained_pipeline(engine) else {}
+    )
+    blocks = (settings.get("engine") or {} for settings in saved.values())
+    return next((b.get("model") for b in blocks if b.get("@misc") == LANGUAGE_MODEL), None)
+
+
 def load_built_in(engine: str) -> TrainableEngine:
     """The built-in engine for characters, with the weights that belong to `engine`."""
     load_engine(built_in := BuiltInEngine(), _find_character_weights(engine))

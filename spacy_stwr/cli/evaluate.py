@@ -102,7 +102,7 @@ def evaluate(
     nlp = load(
         engine, thresholds=thresholds, characters=characters, llm=llm if characters else None
     )
-    sending.announce(llm, (lambda: [len(r.text) for r in records]) if characters else None)
+    sending.announce(engine, llm, (lambda: [len(r.text) for r in records]) if characters else None)
     documents, by_segment, by_character = [], SegmentScorer(), CharacterScores()
     for record in with_progress(records, "Evaluating"):
         with sending.announced(bool(llm)):

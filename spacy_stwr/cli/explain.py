@@ -89,7 +89,7 @@ def explain(
         find_sources(inputs, input_format, text_column),
         ReadOptions(input_format, encoding, text_column, split),
     )
-    sending.announce(llm, None)
+    sending.announce(engine, llm, None)
     nlp = load(engine, thresholds=options.parse_thresholds(threshold), characters=False)
     explanations.find_explainer(nlp)
     failed = []

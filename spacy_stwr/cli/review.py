@@ -64,7 +64,9 @@ def _go_on(file: ReviewFile, book: Path, records: list[Record], engine: str) -> 
         """A changed passage is an edit, which no language model has to read the whole text for."""
         if find_language_model(record):
             record = replace(record, provenance=record.provenance | {CHARACTERS: engine})
-        return Annotator(engine)([record])[0]
+        # In two steps, the characters are the built-in engine's even if `engine` has another.
+        found = Annotator(engine, characters=Characters.NEVER)([record])
+        return Annotator(engine, (), Stretches.KEPT, Characters.ALWAYS)(found)[0]
 
     _check_split(saved := file.read(), records, file.path)
     if not (resumed := resume(saved, records, fill)):

@@ -6,10 +6,16 @@ from contextlib import contextmanager
 from spacy_stwr.characters.llm.cache import LOGGER, describe_sending
 from spacy_stwr.characters.llm.server import find_url
 from spacy_stwr.cli.console import print_note
+from spacy_stwr.cli.options import UsageError
+from spacy_stwr.loading import find_saved_llm
 
 
-def announce(llm: str | None, measure: Callable[[], list[int]] | None) -> None:
+def announce(engine: str, llm: str | None, measure: Callable[[], list[int]] | None) -> None:
     """`measure` gives the lengths of the texts. A command that finds no characters has none."""
+    if measure and not llm and (saved := find_saved_llm(engine)):
+        raise UsageError(
+            f"{engine}: it would send the text to a language model. Allow that with --llm {saved}."
+        )
     if llm and not measure:
         print_note(f"This needs no characters, so nothing is sent to {llm}.")
     elif llm and measure and (url := find_url()) and (lengths := measure()):

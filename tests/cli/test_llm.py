@@ -122,7 +122,7 @@ def test_bad_answers_fail_one_input_and_a_bad_server_all(model_server, cli, stor
     model_server.script = lambda a: "No." if len(model_server.requests) <= 4 else a
     ending = cli("annotate", story, "other.txt", *LLM, "-o", "out/")
     assert ending.status == 1
-    assert ending.errors[1].startswith(f"error: {story}: big gave no usable answer")
+    assert ending.errors[1].startswith(f"error: {story}: document 'story': big gave no usable")
     assert [path.name for path in (tmp_path / "out").glob("*.jsonl")] == ["other.jsonl"]
     model_server.script = lambda answer: failure(401, "No key")
     ending = cli("annotate", story, "other.txt", "--llm", "bigger", "-o", "more/")
@@ -172,3 +172,24 @@ def test_a_review_goes_on_in_a_changed_text_without_the_server(model_server, sto
     (record,) = reviewed(story, *LLM).records
     assert speakers(record)[:26] == list_speakers(9)[:26]
     assert (record.provenance["characters"], len(model_server.requests)) == ("llm:big", 1)
+
+
+@pytest.mark.parametrize("options", [(), LLM])
+def test_a_review_is_exported_with_the_models_speakers(model_server, cli, story, tmp_path, options):
+    session = reviewed(story, *LLM)
+    expected = speakers(set_speaker(session, 0, "otto"))
+    ending = cli("annotate", session.file.path, *options, "-o", "export.jsonl")
+    assert "kept as it is" in ending.errors[-1]
+    assert speakers(*read_records(tmp_path / "export.jsonl")) == expected
+    assert len(model_server.requests) == 1
+
+
+def test_a_saved_pipeline_sends_nothing_without_the_option(model_server, cli, story, llm, tmp_path):
+    llm.to_disk(tmp_path / "saved")
+    ending = cli("annotate", story, "--engine", "saved")
+    assert (ending.status, model_server.requests) == (2, [])
+    assert "--llm big" in ending.errors[0]
+    set_speaker(reviewed(story, "--engine", "saved", *LLM), 0, "anna")
+    write(story, write_story(9))
+    assert len(reviewed(story, "--engine", "saved", *LLM).records[0].stretches) == 27
+    assert len(model_server.requests) == 1

@@ -1,11 +1,11 @@
 """The characters that the language model has listed so far."""
 
 import re
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from dataclasses import asdict, replace
 from typing import Any
 
-from spacy_stwr.cast import GENDERS, Character, make_id
+from spacy_stwr.cast import FEMALE, GENDERS, MALE, Character, make_id
 from spacy_stwr.characters import grammar
 from spacy_stwr.characters.llm.prompts import Entry
 
@@ -44,6 +44,33 @@ class Cast:
         self._given = {character.id: character for character in given}
         self._fixed = {character.id: Entry(**asdict(character)) for character in given}
         self.entries = dict(reversed(self._fixed.items()))
+
+    def _find_given(self, entry: Entry) -> list[str]:
+        """The given characters who are called by a new entry's name."""
+        return [
+            id
+            for id, c in self._given.items()
+            if entry.name.casefold() in map(str.casefold, [c.name, *c.names])
+            and {entry.gender, c.gender} != {FEMALE, MALE}
+        ]
+
+    def find_ids(self, entries: Sequence[Entry], used: Collection[str]) -> dict[str, str]:
+        """Our id for each of an answer's, as far as it is clear who is meant.
+
+        A model may spell an id in another case, write the name in its place, or make up a new id
+        for a character whom the user has given.
+        """
+        ids = {id: id for id in self.entries}
+        folded = {id.casefold(): id for id in ids}
+        for entry in (entry for entry in entries if entry.id not in ids):
+            given = [id for id in self._find_given(entry) if id not in used]
+            own = given[0] if len(given) == 1 else entry.id
+            ids[entry.id] = folded.setdefault(entry.id.casefold(), own)
+        for id in (id for id in used if id not in ids):
+            named = {ids[e.id] for e in (*self.entries.values(), *entries) if e.name == id}
+            if own := folded.get(id.casefold()) or (named.pop() if len(named) == 1 else ""):
+                ids[id] = own
+        return ids
 
     def learn(self, entries: Iterable[Entry]) -> None:
         """The model may add to what the user says of a character, but it cannot change that."""

@@ -4,10 +4,10 @@ Answers are cached by their request, so a change here has every text sent again.
 """
 
 import json
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from typing import Annotated, Any, NamedTuple
 
-from pydantic import AfterValidator, BaseModel, Field
+from pydantic import AfterValidator, BaseModel, BeforeValidator, Field, model_validator
 
 from spacy_stwr.cast import GENDERS
 
@@ -71,26 +71,39 @@ def _one_line(text: str) -> str:
 
 Name = Annotated[str, AfterValidator(lambda text: _one_line(text)[:80].strip())]
 Note = Annotated[str, AfterValidator(lambda text: _one_line(text)[:200])]
+_OR_ONE = BeforeValidator(lambda value: [value] if isinstance(value, str) else value)
 
 
-class Entry(BaseModel):
+class _Lenient(BaseModel):
+    """Not every server holds the model to the schema, and a null is as clear as an empty list."""
+
+    @model_validator(mode="before")
+    @classmethod
+    def _drop_nulls(cls, data: Any) -> Any:
+        return {k: v for k, v in data.items() if v is not None} if isinstance(data, dict) else data
+
+
+class Entry(_Lenient):
     """A character as the model describes it."""
 
     id: str = Field(min_length=1)
     name: Name = ""
-    names: list[Name] = []
-    descriptions: list[Name] = []
-    gender: str | None = None
+    names: Annotated[list[Name], _OR_ONE] = []
+    descriptions: Annotated[list[Name], _OR_ONE] = []
+    gender: Annotated[str, AfterValidator(str.lower)] | None = None
     narrator: bool = False
     note: Note = ""
 
 
-class People(BaseModel):
-    by: list[str]
-    to: list[str]
+class People(_Lenient):
+    by: Annotated[list[str], _OR_ONE]
+    to: Annotated[list[str], _OR_ONE] = []
+
+    def renamed(self, ids: Mapping[str, str]) -> "People":
+        return People(by=[ids[id] for id in self.by], to=[ids[id] for id in self.to])
 
 
-class Answer(BaseModel):
+class Answer(_Lenient):
     check: str = ""
 
 

@@ -1,7 +1,7 @@
 """Have the language model read one document, and check each of its answers."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Container, Iterable, Sequence
 from typing import TypeVar
 
 from pydantic import ValidationError
@@ -26,7 +26,7 @@ class _BadAnswerError(Exception):
     """Its message goes on from "the last answer"."""
 
 
-def _check_ids(ids: Iterable[str], known: set[str]) -> None:
+def _check_ids(ids: Iterable[str], known: Container[str]) -> None:
     if unknown := [id for id in ids if id not in known]:
         raise _BadAnswerError(f"used the character {unknown[0][:40]!r}, whom it never listed.")
 
@@ -115,19 +115,20 @@ class Reader:
                 self._read_part(half, attempt + 1)
 
     def _take(self, answer: PartAnswer, numbers: dict[int, int]) -> None:
-        found = {
-            index: self._bind(self._stretches[index], people)
-            for index, number in numbers.items()
-            if (people := answer.stretches.get(str(number)))
-        }
-        self._frames.check(found, [*self.cast.entries.values(), *answer.characters])
         _check_start(answer)
-        if len(found) < len(numbers):
-            raise _BadAnswerError(f"left out {len(numbers) - len(found)} of the stretches.")
+        if missing := [n for n in numbers.values() if str(n) not in answer.stretches]:
+            raise _BadAnswerError(f"left out {len(missing)} of the stretches.")
+        found = {
+            index: self._bind(self._stretches[index], answer.stretches[str(number)])
+            for index, number in numbers.items()
+        }
         used = [id for people in found.values() for id in people.by + people.to]
-        _check_ids(used, {*self.cast.entries, *(entry.id for entry in answer.characters)})
-        self.cast.learn(answer.characters)
-        self.cast.touch(used)
+        ids = self.cast.find_ids(answer.characters, set(used))
+        _check_ids(used, ids)
+        found = {index: people.renamed(ids) for index, people in found.items()}
+        self.cast.learn(e.model_copy(update={"id": ids[e.id]}) for e in answer.characters)
+        self.cast.touch(ids[id] for id in used)
+        self._frames.check(found, self.cast.entries.values())
         for index, people in found.items():
             self.people[index] = people
         self._parts.append(list(found))
@@ -152,13 +153,10 @@ class Reader:
         request = prompts.ask_for_doubles(self._describe_cast()).again(attempt)
         try:
             _check_start(answer := self._ask(request, MergeAnswer))
-            _check_ids((id for group in answer.same for id in group), set(self.cast.entries))
+            _check_ids((id for group in answer.same for id in group), self.cast.entries)
         except _BadAnswerError as fault:
             if attempt == ATTEMPTS:
                 raise self._give_up(request, "the list of characters", fault) from None
             return self._merge_doubles(attempt + 1)
         becomes = self.cast.merge(answer.same)
-        self.people = [
-            People(by=[becomes[id] for id in p.by], to=[becomes[id] for id in p.to])
-            for p in self.people
-        ]
+        self.people = [people.renamed(becomes) for people in self.people]

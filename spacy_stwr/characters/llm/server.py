@@ -17,13 +17,15 @@ MORE_CONTEXT = (
 )
 _EXAMPLE = "such as http://localhost:11434/v1"
 _THIS_MACHINE = ("localhost", "127.0.0.1", "::1")
+_HEADERS = {"host", "accept", "accept-encoding", "content-type", "content-length", "user-agent"}
 # In seconds. A laptop may need many minutes for one answer.
 _TO_CONNECT, _TO_ANSWER = 10, 3600
 # The client waits between its tries, for as long as a rate limit asks.
 _RETRIES = 4
 # No tokenizer that we know makes fewer tokens of a text than it has of these.
 _PIECE = re.compile(r"\w+|[^\w\s]+")
-_TOO_LONG = re.compile(r"context[ _](length|size|window)|too long", re.IGNORECASE)
+_TOO_LONG = re.compile(r"context[ _](length|size|window)|(prompt|input) is too long", re.IGNORECASE)
+_NO_MODEL = re.compile(r"(invalid|unknown|no such) model|model.*not.(found|exist)", re.IGNORECASE)
 
 
 class Reply(BaseModel):
@@ -62,19 +64,27 @@ class Server:
         require_extra("llm", "A language model", "openai")
         import openai
 
-        # Each of these keeps the client from taking a value from its own variables, or from
-        # sending the text to a host that the user has not named.
-        is_local = urlsplit(url).hostname in _THIS_MACHINE
+        # The text must not reach a host that the user has not named.
+        transport = openai.DefaultHttpxClient(
+            follow_redirects=False,
+            trust_env=urlsplit(url).hostname not in _THIS_MACHINE,
+            event_hooks={"request": [self._set_headers]},
+        )
         self._client = openai.OpenAI(
             base_url=url,
-            api_key=self._key or "none",
-            admin_api_key="",
-            default_headers={"OpenAI-Organization": openai.omit, "OpenAI-Project": openai.omit},  # type: ignore[dict-item]
-            http_client=openai.DefaultHttpxClient(follow_redirects=False, trust_env=not is_local),
+            api_key="none",
+            http_client=transport,
             timeout=openai.Timeout(_TO_ANSWER, connect=_TO_CONNECT),
             max_retries=_RETRIES,
         )
         self._sampling: dict[str, Any] = {"temperature": 0}
+
+    def _set_headers(self, request: Any) -> None:
+        """The client adds keys and other headers from OpenAI's variables, which are not for us."""
+        for name in {*request.headers} - _HEADERS:
+            del request.headers[name]
+        if self._key:
+            request.headers["authorization"] = f"Bearer {self._key}"
 
     def close(self) -> None:
         self._client.close()
@@ -84,7 +94,7 @@ class Server:
 
         schema: Any = {"name": "answer", "strict": True, "schema": request.schema}
         try:
-            response = self._client.chat.completions.with_raw_response.create(
+            completion = self._client.chat.completions.create(
                 model=self._model,
                 messages=[
                     {"role": "system", "content": request.instructions},
@@ -105,14 +115,17 @@ class Server:
                 self._sampling = {}
                 return self.ask(request)
             raise self._fail(self._explain(error.status_code, error.body)) from None
-        return self._read(response, request)
+        except ValueError:
+            completion = None  # It is no JSON.
+        return self._read(completion, request)
 
-    def _read(self, response: Any, request: Request) -> Reply:
+    def _read(self, completion: Any, request: Request) -> Reply:
+        if error := getattr(completion, "error", None):
+            raise self._fail(self._explain(200, error))
         try:
-            completion = response.parse()
             choice, seen = completion.choices[0], getattr(completion.usage, "prompt_tokens", None)
             reply = Reply(
-                text=choice.message.content or "",
+                text=(choice.message.content or "").encode(errors="replace").decode(),
                 is_cut_off=choice.finish_reason == "length",
                 is_refused=bool(choice.message.refusal) or choice.finish_reason == "content_filter",
             )
@@ -132,6 +145,11 @@ class Server:
         message = str(body.get("message", body) if isinstance(body, dict) else body or "")
         message = message.replace(self._key, "…") if self._key else message
         said = f"It says: {' '.join(message.split())[:300]!r}"
+        if status == 404 or (status != 401 and _NO_MODEL.search(str(body))):
+            return (
+                f"the server has no model {self._model!r}. Check the name, and that the address "
+                f"ends in /v1. {said}"
+            )
         # What a server says of a key may hold a part of it.
         if status in (401, 403):
             problem = "does not accept the key in" if self._key else "wants a key. Put it into"
@@ -140,14 +158,9 @@ class Server:
             return f"the server's rate limit or your quota is reached. Try again later. {said}"
         if status == 413 or _TOO_LONG.search(message):
             return f"the request is too long for the model. {MORE_CONTEXT} {said}"
-        if status == 404 or (status == 400 and self._model in message):
-            return (
-                f"the server has no model {self._model!r} for this request. Check the name, and "
-                f"that the address ends in /v1. {said}"
-            )
         if 300 <= status < 400:
             return "the server points to another address. If you trust that one, name it instead."
-        return f"the server answers with the error {status}. {said}"
+        return f"the server answers with an error (status {status}). {said}"
 
     def _fail(self, cause: str) -> PipelineError:
         """Every other input would meet the same error, so it ends the whole run."""

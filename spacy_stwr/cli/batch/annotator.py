@@ -7,12 +7,13 @@ from collections.abc import Callable, Sequence
 from contextlib import nullcontext
 from dataclasses import dataclass, replace
 from enum import Enum
-from functools import lru_cache
+from functools import lru_cache, partial
 from itertools import groupby
 from pathlib import Path
 from typing import Any
 
 from spacy.language import Language
+from spacy.tokens import Doc
 
 from spacy_stwr.analysis.casting import has_characters, recast
 from spacy_stwr.analysis.completeness import is_partly_marked
@@ -24,11 +25,12 @@ from spacy_stwr.corrections.marks import (
     find_language_model,
     has_corrections,
     is_predicted,
+    is_reviewed,
     without_corrections,
     without_results,
 )
 from spacy_stwr.engines.storage import SHIPPED, Weights, find_weights, shipped_names
-from spacy_stwr.errors import PipelineError, StwrWarning
+from spacy_stwr.errors import InputError, PipelineError, StwrWarning
 from spacy_stwr.formats.tables.cast_file import CastFile
 from spacy_stwr.formats.tables.tsv_layers import is_from_tsv
 from spacy_stwr.loading import is_trained_pipeline, load, load_characters
@@ -109,6 +111,13 @@ def _load_characters(engine: str, llm: str | None, fingerprint: str | None) -> L
     return load_characters(engine, llm)
 
 
+def _apply(component: Callable[[Doc], Doc], record: Record, doc: Doc) -> Doc:
+    try:
+        return component(doc)
+    except InputError as error:
+        raise InputError(f"document {record.id!r}: {error}") from None
+
+
 def _run(nlp: Language, records: Sequence[Record], *, has_llm: bool) -> list[Record]:
     with nlp.memory_zone() if len(nlp.vocab) > MAX_VOCABULARY else nullcontext():
         docs = [to_doc(record, nlp) for record in records]
@@ -123,7 +132,7 @@ def _run(nlp: Language, records: Sequence[Record], *, has_llm: bool) -> list[Rec
                 docs = list(
                     component.pipe(docs)
                     if isinstance(component, Classifier)
-                    else map(component, docs)
+                    else map(partial(_apply, component), records, docs)
                 )
         return list(map(to_record, docs))
 
@@ -168,7 +177,9 @@ class Annotator:
         return [len(record.text) for record in records if self._has_new_characters(record)]
 
     def announce(self, measure: Callable[[], list[int]]) -> None:
-        sending.announce(self.llm, None if self.characters is Characters.NEVER else measure)
+        sending.announce(
+            self.engine, self.llm, None if self.characters is Characters.NEVER else measure
+        )
 
     def _needs_characters(self, kept: Record) -> bool:
         if self.characters is Characters.ALWAYS or (self.cast and self.cast.has_rows(kept)):
@@ -183,7 +194,14 @@ class Annotator:
             return self._needs_characters(record)
         return self.characters is not Characters.NEVER
 
+    def _is_settled(self, record: Record) -> bool:
+        """Whether this is a review whose speakers would be found less well, or paid for again."""
+        model, is_open = find_language_model(record), self.stretches is Stretches.WHERE_OPEN
+        return is_open and is_reviewed(record) and bool(model) and self.llm in (None, model)
+
     def _is_kept(self, record: Record) -> bool:
+        if self._is_settled(record):
+            return True
         if record.stretches is None or self.stretches in (Stretches.WHERE_OPEN, Stretches.ALL):
             return False
         return self.stretches is Stretches.KEPT or not is_partly_marked(record)
@@ -234,6 +252,8 @@ class Annotator:
                 record,
                 f"{model} gave its speakers. Without --llm, they are found anew.",
             )
+        if self._is_settled(record) and not has_new_characters:
+            _warn(record, "a language model gave this review's speakers, so it is kept as it is.")
         if has_new_characters and is_from_tsv(record):
             _warn(record, _NO_PARAGRAPHS)
         if is_kept:

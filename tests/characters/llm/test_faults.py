@@ -4,13 +4,14 @@ import socket
 import traceback
 
 import pytest
-from llm_server import completion, failure, list_speakers, serving, write_story
+from llm_server import completion, describe, failure, list_speakers, serving, write_story
 
 from spacy_stwr import StwrError
 from spacy_stwr.characters.llm import server
 from spacy_stwr.characters.llm.reader import ATTEMPTS
 
 STORY, KEY = write_story(8), "sk-very-secret"
+STRANGER = {"by": ["c4"], "to": []}
 BAD_ANSWERS = {
     "left out 1 of": lambda a: a | {"stretches": dict([*a["stretches"].items()][1:])},
     "'niemand', whom it never listed": lambda a: (
@@ -20,7 +21,10 @@ BAD_ANSWERS = {
     "cut off. Raise the server's limit": lambda a: completion(None, finish="length"),
     "a refusal": lambda a: completion(None, refusal="I cannot help with that."),
     "was a refusal": lambda a: failure(400, "Filtered.", code="content_filter"),
-    "no JSON": lambda a: "I would rather not.",
+    "whom it never listed": lambda a: (
+        a | {"characters": [], "stretches": dict.fromkeys(a["stretches"], STRANGER)}
+    ),
+    "no JSON": lambda a: "I would rather not.\ud83d",
     "no JSON of the form": lambda a: a | {"stretches": [1, 2]},
     "dropped the start": lambda a: a | {"check": "?"},
 }
@@ -68,6 +72,25 @@ def test_the_last_request_is_checked_too(model_server, llm):
     assert count_questions(model_server).count(0) == ATTEMPTS
 
 
+@pytest.mark.parametrize(
+    "people",
+    [{"by": "anna", "to": None}, {"by": ["ANNA"]}, {"by": ["Anna Holt"], "to": "karl", "why": 1}],
+)
+def test_an_answer_that_is_clear_need_not_be_exact(model_server, llm, people):
+    anna = describe("Anna Holt", "anna", gender="Female", note=None, names="Anna")
+    model_server.script = lambda a: (
+        a
+        | {
+            "characters": [*a["characters"][1:], anna, anna | {"id": "Anna"}],
+            "stretches": a["stretches"] | {"1": people},
+        }
+    )
+    doc = llm(STORY)
+    assert speakers(doc) == [name.replace("Anna", "Anna Holt") for name in list_speakers(8)]
+    assert doc.spans["stwr"][0]._.stwr_characters[0].gender == "female"
+    assert len(model_server.requests) == 1
+
+
 def test_thoughts_and_markdown_around_the_answer_are_passed_over(model_server, llm):
     model_server.script = lambda a: f"<think>{{hm}}</think>```json\n{json.dumps(a)}\n```"
     assert speakers(llm(STORY)) == list_speakers(8)
@@ -80,9 +103,13 @@ def test_thoughts_and_markdown_around_the_answer_are_passed_over(model_server, l
         (failure(401, f"Incorrect API key: {KEY[:9]}***"), "does not accept the key in SPACY_"),
         (failure(404, "model 'big' not found"), "has no model 'big'"),
         (failure(400, "Invalid model name big"), "has no model 'big'"),
+        (failure(403, "No access", code="model_not_found"), "has no model 'big'"),
+        (failure(400, "json_schema is not supported with model big"), "status 400.*json_schema"),
+        (failure(504, "The upstream took too long"), "status 504"),
+        (failure(200, "Limit reached"), "an error.*Limit reached"),
         (failure(429, f"Too many for {KEY}"), "rate limit"),
         (failure(400, "This model's maximum context length is 4096"), "too long.*--ctx-size"),
-        (failure(500, f"Out of memory\x1b[2J {KEY}"), r"error 500.*Out of memory\\x1b"),
+        (failure(500, f"Out of memory\x1b[2J {KEY}"), r"status 500.*Out of memory\\x1b"),
         (completion("{}", tokens=512), "cut the request short.*512.*OLLAMA_CONTEXT_LENGTH"),
         ((200, "<html>", {"Content-Type": "text/html"}), "no chat completion"),
         ((200, "{", {}), "no chat completion"),
@@ -135,6 +162,7 @@ def test_nothing_comes_from_openais_variables_or_goes_to_another_host(
             monkeypatch.delenv(name, raising=False)
         for name in ("API_KEY", "ADMIN_KEY", "ORG_ID", "PROJECT_ID"):
             monkeypatch.setenv(f"OPENAI_{name}", KEY)
+        monkeypatch.setenv("OPENAI_CUSTOM_HEADERS", f"Authorization: Bearer {KEY}\napi-key: {KEY}")
         llm(STORY)
         model_server.script = lambda a: failure(307, "", {"Location": f"{other.url}/chat"})
         with pytest.raises(StwrError, match="another address"):
@@ -177,7 +205,7 @@ def test_a_damaged_answer_in_the_cache_is_asked_again(model_server, llm, tmp_pat
     assert count_questions(model_server) == [24, 24]
 
 
-@pytest.mark.parametrize("by", [["anna"], [], ["speaker"]])
+@pytest.mark.parametrize("by", [["anna"], []])
 def test_a_weak_model_is_stopped_at_its_first_answer(model_server, llm, by):
     guess = {"by": by, "to": []}
     model_server.script = lambda a: a | {"stretches": dict.fromkeys(a["stretches"], guess)}

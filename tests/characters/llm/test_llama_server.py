@@ -11,19 +11,25 @@ from urllib.request import ProxyHandler, build_opener
 
 import pytest
 from commands import wait_until
-from llm_server import write_story
+from llm_server import describe, write_story
 
 from spacy_stwr import StwrError
 from spacy_stwr.characters.llm import prompts
 from spacy_stwr.characters.llm.server import Server
 
 MODEL, KEY = "HuggingFaceTB/SmolLM2-135M-Instruct", "sk-test"
+EXAMPLE = {
+    "check": prompts.CHECK,
+    "characters": [describe("Max", "x")],
+    "stretches": {number: {"by": ["x"], "to": []} for number in "123"},
+}
 # So small a model would list one character until its context is full. It gets a short answer to
 # imitate, in the last turn before its own.
 TEMPLATE = (
     "{% for m in messages %}<|im_start|>{{ m.role }}\n{{ m.content }}<|im_end|>\n{% endfor %}"
-    '<|im_start|>user\nAnswer like this: {"check": "", "characters": [], "stretches": {"1": '
-    '{"by": ["x"], "to": []} } } or {"check": "", "same": []}<|im_end|>\n'
+    "<|im_start|>user\nAnswer like this: "
+    + json.dumps(EXAMPLE).replace("}}", "} }")
+    + ' or {"check": "", "same": []}<|im_end|>\n'
     "{% if add_generation_prompt %}<|im_start|>assistant\n{% endif %}"
 )
 pytestmark = pytest.mark.skipif(

@@ -200,3 +200,15 @@ def test_a_description_has_the_form_that_the_text_uses(model_server, llm):
     model_server.script = lambda a: a | {"characters": [*a["characters"], karl]}
     doc = llm(f"Der Alte, der junge Mann, das Kleine und der Pfeifer mit der Pfeife.\n\n{SHORT}")
     assert doc._.stwr_cast[0].descriptions == ["Alte", "junge Mann", "Kleine", "Pfeifer"]
+
+
+def test_a_new_id_for_a_given_character_is_that_character(model_server, llm):
+    doc = llm.make_doc(SHORT)
+    doc._.stwr_cast = [
+        Character("P1", "Anna Reber", ["Anna"]),
+        Character("P2", "Karl"),
+        Character("P3", "Herr Marie", ["Marie"], gender="male"),
+    ]
+    doc = llm(doc)
+    assert names(doc) == ["Anna Reber", "Karl", "Karl", "Karl", "Marie", "Marie"]
+    assert {c.id for c in doc._.stwr_cast} == {"P1", "P2", "P3", "marie"}
