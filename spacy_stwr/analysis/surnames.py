@@ -1,16 +1,17 @@
-"""Find the full name for which a bare surname stands in other documents."""
+"""Find the full name for which a surname, or a name with titles, stands in other documents."""
 
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from itertools import dropwhile
 
-from spacy_stwr.cast import GROUP, Character
+from spacy_stwr.cast import FEMALE, GROUP, MALE, Character
 from spacy_stwr.characters.engine import read_shipped_vocabulary
 from spacy_stwr.characters.grammar import PARTICLES
-from spacy_stwr.characters.vocabulary import TITLES, Sort
+from spacy_stwr.characters.vocabulary import HE, PERSONS, SHE, TITLES, Sort
 from spacy_stwr.formats.tables.user_table import match_key
 
 _PARTICLES = {*PARTICLES, "der", "den"}
+_GENDERS = {SHE: FEMALE, HE: MALE}
 
 Words = tuple[str, ...]
 
@@ -44,6 +45,24 @@ class Surnames:
             del before[0]
         return (*before, *words[-1:])
 
+    def _is_title(self, word: str) -> bool:
+        """A compound is no sure title unless it is a rank: Friedemann is a first name."""
+        entry = self._vocabulary.look_up(word.rstrip("."))
+        return entry.sort in (PERSONS if entry.lemma == entry.stem else TITLES)
+
+    def _without_sure_titles(self, name: str) -> Words:
+        """Unlike `_without_titles`, this keeps every word that may be an unknown first name."""
+        words = match_key(name).split()
+        return (*dropwhile(lambda w: w in _PARTICLES or self._is_title(w), words[:-1]), *words[-1:])
+
+    def _find_gender(self, character: Character) -> str | None:
+        """Its own, or else that of a title or a first name."""
+        entries = map(self._vocabulary.look_up, character.name.split()[:-1])
+        return character.gender or next((_GENDERS[e.gender] for e in entries if e.gender), None)
+
+    def _may_be_one(self, character: Character, other: Character) -> bool:
+        return len({self._find_gender(character), self._find_gender(other)} - {None}) < 2
+
     def _is_personal(self, words: Words, character: Character) -> bool:
         """Anna Berg is a person's full name, and neither Deutsche Bank nor Effis Mutter is."""
         if len(words) < 2 or not _is_named(character):
@@ -60,24 +79,37 @@ class Surnames:
         own = self._without_titles(character.name)
         return {own} if len(own) > 1 else found
 
-    def complete(self, character: Character, cast: Sequence[Character]) -> str:
-        """The one full name for which a character's name can stand, or else that name itself.
-
-        It cannot stand for someone of another gender, or for someone else in its own `cast`.
-        """
-        *before, surname = match_key(character.name).split() or [""]
-        if not (_is_named(character) and _PARTICLES.issuperset(before)):
-            return character.name
+    def _find_by_surname(self, character: Character, cast: Sequence[Character]) -> list[Character]:
+        surname = match_key(character.name).split()[-1]
         # Its own document may have the full name, though too seldom to show it.
         rivals = self._list_full(character) or self._rivals.get(surname, set())
         if len(rivals) != 1 or (words := next(iter(rivals)))[-1] != surname:
+            return []
+        others = ((c, self._without_titles(c.name)) for c in cast if c is not character)
+        if any(
+            n == words or (n == (surname,) and self._may_be_one(character, c)) for c, n in others
+        ):
+            return []
+        # "Frau Dörr" is nobody who may be a man.
+        is_sure = not any(map(self._is_title, character.name.split()[:-1]))
+        is_sure |= not self._find_gender(character)
+        return [c for c in self._bearers.get(words, []) if is_sure or self._find_gender(c)]
+
+    def complete(self, character: Character, cast: Sequence[Character]) -> str:
+        """The one full name for which a character's name can stand, or else that name itself.
+
+        It cannot stand for someone of another gender, nor a surname for someone else in its `cast`.
+        """
+        words = self._without_sure_titles(character.name)
+        if not (words and _is_named(character)):
             return character.name
-        bearers = self._bearers.get(words, [])
-        genders = {bearer.gender for bearer in bearers} - {None}
-        is_other = character.gender and genders and character.gender not in genders
-        if not bearers or is_other or any(self._without_titles(c.name) == words for c in cast):
-            return character.name
-        return min((bearer.name for bearer in bearers), key=lambda name: (len(name), name))
+        if len(words) == 1:
+            bearers = self._find_by_surname(character, cast)
+        else:
+            bearers = self._bearers.get(self._without_titles(character.name), [])
+            bearers = [c for c in bearers if self._without_sure_titles(c.name) == words]
+        names = (c.name for c in bearers if self._may_be_one(character, c))
+        return min(names, key=lambda name: (len(name), name), default=character.name)
 
 
 def _is_named(character: Character) -> bool:

@@ -2,6 +2,7 @@
 
 import io
 import os
+import re
 import warnings
 import zipfile
 from collections import Counter
@@ -12,10 +13,13 @@ from pathlib import Path
 from spacy_stwr.errors import InputError, StwrWarning
 from spacy_stwr.formats.inputs import MAX_BYTES, TOO_LARGE, InputFile, ReadOptions
 from spacy_stwr.formats.registry import INPUT_FORMATS, XLSX, format_by_suffix
+from spacy_stwr.formats.tables.csv_reader import name_our_table
 from spacy_stwr.formats.tables.workbook_reader import lacks_texts
 
 EPUB_CONTAINER = "META-INF/container.xml"
 _SUFFIXES_LISTED = 5
+# In characters: how much of a CSV's first line is enough to know our own tables by.
+_HEADER = 1000
 _MEDIA = {".jpg", ".jpeg", ".png", ".gif", ".webp", ".mp3", ".mp4", ".m4a", ".otf", ".ttf"}
 
 
@@ -39,10 +43,17 @@ def pack_book(folder: Path) -> bytes:
     return stream.getvalue()
 
 
+def _is_our_csv(path: Path) -> bool:
+    with path.open(encoding="utf-8-sig", errors="replace") as stream:
+        return bool(name_our_table(re.split(r'[,;\t"]', stream.readline(_HEADER))))
+
+
 def _find_format(path: Path, text_column: str | None) -> str | None:
-    """Workbooks of notes, metadata and results lie beside the texts, and are none of them."""
+    """Our own tables, and workbooks of notes or metadata, lie beside the texts and are none."""
     format = format_by_suffix(path, INPUT_FORMATS)
     with suppress(OSError):
+        if format == "csv" and path.is_file() and _is_our_csv(path):
+            return None
         if format == XLSX and path.is_file() and path.stat().st_size <= MAX_BYTES:
             file = InputFile(str(path), path.read_bytes(), ReadOptions(text_column=text_column))
             return None if lacks_texts(file) else format
@@ -71,7 +82,7 @@ def find_files(
     """The inputs in and below a folder, sorted. An unpacked EPUB is one, and may be `folder`.
 
     Web pages and PDF count only if `format` names them, and then nothing else does. Hidden files
-    and folders, the lock files of Office, and workbooks without a column of texts are left out.
+    and folders, Office's lock files, our own tables and workbooks without texts are left out.
     """
     wanted = _list_wanted(format)
     return sorted(path for path, found in _walk(folder, text_column) if found in wanted)

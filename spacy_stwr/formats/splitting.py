@@ -13,6 +13,10 @@ from spacy_stwr.formats.tables.name_index import NameIndex
 from spacy_stwr.schema import ATTRIBUTIONS, CAST_LAYERS, Record, Section
 
 _NUMBERED = re.compile(r"(.+)/[1-9]\d*", re.DOTALL)
+_NO_SECTIONS = (
+    "It has no sections at all. In plain text, write each title as '## Titel' on a line of its "
+    "own, and split by chapter."
+)
 
 
 def find_origin(record: Record) -> tuple[str, str] | None:
@@ -70,7 +74,7 @@ def split_record(book: Record, kind: str, file: InputFile) -> list[Record]:
         return [book]
     if not (chosen := _choose_sections(book, kind)):
         kinds = ", ".join(dict.fromkeys(section.kind for section in book.sections))
-        known = f"It can be split by {kinds}." if kinds else "It has no sections at all."
+        known = f"It can be split by {kinds}." if kinds else _NO_SECTIONS
         raise file.error(f"{book.id!r} has no section of the kind {kind!r}. {known}")
     _warn_of_rest(book, chosen, file)
     parts = list(cut_sections(book, chosen))

@@ -61,9 +61,13 @@ def _find_pairs(evidence: Evidence, parameters: Parameters) -> tuple[Ints, Float
         for_each, for_all = score(parameters, questions)
         for_each[..., 0] -= _CLASH * evidence.find_clashes(rows, questions.candidates)
         for_each[..., 0] -= _SURPRISE * evidence.find_surprise(rows, questions.candidates)
-        wrote = (questions.candidates == evidence.writers[rows, None]) & (questions.candidates >= 0)
+        is_someone = questions.candidates >= 0
+        wrote = is_someone & (questions.candidates == evidence.writers[rows, None])
         for_each[wrote, 0] = for_each[wrote.any(axis=1), :, 0].max(axis=1) + _WRITER
         for_each[wrote, 1] = -LIMIT / 2
+        # The network knows only a narrator's "ich". A letter's is its writer, beyond doubt.
+        is_i = is_someone & (questions.candidates == evidence.framed_writers[rows, None])
+        for_each[is_i.any(axis=1), :, 0], for_each[is_i, 0] = -LIMIT, LIMIT
         blocks.append((questions.candidates, for_each, for_all))
     candidates, for_each, for_all = map(numpy.concatenate, zip(*blocks, strict=True))
     powers = numpy.exp(for_each.clip(-LIMIT, LIMIT), dtype=float)

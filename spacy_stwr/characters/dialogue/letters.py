@@ -67,6 +67,17 @@ def _find_narrating_writers(presence: Presence, exchange: Exchange) -> Ints:
     return writers
 
 
+def find_framed_writers(presence: Presence, exchange: Exchange) -> Ints:
+    """For each turn, the writer of the letter around it if its frame says "ich", or else -1."""
+    mentions = presence.survey.mentions
+    return numpy.array(
+        [
+            presence.of_mention[n] if is_framed and n >= 0 and mentions[n].writer >= 0 else -1
+            for n, is_framed in zip(exchange.mention.tolist(), exchange.is_framed, strict=True)
+        ]
+    )
+
+
 def find_writers(presence: Presence, exchange: Exchange, is_read: Bools) -> Ints:
     """For each turn that is a letter or a part of one, its signer or else its sender, or -1."""
     writers = _find_narrating_writers(presence, exchange)

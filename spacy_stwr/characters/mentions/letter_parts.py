@@ -1,4 +1,4 @@
-"""Know a letter's heading, salutation, date and signature. Each takes a paragraph, in units."""
+"""Know a letter's heading, salutation, date, signature and postscript, by paragraphs of units."""
 
 import re
 from itertools import pairwise
@@ -19,17 +19,25 @@ _HEADING = re.compile(
     rf"(?:(?:\w+ ){{1,2}}\. )?(?:(?:Brief )?[Aa]n |(?P<sender>{_PERSON})an )"
     rf"(?P<to>{_PERSON}|d(?:en|ie)selben? )(?:(?:in|nach) \w+ )?(?:\. )?"
 )
+_GREETING = r"Gr[uü](?:ß|ss)(?:en?)? "
 _SALUTATION = re.compile(
     r"(?:Meine? |Sehr )?(?i:lieb|th?eue?r|best|verehrt|geehrt|geliebt|werth?)(?:e?st)?e[rs]? "
-    rf"(?:[a-zäöü]+e[rs]? )?(?P<to>{_PERSON})[,!] "
+    rf"(?:[a-zäöü]+e[rs]? )?(?!{_GREETING})(?P<to>{_PERSON})[,!] "
 )
 _DATE = re.compile(
     r"(?:.* )?(?:Januar|Februar|März|April|Mai|Ju[nl]i|August|(?:Septem|O[kc]to|Novem|De[zc]em)ber)"
     r" (?:\d+ )?(?:\. )?"
 )
-_SIGNED = re.compile(r"(?:Deine?|Ihre?|Euer|Eure) (?:\w+ )*([A-ZÄÖÜ]\w+) (?:\. )?")
+# The words that may stand on the line of a signature.
+_CLOSE = re.compile(
+    rf"(?:\w+ ){{0,3}}{_GREETING}(?:(?:\w+ ){{0,3}}, )?"
+    r"|(?:Alles (?:Liebe|Gute)|In Liebe|Bis bald|Herzlich(?:st)?|Hochachtungsvoll|[LV]G) (?:, )?"
+)
+_SIGNED = re.compile(
+    rf"(?:(?:Deine?|Ihre?|Euer|Eure) (?:\w+ )*|{_CLOSE.pattern})([A-ZÄÖÜ]\w+) (?:\. )?"
+)
+_POSTSCRIPT = re.compile(r"(?:(?:P\.? ?){1,3}S|N\. ?S|Nachschrift|Posts[ck]ript(?:um)?)\b")
 _SAME = ("Derselbe ", "Dieselbe ")
-_GREETINGS = {"Gruß", "Gruss", "Grüße", "Grüsse", "Grüßen", "Grüssen"}
 _YOURS = {"Dein", "Deine", "Deiner", "Deinem", "Ihr", "Ihre", "Euer", "Eure"}
 
 
@@ -43,8 +51,11 @@ class Opening(NamedTuple):
 
 
 def list_paragraphs(text: Text) -> list[Extent]:
-    edges = numpy.flatnonzero(numpy.diff(text.paragraph, prepend=-1, append=-1))
-    return list(pairwise(edges.tolist()))
+    """A postscript begins a paragraph even on the line right below the signature."""
+    edges = numpy.flatnonzero(numpy.diff(text.paragraph, prepend=-1, append=-1)).tolist()
+    marks = text.starts.searchsorted([mark.start() for mark in _POSTSCRIPT.finditer(text.text)])
+    lines = [at for at in marks.tolist() if at < len(text) and _begins_line(text, at)]
+    return list(pairwise(sorted({*edges, *lines})))
 
 
 def _spell(text: Text, start: int, end: int) -> str:
@@ -72,8 +83,7 @@ def _find_name(survey: Survey, start: int, end: int) -> int:
     return next((number for number in numbers if survey.is_named[number]), -1)
 
 
-def _begins_line(survey: Survey, at: int) -> bool:
-    text = survey.text
+def _begins_line(text: Text, at: int) -> bool:
     return not {"\r", "\n"}.isdisjoint(text.text[text.ends[at - 1] : text.starts[at]])
 
 
@@ -85,7 +95,7 @@ def read_opening(survey: Survey, start: int, end: int) -> Opening | None:
         return Opening(start, sender, heading["to"].split()[-1], heading["sender"] in _SAME)
     if salutation := _SALUTATION.match(_spell(survey.text, start, min(end, start + _LINE))):
         last = start + salutation[0].count(" ")
-        if last == end or _begins_line(survey, last):
+        if last == end or _begins_line(survey.text, last):
             return Opening(start, to=salutation["to"].split()[-1])
     return None
 
@@ -94,8 +104,14 @@ def is_date(survey: Survey, start: int, end: int) -> bool:
     return end - start <= _LINE and bool(_DATE.fullmatch(_spell(survey.text, start, end)))
 
 
+def is_postscript(text: Text, paragraph: Extent, before: Extent) -> bool:
+    """Whether a paragraph begins with "PS" or the like, or follows one that has no other word."""
+    own, last = (text.text[slice(*text.characters(*extent))] for extent in (paragraph, before))
+    return bool(_POSTSCRIPT.match(own) or _POSTSCRIPT.fullmatch(last.rstrip(".:")))
+
+
 def read_signature(survey: Survey, start: int, end: int, *, needs_greeting: bool = False) -> int:
-    """The number of the name that ends a paragraph after "Deine", or else alone. Otherwise -1."""
+    """The number of the name that ends a paragraph after a greeting, or alone. Otherwise -1."""
     text, number = survey.text, _find_name(survey, max(start, end - _LINE), end)
     if (
         number < 0
@@ -104,11 +120,16 @@ def read_signature(survey: Survey, start: int, end: int, *, needs_greeting: bool
     ):
         return -1
     first = int(survey.starts[number])
-    for at in range(first - 1, max(start, end - _LINE) - 1, -1):
+    before = range(first - 1, max(start, end - _LINE) - 1, -1)
+    line_starts = (at for at in before if at == start or _begins_line(text, at))
+    if any(_CLOSE.fullmatch(_spell(text, at, first)) for at in line_starts):
+        return number
+    for at in before:
         form = text.forms[at]
-        if form in _GREETINGS or (form in _YOURS and (text.is_initial[at] or form[0] == "D")):
+        is_yours = form in _YOURS and (text.is_initial[at] or form[0] == "D")
+        if is_yours or re.fullmatch(_GREETING, f"{form} "):
             return number
         if not (text.is_capitalised[at] or form.endswith(("e", "er", "en"))):
             break
-    is_alone = first == start or (_begins_line(survey, first) and not text.is_word[first - 1])
+    is_alone = first == start or (_begins_line(text, first) and not text.is_word[first - 1])
     return number if is_alone and not needs_greeting else -1

@@ -4,9 +4,11 @@ A letter begins with a heading, a salutation or a date. Its writer is the sender
 else whoever signs it, or else whoever writes the other letters to the same person.
 """
 
+from bisect import bisect_left
 from collections import Counter, defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass, field
+from itertools import pairwise
 
 import numpy
 
@@ -14,6 +16,7 @@ from spacy_stwr.characters import grammar
 from spacy_stwr.characters.mentions.letter_parts import (
     Opening,
     is_date,
+    is_postscript,
     list_paragraphs,
     read_opening,
     read_signature,
@@ -22,8 +25,9 @@ from spacy_stwr.characters.mentions.phrases import I_FORMS, Mention, find_narrat
 from spacy_stwr.characters.mentions.survey import Letter, Survey
 from spacy_stwr.characters.vocabulary import Sort, make_key
 from spacy_stwr.german.layout.headings import named_kind
+from spacy_stwr.schema import Extent
 
-# In units: the most from a heading to its salutation, of a postscript, and of a letter.
+# In units: the most from a heading to its salutation, of an unmarked postscript, and of a letter.
 _HEAD, _POSTSCRIPT, _LETTER = 20, 300, 20_000
 
 
@@ -36,12 +40,12 @@ class _Part:
     signatures: list[int] = field(default_factory=list)
 
 
-def _find_parts(survey: Survey) -> Iterator[_Part]:
+def _find_parts(survey: Survey, paragraphs: list[Extent]) -> Iterator[_Part]:
     """Diaries have dates too, so a date begins a letter only if a greeting ends it."""
     text = survey.text
     part: _Part | None = None
     date: int | None = None
-    for start, end in list_paragraphs(text):
+    for start, end in paragraphs:
         opening = read_opening(survey, start, end)
         if opening and part and not part.signatures and start - part.opening.start < _HEAD:
             opening = None
@@ -65,6 +69,8 @@ def _find_signer(survey: Survey, part: _Part, addressees: set[str]) -> int:
     """A name alone may be a place or a title, so it must be known for a person's."""
     for number in part.signatures:
         mention = survey.mentions[number]
+        if mention.names == (make_key(part.opening.to),) and len(part.signatures) > 1:
+            continue  # "Alles Gute, Karl" may call the reader, if someone else signs.
         is_greeted = (
             survey.text.paragraph[mention.start - 1] == survey.text.paragraph[mention.start]
         )
@@ -74,8 +80,18 @@ def _find_signer(survey: Survey, part: _Part, addressees: set[str]) -> int:
     return -1
 
 
+def _add_postscripts(survey: Survey, paragraphs: list[Extent], end: int) -> int:
+    """Where a letter ends whose signature ends at `end`."""
+    for before, paragraph in pairwise(paragraphs[bisect_left(paragraphs, (end, 0)) - 1 :]):
+        if not is_postscript(survey.text, paragraph, before):
+            break
+        end = paragraph[1]
+    return end
+
+
 def _find_letters(survey: Survey) -> Iterator[Letter]:
-    parts, mentions = list(_find_parts(survey)), survey.mentions
+    paragraphs = list_paragraphs(survey.text)
+    parts, mentions = list(_find_parts(survey, paragraphs)), survey.mentions
     addressees = {make_key(part.opening.to) for part in parts}
     writers: list[int] = []
     usual: dict[str, list[int]] = defaultdict(list)
@@ -95,7 +111,7 @@ def _find_letters(survey: Survey) -> Iterator[Letter]:
             continue
         signed = [n for n in part.signatures if {*mentions[n].names} & {*mentions[writer].names}]
         if signed and (end - mentions[signed[-1]].end > _POSTSCRIPT or part is parts[-1]):
-            end = mentions[signed[-1]].end
+            end = _add_postscripts(survey, paragraphs, mentions[signed[-1]].end)
         if end - start <= _LETTER:
             yield Letter(start, end, mentions[writer].start)
 

@@ -12,8 +12,10 @@ from itertools import accumulate, pairwise, starmap
 from statistics import median_low
 
 from spacy_stwr.formats.books.headings import CHAPTER, Heading
+from spacy_stwr.formats.paragraphs import find_paragraphs
 from spacy_stwr.german.layout.headings import KINDS, named_kind
 from spacy_stwr.german.layout.lines import Line, split_lines
+from spacy_stwr.schema import Extent
 
 STORY = "story"
 # A story may have chapters, and a volume stories.
@@ -38,13 +40,14 @@ def _key(title: str) -> str:
     return " ".join(re.findall(r"\w+", title.casefold()))
 
 
-def _find_lone_lines(lines: Sequence[Line]) -> list[Line]:
-    """The short lines that are paragraphs of their own."""
-    return [
-        line
-        for line, following in pairwise(lines)
-        if line.begins_paragraph and following.begins_paragraph and len(line.text) <= _TITLE
-    ]
+def _find_lone_lines(lines: Sequence[Line], paragraphs: list[tuple[Extent, bool]]) -> list[Line]:
+    """The short lines that are paragraphs of their own, or stand right above one of prose."""
+    lone = {
+        extent
+        for (extent, is_close), ((start, end), goes_on) in pairwise(paragraphs)
+        if not is_close and (not goes_on or end - start > _TITLE)
+    }
+    return [line for line in lines if line[:2] in lone and len(line.text) <= _TITLE]
 
 
 def _find_listed(lines: Sequence[Line], lone: Sequence[Line]) -> list[Line]:
@@ -65,9 +68,9 @@ def _find_listed(lines: Sequence[Line], lone: Sequence[Line]) -> list[Line]:
     return titles
 
 
-def _find_set_off(lines: Sequence[Line], lone: Sequence[Line]) -> list[Line]:
+def _find_set_off(lines: Sequence[Line], lone: Sequence[Line], starts: set[int]) -> list[Line]:
     """The titles in the clearest style that the text has: capitals, a wider gap, or no stop."""
-    usual = median_low(line.gap.count("\n") for line in lines if line.begins_paragraph)
+    usual = median_low(line.gap.count("\n") for line in lines if line.start_char in starts)
     is_lone = set(lone)
     # For each line, how much running text there has been, and whether a sentence is under way.
     prose = dict(
@@ -128,10 +131,13 @@ def find_stories(text: str, headings: Sequence[Heading]) -> list[Heading]:
         for last, line in pairwise(lines)
         if last.start_char in known and named_kind(last.text) in (CHAPTER, "")
     }
-    if not (lone := [line for line in _find_lone_lines(lines) if line.start_char not in known]):
+    paragraphs = list(find_paragraphs(text))
+    lone = [line for line in _find_lone_lines(lines, paragraphs) if line.start_char not in known]
+    if not lone:
         return []
     listed = _find_listed(lines, lone)
-    titles = listed if len(listed) > 1 else _find_set_off(lines, lone)
+    starts = {start for (start, _), is_close in paragraphs if not is_close}
+    titles = listed if len(listed) > 1 else _find_set_off(lines, lone, starts)
     # Where even the introduction has a number, the parts are those of one work.
     if any(_NUMBER.match(t.text) and _MATTER.fullmatch(_NUMBER.sub("", t.text)) for t in titles):
         return []

@@ -2,7 +2,7 @@
 
 import csv
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from itertools import islice
@@ -16,7 +16,10 @@ from spacy_stwr.schema import Record
 MAX_TITLE_ROWS = 20
 
 # A table with these columns is one that we wrote.
-_OUR_COLUMNS = {"document", "type", "start_char", "end_char", "text"}
+_OUR_TABLES = {
+    "table of stretches": {"document", "type", "start_char", "end_char", "text"},
+    "script": {"document", "section", "character", "gender", "start_char", "end_char", "text"},
+}
 _LINE = re.compile(r"[^\r\n]*(?:\r{0,2}\n|\r)|[^\r\n]+")
 
 Row = tuple[int, list[str]]
@@ -63,6 +66,12 @@ _DIALECTS = [*map(_Dialect, ",;\t|"), _Dialect("\t", quoted=False)]
 
 def column_key(name: object) -> str:
     return str(name).strip().casefold()
+
+
+def name_our_table(header: Iterable[object]) -> str | None:
+    """What we wrote, if these are the columns of one of our own tables of texts."""
+    keys = set(map(column_key, header))
+    return next((name for name, columns in _OUR_TABLES.items() if keys >= columns), None)
 
 
 def _top_rows(text: str, file: InputFile) -> Iterator[tuple[_Dialect, list[Row]]]:
@@ -181,9 +190,9 @@ def to_records(top: AnyRow, rows: list[AnyRow], column: str, file: InputFile) ->
     keys, names = list(map(column_key, header)), _names(header)
     if keys.count(column_key(column)) > 1:
         raise file.error(f"two columns are named {column!r}. Rename one.", line)
-    if set(keys) >= _OUR_COLUMNS:
+    if ours := name_our_table(header):
         file.warn(
-            "this looks like a table of stretches that spacy-stwr wrote. Each row is read as a "
+            f"this looks like a {ours} that spacy-stwr wrote. Each row is read as a "
             "text of its own, and edits to its labels are ignored. To correct labels, run "
             "'spacy-stwr review' on the book."
         )

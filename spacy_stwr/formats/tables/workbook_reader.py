@@ -17,6 +17,7 @@ from spacy_stwr.formats.tables.csv_reader import (
     MAX_TITLE_ROWS,
     column_key,
     name_missing_column,
+    name_our_table,
     to_records,
 )
 from spacy_stwr.schema import Record
@@ -142,11 +143,11 @@ def list_sheets(file: InputFile) -> list[str]:
 
 
 def lacks_texts(file: InputFile) -> bool:
-    """Whether this is a workbook of something else. One that cannot be read may have texts."""
+    """Whether this is a workbook of results, or of something else. A damaged one may have texts."""
     column = column_key(file.options.text_column or "text")
     with suppress(InputError), _open(file, formulas=False) as (sheet, *_):
         top = islice(filter(any, sheet.values), MAX_TITLE_ROWS)
-        return not any(column in map(column_key, row) for row in top)
+        return not any(column in map(column_key, row) and not name_our_table(row) for row in top)
     return False
 
 
