@@ -7,10 +7,12 @@ from itertools import dropwhile
 from spacy_stwr.cast import FEMALE, GROUP, MALE, Character
 from spacy_stwr.characters.engine import read_shipped_vocabulary
 from spacy_stwr.characters.grammar import PARTICLES
-from spacy_stwr.characters.vocabulary import HE, PERSONS, SHE, TITLES, Sort
+from spacy_stwr.characters.vocabulary import HE, SHE, TITLES, Sort
 from spacy_stwr.formats.tables.user_table import match_key
 
 _PARTICLES = {*PARTICLES, "der", "den"}
+# The vocabulary takes these for things.
+_OFFICES = ("abgeordnete", "vorsitzende", "beauftragte")
 _GENDERS = {SHE: FEMALE, HE: MALE}
 
 Words = tuple[str, ...]
@@ -34,7 +36,8 @@ class Surnames:
                 self._bearers[words].append(character)
 
     def _sort(self, word: str) -> Sort:
-        return self._vocabulary.look_up(word.rstrip(".")).sort
+        is_office = word.removesuffix("r").endswith(_OFFICES)
+        return Sort.RANK if is_office else self._vocabulary.look_up(word.rstrip(".")).sort
 
     def _without_titles(self, name: str) -> Words:
         words = match_key(name).split()
@@ -48,7 +51,8 @@ class Surnames:
     def _is_title(self, word: str) -> bool:
         """A compound is no sure title unless it is a rank: Friedemann is a first name."""
         entry = self._vocabulary.look_up(word.rstrip("."))
-        return entry.sort in (PERSONS if entry.lemma == entry.stem else TITLES)
+        is_calling = entry.sort == Sort.PERSON and entry.lemma == entry.stem
+        return self._sort(word.casefold()) in TITLES or is_calling
 
     def _without_sure_titles(self, name: str) -> Words:
         """Unlike `_without_titles`, this keeps every word that may be an unknown first name."""

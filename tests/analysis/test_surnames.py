@@ -51,3 +51,32 @@ def test_it_does_not_join_someone_else():
 def test_its_own_document_settles_which_of_two_it_is():
     others = person("Paul Wendt"), person("Karl Wendt")
     assert complete(person("Wendt", None, "Karl Wendt"), *others) == "Karl Wendt"
+
+
+@pytest.mark.parametrize(
+    ("name", "others", "expected"),
+    [
+        ("Dr. Paul Wendt", ["Paul Wendt", "Karl Wendt"], "Paul Wendt"),
+        ("Vizepräsidentin Johanna Wendt", ["Prof. Dr. Johanna Wendt"], "Prof. Dr. Johanna Wendt"),
+        ("Abgeordnete Johanna von Wendt", ["Johanna von Wendt"], "Johanna von Wendt"),
+        ("Frau Wendt", ["Johanna Wendt"], "Johanna Wendt"),
+        ("Dr. Wendt", ["Paul Wendt"], "Paul Wendt"),
+        ("Dr. Wendt", ["Paul Wendt", "Karl Wendt"], "Dr. Wendt"),
+        ("Dr. Paul Wendt", ["Karl Wendt"], "Dr. Paul Wendt"),
+        ("Tjark Paul Wendt", ["Paul Wendt"], "Tjark Paul Wendt"),
+        ("Friedemann Wendt", ["Paul Wendt"], "Friedemann Wendt"),
+        ("Frau Wendt", ["Paul Wendt"], "Frau Wendt"),
+        ("Frau Wendt", ["Tjark Wendt"], "Frau Wendt"),
+        ("Frau Wendt", ["Wendt", "Herr Wendt"], "Frau Wendt"),
+        ("Frau Paul Wendt", ["Paul Wendt"], "Frau Paul Wendt"),
+    ],
+)
+def test_titles_do_not_keep_one_persons_names_apart(name, others, expected):
+    assert complete(person(name), *map(person, others)) == expected
+
+
+def test_two_women_of_one_document_do_not_become_one():
+    wife, johanna = person("Frau Wendt"), person("Johanna Wendt")
+    assert complete(wife, johanna, beside=[person("Herr Wendt")]) == "Johanna Wendt"
+    assert complete(wife, johanna, beside=[person("Fräulein Wendt")]) == "Frau Wendt"
+    assert complete(wife, beside=[johanna]) == "Frau Wendt"

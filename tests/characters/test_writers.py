@@ -45,3 +45,44 @@ def test_what_the_engine_takes_for_direct_in_a_letter_is_the_writers(nlp):
     second = doc.text.index("Liebe Anna!")
     found = {(s.start_char >= second, s._.stwr_characters[0].name) for s in doc.spans["stwr"]}
     assert found == {(False, "Anna"), (True, "Karl")}
+
+
+@pytest.mark.parametrize(
+    "close",
+    [
+        "\n\nViele Grüße, {}",
+        "\n\nLiebe Grüße,\n{}",
+        "\n\nMit herzlichem Gruß aus Bonn, {}",
+        "\nAlles Liebe, {}",
+        "\n\nLG {}",
+    ],
+)
+def test_a_greeting_may_stand_before_the_signature(nlp, close):
+    letters = ["Liebe Maria,", TOWN + close.format("Thomas")]
+    letters += ["Lieber Thomas,", FIELD + close.format("Maria")]
+    assert list_speakers(nlp, *letters) == ["Thomas", "Maria"]
+
+
+@pytest.mark.parametrize("last", ["Ich danke Dir für die Grüße, Karl.", "Alles Gute, Karl."])
+def test_the_reader_who_is_called_at_the_end_does_not_sign(nlp, last):
+    assert list_speakers(nlp, "Lieber Karl!", TOWN, last, "Deine Anna") == ["Anna"]
+
+
+@pytest.mark.parametrize("mark", ["\n\nPS: ", "\nP. S. ", "\n\nNachschrift.\n\n"])
+def test_a_postscript_belongs_to_its_letter(nlp, mark):
+    paragraphs = ["Lieber Karl!", TOWN, f"Deine Anna{mark}{FIELD}", f"PPS: {TOWN}", FIELD]
+    assert list_speakers(nlp, FIELD, *paragraphs) == ["Erzähler", *["Anna"] * 3, "Erzähler"]
+
+
+def test_in_a_letters_frames_ich_is_the_writer_and_er_or_sie_is_not(nlp):
+    aunt = "Ich war bei der Tante. »Du siehst blaß aus«, sagte sie. »Nein«, antwortete ich."
+    doctor = "Der Doktor kam heute. »Sie müssen reisen«, sagte er. »Ich habe kein Geld«, sagte ich."
+    letters = ["Anna an Karl", "Lieber Karl!", aunt, "Deine Anna"]
+    letters += ["Karl an Anna", "Liebe Anna!", doctor, "Dein Karl"]
+    assert list_speakers(nlp, *letters) == ["Tante", "Anna", "Doktor", "Karl"]
+
+
+def test_a_narrator_who_takes_over_may_call_the_writer_sie(nlp):
+    after = "Anna legte die Feder hin. »Das muß genügen«, sagte sie."
+    paragraphs = ["Anna an Karl", TOWN, after, "Karl an Anna", FIELD]
+    assert list_speakers(nlp, *paragraphs) == ["Anna", "Anna", "Karl"]

@@ -57,6 +57,14 @@ def test_a_book_without_such_sections_fails_alone(cli, tales):
     assert "bleib.txt: 'bleib' has no section of the kind 'story'" in error
 
 
+def test_the_error_says_how_to_mark_titles(cli):
+    book = write(Path("bleib.txt"))
+    (error,) = cli("stats", book, *SPLIT).errors
+    assert "'## Titel'" in error and "split by chapter" in error
+    Path("bleib.txt").write_text("## Eins\nEr kam.\n## Zwei\nSie ging.", "utf-8")
+    assert len(cells(cli("stats", book, "--split", "chapter").out, "document")) == 2
+
+
 def test_evaluate_scores_each_section(cli):
     call = ("evaluate", store("inn.jsonl", talk()), "--json")
     whole, split = (json.loads(cli(*call, *more).out) for more in ((), ("--split", "chapter")))

@@ -7,7 +7,11 @@ import numpy
 from spacy_stwr.arrays import Bools, Floats, Ints
 from spacy_stwr.characters.casting.people import FIRST, NOBODY, STRANGER
 from spacy_stwr.characters.dialogue.exchange import Exchange
-from spacy_stwr.characters.dialogue.letters import find_framed_writers, find_writers
+from spacy_stwr.characters.dialogue.letters import (
+    find_narrating_writers,
+    find_quoting_writers,
+    find_writers,
+)
 from spacy_stwr.characters.dialogue.narration import describe_actors, describe_recency
 from spacy_stwr.characters.dialogue.orations import Orations
 from spacy_stwr.characters.dialogue.presence import Presence
@@ -45,7 +49,8 @@ class Evidence:
         self._neighbours = {step: exchange.neighbour(step) for step in (-1, 1)}
         self._orations = Orations(presence, exchange, self._known)
         self.writers = find_writers(presence, exchange, self._orations.columns["is_read"])
-        self.framed_writers = find_framed_writers(presence, exchange)
+        self.narrating = find_narrating_writers(presence, exchange)
+        self.quoting = find_quoting_writers(presence, exchange)
         survey = presence.survey
         calls = survey.is_vocative.nonzero()[0]
         first = survey.starts[calls].searchsorted(exchange.start)

@@ -54,6 +54,21 @@ def find_possible(candidates: Ints, fixed: Ints) -> Bools:
     return speaks[:, :, None] & hears[:, None, :] & ~numpy.eye(candidates.shape[1], dtype=bool)
 
 
+def _weigh_writers(evidence: Evidence, rows: Ints, candidates: Ints, for_each: Floats) -> None:
+    """Change the scores in place, for what the network does not know of letters."""
+    wrote, narrates, quotes = (
+        (candidates == people[rows, None]) & (candidates >= 0)
+        for people in (evidence.writers, evidence.narrating, evidence.quoting)
+    )
+    for_each[wrote, 0] = for_each[wrote.any(axis=1), :, 0].max(axis=1) + _WRITER
+    for_each[wrote, 1] = -LIMIT / 2
+    # In a frame inside a letter, "ich" is always the writer, and "er" or "die Tante" is not.
+    for_each[quotes, 0] = -LIMIT
+    says_i = narrates & evidence.exchange.columns["by_i"][rows, None]
+    for_each[says_i.any(axis=1), :, 0] = -LIMIT
+    for_each[says_i, 0] = LIMIT
+
+
 def _find_pairs(evidence: Evidence, parameters: Parameters) -> tuple[Ints, Floats, Floats]:
     exchange, blocks = evidence.exchange, []
     for rows in in_blocks(numpy.arange(len(exchange))):
@@ -61,13 +76,7 @@ def _find_pairs(evidence: Evidence, parameters: Parameters) -> tuple[Ints, Float
         for_each, for_all = score(parameters, questions)
         for_each[..., 0] -= _CLASH * evidence.find_clashes(rows, questions.candidates)
         for_each[..., 0] -= _SURPRISE * evidence.find_surprise(rows, questions.candidates)
-        is_someone = questions.candidates >= 0
-        wrote = is_someone & (questions.candidates == evidence.writers[rows, None])
-        for_each[wrote, 0] = for_each[wrote.any(axis=1), :, 0].max(axis=1) + _WRITER
-        for_each[wrote, 1] = -LIMIT / 2
-        # The network knows only a narrator's "ich". A letter's is its writer, beyond doubt.
-        is_i = is_someone & (questions.candidates == evidence.framed_writers[rows, None])
-        for_each[is_i.any(axis=1), :, 0], for_each[is_i, 0] = -LIMIT, LIMIT
+        _weigh_writers(evidence, rows, questions.candidates, for_each)
         blocks.append((questions.candidates, for_each, for_all))
     candidates, for_each, for_all = map(numpy.concatenate, zip(*blocks, strict=True))
     powers = numpy.exp(for_each.clip(-LIMIT, LIMIT), dtype=float)

@@ -56,31 +56,37 @@ def _find_senders(survey: Survey) -> Ints:
     return (follows | (leads[survey.ends - 1] & survey.flag("is_genitive"))).nonzero()[0]
 
 
-def _find_narrating_writers(presence: Presence, exchange: Exchange) -> Ints:
-    """An engine takes parts of a narrator's letter for direct, though no mark or frame says so."""
+def find_narrating_writers(presence: Presence, exchange: Exchange) -> Ints:
+    """For each turn, the writer of the narrator's letter in which it lies, or -1."""
     survey, writers = presence.survey, numpy.full(len(exchange), -1)
-    is_bare = exchange.columns["is_direct"] & ~exchange.is_framed
-    is_bare &= ~survey.text.among({OPENING})[exchange.start]
     for start, end, writer in survey.letters:
         is_inside = (start <= exchange.start) & (exchange.start < end)
-        writers[is_bare & is_inside] = presence.of_mention[survey.mention_at[writer]]
+        writers[is_inside] = presence.of_mention[survey.mention_at[writer]]
     return writers
 
 
-def find_framed_writers(presence: Presence, exchange: Exchange) -> Ints:
-    """For each turn, the writer of the letter around it if its frame says "ich", or else -1."""
-    mentions = presence.survey.mentions
-    return numpy.array(
-        [
-            presence.of_mention[n] if is_framed and n >= 0 and mentions[n].writer >= 0 else -1
-            for n, is_framed in zip(exchange.mention.tolist(), exchange.is_framed, strict=True)
-        ]
-    )
+def find_quoting_writers(presence: Presence, exchange: Exchange) -> Ints:
+    """For each turn that a letter's writer gives to "er" or "die Tante", that writer, or else -1.
+
+    A narrator may take over unnoticed, so the letter must say "ich" again soon after the turn.
+    """
+    survey, writers = presence.survey, numpy.full(len(exchange), -1)
+    is_other = exchange.columns["by_pronoun"] | exchange.columns["by_description"]
+    places = survey.starts[[n for n, mention in enumerate(survey.mentions) if mention.writer >= 0]]
+    next_i = numpy.append(places, FAR)[places.searchsorted(exchange.end)]
+    is_other &= next_i - exchange.end < _INTERRUPTION
+    for start, end, writer in survey.letters:
+        is_inside = (start <= exchange.start) & (next_i < end)
+        writers[is_other & is_inside] = presence.of_mention[survey.mention_at[writer]]
+    return writers
 
 
 def find_writers(presence: Presence, exchange: Exchange, is_read: Bools) -> Ints:
     """For each turn that is a letter or a part of one, its signer or else its sender, or -1."""
-    writers = _find_narrating_writers(presence, exchange)
+    # An engine takes parts of a narrator's letter for direct, though no mark or frame says so.
+    is_bare = exchange.columns["is_direct"] & ~exchange.is_framed
+    is_bare &= ~presence.survey.text.among({OPENING})[exchange.start]
+    writers = numpy.where(is_bare, find_narrating_writers(presence, exchange), -1)
     is_long = exchange.columns["is_direct"] & (exchange.end - exchange.start >= _SHORTEST)
     is_long &= writers < 0
     if not is_long.any():

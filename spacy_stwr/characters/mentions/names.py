@@ -28,6 +28,7 @@ _CLOSED |= (
     | grammar.INTERJECTIONS
     | grammar.CONJUNCTIONS
     | {"wer", "was", "ew"}
+    | {"ps", "pps", "lg", "vg"}  # These stand beside a letter's signature.
 )
 _SORT_NUMBERS = {sort: number for number, sort in enumerate(Sort)}
 _CASES = [("s", ""), ("ns", ""), ("ens", ""), ("ens", "a"), ("n", ""), ("en", ""), ("en", "a")]

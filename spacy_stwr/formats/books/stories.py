@@ -14,7 +14,7 @@ from statistics import median_low
 from spacy_stwr.formats.books.headings import CHAPTER, Heading
 from spacy_stwr.formats.paragraphs import find_paragraphs
 from spacy_stwr.german.layout.headings import KINDS, named_kind
-from spacy_stwr.german.layout.lines import Line, split_lines
+from spacy_stwr.german.layout.lines import Line, looks_like_title, split_lines
 from spacy_stwr.schema import Extent
 
 STORY = "story"
@@ -45,7 +45,18 @@ def _find_lone_lines(lines: Sequence[Line], paragraphs: list[tuple[Extent, bool]
     lone = {
         extent
         for (extent, is_close), ((start, end), goes_on) in pairwise(paragraphs)
-        if not is_close and (not goes_on or end - start > _TITLE)
+        if end - start > _TITLE or not (is_close or goes_on)
+    }
+    # After a line that is full, a title seems to be the end of that paragraph.
+    ends = {end for (_, end), _ in paragraphs}
+    lone |= {
+        line[:2]
+        for last, line, following in zip(lines, lines[1:], lines[2:], strict=False)
+        if last.ends_sentence
+        and not (line.begins_paragraph or following.begins_paragraph)
+        and line.end_char in ends
+        and looks_like_title(line.text)
+        and len(following.text) > 2 * len(line.text)
     }
     return [line for line in lines if line[:2] in lone and len(line.text) <= _TITLE]
 
@@ -77,7 +88,7 @@ def _find_set_off(lines: Sequence[Line], lone: Sequence[Line], starts: set[int])
         zip(lines, accumulate(len(ln.text) * (ln not in is_lone) for ln in lines), strict=True)
     )
     in_sentence = {
-        line for last, line in pairwise(lines) if not (last.ends_sentence or last in is_lone)
+        line for last, line in pairwise(lines[1:]) if not (last.ends_sentence or last in is_lone)
     }
     possible = [
         line

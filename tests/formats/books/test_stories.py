@@ -1,3 +1,5 @@
+from textwrap import fill
+
 import pytest
 from files import outline, read_one
 
@@ -53,3 +55,15 @@ def test_numbered_titles_are_stories_unless_the_introduction_is_one_of_them():
     text = collection(lambda title: f"{TITLES.index(title) + 1}. {title}")
     assert [kind for kind, *_ in outline(read_one(text, "a.txt"))] == ["story"] * 3
     assert outline(read_one(text.replace("1. Der Brunnen", "1. Einleitung"), "a.txt")) == []
+
+
+@pytest.mark.parametrize("width", [1000, 72])
+@pytest.mark.parametrize("gap", ["\n", "\r\n", "\n\n", "\n\n\n"])
+def test_a_title_needs_no_blank_line(gap, width):
+    def book(*names):
+        tales = (fill(tale(t, name), width) for t, name in zip(TITLES, names, strict=True))
+        return gap.join(["Märchen", *map("{}\n{}".format, TITLES, tales)])
+
+    stories = [("story", 1, title) for title in TITLES]
+    assert outline(read_one(book("Liese", "Peter", "Hans"), "a.txt")) == stories
+    assert outline(read_one(book("Hans", "Hans", "Hans"), "a.txt")) == []
