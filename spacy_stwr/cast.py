@@ -26,6 +26,18 @@ def make_id(name: str, taken: Container[str] = ()) -> str:
     return id
 
 
+def make_distinct(name: str, taken: Container[str]) -> str:
+    """The name, with a number if it is among the case-folded ones that are taken.
+
+    Two rows with one name would be one character in a cast file.
+    """
+    distinct, number = name, 1
+    while distinct.casefold() in taken:
+        number += 1
+        distinct = f"{name} ({number})"
+    return distinct
+
+
 @dataclass(frozen=True)
 class Character:
     """Someone who speaks, thinks, writes or is addressed. Without an `id`, the name gives one.

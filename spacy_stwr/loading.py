@@ -134,9 +134,10 @@ def load(
         for factory in components:
             nlp.add_pipe(factory, config=configs.get(factory, {}))
     saved = [key for key, pipe in nlp.pipeline if isinstance(pipe, Characters)]
-    for key in saved if llm is not None or not characters else ():
-        nlp.remove_pipe(key)
-    if llm is not None or (characters and not saved):
-        _add_characters(nlp, name, llm)
+    if not (saved and characters and llm is None):
+        for key in saved:
+            nlp.remove_pipe(key)
+        if characters:
+            _add_characters(nlp, name, llm)
     nlp.max_length = MAX_LENGTH
     return nlp

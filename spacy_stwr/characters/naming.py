@@ -4,7 +4,7 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable
 from dataclasses import replace
 
-from spacy_stwr.cast import FEMALE, GROUP, MALE, Character, make_id
+from spacy_stwr.cast import FEMALE, GROUP, MALE, Character, make_distinct, make_id
 from spacy_stwr.characters import grammar
 from spacy_stwr.characters.casting.people import Person
 from spacy_stwr.characters.casting.variants import find_mark
@@ -129,11 +129,7 @@ def name_people(resolution: Resolution, wanted: Iterable[int]) -> dict[int, Char
     ids, names = {c.id for c in cast.values()}, {c.name.casefold() for c in cast.values()}
     for number in (number for number in wanted if number not in cast):
         character = namer.describe(number)
-        name, count = character.name, 1
-        # Two rows with one name would be one character in a cast file.
-        while name.casefold() in names:
-            count += 1
-            name = f"{character.name} ({count})"
+        name = make_distinct(character.name, names)
         cast[number] = replace(character, name=name, id=make_id(name, ids))
         ids.add(cast[number].id)
         names.add(name.casefold())

@@ -5,12 +5,11 @@ from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from enum import StrEnum
 from functools import lru_cache
-from pathlib import Path
 from typing import NamedTuple
 
+from spacy_stwr.german.person_words import read_person_words
 from spacy_stwr.german.spelling import fold
 
-_LISTS = Path(__file__).parent.parent / "data" / "character_words"
 # Genders are numbers here, so that they can be weighed: the sign is the gender, and 0 unknown.
 SHE, HE = 1, -1
 _GENDERS = {"female": SHE, "male": HE, "unknown": 0}
@@ -57,12 +56,8 @@ def make_key(form: str) -> str:
 
 def read_word_lists() -> Iterator[tuple[str, tuple[str, int]]]:
     """The keys of the first names and titles, each with its sort and gender."""
-    for name in ("first_names", "titles"):
-        content = (_LISTS / f"{name}.txt").read_text("utf-8")
-        for heading, words in re.findall(r"\[(.*)\]([^\[]*)", content):
-            gender, _, sort = heading.partition(" ")
-            known = (sort or Sort.FIRST_NAME.value, _GENDERS[gender])
-            yield from ((make_key(word), known) for word in words.split())
+    for word, gender, sort in read_person_words():
+        yield make_key(word), (sort or Sort.FIRST_NAME.value, _GENDERS[gender])
 
 
 @dataclass(frozen=True, eq=False)

@@ -5,7 +5,7 @@ from collections.abc import Collection, Iterable, Iterator, Sequence
 from dataclasses import asdict, replace
 from typing import Any
 
-from spacy_stwr.cast import FEMALE, GENDERS, MALE, Character, make_id
+from spacy_stwr.cast import FEMALE, GENDERS, MALE, Character, make_distinct, make_id
 from spacy_stwr.characters import grammar
 from spacy_stwr.characters.llm.prompts import Entry
 
@@ -110,11 +110,7 @@ class Cast:
             if given := self._given.get(id):
                 cast[id] = replace(given, gender=entry.gender, narrator=entry.narrator)
                 continue
-            name, count = entry.name or "?", 1
-            # Two rows with one name would be one character in a cast file.
-            while name.casefold() in taken_names:
-                count += 1
-                name = f"{entry.name} ({count})"
+            name = make_distinct(entry.name or "?", taken_names)
             nouns = dict.fromkeys(_as_after_article(noun, text) for noun in entry.descriptions)
             names, descriptions = (
                 [call for call in calls if call and call != grammar.I and call in text]

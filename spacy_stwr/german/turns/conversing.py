@@ -3,14 +3,13 @@
 import re
 from collections.abc import Sequence
 from functools import cache
-from pathlib import Path
 
 from spacy_stwr.german.layout.lines import Line
+from spacy_stwr.german.person_words import read_person_words
 from spacy_stwr.german.spelling import fold
 from spacy_stwr.german.turns.labels import Label
 from spacy_stwr.german.turns.speakers import UNKNOWN, join_names
 
-_LISTS = Path(__file__).parents[2] / "data" / "character_words"
 # The least share of the paragraphs that have a label, and that of the turns that sound like talk.
 # A name without a colon is weaker evidence, so it needs more of both.
 _LEAST_WITH_COLON, _LEAST = (0.05, 0.3), (0.2, 0.5)
@@ -28,9 +27,7 @@ _EXCHANGE = re.compile(
 
 @cache
 def _read_names() -> frozenset[str]:
-    """First names, and words such as "Frau", "Mutter" and "Präsident"."""
-    lists = ((_LISTS / name).read_text("utf-8") for name in ("first_names.txt", "titles.txt"))
-    return frozenset(fold(word) for content in lists for word in content.split())
+    return frozenset(fold(word) for word, _, _ in read_person_words())
 
 
 def _are_people(speakers: Sequence[Sequence[str]], openings: Sequence[str]) -> bool:
