@@ -63,3 +63,12 @@ def test_the_characters_training_takes_it_beside_gold(labelled, tmp_path, capsys
     trained = spacy_stwr.load(tmp_path / "model-last")
     assert trained.meta["model_labelled"] == ["big"]
     assert count_right(trained) == 18
+
+
+def test_finetune_has_each_section_labelled_apart(model_server, tmp_path):
+    book = write(
+        tmp_path / "book.txt", f"## Eins\n\n{write_story(2)}\n\n## Zwei\n\n{write_story(3)}"
+    )
+    call = ["finetune", ROOT / "configs/finetune.cfg", book, "-o", tmp_path, "--llm", "big"]
+    assert run(*call, "--split", "chapter") == 0
+    assert [content.count("ging zu") for content in model_server.contents] == [2, 3]

@@ -8,7 +8,13 @@ import typer
 
 from spacy_stwr.cli.batch.annotator import Annotator, Characters, Stretches
 from spacy_stwr.cli.console import print_note
-from spacy_stwr.cli.options import DEFAULT_ENGINE, EngineOption, LlmUrlOption, check_llm
+from spacy_stwr.cli.options import (
+    DEFAULT_ENGINE,
+    EngineOption,
+    LlmUrlOption,
+    SplitOption,
+    check_llm,
+)
 from spacy_stwr.cli.training.steps import GpuOption, ResumeOption, read_overrides, takes_overrides
 from spacy_stwr.errors import InputError, require_extra
 from spacy_stwr.formats import ReadOptions
@@ -52,12 +58,13 @@ def finetune(
         ),
     ] = None,
     llm_url: LlmUrlOption = None,
+    split: SplitOption = None,
     resume: ResumeOption = False,
     gpu_id: GpuOption = -1,
 ) -> None:
     """Learn from checked passages, and say whether that helped on a part that was kept back."""
     require_extra("train", "Fine-tuning", "torch")
-    documents = read_labelled([corrections], ReadOptions())
+    documents = read_labelled([corrections], ReadOptions(split=split))
     unchecked = list(find_unchecked(record for _, record in documents if record.checked or not llm))
     try:
         divisions = divide(
