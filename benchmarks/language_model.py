@@ -14,6 +14,8 @@ from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
 from pathlib import Path
 
+from spacy_stwr.training.characters.readings import Reading
+
 import spacy_stwr
 from spacy_stwr.characters.llm.agreement import SURE
 from spacy_stwr.characters.llm.cache import CachedServer
@@ -21,7 +23,6 @@ from spacy_stwr.evaluation.characters import GOLD_LEVEL, Attributed, CharacterSc
 from spacy_stwr.formats import read_records
 from spacy_stwr.german.words import split_words
 from spacy_stwr.records import get_stretches
-from spacy_stwr.training.characters.readings import Reading
 
 BEFORE = 15_000
 model, *paths = [argument for argument in sys.argv[1:] if argument != "--cast"]

@@ -10,6 +10,10 @@ from spacy_stwr.errors import PipelineError
 FEMALE, MALE, GROUP = GENDERS = ("female", "male", "group")
 # In a gold document's metadata: start, end and character, or None, of nouns in the narration.
 MENTIONS = "mentions"
+# And the words of its passage that are "names", "nouns" for people, and "institutions".
+WORDS = "words"
+# A further key of a gold stretch that is nobody's, or whose speaker the text does not show.
+IS_NOBODYS = "is_nobodys"
 _UMLAUTS = str.maketrans({"ä": "ae", "ö": "oe", "ü": "ue", "ß": "ss"})
 
 

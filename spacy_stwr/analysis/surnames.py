@@ -37,7 +37,8 @@ class Surnames:
 
     def _sort(self, word: str) -> Sort:
         is_office = word.removesuffix("r").endswith(_OFFICES)
-        return Sort.RANK if is_office else self._vocabulary.look_up(word.rstrip(".")).sort
+        sort = Sort.RANK if is_office else self._vocabulary.look_up(word.rstrip(".")).sort
+        return Sort.UNKNOWN if sort in (Sort.SURNAME, Sort.RARE_NAME) else sort
 
     def _without_titles(self, name: str) -> Words:
         words = match_key(name).split()

@@ -58,6 +58,17 @@ SUBORDINATORS = _words(
 )
 RELATIVES = _words("der die das dem den dessen deren denen") | _decline("welch")
 SUBJECTS = _words("er ich du wir man")
+# "Der andere" means another person at each use, as a pronoun does.
+OTHERS = _words("andere andre angeredete gefragte letztere erstere eine")
+NO_NOUNS = frozenset(
+    {*DETERMINERS, *PREPOSITIONS, *PRONOUN_GENDERS, *FIRST_PERSON, *FAMILIAR, *WE, *IMPERSONAL}
+    | {*INDEFINITE, *INTERJECTIONS, *CONJUNCTIONS, *OTHERS, "ihnen", "euch", "wer", "was", "ew"}
+    | {"ps", "pps", "lg", "vg"}  # These stand beside a letter's signature.
+)
+POINTERS = _decline("dies", "jen", "jed", "kein", "welch", "solch", "manch")
+COPULAS = _words("ist war sei wurde")
+BEFORE_SOURCE = _words("laut so angaben aussage aussagen worten ansicht")
+NAMING = _words("nannte nannten nennt nennen genannt hieß heiße heißt heisse hiess namens alias")
 
 # What speaks in "rief seine Stimme" or "ihr Brief lautete" is its owner.
 PARTS = _words("stimme ton blick blicke mund lippen auge augen herz seele worte antwort gedanke")
@@ -67,6 +78,8 @@ REPLIES = ("erwider", "erwieder", "antwort", "entgegn", "versetz", "unterbr", "f
 CONTINUATIONS = ("fuhr", "fährt", "fort", "fügt", "setzt", "hinzu", "schloß", "schloss", "weiter")
 QUESTIONS = ("frag", "frug", "forsch", "erkundig")
 OPENINGS = ("begann", "hob", "hub", "wandt", "wendet")
+HEARING = ("hört", "vernahm", "erfuhr", "klang", "erklang", "ertönt", "lautet", "hieß")
+TO_ONESELF = ("sag", "frag", "frug", "schwor", "gestand")
 SAYING = ("sagt", "sprach", "rief", "flüster", "murmel", "fuhr", "fragt", *REPLIES)
 ANSWERS = _words("ja nein gewiß gewiss freilich doch nun o oh ach allerdings natürlich nicht")
 

@@ -41,39 +41,17 @@ class PairCounts:
         self._keys = numpy.append(keys, 2**62)
         self._counts = numpy.bincount(inverse, weights, minlength=len(keys) + 1)
 
-    def get(self, first: Ints, second: Ints) -> Floats:
+    def get(self, first: Ints, second: Ints | int) -> Floats:
         keys = first * FAR + second
         found = self._keys.searchsorted(keys)
         return numpy.where(self._keys[found] == keys, self._counts[found], 0)
 
-    def to_dict(self) -> dict[tuple[int, int], float]:
-        pairs = (divmod(key, FAR) for key in self._keys[:-1].tolist())
-        return dict(zip(pairs, self._counts.tolist(), strict=False))
-
-
-class PairTimeline:
-    """The places at which something happens to each ordered pair of people."""
-
-    def __init__(self, first: Ints, second: Ints, places: Ints) -> None:
-        keys, inverse = numpy.unique(first.astype(numpy.int64) * FAR + second, return_inverse=True)
-        self._keys, self._timeline = numpy.append(keys, 2**62), Timeline(inverse, places)
-        self._totals = numpy.bincount(inverse, minlength=len(keys) + 1)
-
-    def _find(self, first: Ints, second: Ints) -> Ints:
-        keys = first * FAR + second
-        found = self._keys.searchsorted(keys)
-        return numpy.where(self._keys[found] == keys, found, len(self._keys) - 1)
-
-    def total(self, first: Ints, second: Ints) -> Ints:
-        return self._totals[self._find(first, second)]
-
-    def total_with_anyone(self, first: Ints) -> Ints:
-        before = numpy.append(0, self._totals.cumsum())
-        start, end = (self._keys.searchsorted((first + step) * FAR) for step in (0, 1))
-        return before[end] - before[start]
-
-    def count_around(self, first: Ints, second: Ints, places: Ints, reach: int) -> Ints:
-        return self._timeline.count(self._find(first, second), places - reach, places + reach)
+    def find_commonest(self, size: int) -> Ints:
+        """For each first person below `size`, the second with the highest count, or -1."""
+        first, second = numpy.divmod(self._keys[:-1][self._counts[:-1].argsort(kind="stable")], FAR)
+        commonest = numpy.full(size, -1)
+        commonest[first] = second
+        return commonest
 
 
 def closeness(distances: Ints, reach: float) -> Floats:
@@ -115,5 +93,5 @@ def scaled(counts: numpy.ndarray) -> Floats:
 
 
 def in_blocks(rows: Ints, size: int = 1000) -> list[Ints]:
-    """The features of a whole novel's questions would take much memory at once."""
+    """The features of a whole novel's decisions would take much memory at once."""
     return [rows[first : first + size] for first in range(0, len(rows), size)]

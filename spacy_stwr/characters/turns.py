@@ -3,9 +3,6 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
-import numpy
-
-from spacy_stwr.arrays import Bools, Ints
 from spacy_stwr.characters.grammar import DETERMINERS, PARTS, POSSESSIVES, PREPOSITIONS
 from spacy_stwr.characters.text import Text
 from spacy_stwr.german.quotes import OPENING
@@ -28,6 +25,7 @@ class Turn(NamedTuple):
     frames: list[Extent]
     speaker: int
     is_framed: bool
+    is_letter: bool = False
 
 
 def _find_subject(text: Text, start: int, end: int) -> int:
@@ -153,19 +151,3 @@ def make_turns(text: Text, stretches: Sequence[Stretch]) -> list[Turn]:
         around.append(len(turns))
         turns.append(turn)
     return turns
-
-
-def find_speeches(text: Text, turns: Sequence[Turn]) -> Ints:
-    """For each unit, the number of the outermost direct turn around it, or -1 in the narration."""
-    speech = numpy.full(len(text), -1)
-    for number, turn in reversed(list(enumerate(turns))):
-        if turn.stretch.type == DIRECT:
-            speech[turn.start : turn.end] = number
-    return speech
-
-
-def find_framed_speakers(text: Text, turns: Sequence[Turn]) -> Bools:
-    """The units that give the speaker in the frame of a direct or indirect stretch."""
-    speakers = numpy.zeros(len(text), dtype=bool)
-    speakers[[t.speaker for t in turns if t.is_framed and t.stretch.type != REPORTED]] = True
-    return speakers

@@ -1,13 +1,13 @@
 """What kind of word a capitalised form is, before the text at hand has had its say."""
 
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from enum import StrEnum
 from functools import lru_cache
 from typing import NamedTuple
 
-from spacy_stwr.german.person_words import read_person_words
+from spacy_stwr.german.person_words import COMMON, read_person_words
 from spacy_stwr.german.spelling import fold
 
 # Genders are numbers here, so that they can be weighed: the sign is the gender, and 0 unknown.
@@ -23,7 +23,11 @@ class Sort(StrEnum):
     WORD = "word"  # No noun: it has a capital only where it begins a sentence.
     THING = "thing"
     PLACE = "place"
+    ANIMAL = "animal"
+    INSTITUTION = "institution"
     FIRST_NAME = "first_name"
+    RARE_NAME = "rare_name"  # A first name somewhere in the world.
+    SURNAME = "surname"
     PERSON = "person"
     PEOPLE = "people"
     ADJECTIVE = "adjective"  # "der Alte", "die Alte": the article gives the gender.
@@ -37,6 +41,7 @@ class Sort(StrEnum):
 TITLES = frozenset({Sort.ADDRESS, Sort.KIN, Sort.GENERIC, Sort.RANK})
 PERSONS = TITLES | {Sort.PERSON, Sort.PEOPLE, Sort.ADJECTIVE}
 _INFLECTED = TITLES | {Sort.PERSON, Sort.ADJECTIVE}
+_IN_COMPOUNDS = PERSONS | {Sort.THING, Sort.ANIMAL, Sort.INSTITUTION}
 
 
 class Entry(NamedTuple):
@@ -54,9 +59,9 @@ def make_key(form: str) -> str:
     return fold(form)
 
 
-def read_word_lists() -> Iterator[tuple[str, tuple[str, int]]]:
-    """The keys of the first names and titles, each with its sort and gender."""
-    for word, gender, sort in read_person_words():
+def read_word_lists(lists: Iterable[str] = COMMON) -> Iterator[tuple[str, tuple[str, int]]]:
+    """The keys of the listed words, each with its sort and gender."""
+    for word, gender, sort in read_person_words(lists):
         yield make_key(word), (sort or Sort.FIRST_NAME.value, _GENDERS[gender])
 
 
@@ -73,7 +78,7 @@ class Vocabulary:
     def _inflected(self, key: str) -> Entry | None:
         """A person's noun, whatever its case: "Grafen" is "Graf", and "Alten" is "Alte"."""
         own = self._exactly(key)
-        if own and own.sort not in (Sort.THING, Sort.WORD, Sort.PEOPLE):
+        if own and own.sort not in (Sort.THING, Sort.WORD, Sort.PEOPLE, Sort.RARE_NAME):
             return own._replace(lemma="herr", stem="herr") if key == "herrn" else own
         for ending, rest in [("n", ""), ("en", ""), ("s", ""), ("es", ""), ("er", "e")]:
             base = self._exactly(key.removesuffix(ending) + rest) if key.endswith(ending) else None
@@ -94,7 +99,7 @@ class Vocabulary:
             return Entry(Sort.RANK if male.sort in TITLES else Sort.PERSON, SHE, key, key)
         for cut in range(_FIRST_PART, len(key) - _LAST_PART + 1):
             found = self._inflected(key[cut:])
-            if found and (found.sort in PERSONS or found.sort == Sort.THING):
+            if found and found.sort in _IN_COMPOUNDS:
                 sort = Sort.PERSON if found.sort in TITLES - {Sort.RANK} else found.sort
                 return found._replace(sort=sort, lemma=key[:cut] + found.lemma)
         if re.search(r"\w{3}(er|ist|ent|ant|or|rat|raet)in$", key):

@@ -1,64 +1,81 @@
-"""The weights of `stwr_characters`, and their files. None of them is a pickle."""
+"""The weights of the built-in engine, and their files. None of them is a pickle."""
 
 import json
+import warnings
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
+from pathlib import Path
 
-import numpy
 import safetensors.numpy
 from safetensors import SafetensorError
 
-from spacy_stwr.characters.network import Parameters
+from spacy_stwr.characters.migration import migrate_dialogue
+from spacy_stwr.characters.network import Network
 from spacy_stwr.characters.vocabulary import Vocabulary
-from spacy_stwr.engines.storage import digest_files
-from spacy_stwr.errors import PipelineError
+from spacy_stwr.engines.storage import digest_files, read_files
+from spacy_stwr.errors import PipelineError, StwrWarning
 
-FORMAT_VERSION = 2
-CARD, _NETWORKS, _VOCABULARY = "characters.json", "networks.safetensors", "vocabulary.tsv"
-_PARTS = ("descriptions", "aliases", "dialogue")
-# The rows that format 2 added to the dialogue's arrays, for the features of `Orations`.
-_ADDED = {"shared": 19, "own": 6, "direct": 6}
+FORMAT_VERSION = 3
+SHIPPED = Path(__file__).parent.parent / "data" / "characters"
+CARD, NETWORKS, VOCABULARY = "characters.json", "networks.safetensors", "vocabulary.tsv"
+# With the rounds of linking/rounds.py, these name the networks.
+TAGGER, GENDER, CONFIDENCE = "tagger", "gender", "confidence"
+DIALOGUE, CONTEXT = "dialogue", "context"
 
 
 @dataclass
 class Weights:
-    """`calibration` is a slope and an offset for the log odds of a character.
-
-    `caution` is for `Resolution.resolve`. Only weights that began in format 1 have any.
-    """
+    """`thresholds` has the least probability at which each round of linking joins two."""
 
     vocabulary: Vocabulary
-    descriptions: Parameters = field(default_factory=dict)
-    aliases: Parameters = field(default_factory=dict)
-    dialogue: Parameters = field(default_factory=dict)
-    calibration: tuple[float, float] = (1.0, 0.0)
+    networks: dict[str, Network] = field(default_factory=dict)
+    thresholds: dict[str, float] = field(default_factory=dict)
     name: str = "custom"
-    caution: float = 0.0
 
     def find_checksum(self) -> str:
         """Of all that decides the result, and so not of the name."""
         return digest_files(replace(self, name="").to_files())
 
     def to_files(self) -> dict[str, bytes]:
+        networks = sorted(self.networks.items())
         card = {
             "format_version": FORMAT_VERSION,
             "name": self.name,
-            "calibration": self.calibration,
-            "caution": self.caution,
+            "thresholds": self.thresholds,
+            "features": {name: {"shared": n.shared, "own": n.own} for name, n in networks},
         }
-        arrays = {
-            f"{part}.{name}": array
-            for part in _PARTS
-            for name, array in getattr(self, part).items()
-        }
+        arrays = {f"{name}.{key}": a for name, n in networks for key, a in n.arrays.items()}
         words = sorted(self.vocabulary.words.items())
         return {
-            CARD: json.dumps(card, indent=2).encode() + b"\n",
-            _NETWORKS: safetensors.numpy.save(arrays),
-            _VOCABULARY: "".join(
-                f"{key}\t{sort}\t{gender}\n" for key, (sort, gender) in words
-            ).encode(),
+            CARD: json.dumps(card, indent=1).encode() + b"\n",
+            NETWORKS: safetensors.numpy.save(arrays),
+            VOCABULARY: "".join(f"{key}\t{sort}\t{sign}\n" for key, (sort, sign) in words).encode(),
         }
+
+
+def _read_network(name: str, features: Mapping[str, list[str]], arrays: Mapping) -> Network:
+    own = {key.partition(".")[2]: a for key, a in arrays.items() if key.startswith(f"{name}.")}
+    for part, names in features.items():
+        if len(names) != (own[part].shape[1] if names or part in own else 0):
+            raise ValueError(f"the network {name!r} has other features than its card names")
+    return Network(features["shared"], features["own"], own)
+
+
+def _migrate(name: str, arrays: Mapping, words: dict, origin: object) -> Weights:
+    shipped = read_shipped_weights()
+    networks = shipped.networks | {DIALOGUE: migrate_dialogue(arrays, shipped.networks[DIALOGUE])}
+    note = (
+        f"{origin}: these weights for characters are from release 0.2. They keep their dialogue "
+        "network and their words, but the cast is now found by the shipped networks, so results "
+        "will differ. Save the pipeline again to end this warning, or train it again."
+    )
+    warnings.warn(StwrWarning(note), stacklevel=1)
+    vocabulary = Vocabulary(words | dict(shipped.vocabulary.words))
+    return Weights(vocabulary, networks, shipped.thresholds, name)
+
+
+def read_shipped_weights() -> Weights:
+    return load_weights(read_files(SHIPPED), origin=SHIPPED)
 
 
 def load_weights(files: Mapping[str, bytes], *, origin: object) -> Weights:
@@ -68,25 +85,17 @@ def load_weights(files: Mapping[str, bytes], *, origin: object) -> Weights:
         )
     try:
         card = json.loads(files[CARD])
-        if card["format_version"] > FORMAT_VERSION:
+        if card["format_version"] not in (2, FORMAT_VERSION):
             raise PipelineError(
                 f"{origin}: these weights have format {card['format_version']}, and this release "
-                f"reads up to {FORMAT_VERSION}. Upgrade spacy-stwr."
+                f"reads the formats 2 to {FORMAT_VERSION}. Upgrade spacy-stwr, or train them again."
             )
-        parts: dict[str, dict[str, numpy.ndarray]] = {part: {} for part in _PARTS}
-        for key, array in sorted(safetensors.numpy.load(files[_NETWORKS]).items()):
-            part, _, name = key.partition(".")
-            parts[part][name] = array
-        if card["format_version"] == 1:
-            card["caution"] = 0.5
-            parts["dialogue"] = {
-                name: numpy.pad(array, [(0, 0), (0, _ADDED.get(name, 0)), (0, 0)])
-                for name, array in parts["dialogue"].items()
-            }
-        rows = (line.split("\t") for line in files[_VOCABULARY].decode().splitlines())
-        vocabulary = Vocabulary({key: (sort, int(gender)) for key, sort, gender in rows})
-        slope, offset = card["calibration"]
-        name, caution = card["name"], card["caution"]
-        return Weights(vocabulary, **parts, calibration=(slope, offset), name=name, caution=caution)
+        arrays = dict(sorted(safetensors.numpy.load(files[NETWORKS]).items()))
+        rows = (line.split("\t") for line in files[VOCABULARY].decode().splitlines())
+        words = {key: (sort, int(gender)) for key, sort, gender in rows}
+        if card["format_version"] == 2:
+            return _migrate(card["name"], arrays, words, origin)
+        networks = {n: _read_network(n, own, arrays) for n, own in card["features"].items()}
+        return Weights(Vocabulary(words), networks, card["thresholds"], card["name"])
     except (KeyError, ValueError, SafetensorError) as error:
         raise PipelineError(f"{origin}: the weights are damaged or incomplete: {error}") from error

@@ -21,6 +21,8 @@ from spacy_stwr.schema import DIRECT, TYPES, Extent, Record, Stretch
 FRAME_KIND, SOURCE_KIND = "frame_kind", "source_kind"
 # And its level, since the stretches around it may have no labels.
 GOLD_LEVEL = "gold_level"
+# From this score on, a speech counts as sure.
+_SURE = 0.9
 _WORD = re.compile(r"\w+")
 _FORMS_OF_ADDRESS = {"Herr", "Frau", "Fräulein"}
 
@@ -53,6 +55,14 @@ class Attributed:
     def _comparison(self) -> Comparison:
         return Comparison(self.gold)
 
+    @cached_property
+    def gold_cast(self) -> dict[str, Character]:
+        return {character.id: character for character in self.gold.cast or ()}
+
+    @cached_property
+    def predicted_cast(self) -> dict[str, Character]:
+        return {character.id: character for character in self.predicted.cast or ()}
+
     def words(self, stretch: Stretch) -> Extent:
         return self._comparison.words(stretch.start_char, stretch.end_char)
 
@@ -79,11 +89,10 @@ class Attributed:
         for theirs, ours in self.pairs:
             if ours and ours.addressees and len(theirs.addressees) == 1:
                 shared[ours.addressees[0], theirs.addressees[0]][1] += 1
-        own, gold = ({c.id: c for c in record.cast or ()} for record in (self.predicted, self.gold))
         matches: dict[str, str] = {}
         for id, other in sorted(shared, key=shared.__getitem__, reverse=True):
             is_free = id not in matches and other not in matches.values()
-            if is_free and may_match(own[id], gold[other]):
+            if is_free and may_match(self.predicted_cast[id], self.gold_cast[other]):
                 matches[id] = other
         return matches
 
@@ -125,7 +134,14 @@ class CharacterScores:
             self._count("character_inside" if is_inside else f"character_{theirs.type}", right)
             return
         self._count("character", right)
-        self.speeches.append(((ours and ours.character_score) or 0.0, right))
+        self.speeches.append((score := (ours and ours.character_score) or 0.0, right))
+        self._count("character_is_sure", score >= _SURE)
+        if score >= _SURE:
+            self._count("character_if_sure", right)
+        speaker = document.gold_cast[theirs.characters[0]]
+        if not (speaker.names or speaker.narrator):
+            found = [document.predicted_cast[id] for id in (ours.characters if ours else ())]
+            self._count("nameless_to_named", bool(found and found[0].names))
         if kind := theirs.further.get(FRAME_KIND):
             self._count(f"character_frame_{kind}", right)
 
@@ -148,23 +164,19 @@ class CharacterScores:
 
     def describe(self) -> dict[str, Any]:
         counts = {name: pair for name, pair in sorted(self.counts.items()) if pair[1]}
-        ranked = sorted(self.speeches, key=lambda speech: -speech[0])
-        if half := ranked[: (len(ranked) + 1) // 2]:
-            counts["character_surest_half"] = [sum(right for _, right in half), len(half)]
         scores = {n: {"accuracy": round(a / b, 4), "gold": b} for n, (a, b) in counts.items()}
         if len(books := sorted(self.by_document)) >= 4:
             for name, own in [("mean", books), ("worst_quarter", books[: len(books) // 4])]:
                 scores[f"character_{name}"] = {"accuracy": round(fmean(own), 4), "gold": len(own)}
-        return {"scores": scores, "calibration_gap": _calibration_gap(ranked)}
+        return {"scores": scores, "calibration_gap": _calibration_gap(self.speeches)}
 
 
 def _name_sources(document: Attributed) -> Iterator[tuple[list[str], list[str]]]:
     """For each paired quotation of a person, the words of the gold name and of ours."""
-    own, gold = ({c.id: c.name for c in r.cast or ()} for r in (document.predicted, document.gold))
     for theirs, ours in document.pairs:
         if ours and theirs.further.get(SOURCE_KIND) == "person":
-            name = own[ours.characters[0]] if ours.characters else ""
-            yield _WORD.findall(gold[theirs.characters[0]]), _WORD.findall(name)
+            name = document.predicted_cast[ours.characters[0]].name if ours.characters else ""
+            yield _WORD.findall(document.gold_cast[theirs.characters[0]].name), _WORD.findall(name)
 
 
 def _calibration_gap(speeches: Sequence[tuple[float, bool]]) -> float | None:

@@ -1,15 +1,16 @@
 """The shipped lists of first names and of titles such as "Frau", "Mutter" and "Präsident"."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from pathlib import Path
 
 _LISTS = Path(__file__).parent.parent / "data" / "character_words"
+COMMON = ("first_names", "titles")
 
 
-def read_person_words() -> Iterator[tuple[str, str, str]]:
-    """Each word with its gender, and with the sort of title that it is. A first name has none."""
-    for name in ("first_names", "titles"):
+def read_person_words(lists: Iterable[str] = COMMON) -> Iterator[tuple[str, str, str]]:
+    """Each word with its gender, and its sort. A common first name has none."""
+    for name in lists:
         content = (_LISTS / f"{name}.txt").read_text("utf-8")
         for heading, words in re.findall(r"\[(.*)\]([^\[]*)", content):
             gender, _, sort = heading.partition(" ")

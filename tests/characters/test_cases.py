@@ -6,10 +6,12 @@ from pathlib import Path
 import pytest
 
 _LINES = Path(__file__).with_name("cases.jsonl").read_text(encoding="utf-8").splitlines()
-GENDERS = {"Herr": "male", "Frau": "female"}
+GENDERS = {"Herr": "male", "Frau": "female", "group": "group"}
 
 
 def fits(characters, expected):
+    if expected == "nobody":
+        return not characters
     if len(characters) != 1:
         return False
     if expected == "narrator":

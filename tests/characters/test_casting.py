@@ -2,7 +2,7 @@ import pytest
 from project import ROOT
 
 from spacy_stwr import Character
-from spacy_stwr.characters.casting.pet_names import are_akin
+from spacy_stwr.characters.linking.pet_names import are_akin
 from spacy_stwr.characters.text import Text
 from spacy_stwr.characters.vocabulary import PERSONS, make_key
 from spacy_stwr.german.words import split_words

@@ -1,10 +1,9 @@
 import numpy
 import pytest
 
-from spacy_stwr.characters.descriptions.resolution import Resolution
-from spacy_stwr.characters.mentions.encounters import find_encounters
+from spacy_stwr.characters.attribution import Reading
+from spacy_stwr.characters.linking.encounters import Encounters
 from spacy_stwr.characters.text import Text
-from spacy_stwr.characters.turns import make_turns
 from spacy_stwr.german.words import split_words
 from spacy_stwr.records import get_stretches
 
@@ -14,13 +13,9 @@ SCENE = (
 )
 
 
-def resolve(nlp, content):
+def read(nlp, content):
     text, weights = Text(split_words(content)), nlp.get_pipe("stwr_characters").engine.weights
-    turns = make_turns(text, get_stretches(nlp(content)))
-    resolution = Resolution(text, turns, weights.vocabulary, [])
-    return resolution, {
-        resolution.survey.wording(n): n for n in range(len(resolution.survey.starts))
-    }
+    return Reading(text, get_stretches(nlp(content)), [], weights)
 
 
 @pytest.mark.parametrize(
@@ -31,18 +26,15 @@ def resolve(nlp, content):
     ],
 )
 def test_the_ways_in_which_two_meet(nlp, one, other, ways):
-    resolution, mentions = resolve(nlp, SCENE)
-    people = resolution.people.of_mention
-    one, other = (numpy.array(people[mentions[name]]) for name in [one, other])
-    found = find_encounters(resolution.survey, people)
-    assert {name for name, pairs in found.items() if pairs.total(one, other)} == ways
-    assert all(pairs.total(one, other) == pairs.total(other, one) for pairs in found.values())
+    reading = read(nlp, SCENE)
+    words = reading.mentions.text.ids[reading.mentions.starts]
+    one, other = (numpy.array(reading.mentions.text.numbers[name]) for name in (one, other))
+    found = Encounters(reading.meetings, words, words)
+    assert {name for name in reading.meetings if found.count(name, one, other)} == ways
+    assert {name for name in reading.meetings if found.count(name, other, one)} == ways
 
 
 def test_a_noun_that_answers_to_a_name_is_its_alias_and_a_partner_is_not(nlp):
-    resolution, mentions = resolve(nlp, SCENE * 12)
-    resolution.join_aliases(nlp.get_pipe("stwr_characters").engine.weights.aliases)
-    anna, konrad, forester = (
-        resolution.of_mention[mentions[n]] for n in ("Anna", "Konrad", "Förster")
-    )
-    assert anna != konrad == forester
+    reading = read(nlp, SCENE * 12)
+    people = {reading.mentions.spell(n): p for n, p in enumerate(reading.people.of_mention[:-1])}
+    assert people["Anna"] != people["Konrad"] == people["Förster"]

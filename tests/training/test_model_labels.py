@@ -55,7 +55,7 @@ def test_the_characters_training_takes_it_beside_gold(labelled, tmp_path, capsys
     assert run("convert", source / "split.tsv", source, tmp_path, "--kind", "novels") == 0
     call = ["train-characters", ROOT / "configs/characters.cfg", "-o", tmp_path]
     call += ["--paths.train", tmp_path / "train", "--paths.dev", tmp_path / "dev"]
-    call += ["--paths.texts", "null", "--dialogue.members", 1, "--descriptions.members", 1]
+    call += ["--dialogue.members", 1, "--nouns.members", 1]
     call += ["--dialogue.batch_size", 100, "--views.excerpts", 0, "--paths.model_labelled"]
     assert run(*call, tmp_path / "dev") == 1
     assert "no output of `annotate --llm`" in capsys.readouterr().err

@@ -1,1 +1,1 @@
-"""From the cast to each stretch's character and addressee."""
+"""Who speaks each turn, and to whom, once every mention has its person."""

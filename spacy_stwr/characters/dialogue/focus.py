@@ -1,12 +1,15 @@
 """Whom the narration's "er" and "sie" mean: the fitting person who has lately mattered most."""
 
+from collections.abc import Sequence
+
 import numpy
 
 from spacy_stwr.arrays import Bools, Floats, Ints
 from spacy_stwr.characters import grammar
-from spacy_stwr.characters.mentions.survey import Survey
+from spacy_stwr.characters.mentions.table import Mentions
 from spacy_stwr.characters.text import shifted
 from spacy_stwr.characters.timeline import Timeline
+from spacy_stwr.characters.turns import Turn
 from spacy_stwr.characters.vocabulary import HE, SHE
 from spacy_stwr.schema import REPORTED
 
@@ -22,42 +25,42 @@ _POINTERS = {"dieser": HE, "diese": SHE}
 _POINTING_REACH = 20
 
 
-def find_pronouns(survey: Survey, genders: dict[str, int]) -> tuple[Ints, Ints]:
+def find_pronouns(mentions: Mentions, genders: dict[str, int]) -> tuple[Ints, Ints]:
     """Where the narration has these pronouns, and the gender of each."""
-    text = survey.text
-    is_pronoun = text.among(genders) & (survey.speeches < 0)
+    text = mentions.text
+    is_pronoun = text.among(genders) & (mentions.usage.speech < 0)
     # Before a noun, "ihr" is a possessive.
     (places,) = (is_pronoun & ~(text.among({"ihr"}) & shifted(text.is_capitalised, -1))).nonzero()
     return places, numpy.array([genders[text.forms[at].lower()] for at in places], dtype=int)
 
 
-def _find_action(survey: Survey) -> Bools:
+def _find_action(mentions: Mentions, turns: Sequence[Turn]) -> Bools:
     """The units of the narrator's main clauses, outside what anyone says or thinks."""
-    text = survey.text
+    text = mentions.text
     opens = shifted(text.ends_clause, 1) | text.is_initial
     is_relative = text.among(grammar.RELATIVES) & shifted(text.among({","}), 1)
-    is_relative &= ~shifted(survey.usage.determiner == 1, -1)
+    is_relative &= ~shifted(mentions.usage.determiner == 1, -1)
     governed = text.among(grammar.PREPOSITIONS) & shifted(text.among(grammar.RELATIVES), -1)
-    governed &= ~shifted(survey.usage.determiner > 0, -2) | shifted(survey.mention_at[:-1] >= 0, -2)
+    governed &= ~shifted(mentions.usage.determiner > 0, -2) | shifted(mentions.at[:-1] >= 0, -2)
     is_subordinate = opens & (text.among(grammar.SUBORDINATORS) | is_relative | governed)
     is_action = ~numpy.isin(text.clause, text.clause[is_subordinate])
-    for turn in survey.turns:
+    for turn in turns:
         if turn.outer < 0 and turn.stretch.type != REPORTED:
             is_action[turn.start : turn.end] = False
     return is_action
 
 
-def _find_pointers(survey: Survey, of_mention: Ints, genders: Floats) -> tuple[Ints, Ints]:
+def _find_pointers(mentions: Mentions, of_mention: Ints, genders: Floats) -> tuple[Ints, Ints]:
     """Each "dieser" or "diese" that stands for the last mention, even one in a speech, and who."""
-    text, places, people = survey.text, [], []
+    text, places, people = mentions.text, [], []
     opens = shifted(text.ends_clause | text.among({"und", "aber"}), 1) | text.is_initial
     may_point = opens & shifted(text.is_word & ~text.is_capitalised, -1)
     before_noun = shifted(text.is_capitalised, -2)
-    found, signs = find_pronouns(survey, _POINTERS)
+    found, signs = find_pronouns(mentions, _POINTERS)
     for at, sign in zip(found[may_point[found]], signs[may_point[found]], strict=True):
-        last, following = survey.starts.searchsorted(at) - 1, text.forms[at + 1]
+        last, following = mentions.starts.searchsorted(at) - 1, text.forms[at + 1]
         is_article = following.endswith("en") or (following.endswith("e") and before_noun[at])
-        if is_article or last < 0 or at - survey.starts[last] > _POINTING_REACH:
+        if is_article or last < 0 or at - mentions.starts[last] > _POINTING_REACH:
             continue
         person = of_mention[last]
         if person >= 0 and genders[person] * sign > 0:
@@ -69,19 +72,21 @@ def _find_pointers(survey: Survey, of_mention: Ints, genders: Floats) -> tuple[I
 class Focus:
     """`agents` are the action's named subjects. `actors` has those that are pronouns too."""
 
-    def __init__(self, survey: Survey, of_mention: Ints, genders: Floats) -> None:
-        text, is_action = survey.text, _find_action(survey)
-        (told,) = (~survey.in_speech).nonzero()
-        pronouns, signs = find_pronouns(survey, SUBJECTS | OBJECTS)
-        pointers, meant = _find_pointers(survey, of_mention, genders)
+    def __init__(
+        self, mentions: Mentions, turns: Sequence[Turn], of_mention: Ints, genders: Floats
+    ) -> None:
+        text, is_action = mentions.text, _find_action(mentions, turns)
+        (told,) = (mentions.is_told).nonzero()
+        pronouns, signs = find_pronouns(mentions, SUBJECTS | OBJECTS)
+        pointers, meant = _find_pointers(mentions, of_mention, genders)
         named = numpy.append(of_mention[told], meant)
-        places = numpy.concatenate([survey.starts[told], pointers, pronouns])
+        places = numpy.concatenate([mentions.starts[told], pointers, pronouns])
         order = places.argsort()
         people = numpy.append(named, -numpy.ones_like(pronouns))[order]
         signs = numpy.append(numpy.sign(genders[named]), signs).astype(int)[order]
         is_subject = numpy.concatenate(
             [
-                survey.is_subject[told],
+                mentions.is_subject[told],
                 numpy.ones(len(pointers), bool),
                 text.among(SUBJECTS)[pronouns],
             ]

@@ -5,44 +5,51 @@ from collections.abc import Iterator
 import numpy
 
 from spacy_stwr.arrays import Ints
-from spacy_stwr.characters.casting.people import FIRST
-from spacy_stwr.characters.dialogue.exchange import Exchange
-from spacy_stwr.characters.dialogue.presence import Presence
-from spacy_stwr.characters.network import Columns
+from spacy_stwr.characters.dialogue.timelines import Timelines
+from spacy_stwr.characters.dialogue.turn_features import Dialogue
+from spacy_stwr.characters.linking.people import FIRST
+from spacy_stwr.characters.network import Features
 from spacy_stwr.characters.timeline import FAR, closeness, rank, scaled
 
 
-def describe_recency(presence: Presence, exchange: Exchange, rows: Ints, person: Ints) -> Columns:
+def describe_recency(
+    timelines: Timelines, dialogue: Dialogue, rows: Ints, person: Ints
+) -> Features:
     """How near and how often each is mentioned. A frame before the turn counts as narration."""
-    start, finish = exchange.start[rows, None], exchange.finish[rows, None]
+    start, finish = dialogue.start[rows, None], dialogue.finish[rows, None]
+    link = numpy.where(
+        dialogue.is_framed & (dialogue.pronoun != 0), dialogue.speaker, dialogue.start
+    )
+    link = numpy.minimum(link[rows, None], start)
     is_someone = person >= FIRST
-    columns: Columns = {}
-    fits = is_someone & (presence.fit_pronoun(exchange.pronoun[rows, None], person) >= 0)
+    features: Features = {}
+    fits = is_someone & (timelines.fit_pronoun(dialogue.pronoun[rows, None], person, start) >= 0)
     for name, distance in [
-        ("mention_before", presence.mentions.since(person, start)),
-        ("subject_before", presence.subjects.since(person, start)),
-        ("lead_before", presence.leads.since(person, start)),
-        ("object_before", presence.objects.since(person, start)),
-        ("agent_before", presence.focus.agents.since(person, start)),
-        ("actor_before", presence.focus.actors.since(person, start)),
-        ("actor_after", presence.focus.actors.until(person, finish)),
-        ("mention_after", presence.mentions.until(person, finish)),
-        ("subject_after", presence.subjects.until(person, finish)),
+        ("mention_before", timelines.mentions.since(person, start)),
+        ("subject_before", timelines.subjects.since(person, start)),
+        ("lead_before", timelines.leads.since(person, start)),
+        ("object_before", timelines.objects.since(person, start)),
+        ("agent_before", timelines.focus.agents.since(person, start)),
+        ("actor_before", timelines.focus.actors.since(person, start)),
+        ("actor_after", timelines.focus.actors.until(person, finish)),
+        ("anywhere_before", timelines.anywhere.since(person, link)),
+        ("mention_after", timelines.mentions.until(person, finish)),
+        ("subject_after", timelines.subjects.until(person, finish)),
     ]:
-        columns |= {
+        features |= {
             name: closeness(distance, 4000),
             f"{name}_rank": 0.5 ** rank(numpy.where(is_someone, distance, FAR)),
             f"{name}_fitting": rank(numpy.where(fits, distance, FAR)) == 0,
         }
-    subjects, mentions, focus = presence.subjects, presence.mentions, presence.focus
+    subjects, mentions, focus = timelines.subjects, timelines.mentions, timelines.focus
     weight = focus.weigh(start[:, 0], person)
-    columns |= {
+    features |= {
         "in_focus": weight,
-        "pronoun_in_focus": weight * fits * (exchange.pronoun[rows, None] != 0),
+        "pronoun_in_focus": weight * fits * (dialogue.pronoun[rows, None] != 0),
         "in_focus_later": focus.weigh(finish[:, 0] + 60, person),
     }
     for reach in (100, 500, 2500):
-        columns |= {
+        features |= {
             f"subject_in_{reach}": scaled(subjects.count(person, start - reach, start)),
             f"mention_in_{reach}": scaled(mentions.count(person, start - reach, start)),
             f"pronoun_in_{reach}": scaled(
@@ -51,15 +58,15 @@ def describe_recency(presence: Presence, exchange: Exchange, rows: Ints, person:
             f"agent_in_{reach}": scaled(focus.agents.count(person, start - reach, finish + reach)),
             f"mention_within_{reach}": scaled(mentions.count(person, finish, finish + reach)),
         }
-    return columns
+    return features
 
 
-def _list_surroundings(exchange: Exchange, rows: Ints) -> Iterator[tuple[str, Ints, Ints]]:
+def _list_surroundings(dialogue: Dialogue, rows: Ints) -> Iterator[tuple[str, Ints, Ints]]:
     """Ranges of narration beside each turn."""
-    text, begin, finish = exchange.text, exchange.begin[rows, None], exchange.finish[rows, None]
-    last, following = (exchange.neighbour(step)[rows, None] for step in (-1, 1))
-    ended = numpy.where(last < 0, 0, exchange.finish[last])
-    resumed = numpy.where(following < 0, len(text), exchange.begin[following])
+    text, begin, finish = dialogue.text, dialogue.begin[rows, None], dialogue.finish[rows, None]
+    last, following = (dialogue.neighbour(step)[rows, None] for step in (-1, 1))
+    ended = numpy.where(last < 0, 0, dialogue.finish[last])
+    resumed = numpy.where(following < 0, len(text), dialogue.begin[following])
     sentences, paragraphs = text.sentence, text.paragraph
     sentence_start = sentences.searchsorted(sentences[(begin - 1).clip(0)])
     sentence_end = sentences.searchsorted(sentences[finish.clip(max=len(text) - 1)], side="right")
@@ -71,26 +78,39 @@ def _list_surroundings(exchange: Exchange, rows: Ints) -> Iterator[tuple[str, In
     yield "rest_of_paragraph", finish, numpy.minimum(paragraph_end, resumed)
 
 
-def describe_actors(presence: Presence, exchange: Exchange, rows: Ints, person: Ints) -> Columns:
+def describe_actors(timelines: Timelines, dialogue: Dialogue, rows: Ints, person: Ints) -> Features:
     """Who acts, and who is acted on, in the sentences beside each turn."""
-    gender = presence.genders[person]
-    columns: Columns = {}
-    for name, start, end in _list_surroundings(exchange, rows):
-        subject = presence.subjects.until(person, start)
+    gender = timelines.people.genders[person]
+    features: Features = {}
+    for name, start, end in _list_surroundings(dialogue, rows):
+        subject = timelines.subjects.until(person, start)
         acts, is_first = subject < end - start, subject == subject.min(axis=1, keepdims=True)
         first, objects = (
-            presence.find_gender(pronouns, start, end) * gender
-            for pronouns in (presence.subject_pronouns, presence.object_pronouns)
+            timelines.find_gender(pronouns, start, end) * gender
+            for pronouns in (timelines.subject_pronouns, timelines.object_pronouns)
         )
-        last = presence.find_gender(presence.subject_pronouns, start, end, first=False) * gender
-        columns |= {
+        last = timelines.find_gender(timelines.subject_pronouns, start, end, first=False) * gender
+        features |= {
             f"subject_in_{name}": acts,
             f"first_in_{name}": acts & is_first,
-            f"actor_in_{name}": presence.focus.actors.count(person, start, end) > 0,
-            f"object_in_{name}": presence.objects.count(person, start, end) > 0,
+            f"actor_in_{name}": timelines.focus.actors.count(person, start, end) > 0,
+            f"object_in_{name}": timelines.objects.count(person, start, end) > 0,
             f"pronoun_in_{name}": first * ~acts.any(axis=1, keepdims=True),
             f"last_pronoun_in_{name}": last,
             f"object_pronoun_in_{name}": objects,
         }
-    turned_to = presence.turned_to.since(person, exchange.begin[rows, None])
-    return columns | {"turned_to_before": closeness(turned_to, 200)}
+    turned_to = timelines.turned_to.since(person, dialogue.begin[rows, None])
+    start, end, finish = (at[rows, None] for at in (dialogue.start, dialogue.end, dialogue.finish))
+    sentence = dialogue.text.sentence
+    first, last = (
+        sentence.searchsorted(sentence[at] + step) for at, step in [(start, 0), (end - 1, 1)]
+    )
+    return features | {
+        "turned_to_before": closeness(turned_to, 200),
+        "owner_after": timelines.owners.count(person, finish, finish + 12) > 0,
+        "subject_earlier": timelines.any_subjects.count(person, first, start) > 0,
+        "subject_inside": timelines.any_subjects.count(person, start, end) > 0,
+        "mention_inside": timelines.anywhere.count(person, start, end) > 0,
+        "mention_later": timelines.anywhere.count(person, end, last) > 0,
+        "is_source": timelines.sources.count(person, first, last) > 0,
+    }

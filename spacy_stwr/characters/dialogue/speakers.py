@@ -1,7 +1,7 @@
 """A stretch's speaker mentions and its characters, kept in agreement."""
 
 from spacy_stwr.characters import grammar
-from spacy_stwr.characters.descriptions.resolution import Resolution
+from spacy_stwr.characters.linking.people import People
 from spacy_stwr.characters.turns import Turn
 from spacy_stwr.schema import Extent
 
@@ -9,59 +9,56 @@ from spacy_stwr.schema import Extent
 _REACH = 200
 
 
-def _find_mention(resolution: Resolution, extent: Extent) -> int:
-    return int(
-        resolution.survey.mention_at[slice(*resolution.survey.text.find(*extent))].max(initial=-1)
-    )
-
-
-def find_fellows(resolution: Resolution, turn: Turn, speaker: int) -> list[int]:
+def find_fellows(people: People, turn: Turn, speaker: int) -> list[int]:
     """Those who speak together with the speaker, as in "riefen Max und Ida"."""
-    survey, people = resolution.survey, resolution.of_mention[:-1]
-    first = int(survey.mention_at[turn.speaker])
-    if not turn.is_framed or first < 0 or people[first] != speaker:
+    mentions, forms = people.mentions, people.mentions.text.forms
+    if not turn.is_framed or (first := int(mentions.at[turn.speaker])) < 0:
         return []
-    forms = survey.text.forms
-    for left in (first, first - 1):
-        right = left + 1
-        if left < 0 or right == len(people) or people[left] == people[right]:
-            continue
-        start = survey.starts[left] - survey.usage.determiner[survey.starts[left]]
-        end = survey.starts[right] - survey.usage.determiner[survey.starts[right]]
-        is_plural = forms[start - 1].islower() and forms[start - 1].endswith("en")
-        if forms[survey.ends[left] : end] == ["und"] and is_plural:
-            return [int(people[right if left == first else left])]
-    return []
+
+    def joins(left: int, words: tuple[str, ...]) -> bool:
+        is_there = 0 <= left < len(mentions) - 1
+        return (
+            is_there and " ".join(forms[mentions.ends[left] : mentions.firsts[left + 1]]) in words
+        )
+
+    # "Max, Ida und Otto": the list ends with "und".
+    last = next((n + 1 for n in range(first - 1, first + 2) if joins(n, ("und",))), -1)
+    if last < 0 or (last == first + 2 and not joins(first, (",",))):
+        return []
+    first = last - 1 - joins(last - 2, (",",))
+    beside = forms[max(mentions.firsts[first] - 1, 0)], *forms[mentions.ends[last] :][:1]
+    is_plural = any(form.islower() and form.endswith(("en", "ern", "eln")) for form in beside)
+    listed = dict.fromkeys(people.of_mention[first : last + 1].tolist())
+    return [own for own in listed if own != speaker] if is_plural and speaker in listed else []
 
 
-def _contradicts(resolution: Resolution, turn: Turn, extent: Extent, speaker: int) -> bool:
-    survey, person = resolution.survey, resolution.people.table[speaker]
-    if (mention := _find_mention(resolution, extent)) >= 0:
-        other = int(resolution.of_mention[mention])
-        if other == speaker or other in find_fellows(resolution, turn, speaker):
+def _contradicts(people: People, turn: Turn, extent: Extent, speaker: int) -> bool:
+    mentions, gender = people.mentions, people.genders[speaker]
+    if (mention := mentions.at[slice(*mentions.text.find(*extent))].max(initial=-1)) >= 0:
+        other = int(people.of_mention[mention])
+        if other == speaker or other in find_fellows(people, turn, speaker):
             return False
         # A description in the frame may mean anyone of its gender.
-        is_open = survey.is_described[mention] and turn.is_framed
-        return not is_open or survey.genders[mention] * person.gender < -0.3
-    word = survey.text.text[slice(*extent)].lower()
-    return turn.outer < 0 and grammar.PRONOUN_GENDERS.get(word, 0) * person.gender < -0.3
+        is_open = mentions.is_described[mention] and turn.is_framed
+        return not is_open or mentions.genders[mention] * gender < -0.3
+    word = mentions.text.text[slice(*extent)].lower()
+    return turn.outer < 0 and grammar.PRONOUN_GENDERS.get(word, 0) * gender < -0.3
 
 
-def reconcile_speakers(resolution: Resolution, turn: Turn, speaker: int) -> list[Extent]:
+def reconcile_speakers(people: People, turn: Turn, speaker: int) -> list[Extent]:
     """The speaker mentions that fit the person. If none is left, the nearest one that does."""
-    own = turn.stretch.speakers
-    kept = [extent for extent in own if not _contradicts(resolution, turn, extent, speaker)]
+    own, mentions = turn.stretch.speakers, people.mentions
+    kept = [extent for extent in own if not _contradicts(people, turn, extent, speaker)]
     if kept or not own:
         return kept
-    survey = resolution.survey
-    first, last = survey.starts.searchsorted([turn.start - _REACH, turn.end + _REACH])
+    first, last = mentions.starts.searchsorted([turn.start - _REACH, turn.end + _REACH])
     distances = [
-        (max(turn.start - survey.ends[number], survey.starts[number] - turn.end), number)
+        (max(turn.start - mentions.ends[number], mentions.starts[number] - turn.end), number)
         for number in range(first, last)
-        if resolution.of_mention[number] == speaker and not survey.in_speech[number]
+        if people.of_mention[number] == speaker and mentions.is_told[number]
     ]
     outside = [pair for pair in distances if pair[0] >= 0]
     if not outside:
         return []
-    mention = survey.mentions[min(outside)[1]]
-    return [survey.text.characters(mention.end - max(len(mention.names), 1), mention.end)]
+    mention = mentions.all[min(outside)[1]]
+    return [mentions.text.characters(mention.end - max(len(mention.names), 1), mention.end)]

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import numpy
 
-from spacy_stwr.characters.mentions.survey import Survey
+from spacy_stwr.characters.mentions.table import Mentions
 from spacy_stwr.characters.text import Text
 from spacy_stwr.characters.vocabulary import TITLES, Sort, Vocabulary, make_key
 from spacy_stwr.german.spelling import DASH
@@ -77,31 +77,31 @@ def find_correspondents(text: Text, vocabulary: Vocabulary) -> set[str]:
     }
 
 
-def _find_name(survey: Survey, start: int, end: int) -> int:
+def _find_name(mentions: Mentions, start: int, end: int) -> int:
     """The number of the last mention with a name in a range, or -1."""
-    numbers = reversed(range(*survey.starts.searchsorted([start, end])))
-    return next((number for number in numbers if survey.is_named[number]), -1)
+    numbers = reversed(range(*mentions.starts.searchsorted([start, end])))
+    return next((number for number in numbers if mentions.is_named[number]), -1)
 
 
 def _begins_line(text: Text, at: int) -> bool:
     return not {"\r", "\n"}.isdisjoint(text.text[text.ends[at - 1] : text.starts[at]])
 
 
-def read_opening(survey: Survey, start: int, end: int) -> Opening | None:
+def read_opening(mentions: Mentions, start: int, end: int) -> Opening | None:
     """A paragraph that is a heading, or whose first line is a salutation."""
-    if end - start <= _LINE and (heading := _HEADING.fullmatch(_spell(survey.text, start, end))):
+    if end - start <= _LINE and (heading := _HEADING.fullmatch(_spell(mentions.text, start, end))):
         sender_end = start + heading.string[: heading.end("sender") + 1].count(" ")
-        sender = _find_name(survey, start, sender_end) if heading["sender"] else -1
+        sender = _find_name(mentions, start, sender_end) if heading["sender"] else -1
         return Opening(start, sender, heading["to"].split()[-1], heading["sender"] in _SAME)
-    if salutation := _SALUTATION.match(_spell(survey.text, start, min(end, start + _LINE))):
+    if salutation := _SALUTATION.match(_spell(mentions.text, start, min(end, start + _LINE))):
         last = start + salutation[0].count(" ")
-        if last == end or _begins_line(survey.text, last):
+        if last == end or _begins_line(mentions.text, last):
             return Opening(start, to=salutation["to"].split()[-1])
     return None
 
 
-def is_date(survey: Survey, start: int, end: int) -> bool:
-    return end - start <= _LINE and bool(_DATE.fullmatch(_spell(survey.text, start, end)))
+def is_date(mentions: Mentions, start: int, end: int) -> bool:
+    return end - start <= _LINE and bool(_DATE.fullmatch(_spell(mentions.text, start, end)))
 
 
 def is_postscript(text: Text, paragraph: Extent, before: Extent) -> bool:
@@ -110,16 +110,18 @@ def is_postscript(text: Text, paragraph: Extent, before: Extent) -> bool:
     return bool(_POSTSCRIPT.match(own) or _POSTSCRIPT.fullmatch(last.rstrip(".:")))
 
 
-def read_signature(survey: Survey, start: int, end: int, *, needs_greeting: bool = False) -> int:
+def read_signature(
+    mentions: Mentions, start: int, end: int, *, needs_greeting: bool = False
+) -> int:
     """The number of the name that ends a paragraph after a greeting, or alone. Otherwise -1."""
-    text, number = survey.text, _find_name(survey, max(start, end - _LINE), end)
+    text, number = mentions.text, _find_name(mentions, max(start, end - _LINE), end)
     if (
         number < 0
-        or is_date(survey, start, end)
-        or {*text.forms[survey.ends[number] : end]} - {".", DASH}
+        or is_date(mentions, start, end)
+        or {*text.forms[mentions.ends[number] : end]} - {".", DASH}
     ):
         return -1
-    first = int(survey.starts[number])
+    first = int(mentions.starts[number])
     before = range(first - 1, max(start, end - _LINE) - 1, -1)
     line_starts = (at for at in before if at == start or _begins_line(text, at))
     if any(_CLOSE.fullmatch(_spell(text, at, first)) for at in line_starts):

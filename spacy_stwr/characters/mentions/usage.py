@@ -1,5 +1,6 @@
-"""How a text uses each capitalised word: with an article, after a title, as a speaker."""
+"""How a text uses each word: with an article, as a speaker, inside a speech."""
 
+from collections.abc import Sequence
 from functools import cached_property
 
 import numpy
@@ -7,15 +8,31 @@ import numpy
 from spacy_stwr.arrays import Bools, Ints
 from spacy_stwr.characters import grammar
 from spacy_stwr.characters.text import Text, shifted
+from spacy_stwr.characters.turns import Turn
+from spacy_stwr.schema import DIRECT, REPORTED
 
 _ENDINGS = ("e", "en", "er", "es", "em")
 
 
 class Usage:
-    """Arrays over the units. `speakers` flags those that give the speaker in a frame."""
+    """Arrays over the units.
 
-    def __init__(self, text: Text, speakers: Bools, cues: Bools) -> None:
-        self.text, self.speakers, self._cues = text, speakers, cues
+    `is_linked` flags the speaker of any turn, and `is_speaker` those that stand in the frame of a
+    direct or indirect one. `speech` numbers the outermost direct turn around a unit, or is -1.
+    """
+
+    def __init__(self, text: Text, turns: Sequence[Turn]) -> None:
+        self.text = text
+        self.is_linked, self.is_speaker, self._is_cue = numpy.zeros((3, len(text)), dtype=bool)
+        self.is_linked[[turn.speaker for turn in turns if turn.speaker >= 0]] = True
+        framed = (turn for turn in turns if turn.is_framed and turn.stretch.type != REPORTED)
+        self.is_speaker[[turn.speaker for turn in framed]] = True
+        cues = [start for turn in turns for start, _ in turn.stretch.cues]
+        self._is_cue[text.ends.searchsorted(cues, side="right").clip(max=len(text) - 1)] = True
+        self.speech = numpy.full(len(text), -1)
+        for number, turn in reversed(list(enumerate(turns))):
+            if turn.stretch.type == DIRECT:
+                self.speech[turn.start : turn.end] = number
 
     def count(self, flags: Bools) -> Ints:
         """For each distinct form, at how many of its units the flag is set."""
@@ -27,7 +44,7 @@ class Usage:
         text = self.text
         is_determiner = text.among(grammar.DETERMINERS)
         inflected = text.where(lambda form: form[0].islower() and form.endswith(_ENDINGS))
-        is_adjective = inflected & ~self._cues & ~text.among(grammar.PREPOSITIONS)
+        is_adjective = inflected & ~self._is_cue & ~text.among(grammar.PREPOSITIONS)
         distance, is_open = numpy.zeros(len(text), dtype=int), numpy.ones(len(text), dtype=bool)
         for back in (1, 2, 3):
             distance[is_open & shifted(is_determiner, back)] = back
@@ -39,13 +56,8 @@ class Usage:
         return shifted(self.text.among(grammar.LOCATIVES), 1)
 
     @cached_property
-    def is_set_off(self) -> Bools:
-        """Which units have punctuation on both sides, as a name has by which one is addressed."""
-        ends = self.text.ends_clause
-        return shifted(ends, 1) & shifted(ends, -1)
-
-    @cached_property
-    def in_lower_case(self) -> Ints:
-        """For each distinct form, how often the text has it without a capital."""
-        counts, numbers = numpy.append(numpy.bincount(self.text.ids), 0), self.text.numbers
-        return counts[[numbers.get(form.lower(), -1) for form in self.text.types]]
+    def particles(self) -> Ints:
+        """How many units before each one are a name's particles, as in "van der Kamp"."""
+        after = shifted(self.text.among(grammar.PARTICLES) & ~self.text.among({"zu", "du"}), 1)
+        is_second = shifted(after & self.text.among({"der", "den", "dem", "de", "la"}), 1)
+        return numpy.where(is_second, 2, after)

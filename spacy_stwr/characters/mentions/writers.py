@@ -22,7 +22,7 @@ from spacy_stwr.characters.mentions.letter_parts import (
     read_signature,
 )
 from spacy_stwr.characters.mentions.phrases import I_FORMS, Mention, find_narrator
-from spacy_stwr.characters.mentions.survey import Letter, Survey
+from spacy_stwr.characters.mentions.table import Mentions
 from spacy_stwr.characters.vocabulary import Sort, make_key
 from spacy_stwr.german.layout.headings import named_kind
 from spacy_stwr.schema import Extent
@@ -40,96 +40,98 @@ class _Part:
     signatures: list[int] = field(default_factory=list)
 
 
-def _find_parts(survey: Survey, paragraphs: list[Extent]) -> Iterator[_Part]:
+def _find_parts(mentions: Mentions, paragraphs: list[Extent]) -> Iterator[_Part]:
     """Diaries have dates too, so a date begins a letter only if a greeting ends it."""
-    text = survey.text
+    text = mentions.text
     part: _Part | None = None
     date: int | None = None
     for start, end in paragraphs:
-        opening = read_opening(survey, start, end)
+        opening = read_opening(mentions, start, end)
         if opening and part and not part.signatures and start - part.opening.start < _HEAD:
             opening = None
         if opening or named_kind(text.text[slice(*text.characters(start, end))]):
             yield from filter(None, [part])
             part, date = _Part(opening, end) if opening else None, None
-        elif is_date(survey, start, end):
+        elif is_date(mentions, start, end):
             is_open = part and not part.signatures
             date = start if date is None and not is_open else date
-        elif date is not None and read_signature(survey, start, end, needs_greeting=True) >= 0:
+        elif date is not None and read_signature(mentions, start, end, needs_greeting=True) >= 0:
             yield from filter(None, [part])
             part, date = _Part(Opening(date), end), None
         if part:
             part.end = end
-            if (number := read_signature(survey, start, end)) >= 0:
+            if (number := read_signature(mentions, start, end)) >= 0:
                 part.signatures.append(number)
     yield from filter(None, [part])
 
 
-def _find_signer(survey: Survey, part: _Part, addressees: set[str]) -> int:
+def _find_signer(mentions: Mentions, part: _Part, addressees: set[str]) -> int:
     """A name alone may be a place or a title, so it must be known for a person's."""
     for number in part.signatures:
-        mention = survey.mentions[number]
+        mention = mentions.all[number]
         if mention.names == (make_key(part.opening.to),) and len(part.signatures) > 1:
             continue  # "Alles Gute, Karl" may call the reader, if someone else signs.
         is_greeted = (
-            survey.text.paragraph[mention.start - 1] == survey.text.paragraph[mention.start]
+            mentions.text.paragraph[mention.start - 1] == mentions.text.paragraph[mention.start]
         )
-        is_first_name = survey.vocabulary.look_up(mention.names[0]).sort == Sort.FIRST_NAME
+        is_first_name = mentions.vocabulary.look_up(mention.names[0]).sort == Sort.FIRST_NAME
         if is_greeted or is_first_name or mention.titles or mention.names[-1] in addressees:
             return number
     return -1
 
 
-def _add_postscripts(survey: Survey, paragraphs: list[Extent], end: int) -> int:
+def _add_postscripts(mentions: Mentions, paragraphs: list[Extent], end: int) -> int:
     """Where a letter ends whose signature ends at `end`."""
     for before, paragraph in pairwise(paragraphs[bisect_left(paragraphs, (end, 0)) - 1 :]):
-        if not is_postscript(survey.text, paragraph, before):
+        if not is_postscript(mentions.text, paragraph, before):
             break
         end = paragraph[1]
     return end
 
 
-def _find_letters(survey: Survey) -> Iterator[Letter]:
-    paragraphs = list_paragraphs(survey.text)
-    parts, mentions = list(_find_parts(survey, paragraphs)), survey.mentions
+def _find_letters(mentions: Mentions) -> Iterator[tuple[int, int, int]]:
+    """Where each letter starts and ends, and where its writer is named."""
+    paragraphs = list_paragraphs(mentions.text)
+    parts, listed = list(_find_parts(mentions, paragraphs)), mentions.all
     addressees = {make_key(part.opening.to) for part in parts}
     writers: list[int] = []
     usual: dict[str, list[int]] = defaultdict(list)
     for part in parts:
         before = writers[-1:] * part.opening.has_same_sender
-        choice = (part.opening.sender, _find_signer(survey, part, addressees), *before)
+        choice = (part.opening.sender, _find_signer(mentions, part, addressees), *before)
         writers.append(next((number for number in choice if number >= 0), -1))
         usual[part.opening.to] += [writers[-1]] * (writers[-1] >= 0)
     for part, writer in zip(parts, writers, strict=True):
         start, end, others = part.opening.start, part.end, usual[part.opening.to]
         if writer < 0 and others:
-            uses = Counter(mentions[number].names for number in others)
-            writer = max(others, key=lambda number: uses[mentions[number].names])
+            uses = Counter(listed[number].names for number in others)
+            writer = max(others, key=lambda number: uses[listed[number].names])
         elif writer < 0:
-            writer = next((n for n in part.signatures if end - mentions[n].end <= 1), -1)
+            writer = next((n for n in part.signatures if end - listed[n].end <= 1), -1)
         if writer < 0:
             continue
-        signed = [n for n in part.signatures if {*mentions[n].names} & {*mentions[writer].names}]
-        if signed and (end - mentions[signed[-1]].end > _POSTSCRIPT or part is parts[-1]):
-            end = _add_postscripts(survey, paragraphs, mentions[signed[-1]].end)
+        signed = [n for n in part.signatures if {*listed[n].names} & {*listed[writer].names}]
+        if signed and (end - listed[signed[-1]].end > _POSTSCRIPT or part is parts[-1]):
+            end = _add_postscripts(mentions, paragraphs, listed[signed[-1]].end)
         if end - start <= _LETTER:
-            yield Letter(start, end, mentions[writer].start)
+            yield start, end, listed[writer].start
 
 
-def add_writers(survey: Survey) -> Survey:
-    """The survey with its letters, and with a mention of the writer for each "ich" in them."""
-    if not (letters := list(_find_letters(survey))):
-        return survey
-    text, writers = survey.text, numpy.full(len(survey.text), -1)
+def add_writers(mentions: Mentions) -> Mentions:
+    """The mentions, in which each "ich" of a letter stands for its writer."""
+    if not (letters := list(_find_letters(mentions))):
+        return mentions
+    text, usage, writers = mentions.text, mentions.usage, numpy.full(len(mentions.text), -1)
     for start, end, writer in letters:
         writers[start:end] = writer
-    told = find_narrator(survey.usage, numpy.maximum(survey.speeches, writers))
-    written = (text.among(I_FORMS) & (writers >= 0) & (survey.speeches < 0)).nonzero()[0]
-    mentions = [mention for mention in survey.mentions if mention.names or mention.titles]
-    mentions += [
+    told = find_narrator(usage, numpy.maximum(usage.speech, writers))
+    (written,) = (text.among(I_FORMS) & (writers >= 0) & (usage.speech < 0)).nonzero()
+    listed = [mention for mention in mentions.all if mention.names or mention.titles]
+    listed += [
         Mention(at, at + 1, is_subject=text.forms[at].lower() == grammar.I, writer=int(writers[at]))
         for at in (*told.tolist(), *written.tolist())
     ]
-    survey = survey.with_mentions(sorted(mentions, key=lambda mention: mention.start))
-    survey.letters = letters
-    return survey
+    listed.sort(key=lambda mention: mention.start)
+    result = Mentions(usage, mentions.vocabulary, listed, mentions.chances)
+    result.letters = letters
+    return result

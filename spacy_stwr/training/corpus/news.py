@@ -30,6 +30,7 @@ from spacy_stwr.schema import (
 )
 from spacy_stwr.training.corpus.download import Entry, verify
 from spacy_stwr.training.corpus.news_speakers import narrow_speaker
+from spacy_stwr.training.corpus.novels import check_labels, join_labels
 
 # A stretch of two types counts neither for nor against them.
 _TYPES = {
@@ -88,6 +89,12 @@ def _read_article(entry: Entry, folder: Path, sources: _Sources, parser: Languag
     return record
 
 
+def _join_characters(articles: list[Record], path: Path) -> Iterator[Record]:
+    labels = {own["article"]: own for own in map(json.loads, path.read_bytes().splitlines())}
+    for article in (article for article in articles if article.id in labels):
+        yield join_labels(article.id, article.text, check_labels(article, labels[article.id], path))
+
+
 def convert_news(
     entries: list[Entry],
     folder: Path,
@@ -96,11 +103,16 @@ def convert_news(
     labels: Path,
     parser: Language | None = None,
 ) -> None:
-    """Write `output`/SPLIT.jsonl. Frames, cues and speakers need a `parser` that finds names."""
+    """Write `output`/SPLIT.jsonl, and characters.jsonl with who is quoted in train.
+
+    Frames, cues and speakers need a `parser` that finds names.
+    """
     verify(entries, folder)
     with (labels / "sources.tsv").open(encoding="utf-8", newline="") as file:
         rows = csv.DictReader(file, delimiter="\t", quoting=csv.QUOTE_NONE)
         sources = {(row["article"], int(row["annotation"])): row for row in rows}
     for split in sorted({entry.split for entry in entries}):
-        records = (_read_article(e, folder, sources, parser) for e in entries if e.split == split)
+        records = [_read_article(e, folder, sources, parser) for e in entries if e.split == split]
         write_records(records, output / f"{split}.jsonl")
+        if split == "train" and (path := labels / "characters.jsonl").exists():
+            write_records(_join_characters(records, path), output / path.name)

@@ -7,7 +7,7 @@ from typing import Any
 
 from lxml import etree
 
-from spacy_stwr.cast import MENTIONS, Character
+from spacy_stwr.cast import IS_NOBODYS, MENTIONS, WORDS, Character
 from spacy_stwr.errors import InputError
 from spacy_stwr.evaluation.characters import FRAME_KIND, GOLD_LEVEL
 from spacy_stwr.formats import write_records
@@ -33,26 +33,34 @@ def read_book(path: Path) -> str:
 
 def _make_stretch(label: dict[str, Any]) -> Stretch:
     """A company at large, like an unknown addressee, is none of the cast."""
-    stretch = Stretch(label["span"][0], label["span"][1], label["type"], characters=label["by"])
+    stretch = Stretch(label["span"][0], label["span"][1], label["type"])
+    if label.get("spurious"):
+        stretch.further = {IS_NOBODYS: True}
+        return stretch
+    stretch.characters = label["by"]
     stretch.addressees = label["to"] if isinstance(label["to"], list) else []
-    stretch.further = {FRAME_KIND: label["frame"], GOLD_LEVEL: label.get("level", 1)}
+    stretch.further = {FRAME_KIND: label.get("frame"), GOLD_LEVEL: label.get("level", 1)}
     return stretch
 
 
-def read_labels(novel: Record, path: Path) -> dict[str, Any]:
-    labels = json.loads(path.read_bytes())
-    if hashlib.sha256(novel.text.encode()).hexdigest() != labels["text_sha256"]:
-        raise InputError(f"{path}: these labels were made for another text of {novel.id}.")
+def check_labels(text: Record, labels: dict[str, Any], path: Path) -> dict[str, Any]:
+    if hashlib.sha256(text.text.encode()).hexdigest() != labels["text_sha256"]:
+        raise InputError(f"{path}: these labels were made for another text of {text.id}.")
     return labels
 
 
-def _label(novel: Record, path: Path) -> Record:
-    labels, record = read_labels(novel, path), Record(path.stem, novel.text)
+def read_labels(novel: Record, path: Path) -> dict[str, Any]:
+    return check_labels(novel, json.loads(path.read_bytes()), path)
+
+
+def join_labels(id: str, text: str, labels: dict[str, Any]) -> Record:
+    record = Record(id, text, list(map(_make_stretch, labels["stretches"])))
     record.cast = [Character(**character) for character in labels["cast"]]
-    record.stretches = [_make_stretch(s) for s in labels["stretches"] if not s.get("spurious")]
     record.checked, record.annotated = [(labels["range"][0], labels["range"][1])], CAST_LAYERS
     if mentions := labels.get("mentions"):
         record.meta[MENTIONS] = sorted([*span, m["of"]] for m in mentions for span in m["spans"])
+    if WORDS in labels:
+        record.meta[WORDS] = labels[WORDS]
     return record
 
 
@@ -68,4 +76,5 @@ def convert_novels(entries: list[Entry], folder: Path, output: Path, *, labels: 
         stem = novel.id.partition("_")[0] if novel.id.startswith("GSW") else novel.id
         paths = sorted((labels / "characters").glob(f"{stem}*.json"), key=lambda p: p.stem)
         place = output / entry.split if paths else output / "unlabelled" / entry.split
-        write_records([_label(novel, p) for p in paths] or [novel], place / f"{novel.id}.jsonl")
+        records = [join_labels(p.stem, novel.text, read_labels(novel, p)) for p in paths]
+        write_records(records or [novel], place / f"{novel.id}.jsonl")

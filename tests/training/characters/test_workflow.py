@@ -21,9 +21,9 @@ def test_characters_are_learned_from_the_novels(tmp_path, capsys):
     write_novels(tmp_path / "repository")
     assert fetch(tmp_path / "repository", "novels", tmp_path) == 0
     settings = {f"paths.{name}": tmp_path / "novels" / name for name in ("train", "dev")}
-    settings |= {"paths.texts": "null", "run.name": "tiny", "dialogue.batch_size": 100}
-    settings |= {"dialogue.members": 1, "dialogue.epochs": 15, "descriptions.members": 1}
-    settings |= {"descriptions.epochs": 40, "views.excerpts": 0}
+    settings |= {"run.name": "tiny", "dialogue.batch_size": 100}
+    settings |= {"dialogue.members": 1, "dialogue.epochs": 15, "nouns.members": 1}
+    settings |= {"nouns.epochs": 40, "views.excerpts": 0}
     overrides = [str(part) for key, value in settings.items() for part in (f"--{key}", value)]
     call = ["train-characters", str(ROOT / "configs/characters.cfg"), "-o", str(tmp_path)]
     assert main(call + overrides) == 0

@@ -1,1 +1,0 @@
-"""Which names are one person, and what each character is called."""

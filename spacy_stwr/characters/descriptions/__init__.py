@@ -1,1 +1,0 @@
-"""Whom each description means, such as \"der Alte\" or \"die Ministerin\"."""

@@ -1,0 +1,78 @@
+"""Where in a text each person is mentioned, acts, is addressed and is spoken of."""
+
+from collections.abc import Sequence
+
+import numpy
+
+from spacy_stwr.arrays import Floats, Ints
+from spacy_stwr.characters import grammar
+from spacy_stwr.characters.dialogue.focus import OBJECTS, SUBJECTS, Focus, find_pronouns
+from spacy_stwr.characters.linking.encounters import Encounters, Meetings
+from spacy_stwr.characters.linking.people import People
+from spacy_stwr.characters.linking.titles import Titles
+from spacy_stwr.characters.network import Features
+from spacy_stwr.characters.text import shifted
+from spacy_stwr.characters.timeline import Timeline
+from spacy_stwr.characters.turns import Turn
+from spacy_stwr.characters.vocabulary import HE, SHE
+
+
+class Timelines:
+    """In units. Those of pronouns have the gender, plus 1, in the place of a person."""
+
+    def __init__(self, people: People, turns: Sequence[Turn], meetings: Meetings) -> None:
+        self.people, mentions, own = people, people.mentions, people.of_mention
+        text, told, firsts = mentions.text, mentions.is_told, mentions.firsts
+        self.focus = Focus(mentions, turns, own[:-1], people.genders)
+        self.mentions = mentions.timeline(own, told)
+        self.anywhere = mentions.timeline(own, ~mentions.is_vocative)
+        self.subjects = mentions.timeline(own, told & mentions.is_subject)
+        self.any_subjects = mentions.timeline(own, mentions.is_subject & ~mentions.is_vocative)
+        self.leads = mentions.timeline(own, told & mentions.is_subject & text.is_initial[firsts])
+        self.objects = mentions.timeline(own, told & ~mentions.is_subject & ~mentions.is_genitive)
+        self.owners = mentions.timeline(own, told & mentions.is_genitive)
+        self.says_i = mentions.timeline(own, mentions.is_i)
+        towards = text.among(grammar.TOWARDS)
+        self.turned_to = mentions.timeline(own, (shifted(towards, 1) | towards)[firsts])
+        is_source = shifted(text.among(grammar.BEFORE_SOURCE), 1)[firsts]
+        is_source |= shifted(text.among({"zufolge"}), -1)[mentions.ends - 1]
+        self.sources = mentions.timeline(own, is_source)
+        self.called = mentions.timeline(own, mentions.is_vocative & mentions.is_named)
+        self.spoken_of = mentions.timeline(own, ~told & mentions.is_named & ~mentions.is_vocative)
+        self.calls_by_gender = mentions.timeline(mentions.genders + 1, mentions.is_vocative)
+        self.subject_pronouns, self.object_pronouns = (
+            Timeline(genders + 1, places)
+            for places, genders in (find_pronouns(mentions, words) for words in (SUBJECTS, OBJECTS))
+        )
+        self._titles = Titles(people)
+        self._encounters = Encounters(meetings, own, own)
+
+    def fit_pronoun(self, genders: Ints, person: Ints, at: Ints) -> Floats:
+        """From 1 if a pronoun has the person's gender to -1 if not. Nobody is "er" beside "ich"."""
+        is_i = (self.says_i.since(person, at) < 2000) & (self.says_i.until(person, at) < 2000)
+        is_never = is_i | self.people.is_narrator[person] | self.people.is_institution[person]
+        return numpy.where(is_never, -abs(genders), genders * self.people.genders[person])
+
+    def find_gender(
+        self, timeline: Timeline, starts: Ints, ends: Ints, *, first: bool = True
+    ) -> Ints:
+        """The gender of the first or last entry in each range, or 0 if it has none."""
+        female, male = (
+            timeline.until(0 * starts + gender + 1, starts)
+            if first
+            else timeline.since(0 * ends + gender + 1, ends) - 1
+            for gender in (SHE, HE)
+        )
+        return numpy.sign(male - female) * (numpy.minimum(female, male) < ends - starts)
+
+    def describe_address(self, called: Ints, other: Ints) -> Features:
+        """How well a word of address such as "Mama" or "Herr Baron" fits each person."""
+        titles, uses = self._titles, self.people.uses[called]
+        bears = titles.counts.get(called, other) / (titles.titled[called] + 0.5)
+        is_meant = titles.meant.get(called, other) / (titles.told[called] + 1)
+        return {
+            "bears": bears + titles.claims.get(called, other),
+            "is_meant": is_meant + 0.3 * ((called == self.people.nouns[other]) & (other >= 0)),
+            "answers": self._encounters.count("answer", called, other) / (uses + 1),
+            "uses": self._encounters.count("call", called, other) / (uses + 2),
+        }

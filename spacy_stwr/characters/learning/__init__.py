@@ -1,1 +1,0 @@
-"""How the weights of `stwr_characters` are learned. Only this package needs torch."""

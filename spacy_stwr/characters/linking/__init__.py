@@ -1,0 +1,1 @@
+"""Which mentions mean one and the same person."""

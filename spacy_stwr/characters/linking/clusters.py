@@ -1,0 +1,134 @@
+"""Sort the mentions into clusters that can only mean one person. Linking starts from these.
+
+All uses of one name are a cluster. "Der Alte" is another man in each scene, so a noun has a
+cluster for each scene.
+"""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterator, Sequence
+
+import numpy
+
+from spacy_stwr.characters import grammar
+from spacy_stwr.characters.linking.gender import describe_genders
+from spacy_stwr.characters.linking.given import Claim, find_claimants
+from spacy_stwr.characters.linking.names import Name, list_names
+from spacy_stwr.characters.linking.people import FIRST, STATED, People
+from spacy_stwr.characters.mentions.table import Mentions
+from spacy_stwr.characters.network import Network
+from spacy_stwr.characters.vocabulary import Entry, make_key
+
+# In units: after a longer gap, a noun's next use begins another scene.
+_GAP = 600
+_SYNONYMS = {
+    make_key(word): make_key(words.split()[0])
+    for words in [
+        "Mutter Mama Mamachen Mutti Mütterchen Mutterchen",
+        "Vater Papa Vati Väterchen",
+        "Großmutter Großmama Oma",
+        "Großvater Großpapa Opa",
+        "Onkel Oheim Ohm",
+        "Tante Tantchen",
+    ]
+    for word in words.split()
+}
+
+
+def _split_scenes(mentions: Mentions, numbers: list[int]) -> Iterator[list[int]]:
+    """An indefinite article brings in someone new, however near the last use is."""
+    scene: list[int] = []
+    for number in numbers:
+        mention = mentions.all[number]
+        is_far = scene and mention.start - mentions.all[scene[-1]].start > _GAP
+        if scene and (is_far or mention.determiner in grammar.INDEFINITES):
+            yield scene
+            scene = []
+        scene.append(number)
+    yield from filter(None, [scene])
+
+
+def _list_nouns(mentions: Mentions, claims: Sequence[Claim]) -> dict[tuple, list[int]]:
+    """The mentions of each noun, apart by gender and number. The key ends in the gender."""
+    claimed = {lemma for claim in claims for lemma in claim.heads}
+    usual: Counter[str] = Counter()
+    for mention in mentions.all:
+        usual[mention.head.lemma if mention.head else ""] += mention.gender
+    nouns = defaultdict(list)
+    for number, mention in enumerate(mentions.all):
+        if head := mention.head:
+            lemma = head.lemma if head.lemma in claimed else _SYNONYMS.get(head.lemma, head.lemma)
+            whose = mention.titles[:-1] if mention.is_institution else mention.owner
+            gender = mention.gender or int(numpy.sign(usual[head.lemma])) * (not mention.is_plural)
+            nouns[lemma, whose, mention.is_plural, gender].append(number)
+    return nouns
+
+
+class _Builder:
+    def __init__(self, mentions: Mentions, claims: Sequence[Claim]) -> None:
+        self.mentions, self.claims = mentions, claims
+        self.heads: list[Entry | None] = [None] * (FIRST + len(claims))
+        self.odds = [0.0] * len(self.heads)
+        self.of_mention, self.noun_of = numpy.full((2, len(mentions) + 1), -1)
+        self.claimants: dict[int, list[int]] = {}
+
+    def add(self, numbers: list[int], odds: float, head: Entry | None = None) -> int:
+        self.of_mention[numbers] = len(self.heads)
+        self.heads.append(head)
+        self.odds.append(odds)
+        return len(self.heads) - 1
+
+    def add_name(self, name: Name, numbers: list[int], odds: float) -> None:
+        claimants, is_sure = find_claimants(name, numpy.tanh(odds / 2), self.claims)
+        if not is_sure:
+            self.add(numbers, odds)
+        elif len(claimants) == 1:
+            self.of_mention[numbers] = FIRST + claimants[0]
+            self.odds[FIRST + claimants[0]] += odds
+        else:
+            for scene in _split_scenes(self.mentions, numbers):
+                self.claimants[self.add(scene, 0.0)] = [FIRST + claim for claim in claimants]
+
+    def add_noun(self, numbers: list[int], gender: int) -> None:
+        mentions, odds = self.mentions, STATED * gender
+        head = (first := mentions.all[numbers[0]]).head
+        calls = [number for number in numbers if mentions.is_vocative[number]]
+        self.noun_of[numbers] = self.add(calls, odds, head)
+        others = [number for number in numbers if not mentions.is_vocative[number]]
+        claimants = [n for n, claim in enumerate(self.claims) if claim.has_noun(first, gender)]
+        if len(claimants) == 1 and self.claims[claimants[0]].names:
+            self.of_mention[others] = FIRST + claimants[0]
+            self.odds[FIRST + claimants[0]] += gender
+        elif first.is_institution or first.owner:
+            self.add(others, odds, head)
+        else:
+            for is_told in (True, False):
+                own = [number for number in others if mentions.is_told[number] == is_told]
+                for scene in _split_scenes(mentions, own):
+                    self.add(scene, odds, head)
+
+
+def find_clusters(mentions: Mentions, claims: Sequence[Claim], gender: Network) -> People:
+    """A given character has the names that it lists, and with a name also the nouns."""
+    builder, names = _Builder(mentions, claims), list_names(mentions)
+    if names:
+        odds = gender.classify(describe_genders(mentions, names)) @ [-1, 1]
+        for (name, numbers), own in zip(names.items(), odds.tolist(), strict=True):
+            builder.add_name(name, numbers, own if any(name) else 0.0)
+    for number, mention in enumerate(mentions.all):
+        if mention.writer >= 0:
+            builder.of_mention[number] = builder.of_mention[mentions.at[mention.writer]]
+    for key, numbers in _list_nouns(mentions, claims).items():
+        builder.add_noun(numbers, key[-1])
+    size = len(builder.heads) + 1
+    return People(
+        mentions,
+        claims,
+        heads=[*builder.heads, None],
+        gender_odds=numpy.array([*builder.odds, 0], dtype=numpy.float32),
+        rivals=numpy.full(size, -1),
+        doubts=numpy.zeros(size, dtype=numpy.float32),
+        of_mention=builder.of_mention,
+        noun_of=builder.noun_of,
+        certainty=numpy.ones(len(mentions) + 1, dtype=numpy.float32),
+        claimants=builder.claimants,
+    )

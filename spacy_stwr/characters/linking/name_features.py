@@ -1,0 +1,129 @@
+"""What the names of two people have in common: "Geert", "Innstetten", "Geert von Innstetten"."""
+
+from collections import Counter, defaultdict
+from difflib import SequenceMatcher
+from functools import lru_cache
+
+import numpy
+
+from spacy_stwr.arrays import Ints
+from spacy_stwr.characters.linking.names import MARKS, find_mark, list_names
+from spacy_stwr.characters.linking.people import People
+from spacy_stwr.characters.linking.pet_names import are_akin, find_stem
+from spacy_stwr.characters.network import Features
+from spacy_stwr.characters.timeline import scaled
+
+_RELATED = 6
+_COMPARED = (
+    *("same_first", "same_last", "same_word", "same_part", "within", "around", "other_first"),
+    *("other_last", "akin", "spelled_alike", "full_names", "full_share", "their_full_share"),
+    *("same_title", "other_title", "namesakes"),
+)
+
+
+@lru_cache(maxsize=2**12)
+def _are_spelled_alike(one: str, other: str) -> bool:
+    """As after a slip of the typesetter or the scanner."""
+    may_be = min(len(one), len(other)) > 3 and abs(len(one) - len(other)) < 2
+    is_near = may_be and (one[:2] == other[:2] or one[-2:] == other[-2:])
+    return is_near and one != other and SequenceMatcher(None, one, other).ratio() >= 0.8
+
+
+class Names:
+    """The words of each person's names and titles."""
+
+    def __init__(self, people: People) -> None:
+        self._people, mentions = people, people.mentions
+        self._firsts, self._lasts, self._words, self._parts, self._titles = (
+            defaultdict[int, set[str]](set) for _ in range(5)
+        )
+        self._full: dict[str, Counter[tuple[str, ...]]] = defaultdict(Counter)
+        self._bearers: dict[str, set[int]] = defaultdict(set)
+        for name, numbers in list_names(mentions).items():
+            for person in set(people.of_mention[numbers].tolist()):
+                self._firsts[person] |= {name.first} - {""}
+                self._lasts[person] |= {name.last} - {""}
+        for mention, person in zip(mentions.all, people.of_mention.tolist(), strict=False):
+            if mention.names:
+                self._words[person].update(mention.names)
+                self._titles[person].update(title.stem for title in mention.titles)
+            for word in mention.names if len(mention.names) > 1 else ():
+                self._full[word][mention.names] += 1
+        for person, words in self._words.items():
+            self._parts[person] = {part for word in words for part in word.split("-")}
+            for key in {*self._parts[person], *map(find_stem, words)}:
+                self._bearers[key].add(person)
+
+    def find_related(self, asked: Ints, standing: Ints) -> Ints:
+        """For each, a row of better known people with a word of the same full name or pet name."""
+        related, rank = numpy.full((len(asked), _RELATED), -1), standing.tolist().__getitem__
+        for row, person in zip(related, asked.tolist(), strict=True):
+            words = self._words[person]
+            keys = {*self._parts[person], *map(find_stem, words)}
+            keys |= {other for word in words for full in self._full[word] for other in full}
+            others = {other for key in keys for other in self._bearers[key]}
+            best = sorted((o for o in others if rank(o) > rank(person)), key=rank, reverse=True)
+            row[: len(best)] = best[:_RELATED]
+        return related
+
+    def _compare(self, one: int, other: int) -> tuple[float, ...]:
+        (first, their_first), (last, their_last), (words, their_words), (titles, their_titles) = (
+            (own[one], own[other]) for own in (self._firsts, self._lasts, self._words, self._titles)
+        )
+        full, their_full = (
+            {names: n for word in own for names, n in self._full[word].items() if own & {*names}}
+            for own in (words, their_words)
+        )
+        both = sum(
+            n
+            for names, n in full.items()
+            if words <= {*names} or their_words <= {*names}
+            if names in their_full
+        )
+        pairs = [(a, b) for a in words for b in their_words if a != b]
+        return (
+            bool(first & their_first),
+            bool(last & their_last),
+            bool(words & their_words),
+            bool(self._parts[one] & self._parts[other]),
+            words <= their_words,
+            words >= their_words,
+            bool(first and their_first and not first & their_first),
+            bool(last and their_last and not last & their_last),
+            any(are_akin(a, b) for a, b in pairs),
+            any(_are_spelled_alike(a, b) for a, b in pairs),
+            numpy.log1p(both) / 2,
+            both / (sum(full.values()) + 0.1),
+            both / (sum(their_full.values()) + 0.1),
+            bool(titles & their_titles),
+            bool(titles and their_titles and not titles & their_titles),
+            numpy.log(max((len(self._bearers[w]) for w in words & their_words), default=1) or 1),
+        )
+
+    def describe_pairs(self, asked: Ints, others: Ints) -> Features:
+        is_named = self._people.count(self._people.mentions.is_named) > 0
+        table = numpy.zeros((*others.shape, len(_COMPARED)), dtype=numpy.float32)
+        rows, slots = (is_named[asked, None] & is_named[others]).nonzero()
+        pairs = zip(asked[rows].tolist(), others[rows, slots].tolist(), strict=True)
+        if len(rows):
+            table[rows, slots] = [self._compare(*pair) for pair in pairs]
+        return {name: table[..., number] for number, name in enumerate(_COMPARED)}
+
+    def describe_people(self) -> Features:
+        """A value for each person."""
+        people, mentions = self._people, self._people.mentions
+        marks = numpy.array([find_mark(m) if m.names else "" for m in mentions.all])
+        is_titled = mentions.is_named & mentions.flag("titles")
+        named = people.count(mentions.is_named) + 0.1
+        features = {f"{mark}_share": people.count(marks == mark) / named for mark in MARKS}
+        features |= {
+            "mrs_by_title": people.count((marks == MARKS[0]) & is_titled) > 0,
+            "titled_share": people.count(is_titled) / named,
+            "full_names": scaled(
+                people.count(numpy.array([len(m.names) > 1 for m in mentions.all]))
+            ),
+        }
+        for name, words in [("has_first", self._firsts), ("has_last", self._lasts)]:
+            features[name] = numpy.zeros(len(people) + 1, dtype=bool)
+            features[name][[person for person, own in words.items() if own]] = True
+        return features

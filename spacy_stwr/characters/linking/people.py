@@ -1,0 +1,126 @@
+"""The people of a text, each as a number, and whose each mention is."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+
+import numpy
+
+from spacy_stwr.arrays import Bools, Floats, Ints
+from spacy_stwr.cast import GROUP
+from spacy_stwr.characters.linking.given import Claim
+from spacy_stwr.characters.mentions.table import Mentions
+from spacy_stwr.characters.vocabulary import Entry
+
+# The first two numbers stand for someone whom the text does not offer, and for nobody. The
+# characters of a user's cast follow, in their order.
+STRANGER, NOBODY, FIRST = 0, 1, 2
+# The log odds of a gender that a noun or a user states.
+STATED = 8.0
+
+
+@dataclass
+class People:
+    """The arrays have a last value for the person or the mention -1.
+
+    For each person: `heads` has the noun of one who has no name, `gender_odds` the log odds of
+    female, and `rivals` whom else they most likely are, with that probability in `doubts`.
+
+    For each mention: `of_mention` has its person, and `certainty` the probability that it was
+    joined rightly. `noun_of` is the same number for all uses of one noun, and -1 for a name. The
+    person of that number holds the uses that address someone, as in "Komm, Mutter".
+    """
+
+    mentions: Mentions
+    claims: Sequence[Claim]
+    heads: list[Entry | None]
+    gender_odds: Floats
+    rivals: Ints
+    doubts: Floats
+    of_mention: Ints
+    noun_of: Ints
+    certainty: Floats
+    # For the people whom several given characters claim, those characters' numbers.
+    claimants: dict[int, list[int]] = field(default_factory=dict)
+
+    def __len__(self) -> int:
+        return len(self.heads) - 1
+
+    def count(self, weights: numpy.ndarray) -> numpy.ndarray:
+        """For each person, the sum of a value over their mentions."""
+        return numpy.bincount(self.of_mention[:-1], weights, len(self) + 1)
+
+    def _claimed(self, values: list[bool]) -> Bools:
+        flags = numpy.zeros(len(self) + 1, dtype=bool)
+        flags[FIRST : FIRST + len(values)] = values
+        return flags
+
+    @cached_property
+    def uses(self) -> Ints:
+        return numpy.bincount(self.of_mention[:-1], minlength=len(self) + 1)
+
+    @cached_property
+    def told(self) -> numpy.ndarray:
+        return self.count(self.mentions.is_told)
+
+    @cached_property
+    def speaks(self) -> numpy.ndarray:
+        return self.count(self.mentions.speaks)
+
+    @cached_property
+    def is_given(self) -> Bools:
+        return self._claimed([True] * len(self.claims))
+
+    @cached_property
+    def is_named(self) -> Bools:
+        claimed = self._claimed([bool(claim.names) for claim in self.claims])
+        return (self.count(self.mentions.is_named) > 0) | claimed
+
+    @cached_property
+    def is_narrator(self) -> Bools:
+        says_i = [m.writer < 0 and not (m.names or m.titles) for m in self.mentions.all]
+        claimed = self._claimed([claim.is_narrator for claim in self.claims])
+        return (self.count(numpy.array(says_i, dtype=bool)) > 0) | claimed
+
+    @cached_property
+    def is_institution(self) -> Bools:
+        return 2 * self.count(self.mentions.flag("is_institution")) > self.uses
+
+    @cached_property
+    def is_group(self) -> Bools:
+        is_many = (2 * self.count(self.mentions.is_plural) > self.uses) & ~self.is_named
+        claimed = self._claimed([claim.character.gender == GROUP for claim in self.claims])
+        return is_many | self.is_institution | claimed
+
+    @cached_property
+    def genders(self) -> Floats:
+        """From -1 for surely male to 1 for surely female."""
+        genders = numpy.tanh(self.gender_odds / 2)
+        for number, claim in enumerate(self.claims, FIRST):
+            genders[number] = claim.gender or genders[number]
+        return genders
+
+    @cached_property
+    def nouns(self) -> Ints:
+        """For each nameless person the number of their first noun, and else their own."""
+        nouns, (described,) = numpy.arange(len(self) + 1), (self.noun_of >= 0).nonzero()
+        nouns[self.of_mention[described[::-1]]] = self.noun_of[described[::-1]]
+        return numpy.where(self.is_named | self.is_narrator, numpy.arange(len(nouns)), nouns)
+
+    def join(self, meant: Ints, chances: Floats | None = None) -> "People":
+        """A copy in which each person has become the one in `meant`, with these probabilities."""
+        own = self.of_mention
+        # Nouns agree with each other anyway, and only a name or "ich" leaves a gender open.
+        is_open = ~numpy.array(list(map(bool, self.heads))) | (meant == numpy.arange(len(meant)))
+        odds = numpy.where(is_open, self.gender_odds, numpy.sign(self.gender_odds))
+        return replace(
+            self,
+            gender_odds=numpy.bincount(meant[:-1], odds[:-1], len(meant)).astype(numpy.float32),
+            rivals=meant[self.rivals],
+            of_mention=meant[own],
+            certainty=self.certainty if chances is None else self.certainty * chances[own],
+        )
+
+    def list_numbers(self) -> Ints:
+        """Each person's own number, from which `join`'s argument can be made."""
+        return numpy.append(numpy.arange(len(self)), -1)

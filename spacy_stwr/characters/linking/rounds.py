@@ -1,0 +1,136 @@
+"""Join the clusters into people, in three rounds with a network each.
+
+1. `names`: "Geert" is Innstetten.
+2. `nouns`: in this scene, "der Baron" is Innstetten, or "der Wirt" is the one of the last scene.
+3. `doubles`: now that each has all their scenes, "die Konsulin" is Bethsy.
+
+Two are joined only where the network is sure enough. A user can see a double and merge it, but
+will not find a wrong merger.
+"""
+
+from collections import Counter, defaultdict
+from collections.abc import Mapping
+from dataclasses import replace
+
+import numpy
+
+from spacy_stwr.arrays import Floats, Ints, softmax
+from spacy_stwr.characters.linking.encounters import Meetings
+from spacy_stwr.characters.linking.features import Linker
+from spacy_stwr.characters.linking.given import find_claimants
+from spacy_stwr.characters.linking.names import list_names
+from spacy_stwr.characters.linking.people import FIRST, People
+from spacy_stwr.characters.network import Network
+from spacy_stwr.characters.timeline import FAR, in_blocks
+
+NAMES, NOUNS, DOUBLES = ROUNDS = ("names", "nouns", "doubles")
+# With fewer mentions, the last round knows no more of someone than the first two.
+_LEAST_USES = 4
+
+
+def prepare_round(name: str, people: People, meetings: Meetings) -> tuple[Ints, Linker | None]:
+    """The people to ask about, in the order of their standing, and what describes them."""
+    mentions, has_name = people.mentions, people.is_named | people.is_narrator
+    is_shared = numpy.isin(people.list_numbers(), list(people.claimants))
+    is_asked = (people.uses > 0) & ~people.is_given
+    is_asked[people.noun_of] = False
+    may_be_meant = is_asked | people.is_given
+    if name == NOUNS:
+        first = numpy.full(len(people) + 1, FAR)
+        first[people.of_mention[-2::-1]] = numpy.arange(len(mentions))[::-1]
+        standing = numpy.where((has_name | people.is_given) & ~is_shared, 0, -1 - first)
+        is_asked &= ~has_name | is_shared
+    else:
+        weight = people.uses + FAR * (has_name + people.is_narrator * 1 + 3 * people.is_given)
+        standing = numpy.lexsort((-people.list_numbers(), weight)).argsort()
+        is_asked &= ~is_shared & (has_name if name == NAMES else people.uses >= _LEAST_USES)
+        is_asked &= has_name | (people.speaks > 0)
+    standing = numpy.where(may_be_meant, standing, -2 * FAR)
+    (asked,) = (is_asked & (standing < standing.max()) | is_asked & is_shared).nonzero()
+    asked = asked[numpy.argsort(-standing[asked], kind="stable")]
+    settings = {"samples": 3, "names": False} if name == NOUNS else {"samples": 8, "names": True}
+    return asked, Linker(people, meetings, standing, **settings) if len(asked) else None  # type: ignore[arg-type]
+
+
+def join_likely(people: People, asked: Ints, others: Ints, chances: Floats, least: float) -> People:
+    """Join each with the likeliest other, if that probability is at least `least`.
+
+    Candidates who have become one person by then add up.
+    """
+    meant, certainty = people.list_numbers().tolist(), numpy.ones_like(people.doubts)
+    rivals, doubts = people.rivals.copy(), people.doubts.copy()
+    for own, row, values in zip(asked.tolist(), others.tolist(), chances.tolist(), strict=True):
+        totals: dict[int, float] = defaultdict(float)
+        for other, chance in zip(row[1:], values[1:], strict=True):
+            totals[meant[other]] += chance
+        best = max(totals, key=totals.__getitem__)
+        if best >= 0 and (totals[best] >= least or row[0] < 0):
+            meant[own], certainty[own] = best, totals[best]
+        else:
+            rivals[own], doubts[own] = best, totals[best]
+    return replace(people, rivals=rivals, doubts=doubts).join(numpy.array(meant), certainty)
+
+
+def _give_unlisted_names(people: People) -> People:
+    """A given character whom the text never calls as listed gets the best partial match.
+
+    A surname is not enough for someone with another first name: "Anna Reber" is no brother.
+    """
+    meant, taken = people.list_numbers(), set((people.uses * people.is_given).nonzero()[0].tolist())
+    found: dict[int, Counter[int]] = defaultdict(Counter)
+    others = set()
+    for name, numbers in list_names(people.mentions).items():
+        own = int(people.of_mention[numbers[0]])
+        claimants, _ = find_claimants(name, people.genders[own], people.claims)
+        if name.first and not claimants:
+            others.add(own)
+        elif len(claimants) == 1 and not people.is_given[own] and own not in people.claimants:
+            found[FIRST + claimants[0]][own] += len(numbers)
+    for given, uses in found.items():
+        free = [own for own, _ in uses.most_common() if own not in others and meant[own] == own]
+        if free and given not in taken:
+            meant[free[0]] = given
+    return people.join(meant)
+
+
+def _give_nouns(people: People) -> People:
+    """Whoever is still nameless goes to the given character who lists their noun.
+
+    Where several list it, they get one each, in the order of how often these speak.
+    """
+    meant, is_taken = people.list_numbers(), people.uses > 0
+    is_open = (people.uses > 0) & ~(people.is_named | people.is_narrator | people.is_given)
+    is_open[people.noun_of] = False
+    firsts = dict(zip(people.of_mention[-2::-1].tolist(), people.mentions.all[::-1], strict=True))
+    for own in sorted(is_open.nonzero()[0].tolist(), key=lambda own: -people.speaks[own]):
+        gender, claims = round(people.genders[own]), enumerate(people.claims, FIRST)
+        claimants = [given for given, claim in claims if claim.has_noun(firsts[own], gender)]
+        free = [given for given in claimants if len(claimants) == 1 or not is_taken[given]]
+        if free:
+            meant[own], is_taken[free[0]] = free[0], True
+    return people.join(meant)
+
+
+def link_round(
+    name: str, people: People, meetings: Meetings, network: Network, least: float
+) -> People:
+    asked, linker = prepare_round(name, people, meetings)
+    if linker:
+        others, chances = [], []
+        for block in in_blocks(asked):
+            inputs = linker.describe(block)
+            scores = network.score(inputs)[0][..., 0]
+            others.append(inputs.candidates)
+            chances.append(softmax(numpy.where(inputs.candidates >= 0, scores, -1e9)))
+        people = join_likely(people, asked, numpy.vstack(others), numpy.vstack(chances), least)
+    if people.claims and name != NOUNS:
+        people = _give_unlisted_names(people) if name == NAMES else _give_nouns(people)
+    return people
+
+
+def link(
+    people: People, meetings: Meetings, networks: Mapping[str, Network], least: Mapping[str, float]
+) -> People:
+    for name in ROUNDS:
+        people = link_round(name, people, meetings, networks[name], least[name])
+    return people

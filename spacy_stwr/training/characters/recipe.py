@@ -1,0 +1,151 @@
+"""Train the built-in engine. Each network learns on what the trained ones before it have found."""
+
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, replace
+from typing import Any
+
+import numpy
+
+from spacy_stwr.cast import WORDS, Character
+from spacy_stwr.characters.attribution import Reading, attribute
+from spacy_stwr.characters.confidence import describe_confidence
+from spacy_stwr.characters.engine import BuiltInEngine
+from spacy_stwr.characters.linking.clusters import find_clusters
+from spacy_stwr.characters.linking.rounds import ROUNDS, link_round
+from spacy_stwr.characters.mentions.tagger import Tagger
+from spacy_stwr.characters.mentions.usage import Usage
+from spacy_stwr.characters.network import Inputs
+from spacy_stwr.characters.training import examples
+from spacy_stwr.characters.training.datasets import ChoiceDataset, DialogueDataset
+from spacy_stwr.characters.training.examples import Choices, Turns
+from spacy_stwr.characters.training.fitting import Settings, fit
+from spacy_stwr.characters.training.labels import Labels
+from spacy_stwr.characters.training.tags import make_tagger_examples
+from spacy_stwr.characters.training.vocabulary import make_vocabulary
+from spacy_stwr.characters.turns import make_turns
+from spacy_stwr.characters.weights import (
+    CONFIDENCE,
+    CONTEXT,
+    DIALOGUE,
+    GENDER,
+    TAGGER,
+    read_shipped_weights,
+)
+from spacy_stwr.errors import InputError
+from spacy_stwr.evaluation.characters import Attributed
+from spacy_stwr.training.characters.books import Book
+
+_NETWORKS = (TAGGER, GENDER, *ROUNDS, DIALOGUE, CONTEXT, CONFIDENCE)
+# A text, and the cast that is given with it.
+_View = tuple[Book, Sequence[Character]]
+
+
+@dataclass(frozen=True)
+class Views:
+    """How each labelled passage of a long text is read, besides in its whole book.
+
+    The share `with_cast` of the passages is read with its cast, and with `context` on both sides.
+    `excerpts` of up to `excerpt_length` stand for short texts. Lengths count characters.
+    """
+
+    with_cast: float
+    context: int
+    excerpts: int
+    excerpt_length: int
+    seed: int
+
+    def make(self, books: Iterable[Book]) -> Iterator[_View]:
+        random = numpy.random.default_rng(self.seed)
+        for book in books:
+            yield book, []
+            for gold in book.golds if len(book.golds[0].text) > 2 * self.excerpt_length else ():
+                checked = gold.checked or [(0, len(gold.text))]
+                start, end = checked[0][0], checked[-1][1]
+                if random.random() < self.with_cast:
+                    yield book.cut(gold, start - self.context, end + self.context), gold.cast or []
+                for first in random.integers(start, end, self.excerpts).tolist():
+                    length = int(self.excerpt_length * random.random() ** 2)
+                    if (excerpt := book.cut(gold, first, first + length)).stretches:
+                        yield excerpt, []
+
+
+def _make_confidence_examples(book: Book, reading: Reading) -> Choices | None:
+    found = reading.decide(candidates := reading.find_candidates(reading.turns))
+    features = describe_confidence(reading.people, candidates.dialogue, found)
+    cast, stretches = attribute(reading)
+    numbers = {stretch.place: number for number, stretch in enumerate(stretches)}
+    rows, right = [], []
+    for gold in book.golds:
+        both = Attributed(gold, replace(gold, stretches=stretches, cast=list(cast.values())))
+        for theirs, ours in both.pairs:
+            if ours and ours.characters and len(theirs.characters) == 1:
+                rows.append(numbers[ours.place])
+                right.append(both.agree(ours.characters, theirs.characters))
+    inputs = Inputs.without_candidates({name: own[rows] for name, own in features.items()})
+    return Choices(inputs, numpy.array(right)[:, None] == [False, True]) if rows else None
+
+
+class Recipe:
+    """The settings of configs/characters.cfg. Wrong ones raise a KeyError or a TypeError."""
+
+    def __init__(self, settings: Mapping[str, Any], log: Callable[[str], None]) -> None:
+        self.views, self._log = Views(**settings["views"]), log
+        self._settings = {name: Settings(**settings[name]) for name in _NETWORKS}
+        thresholds = {name: float(settings["thresholds"][name]) for name in ROUNDS}
+        self.weights = replace(read_shipped_weights(), thresholds=thresholds)
+        self.weights.name = settings["run"]["name"]
+
+    def fit(self, name: str, found: Iterable[Choices | Turns | None]) -> None:
+        parts: list[Any] = list(filter(None, found))
+        if name == DIALOGUE and not parts:
+            raise InputError("The gold has too few stretches with characters to learn from.")
+        if not any(isinstance(part, Turns) or part.weights.any() for part in parts):
+            self._log(f"{name}: the gold has no examples, so the shipped network stays")
+            return
+        dataset = (DialogueDataset if isinstance(parts[0], Turns) else ChoiceDataset)(parts)
+        parts.clear()
+        self._log(f"{name}: training on {len(dataset.candidates):,} examples")
+        self.weights.networks[name] = fit(dataset, self._settings[name], self._log)
+
+    def make_tagger_examples(self, book: Book) -> Iterator[Choices | None]:
+        vocabulary = self.weights.vocabulary
+        tagger = Tagger(Usage(book.text, make_turns(book.text, book.stretches)), vocabulary)
+        return (make_tagger_examples(gold, tagger, vocabulary) for gold in book.golds)
+
+    def read(self, view: _View) -> tuple[Reading, list[Labels]]:
+        book, cast = view
+        reading = Reading(book.text, book.stretches, cast, self.weights)
+        return reading, [Labels(gold, reading) for gold in book.golds]
+
+    def fit_linking(self, texts: Sequence[tuple[Reading, list[Labels]]]) -> None:
+        networks, thresholds = self.weights.networks, self.weights.thresholds
+        self.fit(GENDER, (examples.make_gender_examples(one) for _, own in texts for one in own))
+        for reading, _ in texts:
+            reading.people = find_clusters(reading.mentions, reading.claims, networks[GENDER])
+        for name in ROUNDS:
+            found = (examples.make_link_examples(name, r.people, labels) for r, labels in texts)
+            self.fit(name, (part for own in found for part in own))
+            for r, _ in texts:
+                r.people = link_round(name, r.people, r.meetings, networks[name], thresholds[name])
+
+    def fit_confidence(self, dev: Sequence[Book]) -> None:
+        """On dev, since the other networks are too sure of the texts that they were trained on."""
+        views = replace(self.views, with_cast=0.5, context=10**9).make(dev)
+        self.fit(CONFIDENCE, (_make_confidence_examples(v[0], self.read(v)[0]) for v in views))
+
+    def train(self, books: Sequence[Book], dev: Sequence[Book]) -> BuiltInEngine:
+        views = list(self.views.make(books))
+        # The shipped tagger knows its own vocabulary only.
+        if any(WORDS in gold.meta for book in books for gold in book.golds):
+            self.weights.vocabulary = make_vocabulary(book.text for book in books)
+        tagged = (self.make_tagger_examples(book) for book, cast in views if not cast)
+        self.fit(TAGGER, (part for own in tagged for part in own))
+        texts = list(map(self.read, views))
+        self.fit_linking(texts)
+        for name, make in [
+            (DIALOGUE, examples.make_dialogue_examples),
+            (CONTEXT, examples.make_context_examples),
+        ]:
+            self.fit(name, (part for text in texts for part in make(*text)))
+        self.fit_confidence(dev)
+        return BuiltInEngine(self.weights)
