@@ -22,12 +22,12 @@ PLACES, TARGET = 5, 300
 # Each is made on the current stretch, in this order.
 EDITS = {
     "character": "setPeople('characters', [seats.find((s) => s && s !== current.characters[0])])",
-    "confirm and go on": "actions.Enter()",
+    "confirm and go on": "confirmAndGoOn()",
     "edge": "change('nudge', { start: 1 })",
     "type": "change('type', { type: 'indirect' })",
     "delete": "change('delete')",
     "undo": "undo()",
-    "check a chapter": "toggleChecked(...findChapter())",
+    "check a chapter": "setChecked(findChapter(), true)",
 }
 MERGE = "send({ kind: 'merge', id: book.cast[1].id, into: book.cast[0].id })"
 _TIMED = """(async () => {

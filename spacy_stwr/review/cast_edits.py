@@ -1,13 +1,16 @@
-"""Adding, renaming and merging characters, and moving their names. An id never changes."""
+"""Edits of the characters and of their names. An id never changes."""
 
 import unicodedata
 from dataclasses import replace
 from typing import Literal
 
+from pydantic import NonNegativeInt
+
 from spacy_stwr.cast import GENDERS, Character, make_id
+from spacy_stwr.corrections.marks import by_hand, list_manual
 from spacy_stwr.german.words import Words
 from spacy_stwr.review.edits import Edit, EditError, Outcome
-from spacy_stwr.schema import Extent, Record, Stretch
+from spacy_stwr.schema import CAST_LAYERS, CHARACTERS, Extent, Record, Stretch
 
 MAX_NAME = 200
 
@@ -60,6 +63,23 @@ def _refuse_double(record: Record, name: str, id: str | None = None) -> None:
         raise EditError(f"The cast has “{other.name}” already. To make them one, merge the two.")
 
 
+def _list_layers(stretch: Stretch, id: str) -> list[str]:
+    """The layers in which a stretch names a character."""
+    return [layer for layer in CAST_LAYERS if id in getattr(stretch, layer)]
+
+
+def _repoint(stretch: Stretch, old: str, new: str) -> Stretch:
+    """Put one character in the place of another, who then does not speak to themselves."""
+    if not _list_layers(stretch, old):
+        return stretch
+    characters, addressees = (
+        _join([new if id == old else id for id in ids])
+        for ids in (stretch.characters, stretch.addressees)
+    )
+    addressees = [id for id in addressees if not (id == new and id in characters)]
+    return replace(stretch, characters=characters, addressees=addressees)
+
+
 class AddCharacter(Edit):
     kind: Literal["add_character"]
     name: str
@@ -97,16 +117,6 @@ class Merge(Edit):
     id: str
     into: str
 
-    def _repoint(self, stretch: Stretch) -> Stretch:
-        if self.id not in (*stretch.characters, *stretch.addressees):
-            return stretch
-        characters, addressees = (
-            _join([self.into if id == self.id else id for id in ids])
-            for ids in (stretch.characters, stretch.addressees)
-        )
-        addressees = [id for id in addressees if not (id == self.into and id in characters)]
-        return replace(stretch, characters=characters, addressees=addressees)
-
     def apply(self, record: Record, words: Words) -> Outcome:
         gone, kept = find_character(record, self.id), find_character(record, self.into)
         if gone is kept:
@@ -120,7 +130,57 @@ class Merge(Edit):
             manual=True,
         )
         cast = [merged if c is kept else c for c in record.cast or () if c is not gone]
-        stretches = list(map(self._repoint, record.stretches or ()))
+        stretches = [_repoint(s, self.id, self.into) for s in record.stretches or ()]
+        return Outcome(replace(record, cast=cast, stretches=stretches))
+
+
+class Split(Edit):
+    """From `start` on, the character `id` is the one called `name`, who may be new.
+
+    What moves counts as set by hand. The text calls both the same, so a model would move it back.
+    """
+
+    kind: Literal["split"]
+    id: str
+    start: NonNegativeInt
+    name: str
+
+    def apply(self, record: Record, words: Words) -> Outcome:
+        first = find_character(record, self.id)
+        record, second = with_character(record, self.name)
+        if second is first:
+            raise EditError("The second character needs another name.")
+        stretches = [
+            by_hand(_repoint(s, first.id, second.id), *layers)
+            if s.start_char >= self.start and (layers := _list_layers(s, first.id))
+            else s
+            for s in record.stretches or ()
+        ]
+        if stretches == (record.stretches or []):
+            raise EditError(f"“{first.name}” neither speaks nor is addressed from there on.")
+        second = replace(second, gender=second.gender or first.gender)
+        return Outcome(_update(replace(record, stretches=stretches), first, second))
+
+
+class DeleteCharacter(Edit):
+    """The entry `id` is no person. Who speaks in its place is open again, unless it is checked."""
+
+    kind: Literal["delete_character"]
+    id: str
+
+    def _release(self, record: Record, stretch: Stretch) -> Stretch:
+        if not (layers := _list_layers(stretch, self.id)):
+            return stretch
+        left = {n: [id for id in getattr(stretch, n) if id != self.id] for n in layers}
+        opened = [] if record.is_checked(stretch) else [n for n in layers if not left[n]]
+        manual = tuple(name for name in list_manual(stretch) if name not in opened)
+        score = 0.0 if CHARACTERS in opened else stretch.character_score
+        return replace(stretch, manual=manual, character_score=score, **left)  # type: ignore[arg-type]
+
+    def apply(self, record: Record, words: Words) -> Outcome:
+        gone = find_character(record, self.id)
+        cast = [character for character in record.cast or () if character is not gone]
+        stretches = [self._release(record, stretch) for stretch in record.stretches or ()]
         return Outcome(replace(record, cast=cast, stretches=stretches))
 
 

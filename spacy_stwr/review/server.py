@@ -17,7 +17,7 @@ from spacy_stwr.errors import OutputError, StwrError
 from spacy_stwr.formats import write_stream
 from spacy_stwr.formats.registry import XLSX
 from spacy_stwr.review.session import Request, Session, StaleError
-from spacy_stwr.review.view import DOWNLOADS, View
+from spacy_stwr.review.view import DOWNLOADS, View, summarize
 
 HOST = "127.0.0.1"
 MAX_REQUEST_BYTES = 100_000
@@ -87,8 +87,8 @@ def build_app(session: Session, host: str, token: str) -> Flask:
         with lock:
             index = document()
             session.drafts[index].prepare()
-            titles = [str(record.meta.get("title") or record.id) for record in session.records]
-            return view(index).page(titles=titles, number=index + 1, file=session.file.path.name)
+            texts = list(map(summarize, session.records))
+            return view(index).page(texts=texts, number=index + 1, file=session.file.path.name)
 
     @app.get("/revision")
     def revision() -> dict[str, int]:

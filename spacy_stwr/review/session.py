@@ -36,6 +36,8 @@ class Request(BaseModel):
         | cast_edits.Rename
         | cast_edits.SetGender
         | cast_edits.Merge
+        | cast_edits.Split
+        | cast_edits.DeleteCharacter
         | cast_edits.GiveName
         | checking.Check,
         Field(discriminator="kind"),

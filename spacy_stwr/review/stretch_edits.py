@@ -10,7 +10,9 @@ from spacy_stwr.german.words import Words
 from spacy_stwr.review.cast_edits import find_character, with_character
 from spacy_stwr.review.edits import Edit, EditError, Outcome
 from spacy_stwr.schema import (
+    ADDRESSEES,
     CAST_LAYERS,
+    CHARACTERS,
     FREE_INDIRECT,
     MEDIA,
     MEDIUM,
@@ -153,6 +155,20 @@ class MoveEdges(_Change):
         return _with_edges(stretch, *_to_words(words, first + self.start, last + self.end))
 
 
+def _with_people(stretch: Stretch, layer: str, ids: list[str]) -> Stretch:
+    """Someone who changes sides swaps places with those whom they replace."""
+    opposite = ADDRESSEES if layer == CHARACTERS else CHARACTERS
+    replaced = [id for id in getattr(stretch, layer) if id not in ids]
+    staying = [id for id in getattr(stretch, opposite) if id not in ids]
+    changed = by_hand(stretch, layer, **{layer: ids})
+    if staying == getattr(stretch, opposite):
+        return changed
+    if replaced:
+        return by_hand(changed, opposite, **{opposite: list(dict.fromkeys(staying + replaced))})
+    # With nobody to swap with, a speaker who is made the addressee does speak to themselves.
+    return replace(changed, addressees=staying) if layer == CHARACTERS else changed
+
+
 class SetPeople(_Change):
     """Set who speaks or is addressed: characters by id, and one more by a name that may be new."""
 
@@ -167,4 +183,4 @@ class SetPeople(_Change):
             record, named = with_character(record, self.name)
             people.append(named)
         ids = list(dict.fromkeys(character.id for character in people))
-        return _put(record, stretch, by_hand(stretch, self.layer, **{self.layer: ids}))
+        return _put(record, stretch, _with_people(stretch, self.layer, ids))

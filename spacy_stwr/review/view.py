@@ -1,6 +1,6 @@
 """A draft as the browser gets it: once as a page, and after each edit as what has changed."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import asdict
 from itertools import count
 from typing import Any
@@ -16,11 +16,13 @@ from spacy_stwr.german.counting import find_word_starts
 from spacy_stwr.review.checking import find_doubts
 from spacy_stwr.review.draft import Draft, Version
 from spacy_stwr.review.session import last_edit
-from spacy_stwr.schema import MEDIA, Extent, Stretch
+from spacy_stwr.schema import CAST_LAYERS, MEDIA, Extent, Record, Stretch
 
 # By the name in its link: each download's format and suffix.
 DOWNLOADS = {name: (name, entry.suffixes[0]) for name, entry in OUTPUT_FORMATS.items()}
 DOWNLOADS["script.xlsx"] = ("script", ".script.xlsx")
+# A table's columns that may hold a text's title, and how much of a text stands in for one.
+_TITLES, _OPENING = ("title", "titel", "headline", "überschrift"), 60
 
 Numbered = tuple[int, Stretch, int]
 
@@ -45,6 +47,38 @@ def _touches(extents: list[Extent], start: int, end: int) -> bool:
     return any(first < end and start < last for first, last in extents)
 
 
+def _list_others(
+    removed: list[Numbered], added: list[Numbered], place: Extent | None
+) -> list[tuple[Any, ...]]:
+    """The stretches apart from the edited one whose people have changed.
+
+    Each is its index, and the ids of its earlier characters and addressees.
+    """
+
+    def people(stretch: Stretch) -> list[list[str]]:
+        return [getattr(stretch, layer) for layer in CAST_LAYERS]
+
+    earlier = {stretch.place: people(stretch) for _, stretch, _ in removed}
+    return [
+        (index, *earlier[s.place])
+        for index, s, _ in added
+        if s.extent != place and earlier.get(s.place, people(s)) != people(s)
+    ]
+
+
+def summarize(record: Record) -> dict[str, Any]:
+    """A document in the list of all: its title or else its first words, and the checked share."""
+    meta = {key.casefold(): value for key, value in record.meta.items()}
+    title = next(filter(None, map(meta.get, _TITLES)), None)
+    opening = " ".join(record.text[:_OPENING].split()) + "…" * (len(record.text) > _OPENING)
+    checked = sum(end - start for start, end in record.checked or ())
+    return {
+        "title": str(title or record.id),
+        "opening": "" if title else opening,
+        "checked": checked / max(len(record.text), 1),
+    }
+
+
 class View:
     def __init__(self, draft: Draft) -> None:
         self._draft = draft
@@ -53,12 +87,19 @@ class View:
 
     def _state(self) -> dict[str, Any]:
         record, levels, _ = self._draft.version
+
+        def name_step(versions: Sequence[Version]) -> str | None:
+            """What going to the last of these would change."""
+            if not versions:
+                return None
+            return "text" if versions[-1].record.cast is record.cast else "cast"
+
         return {
             "revision": self._draft.revision,
             "checked": record.checked,
             "doubts": find_doubts(record, levels),
-            "undo": bool(self._draft.earlier),
-            "redo": bool(self._draft.later),
+            "undo": name_step(self._draft.earlier),
+            "redo": name_step(self._draft.later),
         }
 
     def page(self, **values: Any) -> str:
@@ -90,10 +131,12 @@ class View:
         changed = [extent for marks in _marks(removed) ^ _marks(added) for extent in marks[2:]]
         cast = now.record.cast
         was_undone = bool(self._draft.later) and self._draft.later[-1] is before
+        place = before.place if was_undone else now.place
         return self._state() | {
             "removed": [index for index, _, _ in removed],
             "added": [(i, to_values(s, level, self._word_starts)) for i, s, level in added],
             "blocks": self._redraw(changed),
             "cast": None if cast is before.record.cast else list(map(asdict, cast or ())),
-            "place": before.place if was_undone else now.place,
+            "place": place,
+            "others": _list_others(removed, added, place),
         }

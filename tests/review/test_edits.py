@@ -62,6 +62,9 @@ def test_type_medium_and_deletion(session):
         ("add_character", {"name": "a\0"}, "control"),
         ("merge", {"id": "lene", "into": "lene"}, "two different"),
         ("name", {"id": "lene", "name": "Baron", "to": "botho"}, "not called"),
+        ("split", {"id": "lene", "start": 0, "name": "lene"}, "another name"),
+        ("split", {"id": "doerr", "start": 0, "name": "Suse"}, "neither speaks"),
+        ("delete_character", {"id": "effi"}, "no character"),
         ("check", {"start": 0, "end": 10**6}, "no passage"),
         ("undo", {}, "nothing to undo"),
     ],
@@ -123,6 +126,42 @@ def test_merging_keeps_every_name_and_speech(session):
     assert [(c.id, c.name) for c in record.cast] == [("lene", "Lene"), ("doerr", "Suselchen")]
     assert record.cast[0].names == ["Lene", "Botho", "Baron"]
     assert {(*s.characters, *s.addressees) for s in record.stretches} == {("lene",)}
+
+
+def test_a_split_holds_against_the_model(session):
+    record = edit(session, "split", id="lene", start=TEXT.index("Zwei"), name="Käthe")
+    assert [s.addressees for s in record.stretches] == [["lene"]] * 3 + [["kaethe"]] * 3
+    assert [s.manual for s in record.stretches] == [()] * 3 + [("addressees",)] * 3
+    assert record.cast[-1].gender == "female"
+    edit(session, "split", id="botho", start=TEXT.index("»Nein"), name="Frau Dörr")
+    assert speakers(edit(session, "confirm", index=0)) == "botho" + " doerr" * 5
+
+
+def test_the_speeches_of_a_deleted_entry_are_the_first_doubts(session):
+    for index in (0, 5):
+        edit(session, "people", index=index, layer="characters", ids=["doerr"])
+    edit(session, "check", **over("»Bleib doch!«"))
+    record = edit(session, "delete_character", id="doerr")
+    assert [c.id for c in record.cast] == ["botho", "lene"]
+    assert [(s.characters, s.is_given("characters")) for s in record.stretches[::5]] == [
+        ([], True),
+        ([], False),
+    ]
+    assert find_doubts(*session.drafts[0].version[:2])["characters"][0] == 5
+
+
+@pytest.mark.parametrize(
+    ("layer", "ids", "people"),
+    [
+        ("characters", ["lene"], (["lene"], ["botho"])),
+        ("characters", ["botho", "lene"], (["botho", "lene"], [])),
+        ("addressees", ["botho"], (["lene"], ["botho"])),
+        ("addressees", ["doerr"], (["botho"], ["doerr"])),
+    ],
+)
+def test_someone_who_changes_sides_swaps_places(session, layer, ids, people):
+    stretch = edit(session, "people", index=0, layer=layer, ids=ids).stretches[0]
+    assert (stretch.characters, stretch.addressees) == people
 
 
 def test_a_name_moves_to_another_character_or_to_a_new_one(session):

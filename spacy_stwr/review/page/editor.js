@@ -1,26 +1,10 @@
-// The editor at the foot of the page, its keys, and the way from one doubtful place to the next.
+// The editor at the foot of the page, its edits, and the way from one doubtful place to the next.
 
 const editor = one("#editor");
 const skipped = new Set();
 const order = () => one("[name=order]:checked").value;
-let selected = null; // The selected words: their range, and that of their paragraphs.
-
-function readSelection() {
-  const parts = [...listSelected()].filter(([paragraph]) => paragraph.dataset.at);
-  if (!parts.length) return null;
-  const [[first, opening], [last, closing]] = [parts[0], parts.at(-1)];
-  const offsetOf = (paragraph, node, index) => {
-    const before = new Range();
-    before.setStart(paragraph, 0);
-    before.setEnd(node, index);
-    return +paragraph.dataset.at + lengthOf(before.toString());
-  };
-  return {
-    start: offsetOf(first, opening.startContainer, opening.startOffset),
-    end: offsetOf(last, closing.endContainer, closing.endOffset),
-    paragraphs: [+first.dataset.at, +last.dataset.at + lengthOf(last.textContent)],
-  };
-}
+let selected = null;
+let heldAt = null; // The confirmed stretch at which the page waits, because others have changed.
 
 function describeSureness() {
   const [layer, score] =
@@ -32,7 +16,7 @@ function describeSureness() {
 function drawEditor() {
   const pane = selected ? "selection" : current ? "stretch" : "idle";
   for (const each of all(".pane")) each.hidden = each.id !== pane;
-  one("#confirm span").textContent = current ? "Confirm" : "Start";
+  one("#confirm span").textContent = heldAt ? "Go on" : current ? "Confirm" : "Start";
   one("#sureness").value = current ? describeSureness() : "";
   one("#undo").disabled = !state.undo;
   one("#redo").disabled = !state.redo;
@@ -50,121 +34,108 @@ function drawEditor() {
 
 // The next stretch in the text, or the least sure one that is shown and has not been skipped.
 function goOn() {
-  if (order() === "text") return step(1) || tell("This is the last stretch that is shown.");
+  const end = (message) => say(message, ...offerNextText());
+  if (order() === "text") return step(1) || end("This is the last stretch that is shown.");
   const left = state.doubts[order()].map((index) => stretches[index]).filter((s) => s.shown);
   if (left.every((stretch) => skipped.has(stretch))) skipped.clear();
   const next = left.find((stretch) => !skipped.has(stretch));
   if (next) choose(next);
-  else tell("Nothing doubtful is left among the stretches that are shown.");
+  else end("Nothing doubtful is left among the stretches that are shown.");
+}
+
+async function confirmAndGoOn() {
+  if (heldAt !== current) {
+    await send({ kind: "confirm", index: current.index });
+    if (othersChanged.size && current) {
+      heldAt = current;
+      dropTypedAhead();
+      return drawEditor();
+    }
+  }
+  heldAt = null;
+  clearReport();
+  leaveMark(goOn);
+}
+
+function liftFilters(stretch) {
+  for (const box of all("[type=checkbox]", filters)) box.checked = true;
+  if (one("#score")) one("#score").value = 0;
+  chosen.clear();
+  refresh();
+  report();
+  choose(stretch);
 }
 
 // Send an edit, and go to the changed stretch that best fits its place.
 async function sendAndFollow(edit) {
-  const changed = (await send(edit)).filter((stretch) => stretch.shown);
+  const changed = await send(edit);
   if (!state.place) return;
   const [start, end] = state.place;
   const misfit = (stretch) => Math.abs(stretch.start - start) + Math.abs(stretch.end - end);
   const inside = changed.filter((stretch) => stretch.start < end && start < stretch.end);
   const [best] = inside.sort((a, b) => misfit(a) - misfit(b));
-  choose(best ?? null);
-  const isOutOfSight = end < offsetAt(topOfText()) || start > offsetAt(bottomOfText());
-  if (!best && isOutOfSight) goToOffset(start);
+  choose(best?.shown ? best : null);
+  if (best?.shown) return;
+  const [from, to] = rangeInSight();
+  if (end < from || start > to) goToOffset(start);
+  if (!best) return;
+  dropTypedAhead();
+  const lift = offer("Show all", () => act(() => liftFilters(best)));
+  report(`${quoteStretch(best)} is saved, but the filters hide it.`, lift);
 }
 
-const change = (kind, values) =>
-  current && sendAndFollow({ kind, index: current.index, ...values });
+const change = (kind, values) => sendAndFollow({ kind, index: current.index, ...values });
 
 // In text order, the stretch after the deleted one is the next to look at.
 async function remove() {
-  if (!current) return;
-  const { index } = current;
+  const [{ index, start }, words] = [current, quoteStretch(current)];
   await send({ kind: "delete", index });
   const next = stretches.slice(index).find((stretch) => stretch.shown);
-  choose((order() === "text" && next) || null);
+  leaveMark(() => choose((order() === "text" && next) || null), start);
+  report(`Deleted ${words}.`);
 }
 
-// What each key does, given the words that were selected when it was pressed.
-const actions = {
-  Enter: async () => {
-    if (current && !isInSight(current)) return choose(current); // Nothing is confirmed unseen.
-    if (current) await send({ kind: "confirm", index: current.index });
-    goOn();
-  },
-  n: () => (skipped.add(current), goOn()),
-  j: keys.j,
-  k: keys.k,
-  c: () => current && openPicker("characters"),
-  a: () => current && openPicker("addressees"),
-  e: (words) =>
-    words
-      ? change("edges", { start: words.start, end: words.end })
-      : tell("Select the words first."),
-  x: (words) => toggleChecked(...(words?.paragraphs ?? findChapter())),
-  Delete: remove,
-  Backspace: remove,
-  "?": () => one("#help").showModal(),
-};
-for (const type of types) {
-  actions[type[0]] = (words) =>
-    words
-      ? sendAndFollow({ kind: "add", type, start: words.start, end: words.end })
-      : change("type", { type });
-}
-for (const { value: medium } of all("[name=medium]"))
-  actions[medium[0]] = () => change("medium", { medium });
-
-function perform(action) {
-  const words = selected;
-  act(async () => {
-    await action(words);
-    if (words) getSelection().removeAllRanges();
-  });
+// Undo or redo. A change to the cast has no place in the text to go to, so it is named.
+async function travel(kind) {
+  if (!state[kind]) return;
+  const spellOut = (c) => JSON.stringify([c.name, c.names, c.descriptions, c.gender, c.narrator]);
+  const before = book.cast;
+  await sendAndFollow({ kind });
+  const lacking = (cast, other) => {
+    const known = new Set(other.map(spellOut));
+    return cast.filter((each) => !known.has(spellOut(each)));
+  };
+  const changed = [...lacking(book.cast, before), ...lacking(before, book.cast)];
+  const names = [...new Set(changed.map(({ name }) => `“${name}”`))].join(" and ");
+  if (names) report(`${kind === "undo" ? "Undid" : "Redid"} the change to ${names}.`);
+  return changed;
 }
 
-const undo = () => state.undo && sendAndFollow({ kind: "undo" });
-const redo = () => state.redo && sendAndFollow({ kind: "redo" });
-
-function findAction(event) {
-  const { key, code, shiftKey, altKey } = event;
-  if (event.ctrlKey || event.metaKey)
-    return { z: shiftKey ? redo : undo, y: redo }[key.toLowerCase()];
-  const direction = { ArrowLeft: -1, ArrowRight: 1 }[key];
-  if (direction && shiftKey && !selected)
-    return () => change("nudge", { [altKey ? "start" : "end"]: direction });
-  if (altKey || (key === "Enter" && event.target.matches("a, button"))) return null;
-  // By the key's place, since Shift and the layout change what it writes.
-  const digit = /^(?:Digit|Numpad)(\d)$/.exec(code)?.[1];
-  if (digit) return () => pressDigit(+digit, shiftKey ? "addressees" : "characters");
-  return Object.hasOwn(actions, key) && actions[key];
-}
+const undo = () => travel("undo");
+const redo = () => travel("redo");
 
 filters.elements.colouring.value = "character";
-keys.j = keys.k = () => {}; // Here they wait their turn among the edits.
-addEventListener("keydown", (event) => {
-  const action = !isTyping(event) && findAction(event);
-  if (!action) return;
-  event.preventDefault();
-  if (event.repeat && waiting) return;
-  selected = readSelection();
-  perform(action);
-});
-// A press on a button must leave the selection and the focus in the text.
-editor.addEventListener(
-  "mousedown",
-  (event) => event.target.closest("button") && event.preventDefault(),
-);
-for (const button of all("[data-key]"))
-  button.addEventListener("click", () => perform(actions[button.dataset.key]));
-one("#undo").addEventListener("click", () => act(undo));
-one("#redo").addEventListener("click", () => act(redo));
+// A row of buttons that is wider than the window shows that it goes on.
+for (const row of all(".pane .row")) {
+  const draw = () =>
+    row.classList.toggle("goes-on", boxOf(row.lastElementChild).right > boxOf(row).right + 4);
+  row.addEventListener("scroll", draw);
+  new ResizeObserver(draw).observe(row);
+}
 one("#actions .switch").addEventListener("input", drawEditor);
 document.addEventListener("selectionchange", () => {
   const before = selected;
   selected = readSelection();
   if (before || selected) drawEditor();
 });
-when("chosen", drawEditor);
-when("filtered", drawEditor);
+when("chosen", () => {
+  if (heldAt !== current) heldAt = null;
+  drawEditor();
+});
+when("filtered", () => {
+  heldAt = null;
+  drawEditor();
+});
 when("opened", () => {
   const stretch = stretches.find(({ start }) => start >= state.resume);
   if (state.resume && stretch?.start === state.resume && stretch.shown) choose(stretch);

@@ -11,7 +11,7 @@ const notice = one("#notice");
 
 function tell(message, { reload = false } = {}) {
   // An open dialog makes all the rest of the page deaf to clicks.
-  (one("dialog[open]") ?? document.body).append(notice);
+  (all("dialog[open]").at(-1) ?? document.body).append(notice);
   one("span", notice).textContent = message;
   one("button", notice).textContent = reload ? "Reload" : "Close";
   one("button", notice).onclick = () => (reload ? location.reload() : notice.hidePopover());
@@ -51,21 +51,9 @@ function takeStretches({ removed, added }) {
   return added.map(([index]) => stretches[index]);
 }
 
-// Turns that an edit has given to someone else must not pass unnoticed.
-function flash(mended) {
-  const [from, to] = [offsetAt(topOfText()), offsetAt(bottomOfText())];
-  const glow = ["var(--colour)", "transparent"].map((colour) => `0 0 0 2px ${colour}`);
-  for (const { elements } of mended.filter(({ start, end }) => start < to && from < end)) {
-    for (const element of elements)
-      element.animate({ boxShadow: glow }, { duration: 1800, easing: "ease-in" });
-  }
-}
-
 function show(changes) {
   const place = offsetAt(topOfText());
-  const speakers = new Map(
-    changes.removed.map((n) => [stretches[n], `${stretches[n].characters}`]),
-  );
+  const earlierCast = book.byId;
   state = changes;
   book.cast = changes.cast ?? book.cast;
   const changed = takeStretches(changes);
@@ -75,7 +63,7 @@ function show(changes) {
   refresh();
   // The browser keeps the text still by its elements, and cannot where these are new.
   if (blocks.indexOf(lastFrom(blocks, place)) in changes.blocks) goToOffset(place);
-  flash(changed.filter((s) => s !== current && speakers.get(s) !== `${s.characters}`));
+  noteOthers(changes.others, earlierCast);
   return changed;
 }
 
@@ -100,18 +88,23 @@ async function send(edit) {
   return changed;
 }
 
-// Actions run one after another, so that quick typing loses no key. Those that were typed after
-// one that fails are dropped, since they were meant for what it would have led to.
+// Actions run one after another, so that quick typing loses no key. When one fails or stops short,
+// those that were typed after it are dropped, since they were meant for what it would have led to.
 let queue = Promise.resolve();
-let [waiting, failures] = [0, 0];
+let [waiting, stops] = [0, 0];
+let revisionSeen = 0; // What the page showed when the running action was asked for.
+const dropTypedAhead = () => stops++;
 
 function act(action) {
-  const before = failures;
+  const [before, { revision }] = [stops, state];
   waiting++;
   queue = queue
-    .then(() => failures === before && action())
+    .then(() => {
+      revisionSeen = revision;
+      return stops === before && action();
+    })
     .catch((error) => {
-      failures++;
+      dropTypedAhead();
       tell(error.message, { reload: error.status === 409 });
     })
     .finally(() => waiting--);
@@ -135,8 +128,3 @@ async function watch() {
 
 setInterval(watch, 2000);
 addEventListener("beforeunload", (event) => waiting && event.preventDefault());
-one("#documents")?.addEventListener("change", ({ target }) => {
-  const other = new URLSearchParams(parameters);
-  other.set("document", target.value);
-  location.href = `?${other}`;
-});

@@ -1,8 +1,9 @@
 // The characters of the scene, each with a digit. One who stays in the scene keeps theirs.
 
 const SCENE = 3000; // How many characters of text a scene reaches to either side.
+const seatBox = one("#people");
 const seats = Array(9).fill(null);
-let seatedAt = 0;
+let seatedAt = { start: 0, end: 0 };
 
 // The ids of those who speak, are addressed or are named near a stretch, the nearest first.
 function findScene(stretch) {
@@ -33,12 +34,17 @@ function findScene(stretch) {
   return [...distances.keys()].sort((a, b) => distances.get(a) - distances.get(b));
 }
 
+// While a stretch is marked, no digit changes its meaning, even if the stretch's edges move.
 function seatScene(stretch) {
   const scene = findScene(stretch).slice(0, seats.length);
-  const isNew = Math.abs(stretch.start - seatedAt) > 2 * SCENE;
-  seatedAt = stretch.start;
-  seats.forEach((id, seat) => (isNew || !scene.includes(id)) && (seats[seat] = null));
-  for (const id of scene) if (!seats.includes(id)) seats[seats.indexOf(null)] = id;
+  const isSame = stretch.start < seatedAt.end && seatedAt.start < stretch.end;
+  const isNear = Math.abs(stretch.start - seatedAt.start) <= 2 * SCENE;
+  const stays = (id) => (isSame ? book.byId.has(id) : isNear && scene.includes(id));
+  seatedAt = { start: stretch.start, end: stretch.end };
+  seats.forEach((id, seat) => stays(id) || (seats[seat] = null));
+  for (const id of scene) {
+    if (!seats.includes(id) && seats.includes(null)) seats[seats.indexOf(null)] = id;
+  }
 }
 
 function setPeople(layer, ids, name) {
@@ -55,38 +61,69 @@ function makeSeat(digit, id) {
       ...content,
     );
     button.ariaPressed = id ? current[layer].includes(id) : !current[layer].length;
-    button.addEventListener("click", () => act(() => setPeople(layer, id ? [id] : [])));
+    button.addEventListener("click", () => perform(onMark(() => setPeople(layer, id ? [id] : []))));
     return button;
   };
+  const hint = (held) => (digit === null ? "" : ` (${held}${digit})`);
   return make(
     "span",
     { className: "seat", style: `--colour: ${colour}` },
     half(
       "characters",
-      `${id ? name : "unknown"} (${digit})`,
-      make("kbd", {}, digit),
+      `${id ? name : "unknown"}${hint("")}`,
+      digit === null ? "" : make("kbd", {}, digit),
       make("span", {}, name),
     ),
-    half("addressees", `to ${name} (Shift+${digit})`, "to"),
+    half("addressees", `to ${name}${hint("Shift+")}`, "to"),
   );
+}
+
+// The seats that are scrolled out of their box.
+function listCovered() {
+  const { top, bottom } = boxOf(seatBox);
+  return all(".seat", seatBox).filter((seat) => {
+    const middle = (boxOf(seat).top + boxOf(seat).bottom) / 2;
+    return middle < top || middle > bottom;
+  });
+}
+
+const isAtLastSeat = () => seatBox.scrollTop + seatBox.clientHeight >= seatBox.scrollHeight - 4;
+
+function drawMore() {
+  one("#more").hidden = true; // Without the button, all may fit.
+  one("#more").hidden = !listCovered().length;
+  labelMore();
+}
+
+function labelMore() {
+  one("#more").textContent = `+${listCovered().length}\n${isAtLastSeat() ? "▴" : "▾"}`;
 }
 
 function drawScene() {
   seatScene(current);
-  const row = one("#people");
-  row.replaceChildren(
+  const { scrollTop } = seatBox;
+  // Someone who is chosen when all digits are taken goes without one.
+  const standing = new Set([...current.characters, ...current.addressees]);
+  for (const id of seats) standing.delete(id);
+  seatBox.replaceChildren(
     ...seats.flatMap((id, seat) => (id ? [makeSeat(seat + 1, id)] : [])),
+    ...[...standing].map((id) => makeSeat(null, id)),
     makeSeat(0, null),
   );
-  const pressed = one(".characters[aria-pressed=true]", row)?.parentElement;
-  if (pressed)
-    row.scrollBy(
-      boxOf(pressed).right - boxOf(row).right,
-      boxOf(pressed).bottom - boxOf(row).bottom,
-    );
+  drawMore();
+  seatBox.scrollTop = scrollTop;
+  const pressed = one(".characters[aria-pressed=true]", seatBox)?.parentElement;
+  if (listCovered().includes(pressed))
+    seatBox.scrollBy(0, boxOf(pressed).bottom - boxOf(seatBox).bottom);
 }
 
 function pressDigit(digit, layer) {
   const id = seats[digit - 1];
   return (id || !digit) && setPeople(layer, id ? [id] : []);
 }
+
+seatBox.addEventListener("scroll", labelMore);
+addEventListener("resize", drawMore);
+one("#more").addEventListener("click", () => {
+  seatBox.scrollTop = isAtLastSeat() ? 0 : seatBox.scrollTop + seatBox.clientHeight + 4;
+});
