@@ -18,13 +18,13 @@ def speakers(page):
 
 
 def test_those_who_never_speak_are_hidden_but_can_be_found(dialog):
-    assert dialog.texts("#members option") == ["Botho · 6"]
+    assert dialog.texts("#members option") == ["Botho · 5"]
     dialog.type("mädch")
     assert dialog.texts("#members option") == ["Lene · 0"]
     assert dialog.run("one('#rename input').value") == "Lene"
     dialog.fill("#find-member", " ")
     dialog.click("#silent")
-    assert dialog.texts("#members option") == ["Botho · 6", "Lene · 0", "Frau Dörr · 0"]
+    assert dialog.texts("#members option") == ["Botho · 5", "Lene · 0", "Frau Dörr · 0"]
 
 
 @pytest.mark.parametrize(("place", "kept"), [("the marked “»Warum nicht?«”", 2), ("Zwei (3", 3)])
@@ -45,7 +45,7 @@ def test_an_entry_is_deleted_and_comes_back_with_undo(dialog):
     assert (speakers(dialog), len(dialog.saved().cast)) == ([""] * 6, 2)
     assert dialog.report() == "Deleted “Botho”. 6 stretches changed."
     dialog.click("#cast-undo")
-    assert (speakers(dialog), dialog.texts("#members :checked")) == (["botho"] * 6, ["Botho · 6"])
+    assert (speakers(dialog), dialog.texts("#members :checked")) == (["botho"] * 6, ["Botho · 5"])
     dialog.press("Control+y")
     assert dialog.report() == "Redid the change to “Botho”. 6 stretches changed."
 

@@ -107,6 +107,7 @@ def test_a_chapter_that_was_not_on_the_screen_is_checked_only_on_request(page):
     page.start(far_apart())
     page.press("x")
     assert page.report().endswith("“Eins” has 1 stretch that you have not had on the screen.")
+    page.keys("j x")  # The question lapses when the mark moves.
     assert page.edits() == 0
     page.click("#check-anyway")
     assert page.run("one('nav input').checked")

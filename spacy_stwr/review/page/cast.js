@@ -7,21 +7,24 @@ const byName = (a, b) => a.name.localeCompare(b.name, "de");
 const isNamedIn = (stretch, id) => [...stretch.characters, ...stretch.addressees].includes(id);
 let pendingCastEdit = null;
 
-// Those who never speak are listed only on request, or when a search finds them.
+// Those without direct speech are listed only on request, or when a search finds them.
 function drawMembers(id) {
   const spoken = new Map();
-  for (const { characters } of stretches)
+  for (const { characters } of stretches.filter(isSpeech))
     for (const each of characters) spoken.set(each, (spoken.get(each) ?? 0) + 1);
-  const [typed, showsAll] = [one("#find-member").value.trim(), one("#silent").checked];
+  const typed = one("#find-member").value.trim();
+  const showsAll = one("#silent").checked || !spoken.size;
   const listed = typed
     ? searchCast(typed)
     : book.cast.filter((each) => showsAll || spoken.has(each.id) || each.id === id);
   members.replaceChildren(
-    ...listed.map((each) => new Option(`${each.name} · ${count(spoken.get(each.id) ?? 0)}`, each.id)),
+    ...listed.map(
+      (each) => new Option(`${each.name} · ${count(spoken.get(each.id) ?? 0)}`, each.id),
+    ),
   );
   members.value = listed.some((each) => each.id === id) ? id : listed[0]?.id;
   const silent = book.cast.filter((each) => !spoken.has(each.id)).length;
-  one("#silent + span").textContent = `show those who never speak (${count(silent)})`;
+  one("#silent + span").textContent = `show those without direct speech (${count(silent)})`;
   one("#cast-undo").disabled = state.undo !== "cast";
   one("#cast-redo").disabled = state.redo !== "cast";
   drawMember();
@@ -151,7 +154,8 @@ for (const [id, toEdit] of Object.entries(castForms)) {
 }
 members.addEventListener("change", drawMember);
 castEditor.addEventListener("input", drawHints);
-for (const id of ["#find-member", "#silent"]) one(id).addEventListener("input", () => drawMembers());
+for (const id of ["#find-member", "#silent"])
+  one(id).addEventListener("input", () => drawMembers());
 one("#gender").addEventListener("change", ({ target }) =>
   editCast({ kind: "gender", id: members.value, gender: target.value || null }),
 );

@@ -24,10 +24,9 @@ function drawTexts(share) {
   texts.forEach((text, index) => {
     const progress = isDone(text) ? "✓" : percent(text.checked);
     const label = `${index + 1}. ${progress} · ${text.title}${text.opening && `: ${text.opening}`}`;
-    const option = textList.options[index] ?? textList.appendChild(new Option());
+    const option = textList.options[index];
     if (option.textContent !== label) option.textContent = label;
   });
-  textList.selectedIndex = documentNumber - 1;
   one("#texts-done").value =
     `${count(texts.filter(isDone).length)} of ${count(texts.length)} texts checked`;
 }
@@ -59,7 +58,7 @@ if (textList) {
   one(".book").textContent = texts[documentNumber - 1].title;
   restoreSettings();
   textList.addEventListener("change", () => {
-    const number = textList.selectedIndex + 1;
+    const number = +textList.value;
     act(() => goToText(number));
   });
 }

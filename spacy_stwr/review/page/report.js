@@ -4,13 +4,19 @@ const reportLine = one("#report");
 const othersDialog = one("#others-changed");
 let othersChanged = new Map(); // By stretch: who spoke to whom before.
 let othersRevision = 0;
+let saidAt = null;
 
 const plural = (number) => `${count(number)} ${number === 1 ? "stretch" : "stretches"}`;
 const describePeople = (names, to) => `${names || "unknown"}${to && ` to ${to}`}`;
 const peopleOf = (stretch) => describePeople(namesOf(stretch), namesOf(stretch, "addressees"));
 
 function wordsOf({ elements }, most) {
-  const letters = [...elements.map((each) => each.textContent).join(" ").replace(/\s+/g, " ")];
+  const letters = [
+    ...elements
+      .map((each) => each.textContent)
+      .join(" ")
+      .replace(/\s+/g, " "),
+  ];
   return letters.slice(0, most).join("") + (letters.length > most ? "…" : "");
 }
 
@@ -20,12 +26,20 @@ function offer(text, onclick, key) {
   return make("button", { onclick }, key ? make("kbd", {}, key) : "", text);
 }
 
-// Say something, and offer some buttons.
+// Say something until the mark moves, and offer some buttons.
 function say(message, ...buttons) {
-  reportLine.replaceChildren(...(message ? [make("span", {}, message), ...buttons] : []));
+  const close = make(
+    "button",
+    { className: "plain", ariaLabel: "Close", onclick: clearReport },
+    "✕",
+  );
+  reportLine.replaceChildren(...(message ? [make("span", {}, message), ...buttons, close] : []));
+  saidAt = current;
 }
 
 const clearReport = () => say("");
+// The way to the other changed stretches stays while she visits them.
+when("chosen", () => current === saidAt || one("#show-others") || clearReport());
 
 // The same after an edit, with the number of other stretches that it has changed.
 function report(message = "", ...buttons) {
