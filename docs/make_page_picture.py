@@ -25,7 +25,7 @@ nlp = spacy_stwr.load()
 (doc,) = nlp.pipe(spacy_stwr.read(ROOT / "examples/erzaehlung.txt", nlp))
 doc._.stwr_meta["title"] = "Die Fähre"
 record = to_record(doc)
-number = next(n for n, span in enumerate(doc.spans["stwr"], 1) if span.text.startswith("»Wollen"))
+speech = next(span for span in doc.spans["stwr"] if span.text.startswith("»Wollen"))
 
 with TemporaryDirectory() as folder, closing(Browser(Path(folder, "profile"))) as browser:
     write_records([record], Path(folder, "page.html"))
@@ -37,5 +37,5 @@ with TemporaryDirectory() as folder, closing(Browser(Path(folder, "profile"))) a
     make_mender = load_built_in("compact").make_mender
     with serving(Session([record], ReviewFile(Path(folder, "gold.jsonl")), make_mender)) as link:
         browser.resize(1200, 700, scale=1.5)
-        browser.open(link, f"#s{number}")
+        browser.open(link, f"#{speech.label_}-{speech.start_char}-{speech.end_char}")
         (ROOT / "docs/review.png").write_bytes(browser.screenshot())

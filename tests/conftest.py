@@ -1,8 +1,10 @@
 import re
+from contextlib import closing
 from functools import cache
 
 import llm_server
 import pytest
+from firefox import Firefox
 from project import ROOT, tiny_crf, tiny_encoder, train
 
 import spacy_stwr
@@ -78,6 +80,13 @@ def tiny_crf_folder(tiny_bert, sample, tmp_path_factory):
         return train(tiny_crf(embeddings, folder, tiny_bert), sample, folder, {})
 
     return trained
+
+
+@pytest.fixture(scope="session")
+def firefox(tmp_path_factory):
+    """One Firefox for all tests, since it is slow to start."""
+    with closing(Firefox(tmp_path_factory.mktemp("firefox"))) as running:
+        yield running
 
 
 @pytest.fixture

@@ -61,7 +61,7 @@ def to_ranges(numbered: Iterable[tuple[int, Stretch, int]], *, offset: int = 0) 
     for (number, stretch, _), depth in zip(numbered, depths, strict=True):
         classes = stretch.type + (f" around{min(depth, 3)}" if depth else "")
         attributes = f'class="{escape(classes)}" data-s="{number}"'
-        first = f' id="s{number}" tabindex="0"'
+        first = f' id="s{number}" tabindex="-1"'
         ranges.add((stretch.start_char, stretch.end_char), attributes, first=first)
     for extent in dict.fromkeys(e for _, stretch, _ in numbered for e in list_mentions(stretch)):
         ranges.add(extent, f'data-m="{_name(extent, offset)}"')

@@ -39,7 +39,7 @@ def test_paragraphs_end_where_the_author_ended_them(text, paragraphs):
 def test_a_stretch_over_two_paragraphs_is_one_stop_for_the_keyboard():
     pieces = page(from_markup("[direct »Ja.\n\nNein.«]")).xpath("//main//p/span[@data-s=1]")
     assert [(piece.text, piece.get("tabindex")) for piece in pieces] == [
-        ("»Ja.", "0"),
+        ("»Ja.", "-1"),
         ("Nein.«", None),
     ]
 

@@ -1,7 +1,10 @@
-"""The page as a reader uses it, in headless Chromium."""
+"""The page as a reader uses it, in headless Chromium and partly in Firefox."""
+
+from itertools import pairwise
 
 import pytest
 from browser import Browser, needs_chromium
+from firefox import also_in_firefox
 from markup import from_markup
 
 from spacy_stwr.cast import Character
@@ -49,14 +52,22 @@ def path(tmp_path_factory):
 
 
 @pytest.fixture
-def page(browser, path):
+def page(request, path):
+    if getattr(request, "param", None) == "firefox":
+        firefox = request.getfixturevalue("firefox")
+        firefox.resize(1280, 800)
+        firefox.open(path)
+        yield firefox
+        assert firefox.errors() == []
+        return
+    browser = request.getfixturevalue("browser")
     browser.resize(1280, 800)
     browser.open(path)
     yield browser
     assert browser.reported("Runtime.exceptionThrown") == []
     assert "error" not in [log["entry"]["level"] for log in browser.reported("Log.entryAdded")]
     requests = browser.reported("Network.requestWillBeSent")
-    assert [request["request"]["url"] for request in requests] == [path.as_uri()]
+    assert [each["request"]["url"] for each in requests] == [path.as_uri()]
 
 
 @pytest.fixture
@@ -83,6 +94,23 @@ def lines(page):
 
 def card(page):
     return page.run("card.hidden ? null : card.innerText.split(/\\s+/).join(' ')")
+
+
+def travel(page, steps):
+    """Press Back (-1) or Forward (1)."""
+    page.run(f"new Promise((done) => (onpopstate = () => done(), history.go({steps})))")
+    page.settle()
+
+
+def whereabouts(page):
+    """All that tells the reader where she is."""
+    return page.run("""[one('.current')?.id, location.hash, one('#position').value,
+        one('#link').disabled, card.hidden, one('[aria-current]')?.textContent,
+        Math.round(boxOf(one('#place')).left)]""")
+
+
+def note(page):
+    return page.run("linkNote.hidden ? null : one('span', linkNote).textContent")
 
 
 def test_types_differ_by_line_and_the_outer_line_runs_lower(page):
@@ -123,6 +151,7 @@ def test_pointing_shows_all_that_is_known(page):
     assert (card(page), page.run("all('.cue, .pointed').length")) == (None, 0)
 
 
+@also_in_firefox
 def test_the_keyboard_reaches_the_stretches_that_are_shown(page):
     page.click("#types .indirect")
     page.run("one('#s1').focus()")
@@ -152,6 +181,7 @@ def test_the_page_colours_and_filters_by_character(page):
     assert page.run("all('.off').length") == 0
 
 
+@also_in_firefox
 def test_tab_and_the_steps_start_from_where_one_reads(page):
     page.run("goToElement(all('h2')[2])")
     page.settle()
@@ -177,13 +207,14 @@ def test_the_keyboard_reaches_the_panel_from_the_middle_and_comes_back(page):
     assert page.run("[document.activeElement.id, scrollY]") == ["s7", place]
 
 
+@also_in_firefox
 def test_a_stretch_has_a_link_and_keeps_its_mark(page, path):
     page.click("#s3")
     page.hover("#s4")
     assert (marked(page), card(page)) == ("3", "reported speech score 0.50")
     page.click("#link")
-    assert page.clipboard() == f"{path.as_uri()}#s3"
-    page.open(path, "#s7")
+    assert page.clipboard() == f"{path.as_uri()}#free_indirect-38-48"
+    page.open(path, page.run("hashOf(stretches[6])"))
     page.hover("#s7", 5)
     assert (marked(page), card(page)) == ("7", "direct")
 
@@ -195,6 +226,150 @@ def test_the_contents_and_the_strip_lead_to_a_place(page):
     page.click("#strip", 0.4, 0.9)
     assert page.run("one('[aria-current]').textContent") == "chapter 2"
     assert page.run("parseFloat(one('#place').style.left)") == pytest.approx(40, abs=1)
+
+
+@also_in_firefox
+def test_back_and_forward_undo_and_redo_each_jump(page):
+    page.click("#s3")
+    visited = [whereabouts(page)]
+    bar = page.run("stretches[6].start / data.length")
+    for where in [("nav li:nth-child(2) a",), ("#strip", bar, 0.1), ("#strip", 0.3, 0.9)]:
+        page.click(*where)
+        visited.append(whereabouts(page))
+    assert [each[0] for each in visited] == ["s3", None, "s7", None]
+    for steps, index in [(-1, 2), (-1, 1), (-1, 0), (2, 2), (1, 3)]:
+        travel(page, steps)
+        assert whereabouts(page) == visited[index]
+
+
+def test_back_returns_to_where_one_has_read_on_even_after_a_reload(page):
+    page.click("#s3")
+    page.run("goToElement(all('h2')[1])")
+    page.settle()
+    before = whereabouts(page)
+    page.click("#strip", 0.8, 0.9)
+    page.reload()
+    travel(page, -1)
+    assert whereabouts(page) == before
+
+
+def test_links_work_while_the_browser_refuses_more_addresses(page, path):
+    page.run("history.pushState = history.replaceState = () => { throw new Error('Too often') }")
+    page.click("#s3")
+    page.click("#link")
+    assert page.clipboard() == f"{path.as_uri()}#free_indirect-38-48"
+    page.click("nav li:nth-child(3) a")
+    assert page.run("one('[aria-current]').textContent") == "chapter 3"
+    page.run("delete history.replaceState")
+    page.wait_for("location.hash === contents[2].hash")
+
+
+def test_a_link_outlives_the_stretches_and_documents_before_it(browser, tmp_path):
+    def write(first, second):
+        write_records([from_markup(first, "a"), from_markup(second, "b")], tmp_path / "p.html")
+
+    write("[direct Ja.]", "[direct Nein.] [direct [reported Er log.]]")
+    browser.open(tmp_path / "p.html", "#s4")  # As earlier releases wrote their links.
+    link = browser.run("location.hash")
+    assert link == "#2-reported-6-13"
+    for second, found in [
+        ("Nein. [direct [reported Er log.]]", "reported"),
+        ("[direct Nein.] [indirect Er log.]", "indirect"),
+    ]:
+        write("[direct Ja,] [direct ja,] [direct gewiß.]", second)
+        browser.open(tmp_path / "p.html", link)
+        assert browser.run("[current.types[0], one('.current').innerText]") == [found, "Er log."]
+
+
+@pytest.mark.parametrize(
+    "control", ["#types .free_indirect", "[value=thought]", "#score", "#cast input"]
+)
+def test_a_link_to_a_hidden_stretch_says_so_and_offers_it(page, control):
+    page.click(control)
+    page.run("location.hash = '#free_indirect-38-48'")
+    page.settle()
+    assert (marked(page), note(page)) == (
+        None,
+        "The filters hide the stretch that this link leads to.",
+    )
+    page.click("#show-linked")
+    assert (marked(page), note(page)) == ("3", None)
+
+
+def test_a_link_to_a_stretch_that_is_gone_says_so_at_its_place(page, path):
+    start = page.run("stretches[6].start")
+    page.open(path, f"#direct-{start}-{start + 3}")
+    assert marked(page) is None
+    assert note(page).endswith("has been changed or deleted.")
+    assert box(page, "#link-note")[1] < box(page, "#s7")[0] < 700
+    page.press("j")
+    assert (marked(page), note(page)) == ("7", None)
+
+
+def test_a_link_to_nothing_says_so(page):
+    for link in (
+        "#s99",
+        "#direct-900000-900005",
+        "#2-direct-0-22",
+        "#0-direct-0-22",
+        "#%",
+        "#card",
+    ):
+        page.click("#s3")
+        page.run(f"location.hash = {link!r}")
+        page.settle()
+        assert (marked(page), note(page)) == (None, "This link leads to nothing on this page.")
+    page.click("#close-note")
+    assert (note(page), page.run("location.hash")) == (None, "")
+
+
+@also_in_firefox
+def test_tabbing_through_the_controls_leaves_the_text_still(page):
+    page.run("choose(stretches[6])")
+    page.settle()
+    place = box(page, "#s7")
+    page.run("one('nav li:last-child a').focus()")
+    for key, name in [
+        ("Tab", "link"),
+        ("Tab", "previous"),
+        ("Tab", "next"),
+        ("Shift+Tab", "previous"),
+    ]:
+        page.press(key)
+        assert (page.run("document.activeElement.id"), box(page, "#s7")) == (name, place)
+
+
+def test_tab_after_the_last_stretch_does_not_return_to_the_first(page):
+    page.run("choose(stretches.at(-1)), one('#next').focus()")
+    page.settle()
+    place = page.run("scrollY")
+    page.press("Tab")
+    assert (marked(page), page.run("scrollY")) == ("9", place)
+
+
+@pytest.mark.parametrize("size", [(1280, 800), (1024, 700), (844, 390)])
+def test_each_name_is_whole_and_beside_its_line_or_in_it(browser, tmp_path, size):
+    """The first turn of a paragraph begins at every place in a line, and some follow closely."""
+    turns = "[direct »Selbstverständlich.«] [direct »Ja.«] "
+    record = from_markup("".join(f"{'so ' * n}{turns * (1 + n % 3)}\n\n" for n in range(40)))
+    long = "Frau Geheimrätin Sophie Charlotte von Zwicker-Hohenlohe"
+    record.cast = [Character("a", long), Character("b", "Geert von Innstetten")]
+    for number, stretch in enumerate(record.stretches):
+        stretch.characters, stretch.addressees = ["ab"[number % 2]], ["ba"[number % 2]]
+    write_records([record], tmp_path / "page.html")
+    browser.resize(1500, 800)
+    browser.open(tmp_path / "page.html")
+    browser.resize(*size)
+    browser.settle()
+    names = browser.run("""all('.who:not(.crowded)', blocks[0]).map((e) => ({
+        ...boxOf(e).toJSON(), line: e.nextSibling.getClientRects()[0].top,
+        isWhole: e.scrollWidth <= e.clientWidth && ['::before', '::after'].every(
+            (part) => getComputedStyle(e, part).overflow === 'visible') }))""")
+    assert len(names) > 15
+    assert all(name["isWhole"] and abs(name["top"] - name["line"]) < 2 for name in names)
+    assert all(one["bottom"] <= other["top"] + 0.1 for one, other in pairwise(names))
+    assert names[-1]["bottom"] <= browser.run("boxOf(blocks[0]).bottom")
+    assert set(browser.run("all('.crowded').map((e) => getComputedStyle(e).display)")) == {"inline"}
 
 
 def test_a_bar_leads_to_its_stretch(phone):
@@ -226,6 +401,40 @@ def test_every_tap_shows_a_card_that_leaves_its_stretch_free(phone):
     assert box(phone, "#card")[1] <= 112
 
 
+def test_a_tap_on_the_card_closes_it_and_reaches_nothing_below(phone):
+    phone.tap("#s1", 0.1)
+    before = whereabouts(phone)
+    phone.tap("#card")
+    assert (card(phone), whereabouts(phone)[:3]) == (None, before[:3])
+    phone.tap("#s1", 0.1)
+    assert whereabouts(phone) == before
+
+
+@pytest.mark.parametrize("size", [(320, 300), (360, 300), (667, 220)])
+def test_a_card_with_no_room_in_the_text_still_has_all_its_lines(page, size):
+    page.resize(*size, touch=True)
+    page.reload()
+    page.tap("#next")
+    assert page.run("card.matches('.flat')")
+    assert box(page, "#card dd")[1] < box(page, "#card")[1] <= size[1]
+
+
+@pytest.mark.parametrize("size", [(320, 640), (390, 780), (667, 375), (844, 390), (932, 430)])
+def test_a_phone_has_the_counter_and_a_panel_that_closes(page, size):
+    page.resize(*size, touch=True)
+    page.reload()
+    page.tap("#next")
+    assert page.run("one('#position').checkVisibility() && one('#position').value") == "1 of 9"
+    page.run("one('#position').value = '8,888 of 8,888'")
+    assert page.run("boxOf(one('#next')).right") <= size[0]
+    for closing in [("#close-menu",), ("#veil", 0.98)]:
+        assert page.run("one('aside').offsetWidth") == 0
+        page.tap("#menu")
+        assert page.run("(one('aside').scrollTop = 999, one('aside').offsetWidth)") > 250
+        page.tap(*closing)
+    assert (page.run("one('aside').offsetWidth"), marked(page)) == (0, "1")
+
+
 def test_a_reload_keeps_the_place_and_the_filters(page):
     page.click("#types .indirect")
     page.click("#score", 0.5)
@@ -244,6 +453,7 @@ def test_another_width_keeps_the_place(page):
     assert page.run("all('h2')[2].getBoundingClientRect().top") == pytest.approx(112, abs=40)
 
 
+@also_in_firefox
 def test_copying_takes_the_words_alone(page):
     page.drag_over("es regne«, rief der")
     page.press("Control+c", "copy")

@@ -3,6 +3,7 @@
 const card = one("#card");
 let current = null; // The stretch that was clicked, linked or stepped to.
 let pointed = null;
+let putAway = null; // The stretch whose card was tapped away.
 let pointerX = 0;
 let lit = [];
 
@@ -54,6 +55,7 @@ function fillCard(stretch) {
   }
   card.replaceChildren(make("strong", {}, nameStretch(stretch)), list);
   card.className = stretch.types[0];
+  card.classList.toggle("hovering", stretch === pointed);
   card.style.cssText = `--character: ${colourOf(stretch)}`;
 }
 
@@ -73,7 +75,7 @@ function placeCard(stretch, mentions) {
       left: box.left - 2,
       top: box.top - 5,
       width: box.width + 4,
-      height: box.height + 10,
+      minHeight: box.height + 10,
     };
     for (const [name, value] of Object.entries(place)) card.style[name] = `${value}px`;
     return;
@@ -93,7 +95,8 @@ function showMarks() {
   if (pointed) light(pointed.elements, "pointed");
   const stretch = pointed ?? (current && isInSight(current) ? current : null);
   // An editor says all that the card would of the current stretch.
-  card.hidden = !stretch || (stretch === current && Boolean(one("#editor")));
+  card.hidden =
+    !stretch || stretch === putAway || (stretch === current && Boolean(one("#editor")));
   if (!stretch) return;
   const mentions = fieldsOf("links").flatMap(({ name, term }) => {
     const elements = stretch[name].flatMap(mentionOf);
@@ -119,6 +122,10 @@ main.addEventListener("pointermove", (event) => {
   if (event.pointerType === "touch") return;
   pointerX = event.clientX;
   point(event.buttons ? null : stretchAround(event.target));
+});
+card.addEventListener("click", () => {
+  putAway = current;
+  showMarks();
 });
 main.addEventListener("pointerleave", () => point(null));
 for (const name of ["scroll", "resize"]) {

@@ -4,7 +4,12 @@
 function* listSelected() {
   const selection = getSelection();
   if (selection.isCollapsed) return;
-  const range = selection.getRangeAt(0);
+  // In Firefox, a selection has several ranges: after Ctrl+A, or where words are added with Ctrl.
+  for (let index = 0; index < selection.rangeCount; index++)
+    yield* listParts(selection.getRangeAt(index));
+}
+
+function* listParts(range) {
   for (const paragraph of all("h1:not(.only), .block > *", main)) {
     if (!range.intersectsNode(paragraph)) continue;
     const part = new Range();
@@ -34,10 +39,11 @@ function copyPlainly(event) {
 
 addEventListener("copy", copyPlainly);
 one("#link").addEventListener("click", async ({ target }) => {
+  const address = addressOf(hashOf(current));
   try {
-    await navigator.clipboard.writeText(location.href);
+    await navigator.clipboard.writeText(address);
     target.textContent = "Copied";
   } catch {
-    prompt("The browser keeps its clipboard closed. This is the link:", location.href);
+    prompt("The browser keeps its clipboard closed. This is the link:", address);
   }
 });

@@ -1,6 +1,5 @@
-// Which stretches are shown, in which colours and under which names; and the list of the cast.
+// Which stretches are shown, and in which colours; and the list of the cast.
 
-const UNSURE = 0.6;
 const filters = one("#filters");
 const chosen = new Set(); // The keys of the characters to show. Without any, all are shown.
 const isByCharacter = () => filters.elements.colouring.value === "character";
@@ -39,43 +38,8 @@ function paint(stretch) {
     element.classList.toggle("off", !stretch.shown);
     if (stretch.document.cast.length) element.style.setProperty("--character", colourOf(stretch));
   }
-  if (stretch.shown) first.tabIndex = 0;
+  if (stretch.shown) first.tabIndex = -1;
   else first.removeAttribute("tabindex");
-}
-
-function describeTurn(stretch) {
-  const isUnsure = rounded(stretch.character_score ?? 1) < UNSURE;
-  const sign = stretch.manual.includes("characters") ? "✓\u00a0" : isUnsure ? "?\u00a0" : "";
-  const [name, to] = [namesOf(stretch), namesOf(stretch, "addressees")];
-  return { name: name && sign + name, to: to && `to ${to}`, isUnsure, colour: colourOf(stretch) };
-}
-
-// Name the character before each outermost stretch, unless the paragraph's last one was theirs.
-function nameTurns() {
-  let [paragraph, speaking] = [null, ""];
-  for (const stretch of stretches) {
-    const [first] = stretch.elements;
-    if (!first) continue;
-    let turn = null;
-    if (stretch.shown && stretch.level === 1 && stretch.characters.length) {
-      const [here, who] = [
-        (first.paragraph ??= first.closest("[data-at]")),
-        `${stretch.characters} ${stretch.addressees}`,
-      ];
-      const goesOn = stretch.addressees.length ? speaking === who : speaking.startsWith(who);
-      if (here !== paragraph || !goesOn) turn = describeTurn(stretch);
-      [paragraph, speaking] = [here, who];
-    }
-    const key = turn ? Object.values(turn).join() : undefined;
-    if (key === first.turn) continue;
-    first.label?.remove();
-    first.turn = key;
-    if (!turn) continue;
-    first.label = make("span", { className: turn.isUnsure ? "who unsure" : "who" });
-    Object.assign(first.label.dataset, { name: turn.name, to: turn.to });
-    first.label.style.setProperty("--character", turn.colour);
-    first.before(first.label);
-  }
 }
 
 function filter() {
@@ -91,12 +55,21 @@ function filter() {
     stretch.shown = passes && !hidden.has(stretch.types[0]) && stretch.elements.length > 0;
     paint(stretch);
   }
-  nameTurns();
   for (const type of types) one(`#count-${type}`).value = count(counts[type]);
   if (one("#least")) one("#least").value = least.toFixed(2);
   one("#everyone").hidden = !chosen.size;
   document.body.classList.toggle("by-character", isByCharacter());
   announce("filtered");
+}
+
+// Undo those filters that hide a stretch.
+function unfilter(stretch) {
+  const labels = [stretch.types[0], stretch.media[0]];
+  for (const box of all("[type=checkbox]", filters)) box.checked ||= labels.includes(box.value);
+  if (rounded(stretch.score ?? 1) < one("#score")?.valueAsNumber) one("#score").value = 0;
+  if (!castOf(stretch).some(({ key }) => chosen.has(key))) chosen.clear();
+  drawCast();
+  filter();
 }
 
 // After the stretches or a cast have changed.

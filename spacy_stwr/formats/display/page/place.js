@@ -30,6 +30,7 @@ function scrollNear(element, distance) {
   const index = blocks.indexOf(element.closest(".block") ?? one(".block", element));
   for (const block of blocks.slice(Math.max(index - 2, 0), index + 3)) {
     block.style.contentVisibility = "visible";
+    if (!blocksNearby.has(block)) placeNames(block);
   }
   scrollBy(0, distance());
   const journey = (scrollNear.journey = {});
@@ -42,7 +43,8 @@ function scrollNear(element, distance) {
   correct(1);
 }
 
-function goToOffset(offset) {
+// Put an offset at the top of the text, or lower by a share of the window.
+function goToOffset(offset, lead = 0) {
   const block = lastFrom(blocks, offset);
   if (!block || offset <= 0) return scrollTo(0, 0);
   if (offset === +block.dataset.start) return goToElement(block); // With its heading.
@@ -52,7 +54,8 @@ function goToOffset(offset) {
     (offset - paragraph.dataset.at) / (lengthOf(paragraph.textContent) - 1 || 1),
     1,
   );
-  scrollNear(paragraph, () => boxOf(paragraph).top + share * boxOf(paragraph).height - topOfText());
+  const goal = topOfText() + lead * (bottomOfText() - topOfText());
+  scrollNear(paragraph, () => boxOf(paragraph).top + share * boxOf(paragraph).height - goal);
 }
 
 const goToElement = (element) => scrollNear(element, () => boxOf(element).top - topOfText());
@@ -106,7 +109,7 @@ function showChapter() {
   if (top < 0 || top > list.clientHeight - 30) list.scrollTop += top - list.clientHeight / 2;
 }
 
-// In a narrow window, the side panel slides over the text.
+// In a small window, the side panel slides over the text.
 function openMenu(isOpen) {
   document.body.classList.toggle("menu-open", isOpen);
   one("#menu").ariaExpanded = isOpen;
@@ -114,7 +117,7 @@ function openMenu(isOpen) {
 }
 
 one("#menu").addEventListener("click", () => openMenu(true));
-one("#veil").addEventListener("click", () => openMenu(false));
+for (const each of all("#veil, #close-menu")) each.addEventListener("click", () => openMenu(false));
 addEventListener("scroll", showPlace);
 // When a phone is turned, all lines wrap anew.
 addEventListener("resize", () => {

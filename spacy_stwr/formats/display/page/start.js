@@ -6,9 +6,9 @@ const nameOf = (input) => `${input.name} ${input.type === "range" ? "" : input.v
 const stateOf = (input) => (input.type === "range" ? "value" : "checked");
 
 function remember() {
+  keepPlace();
   const memory = {
-    place: offsetAt(topOfText()),
-    hash: location.hash,
+    places: placesLeft,
     chosen: [...chosen],
     settings: Object.fromEntries(settings().map((input) => [nameOf(input), input[stateOf(input)]])),
   };
@@ -29,13 +29,13 @@ for (const input of memory ? settings() : []) {
   input[stateOf(input)] = memory.settings[nameOf(input)] ?? input[stateOf(input)];
 }
 for (const key of memory?.chosen ?? []) chosen.add(key);
+Object.assign(placesLeft, memory?.places);
 history.scrollRestoration = "manual";
 bindStretches();
 refresh();
 // A browser scrolls to a link's target itself while it loads, by the heights that it has guessed.
 addEventListener("load", () => {
   followLink();
-  if (memory?.hash === location.hash) goToOffset(memory.place);
-  else if (!location.hash) announce("opened");
+  if (!location.hash && !(historyEntry in placesLeft)) announce("opened");
 });
 addEventListener("pagehide", remember);

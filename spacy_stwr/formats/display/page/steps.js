@@ -1,4 +1,4 @@
-// The current stretch: choosing one, stepping to the next, and its link.
+// The current stretch: choosing one, and stepping to the next.
 
 function showPosition() {
   const shown = stretches.filter((stretch) => stretch.shown);
@@ -8,16 +8,15 @@ function showPosition() {
 }
 
 // Make a stretch the current one, or none. The address always links to it.
-function choose(stretch, { stay = false } = {}) {
-  [current, pointed] = [stretch, null];
+function choose(stretch, { stay = false, hash = hashOf(stretch) } = {}) {
+  [current, pointed, putAway] = [stretch, null, null];
   if (stretch && !stay) goToStretch(stretch);
   if (stretch) stretch.elements[0].focus({ preventScroll: true });
   else if (main.contains(document.activeElement)) document.activeElement.blur();
   showPosition();
   showMarks();
+  showAddress(hash);
   announce("chosen");
-  const hash = stretch ? `#s${stretch.index + 1}` : "";
-  if (location.hash !== hash) history.replaceState(null, "", location.href.split("#")[0] + hash);
 }
 
 // The next shown stretch (1) or the previous (-1): from the current one while that is in sight,
@@ -34,17 +33,6 @@ function step(direction) {
   const stretch = findStep(direction);
   if (stretch) choose(stretch);
   return Boolean(stretch);
-}
-
-function followLink() {
-  const target = document.getElementById(location.hash.slice(1));
-  if (!target || !main.contains(target)) return;
-  const stretch = target.dataset.s && stretchOf(target);
-  if (stretch?.shown) return choose(stretch);
-  current = null;
-  showPosition();
-  announce("chosen");
-  goToElement(target);
 }
 
 function focusPanel(element) {
@@ -68,6 +56,7 @@ const keys = {
 };
 
 // Tab enters the text where one reads. Without a current stretch, Shift+Tab goes to the controls.
+// The browser's own order leaves the stretches out, since it would enter at either end of the book.
 function followTab(event) {
   const isInText = event.target === document.body || main.contains(event.target);
   if (!event.shiftKey) {
@@ -91,7 +80,7 @@ addEventListener("keydown", (event) => {
 main.addEventListener("mousedown", ({ target }) => {
   for (let element; (element = target.closest("[tabindex]"));) {
     element.removeAttribute("tabindex");
-    const restore = () => element.matches(".off") || (element.tabIndex = 0);
+    const restore = () => element.matches(".off") || (element.tabIndex = -1);
     addEventListener("mouseup", restore, { once: true });
   }
 });
@@ -104,17 +93,6 @@ main.addEventListener("click", ({ target }) => {
 });
 one("#next").addEventListener("click", () => step(1));
 one("#previous").addEventListener("click", () => step(-1));
-for (const link of contents) {
-  link.addEventListener("click", (event) => {
-    if (event.ctrlKey || event.metaKey || event.shiftKey) return;
-    event.preventDefault();
-    history.replaceState({ place: offsetAt(topOfText()) }, "");
-    history.pushState(null, "", link.hash);
-    followLink();
-    leavePanel();
-  });
-}
-addEventListener("popstate", ({ state }) => (state ? goToOffset(state.place) : followLink()));
 when("filtered", () => {
   if (current && !current.shown) return choose(null);
   pointed = null;

@@ -73,6 +73,7 @@ function followStrip(event) {
   const overlap = (stretch) => Math.min(stretch.end, from + size) - Math.max(stretch.start, from);
   const near = (lanes[row]?.stretches ?? []).filter((stretch) => overlap(stretch) > -2 * size);
   const [best] = near.sort((a, b) => overlap(b) - overlap(a));
+  addHistoryEntry();
   choose(best ?? null);
   if (!best) goToOffset(offset);
 }
