@@ -58,10 +58,12 @@ def test_after_back_the_drop_down_names_the_document_that_is_shown(page):
     page.run("one('#documents').focus()")
     page.press("2")
     page.wait_for("document.title === 'zweiter' && document.readyState === 'complete'")
+    page.settle()
+    assert page.run("one('#documents').selectedIndex") == 1
     page.run("history.back()")
     page.wait_for("document.title === 'dialog' && document.readyState === 'complete'")
     page.settle()
-    assert (page.run("one('#documents').value"), marked(page)) == ("1", "»Warum nicht?«")
+    assert (page.run("one('#documents').selectedIndex"), marked(page)) == (0, "»Warum nicht?«")
 
 
 @in_firefox

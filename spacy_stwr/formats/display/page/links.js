@@ -96,11 +96,3 @@ addEventListener("popstate", ({ state }) => {
   historyEntry = state?.entry ?? Math.random();
   followLink();
 });
-// A drop-down in the panel's header says which page this is. After Back, the browser would show
-// the choice by which the reader left.
-addEventListener("pageshow", () => {
-  for (const select of all("aside header select")) {
-    select.setAttribute("autocomplete", "off");
-    for (const option of select.options) option.selected = option.defaultSelected;
-  }
-});

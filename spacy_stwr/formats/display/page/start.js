@@ -33,6 +33,13 @@ Object.assign(placesLeft, memory?.places);
 history.scrollRestoration = "manual";
 bindStretches();
 refresh();
+// A drop-down in the panel's header says which page this is. After Back, the browser would show
+// the choice by which the reader left.
+for (const select of all("aside header select")) {
+  const { selectedIndex } = select;
+  select.setAttribute("autocomplete", "off");
+  addEventListener("pageshow", () => (select.selectedIndex = selectedIndex));
+}
 // A browser scrolls to a link's target itself while it loads, by the heights that it has guessed.
 addEventListener("load", () => {
   followLink();
