@@ -5,7 +5,7 @@ from contextlib import closing
 import pytest
 from browser import Browser, needs_chromium
 from commands import wait_until
-from firefox import also_in_firefox, needs_firefox
+from firefox import needs_firefox
 from markup import to_markup
 from reviewing import dialogue, edit, serving, start_session
 
@@ -52,18 +52,22 @@ def test_a_stale_tab_marks_the_same_words_after_a_reload(page, review):
     assert "changed or deleted" in page.run("linkNote.hidden || linkNote.innerText")
 
 
-@also_in_firefox
+def leave(page, method, **params):
+    """Go to another page by this command. No script may run until it is there."""
+    page.events.clear()
+    page.send(method, **params)
+    wait_until(lambda: page.send("Browser.getVersion") and page.reported("Page.frameNavigated"))
+    page.wait_for("document.readyState === 'complete'")
+    page.settle()
+    return page.run("[document.title, one('#documents').selectedIndex]")
+
+
 def test_after_back_the_drop_down_names_the_document_that_is_shown(page):
     page.click("#s3")
     page.run("one('#documents').focus()")
-    page.press("2")
-    page.wait_for("document.title === 'zweiter' && document.readyState === 'complete'")
-    page.settle()
-    assert page.run("one('#documents').selectedIndex") == 1
-    page.run("history.back()")
-    page.wait_for("document.title === 'dialog' && document.readyState === 'complete'")
-    page.settle()
-    assert (page.run("one('#documents').selectedIndex"), marked(page)) == (0, "»Warum nicht?«")
+    assert leave(page, "Input.dispatchKeyEvent", type="char", text="2") == ["zweiter", 1]
+    assert leave(page, "Runtime.evaluate", expression="history.back()") == ["dialog", 0]
+    assert marked(page) == "»Warum nicht?«"
 
 
 @in_firefox
