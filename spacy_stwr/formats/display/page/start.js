@@ -6,9 +6,9 @@ const nameOf = (input) => `${input.name} ${input.type === "range" ? "" : input.v
 const stateOf = (input) => (input.type === "range" ? "value" : "checked");
 
 function remember() {
+  keepPlace();
   const memory = {
-    place: offsetAt(topOfText()),
-    hash: location.hash,
+    places: placesLeft,
     chosen: [...chosen],
     settings: Object.fromEntries(settings().map((input) => [nameOf(input), input[stateOf(input)]])),
   };
@@ -29,13 +29,20 @@ for (const input of memory ? settings() : []) {
   input[stateOf(input)] = memory.settings[nameOf(input)] ?? input[stateOf(input)];
 }
 for (const key of memory?.chosen ?? []) chosen.add(key);
+Object.assign(placesLeft, memory?.places);
 history.scrollRestoration = "manual";
 bindStretches();
 refresh();
+// A drop-down in the panel's header says which page this is. After Back, the browser would show
+// the choice by which the reader left.
+for (const select of all("aside header select")) {
+  const { selectedIndex } = select;
+  select.setAttribute("autocomplete", "off");
+  addEventListener("pageshow", () => (select.selectedIndex = selectedIndex));
+}
 // A browser scrolls to a link's target itself while it loads, by the heights that it has guessed.
 addEventListener("load", () => {
   followLink();
-  if (memory?.hash === location.hash) goToOffset(memory.place);
-  else if (!location.hash) announce("opened");
+  if (!location.hash && !(historyEntry in placesLeft)) announce("opened");
 });
 addEventListener("pagehide", remember);
