@@ -37,7 +37,7 @@ vars:
   news_split: "corpus/news/split.tsv"
   characters_config: "configs/characters.cfg"
   characters_name: "custom"
-  # For `release`: two more collections of books, each a git URL or the folder of a local copy.
+  # And two more collections of books, each a git URL or the folder of a local copy.
   swiss_source: "https://github.com/COST-ELTeC/ELTeC-gsw.git"
   swiss_commit: "52c3682bd0d0ec30804dbb14eb25df15fec89213"
   swiss_split: "corpus/books/swiss/split.tsv"
@@ -55,7 +55,7 @@ workflows:
   train: [download, convert, fit, tune, evaluate]
   package: [build-package]
   finetune: [fit-corrections]
-  characters: [get-novels, get-news, fit-characters, evaluate-characters]
+  characters: [get-novels, get-books, get-news, fit-characters, evaluate-characters]
   distil: [download, convert, label, fit-student]
   release:
     [download, convert, get-novels, get-books, get-news, release-data, release-teacher,
@@ -130,8 +130,10 @@ commands:
       - "python -m spacy_stwr train-characters '${vars.characters_config}' -o training/characters --run.engine '${vars.engine}' --run.name '${vars.characters_name}'"
 
   - name: evaluate-characters
-    help: "Score it on the novels, without and with their casts, and on the news of dev"
+    help: "Score it on the books and novels, without and with their casts, and on the news of dev"
     script:
+      - "python -m spacy_stwr evaluate assets/books/${vars.evaluate_on} --engine training/characters/model-last"
+      - "python -m spacy_stwr evaluate assets/books/${vars.evaluate_on} --engine training/characters/model-last --gold-cast"
       - "python -m spacy_stwr evaluate assets/novels/${vars.evaluate_on} --engine training/characters/model-last"
       - "python -m spacy_stwr evaluate assets/novels/${vars.evaluate_on} --engine training/characters/model-last --gold-cast"
       - "python -m spacy_stwr evaluate assets/news/dev.jsonl --engine training/characters/model-last"
@@ -182,7 +184,7 @@ commands:
       - "python -m spacy_stwr train-characters '${vars.characters_config}' -o training/release/characters --run.engine training/release/student/model-last --run.name characters-${vars.release_number}"
 
   - name: release-scores
-    help: "Score both engines on all three corpora, and the characters on the novels"
+    help: "Score both engines on all three corpora, and the characters on the books"
     script:
       - "python -m spacy_stwr evaluate assets/corpus/${vars.evaluate_on} --engine '${vars.release_teacher}'"
       - "python -m spacy_stwr evaluate assets/voices/${vars.evaluate_on}.jsonl --engine '${vars.release_teacher}'"
@@ -190,7 +192,7 @@ commands:
       - "python -m spacy_stwr evaluate assets/corpus/${vars.evaluate_on} --engine training/release/characters/model-last"
       - "python -m spacy_stwr evaluate assets/voices/${vars.evaluate_on}.jsonl --engine training/release/characters/model-last"
       - "python -m spacy_stwr evaluate assets/news/${vars.evaluate_on}.jsonl --engine training/release/characters/model-last"
-      - "python -m spacy_stwr evaluate assets/novels/${vars.evaluate_on} --engine training/release/characters/model-last"
+      - "python -m spacy_stwr evaluate assets/books/${vars.evaluate_on} --engine training/release/characters/model-last"
 
   - name: derive-lexicon
     help: "Derive the reporting words and person nouns anew. Train the features engine after it"

@@ -59,7 +59,7 @@ SUBORDINATORS = _words(
 RELATIVES = _words("der die das dem den dessen deren denen") | _decline("welch")
 SUBJECTS = _words("er ich du wir man")
 # "Der andere" means another person at each use, as a pronoun does.
-OTHERS = _words("andere andre angeredete gefragte letztere erstere eine")
+OTHERS = _words("andere andre anderer anderen andern angeredete gefragte letztere erstere eine")
 NO_NOUNS = frozenset(
     {*DETERMINERS, *PREPOSITIONS, *PRONOUN_GENDERS, *FIRST_PERSON, *FAMILIAR, *WE, *IMPERSONAL}
     | {*INDEFINITE, *INTERJECTIONS, *CONJUNCTIONS, *OTHERS, "ihnen", "euch", "wer", "was", "ew"}
@@ -72,7 +72,11 @@ NAMING = _words("nannte nannten nennt nennen genannt hieß heiße heißt heisse 
 
 # What speaks in "rief seine Stimme" or "ihr Brief lautete" is its owner.
 PARTS = _words("stimme ton blick blicke mund lippen auge augen herz seele worte antwort gedanke")
-PARTS |= _words("brief briefe zeilen zettel billett billet karte telegramm")
+PARTS |= _words("brief briefe zeilen zettel billett billet karte telegramm schreiben wort rede ruf")
+PARTS |= _words(
+    "angaben bericht berichten mitteilung pressemitteilung erklärung aussage aussagen meinung "
+    "ansicht stellungnahme informationen worten"
+)
 
 REPLIES = ("erwider", "erwieder", "antwort", "entgegn", "versetz", "unterbr", "fiel", "bestätig")
 CONTINUATIONS = ("fuhr", "fährt", "fort", "fügt", "setzt", "hinzu", "schloß", "schloss", "weiter")

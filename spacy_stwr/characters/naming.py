@@ -9,7 +9,7 @@ from spacy_stwr.characters import grammar
 from spacy_stwr.characters.linking.names import find_mark
 from spacy_stwr.characters.linking.people import FIRST, People
 from spacy_stwr.characters.mentions.table import Mentions
-from spacy_stwr.characters.vocabulary import Sort, make_key
+from spacy_stwr.characters.vocabulary import VAGUE, Sort, make_key
 
 _SURE_GENDER = 0.6
 # A way of naming is listed from this share of a person's mentions on.
@@ -17,8 +17,6 @@ _LISTED, _MOST = 0.01, 12
 # A noun is listed for someone with a name if this share of its uses means them. A cast that is
 # given back would claim all its other uses too.
 _OWN_NOUN = 0.75
-# These nouns say little, so another one is the better name.
-_VAGUE = {Sort.ADDRESS, Sort.GENERIC}
 
 
 def _find_gender(people: People, person: int) -> str | None:
@@ -45,7 +43,7 @@ def _choose_name(mentions: Mentions, numbers: list[int]) -> str:
         names
         for names, count in counts.items()
         if set(usual) < set(names)
-        and (len(numbers) < 12 or count > 3 or min(map(words.__getitem__, names)) > 6)
+        and (len(numbers) < 12 or count > 6 or min(map(words.__getitem__, names)) > 9)
     ]
     chosen = max(fuller, key=counts.__getitem__, default=usual)
     own = [number for number in numbers if mentions.all[number].names == chosen]
@@ -78,7 +76,7 @@ class _Namer:
         plain = [number for number in numbers if _is_plain(mentions, number)]
         noun = Counter(map(mentions.spell, plain or numbers)).most_common(1)[0][0]
         if not (first := mentions.all[numbers[0]]).owner:
-            return noun
+            return f"{first.determiner} {noun}" if noun.islower() else noun
         return (
             f"{' '.join(mentions.text.forms[mentions.starts[numbers[0] - 1] : first.start])} {noun}"
         )
@@ -91,7 +89,7 @@ class _Namer:
 
         def weigh(own: list[int]) -> float:
             weight = len(own) + 2 * int(mentions.speaks[own].sum())
-            return weight / 3 if mentions.all[own[0]].titles[-1].sort in _VAGUE else weight
+            return weight / 3 if mentions.all[own[0]].titles[-1].sort in VAGUE else weight
 
         return sorted(nouns.values(), key=weigh, reverse=True)
 

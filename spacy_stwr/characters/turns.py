@@ -10,7 +10,19 @@ from spacy_stwr.german.spelling import DASH
 from spacy_stwr.schema import DIRECT, FREE_INDIRECT, REPORTED, Extent, Stretch, find_levels
 
 _PRONOUNS = {"er", "sie", "ich", "du", "wir", "man"}
-_OF = {"des", "der", "seines", "seiner", "ihres", "ihrer", "meines", "meiner", "eines", "einer"}
+_OF = {
+    "von",
+    "des",
+    "der",
+    "seines",
+    "seiner",
+    "ihres",
+    "ihrer",
+    "meines",
+    "meiner",
+    "eines",
+    "einer",
+}
 # In units: how far a frame that no engine has marked may reach.
 _FRAME = 25
 
@@ -65,7 +77,7 @@ def _guess_frame(text: Text, start: int, end: int) -> Extent | None:
     return None
 
 
-def is_part(form: str) -> bool:
+def _is_part(form: str) -> bool:
     return form.lower() in PARTS or form.endswith("stimme")
 
 
@@ -121,8 +133,11 @@ def _make_turn(text: Text, stretch: Stretch, outer: int) -> Turn:
         speaker = _find_subject(text, *frames[0])
     for cue in stretch.cues if links else ():
         speaker = _correct_inversion(text, speaker, text.find(*cue)[0])
-    if speaker >= 0 and is_part(text.forms[speaker]):
-        speaker = _find_owner(text, speaker)
+    if speaker >= 0 and _is_part(text.forms[speaker]):
+        # A voice that is nobody's is someone without a name.
+        is_voice = text.forms[speaker].lower().endswith("stimme")
+        owner = _find_owner(text, speaker)
+        speaker = speaker if is_voice and owner < 0 else owner
     is_framed = any(first <= speaker < last for first, last in frames)
     if stretch.type != DIRECT and speaker >= 0 and start < len(text):
         is_framed |= bool(text.sentence[speaker] == text.sentence[start])

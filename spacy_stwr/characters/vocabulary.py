@@ -40,6 +40,8 @@ class Sort(StrEnum):
 
 TITLES = frozenset({Sort.ADDRESS, Sort.KIN, Sort.GENERIC, Sort.RANK})
 PERSONS = TITLES | {Sort.PERSON, Sort.PEOPLE, Sort.ADJECTIVE}
+# Nouns that may mean nearly anyone.
+VAGUE = frozenset({Sort.ADDRESS, Sort.GENERIC, Sort.ADJECTIVE})
 _INFLECTED = TITLES | {Sort.PERSON, Sort.ADJECTIVE}
 _IN_COMPOUNDS = PERSONS | {Sort.THING, Sort.ANIMAL, Sort.INSTITUTION}
 

@@ -50,7 +50,7 @@ class Candidates:
         weights = numpy.where(offsets < 0, 1, 0.6) / (1 + abs(offsets) / 150) * (offsets < FAR)
         weights *= numpy.where(mentions.is_subject[listed][indexes], 1, 0.6)
         weights *= numpy.where(people.is_named[nearby] | (people.speaks[nearby] > 0), 1, 0.25)
-        known = self._known_rows
+        known, mention = self._known_rows, dialogue.mention[rows]
         indexes, offsets = gather_nearby(dialogue.place[known], dialogue.place[rows], 10, 10)
         (listed,) = (~mentions.is_vocative).nonzero()
         closest, gaps = gather_nearby(mentions.starts[listed], dialogue.start[rows], 3, 1)
@@ -60,6 +60,8 @@ class Candidates:
             (self._known[known][indexes], 2 / (1 + abs(offsets) / 4) * (offsets < FAR)),
             (people.of_mention[listed][closest], 1.0 * is_close),
             (self.linked[rows, None], 100.0),
+            (people.alternatives[mention], 8 * people.alternative_chances[mention]),
+            (people.rivals[self.linked[rows, None]], 8 * people.doubts[self.linked[rows, None]]),
         ]
         # A user's choice must be able to reach the turns around it.
         chain = numpy.append(dialogue.chain, rows[:1])
@@ -98,7 +100,16 @@ class Candidates:
         by_name, at = dialogue.features["by_name"][rows, None], dialogue.start[rows, None]
         pronoun = timelines.fit_pronoun(dialogue.pronoun[rows, None], person, at)
         start, end = dialogue.frame_start[rows, None], dialogue.frame_end[rows, None]
+        linked, matches = (
+            self.linked[rows, None],
+            people.alternatives[mention, None] == person[..., None],
+        )
+        chance = (matches * people.alternative_chances[mention, None]).sum(axis=2) * ~is_linked
+        doubt = people.alternative_chances[mention].sum(axis=1, keepdims=True)
         return {
+            "may_be_meant": numpy.sqrt(chance),
+            "may_be_same": numpy.sqrt(people.doubts[linked]) * (people.rivals[linked] == person),
+            "link_is_doubted": is_linked * doubt,
             "named_in_frame": is_linked & by_name,
             "described_in_frame": is_linked & framed & ~by_name,
             "chance_in_frame": is_linked * framed * people.certainty[mention, None],
@@ -130,6 +141,10 @@ class Candidates:
             )
             features |= {f"address_{name}_{step}": values for name, values in address.items()}
         start, end = dialogue.start[rows, None], dialogue.end[rows, None]
+        features["may_be_meant_before"] = closeness(
+            timelines.may_be_meant.since(person, start), 1000
+        )
+        features["may_be_meant_after"] = closeness(timelines.may_be_meant.until(person, end), 1000)
         for name, timeline in [("called", timelines.called), ("spoken_of", timelines.spoken_of)]:
             features[f"{name}_before"] = closeness(timeline.since(person, start), 2000)
             features[f"{name}_after"] = closeness(timeline.until(person, end), 2000)

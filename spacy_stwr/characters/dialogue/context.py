@@ -133,6 +133,7 @@ class Context:
         is_aside = ~dialogue.is_chained[rows]
         others = {"before": dialogue.neighbour(-1)[rows], "after": dialogue.neighbour(1)[rows]}
         others |= {"around": dialogue.outer[rows], "voice": dialogue.voice[rows]}
+        others |= {"last": rows - 1, "next": numpy.where(rows + 1 < len(dialogue), rows + 1, -1)}
         for name, other in others.items():
             same = match_slots(candidates[other], candidates[rows])
             same = (
@@ -141,4 +142,9 @@ class Context:
             for side, axis in [("speaks", 2), ("hears", 1)]:
                 features[f"{side}_{name}"] = (pairs[other].sum(axis)[:, None] @ same)[:, 0]
         shared = {name: values[rows] for name, values in dialogue.features.items()}
+        for name in ("last", "next", "around"):
+            other, sentence = others[name], dialogue.text.sentence[dialogue.start]
+            shared[f"{name}_has_link"] = dialogue.speaker[other] == dialogue.speaker[rows]
+            shared[f"{name}_has_pronoun"] = dialogue.pronoun[other] * dialogue.pronoun[rows]
+            shared[f"{name}_in_sentence"] = sentence[other] == sentence[rows]
         return Inputs(shared, candidates[rows], features)

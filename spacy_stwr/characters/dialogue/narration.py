@@ -17,7 +17,7 @@ def describe_recency(
 ) -> Features:
     """How near and how often each is mentioned. A frame before the turn counts as narration."""
     start, finish = dialogue.start[rows, None], dialogue.finish[rows, None]
-    link = numpy.where(
+    link: Ints = numpy.where(
         dialogue.is_framed & (dialogue.pronoun != 0), dialogue.speaker, dialogue.start
     )
     link = numpy.minimum(link[rows, None], start)

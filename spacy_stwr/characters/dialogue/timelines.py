@@ -31,6 +31,8 @@ class Timelines:
         self.leads = mentions.timeline(own, told & mentions.is_subject & text.is_initial[firsts])
         self.objects = mentions.timeline(own, told & ~mentions.is_subject & ~mentions.is_genitive)
         self.owners = mentions.timeline(own, told & mentions.is_genitive)
+        is_likely = told & (people.alternative_chances[:-1, 0] > 0.2)
+        self.may_be_meant = mentions.timeline(people.alternatives[:, 0], is_likely)
         self.says_i = mentions.timeline(own, mentions.is_i)
         towards = text.among(grammar.TOWARDS)
         self.turned_to = mentions.timeline(own, (shifted(towards, 1) | towards)[firsts])

@@ -23,9 +23,9 @@ _CUES = {
     "hears": grammar.HEARING,
 }
 _SPEAKERS = {
-    "i": grammar.FIRST_PERSON,
+    "i": grammar.FIRST_PERSON | {"i", "ick", "ik"},
     "we": grammar.WE,
-    "you": grammar.FAMILIAR | {"euch"},
+    "you": grammar.FAMILIAR | {"euch", "ihr"},
     "anyone": grammar.IMPERSONAL | grammar.INDEFINITE,
     "that_one": grammar.DEMONSTRATIVES,
     "the_other": grammar.OTHERS,
@@ -122,6 +122,7 @@ class Dialogue:
             "is_reported": numpy.array([s.type == REPORTED for s in stretches]),
             "is_thought": numpy.array([s.medium == THOUGHT for s in stretches]),
             "is_writing": numpy.array([s.medium == WRITING for s in stretches]),
+            "score": numpy.array([s.score or 1.0 for s in stretches]),
             "is_inside": self.outer >= 0,
             "is_in_speech": self.voice >= 0,
             "is_framed": framed,
@@ -162,6 +163,11 @@ class Dialogue:
             "is_announced": text.among({":"})[(self.start - 1).clip(0)],
             "cue_distance": scaled(abs(cue - speaker)) * is_linked,
             "cue_in_other_clause": (text.clause[cue] != text.clause[speaker]) & is_linked,
+            # An order begins with its verb: "Sag mir", "Erzählen Sie".
+            "cue_leads": (cues > 0) & (text.is_initial[cue] | shifted(text.ends_clause, 1)[cue]),
+            "cue_has_no_ending": (cues > 0) & ~text.where(lambda form: form[-1] in "tenr")[cue],
+            "cue_is_noun": (cues > 0) & text.is_capitalised[cue] & ~text.is_initial[cue],
+            "link_follows_cue": speaker == cue + 1,
             "to_oneself": self.count(is_alone, start, end) > 0,
             **{
                 name: self.count(text.beginning_with(stems), start, end) > 0

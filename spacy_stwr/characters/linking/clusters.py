@@ -13,10 +13,10 @@ from spacy_stwr.characters import grammar
 from spacy_stwr.characters.linking.gender import describe_genders
 from spacy_stwr.characters.linking.given import Claim, find_claimants
 from spacy_stwr.characters.linking.names import Name, list_names
-from spacy_stwr.characters.linking.people import FIRST, STATED, People
+from spacy_stwr.characters.linking.people import ALTERNATIVES, FIRST, STATED, People
 from spacy_stwr.characters.mentions.table import Mentions
 from spacy_stwr.characters.network import Network
-from spacy_stwr.characters.vocabulary import Entry, make_key
+from spacy_stwr.characters.vocabulary import VAGUE, Entry, make_key
 
 # In units: after a longer gap, a noun's next use begins another scene.
 _GAP = 600
@@ -95,7 +95,9 @@ class _Builder:
         self.noun_of[numbers] = self.add(calls, odds, head)
         others = [number for number in numbers if not mentions.is_vocative[number]]
         claimants = [n for n, claim in enumerate(self.claims) if claim.has_noun(first, gender)]
-        if len(claimants) == 1 and self.claims[claimants[0]].names:
+        # That a row is called "Mann" does not make every man in the book that one.
+        is_vague = first.titles[-1].sort in VAGUE
+        if len(claimants) == 1 and (self.claims[claimants[0]].names or not is_vague):
             self.of_mention[others] = FIRST + claimants[0]
             self.odds[FIRST + claimants[0]] += gender
         elif first.is_institution or first.owner:
@@ -108,7 +110,7 @@ class _Builder:
 
 
 def find_clusters(mentions: Mentions, claims: Sequence[Claim], gender: Network) -> People:
-    """A given character has the names that it lists, and with a name also the nouns."""
+    """A given character has the names and nouns that it alone lists."""
     builder, names = _Builder(mentions, claims), list_names(mentions)
     if names:
         odds = gender.classify(describe_genders(mentions, names)) @ [-1, 1]
@@ -130,5 +132,7 @@ def find_clusters(mentions: Mentions, claims: Sequence[Claim], gender: Network) 
         of_mention=builder.of_mention,
         noun_of=builder.noun_of,
         certainty=numpy.ones(len(mentions) + 1, dtype=numpy.float32),
+        alternatives=numpy.full((len(mentions) + 1, ALTERNATIVES), -1),
+        alternative_chances=numpy.zeros((len(mentions) + 1, ALTERNATIVES), dtype=numpy.float32),
         claimants=builder.claimants,
     )

@@ -39,7 +39,7 @@ class Linker:
         self, people: People, meetings: Meetings, standing: Ints, *, samples: int, names: bool
     ) -> None:
         self._people, self._mentions, self._standing = people, people.mentions, standing
-        self._samples, self._names = samples, Names(people) if names else None
+        self._samples, self.names = samples, Names(people) if names else None
         self._titles, own = Titles(people), people.of_mention
         self._encounters = Encounters(meetings, own, own)
         self._of_noun = Encounters(
@@ -86,7 +86,7 @@ class Linker:
             (self._find_same_noun(asked), 5.0),
             (self._of_noun.find_most_alike(len(people) + 1)[nouns, None], 5.0),
         ]
-        parts += [(self._names.find_related(asked, self._standing), 9.0)] if self._names else []
+        parts += [(self.names.find_related(asked, self._standing), 9.0)] if self.names else []
         others = numpy.hstack([others for others, _ in parts])
         weights = numpy.hstack([numpy.broadcast_to(w, others.shape) for others, w in parts])
         fits = people.genders[others] * people.genders[own] > -0.6
@@ -122,6 +122,7 @@ class Linker:
             "subject_share": people.count(mentions.is_subject & mentions.is_told) / uses,
             "possessed_share": people.count(self._has_article(grammar.POSSESSIVES)) / uses,
             "bare_share": people.count(mentions.firsts == mentions.starts) / uses,
+            "mine_share": people.count(self._has_article(grammar.FIRST_PERSON)) / uses,
             "is_introduced": people.count(is_new) > 0,
             "has_owner": people.count(mentions.flag("owner")) > 0,
             "has_rank": titles.has_rank,
@@ -132,7 +133,7 @@ class Linker:
             "noun_is_title": scaled(titles.titled[nouns]),
             "meets_itself": self._encounters.find_own_share(numpy.arange(len(uses))),
         }
-        return features | (self._names.describe_people() if self._names else {})
+        return features | (self.names.describe_people() if self.names else {})
 
     def _has_article(self, articles: frozenset[str]) -> Bools:
         return self._mentions.text.among(articles)[self._mentions.firsts]
@@ -206,7 +207,7 @@ class Linker:
         shared = {name: values[asked] for name, values in self._each_person.items()}
         features = {f"their_{n}": values[candidates] for n, values in self._each_person.items()}
         features |= self._describe_pair(own, candidates) | self._describe_scenes(asked, candidates)
-        features |= self._names.describe_pairs(asked, candidates) if self._names else {}
+        features |= self.names.describe_pairs(asked, candidates) if self.names else {}
         is_other = (candidates != own) & (candidates >= 0)
         shared |= self._describe_first_use(asked) | {"candidates": scaled(is_other.sum(axis=1))}
         features = {name: values * is_other for name, values in features.items()}

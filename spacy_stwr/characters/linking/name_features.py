@@ -12,6 +12,7 @@ from spacy_stwr.characters.linking.people import People
 from spacy_stwr.characters.linking.pet_names import are_akin, find_stem
 from spacy_stwr.characters.network import Features
 from spacy_stwr.characters.timeline import scaled
+from spacy_stwr.characters.vocabulary import SHE
 
 _RELATED = 6
 _COMPARED = (
@@ -39,6 +40,7 @@ class Names:
         )
         self._full: dict[str, Counter[tuple[str, ...]]] = defaultdict(Counter)
         self._bearers: dict[str, set[int]] = defaultdict(set)
+        self._marks: dict[int, set[tuple[str, str]]] = defaultdict(set)
         for name, numbers in list_names(mentions).items():
             for person in set(people.of_mention[numbers].tolist()):
                 self._firsts[person] |= {name.first} - {""}
@@ -46,6 +48,8 @@ class Names:
         for mention, person in zip(mentions.all, people.of_mention.tolist(), strict=False):
             if mention.names:
                 self._words[person].update(mention.names)
+                if len(mention.names) == 1 and mention.titles and mention.gender == SHE:
+                    self._marks[person].add((mention.names[0], find_mark(mention)))
                 self._titles[person].update(title.stem for title in mention.titles)
             for word in mention.names if len(mention.names) > 1 else ():
                 self._full[word][mention.names] += 1
@@ -99,6 +103,25 @@ class Names:
             bool(titles and their_titles and not titles & their_titles),
             numpy.log(max((len(self._bearers[w]) for w in words & their_words), default=1) or 1),
         )
+
+    def add_if_possible(self, person: int, other: int) -> bool:
+        """Give a person's names to another, unless the two are relatives with one surname.
+
+        The networks judge each pair alone. So "Karl Roth" and "Otto Roth" may both seem to be
+        "Roth", and "Frau Roth" and "Fräulein Roth" both "Anna Roth".
+        """
+        first, theirs = self._firsts[person], self._firsts[other]
+        is_akin = any(
+            a == b or are_akin(a, b) or _are_spelled_alike(a, b) for a in first for b in theirs
+        )
+        surnames = self._lasts[person] & self._lasts[other]
+        marks = [{m for word, m in self._marks[own] if word in surnames} for own in (person, other)]
+        is_wife_and_daughter = all(marks) and marks[0].isdisjoint(marks[1])
+        if (surnames and first and theirs and not is_akin) or is_wife_and_daughter:
+            return False
+        for words in (self._firsts, self._lasts, self._marks):
+            words[other] |= words[person]  # type: ignore[arg-type]
+        return True
 
     def describe_pairs(self, asked: Ints, others: Ints) -> Features:
         is_named = self._people.count(self._people.mentions.is_named) > 0

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from spacy_stwr.characters.mentions.phrases import Mention
 from spacy_stwr.characters.mentions.table import Mentions
-from spacy_stwr.characters.vocabulary import SHE, Sort
+from spacy_stwr.characters.vocabulary import HE, SHE, Sort
 
 _UNMARRIED = {"fraeulein", "frl", "jungfer", "jungfrau", "mamsell", "miss", "komtesse", "baronesse"}
 MRS, MISS, YOUNG, OLD = MARKS = "mrs", "miss", "young", "old"
@@ -36,12 +36,15 @@ def list_names(mentions: Mentions) -> dict[Name, list[int]]:
     before = Counter(name for names in named for name in names[:-1])
     after = Counter(names[-1] for names in named if len(names) > 1)
 
+    # Nobody is "Herr Anna", so "Herr Melina" shows a surname, whatever the list says.
+    men = {m.names[0] for m in mentions.all if len(m.names) == 1 and m.titles and m.gender == HE}
+
     def read(mention: Mention) -> Name:
         *first, last = mention.names
         if first:
             return Name(max(first, key=alone.__getitem__), last)
         sort, gender = mentions.vocabulary.words.get(last.partition("-")[0], ("", 0))
-        listed = gender * (sort == Sort.FIRST_NAME)
+        listed = gender * (sort == Sort.FIRST_NAME and not (gender == SHE and last in men))
         # "Frau Otto" is Otto's wife, and two uses as a surname do not outweigh the list.
         fits = listed * mention.gender * bool(mention.titles) >= 0
         if fits and before[last] + 3 * abs(listed) > after[last]:

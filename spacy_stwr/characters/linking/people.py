@@ -17,6 +17,7 @@ from spacy_stwr.characters.vocabulary import Entry
 STRANGER, NOBODY, FIRST = 0, 1, 2
 # The log odds of a gender that a noun or a user states.
 STATED = 8.0
+ALTERNATIVES = 3
 
 
 @dataclass
@@ -27,7 +28,7 @@ class People:
     female, and `rivals` whom else they most likely are, with that probability in `doubts`.
 
     For each mention: `of_mention` has its person, and `certainty` the probability that it was
-    joined rightly. `noun_of` is the same number for all uses of one noun, and -1 for a name. The
+    joined rightly. `alternatives` has a row of others whom a noun may mean in its scene. `noun_of` is the same number for all uses of one noun, and -1 for a name. The
     person of that number holds the uses that address someone, as in "Komm, Mutter".
     """
 
@@ -40,6 +41,8 @@ class People:
     of_mention: Ints
     noun_of: Ints
     certainty: Floats
+    alternatives: Ints
+    alternative_chances: Floats
     # For the people whom several given characters claim, those characters' numbers.
     claimants: dict[int, list[int]] = field(default_factory=dict)
 
@@ -117,6 +120,7 @@ class People:
             self,
             gender_odds=numpy.bincount(meant[:-1], odds[:-1], len(meant)).astype(numpy.float32),
             rivals=meant[self.rivals],
+            alternatives=meant[self.alternatives],
             of_mention=meant[own],
             certainty=self.certainty if chances is None else self.certainty * chances[own],
         )

@@ -1,8 +1,9 @@
-"""Join the clusters into people, in three rounds with a network each.
+"""Join the clusters into people, in four rounds with a network each.
 
-1. `names`: "Geert" is Innstetten.
-2. `nouns`: in this scene, "der Baron" is Innstetten, or "der Wirt" is the one of the last scene.
-3. `doubles`: now that each has all their scenes, "die Konsulin" is Bethsy.
+1. `names`: the sure cases. "Geert von Innstetten" is Innstetten.
+2. `aliases`: what all of a person's names show together. "Geert" is Innstetten too.
+3. `nouns`: in this scene, "der Baron" is Innstetten, or "der Wirt" is the one of the last scene.
+4. `doubles`: now that each has all their scenes, "die Konsulin" is Bethsy.
 
 Two are joined only where the network is sure enough. A user can see a double and merge it, but
 will not find a wrong merger.
@@ -18,13 +19,14 @@ from spacy_stwr.arrays import Floats, Ints, softmax
 from spacy_stwr.characters.linking.encounters import Meetings
 from spacy_stwr.characters.linking.features import Linker
 from spacy_stwr.characters.linking.given import find_claimants
+from spacy_stwr.characters.linking.name_features import Names
 from spacy_stwr.characters.linking.names import list_names
-from spacy_stwr.characters.linking.people import FIRST, People
+from spacy_stwr.characters.linking.people import ALTERNATIVES, FIRST, People
 from spacy_stwr.characters.network import Network
 from spacy_stwr.characters.timeline import FAR, in_blocks
 
-NAMES, NOUNS, DOUBLES = ROUNDS = ("names", "nouns", "doubles")
-# With fewer mentions, the last round knows no more of someone than the first two.
+NAMES, ALIASES, NOUNS, DOUBLES = ROUNDS = ("names", "aliases", "nouns", "doubles")
+# With fewer mentions, the last round knows no more of someone than the others.
 _LEAST_USES = 4
 
 
@@ -43,7 +45,7 @@ def prepare_round(name: str, people: People, meetings: Meetings) -> tuple[Ints, 
     else:
         weight = people.uses + FAR * (has_name + people.is_narrator * 1 + 3 * people.is_given)
         standing = numpy.lexsort((-people.list_numbers(), weight)).argsort()
-        is_asked &= ~is_shared & (has_name if name == NAMES else people.uses >= _LEAST_USES)
+        is_asked &= ~is_shared & (people.uses >= _LEAST_USES if name == DOUBLES else has_name)
         is_asked &= has_name | (people.speaks > 0)
     standing = numpy.where(may_be_meant, standing, -2 * FAR)
     (asked,) = (is_asked & (standing < standing.max()) | is_asked & is_shared).nonzero()
@@ -52,23 +54,33 @@ def prepare_round(name: str, people: People, meetings: Meetings) -> tuple[Ints, 
     return asked, Linker(people, meetings, standing, **settings) if len(asked) else None  # type: ignore[arg-type]
 
 
-def join_likely(people: People, asked: Ints, others: Ints, chances: Floats, least: float) -> People:
+def _join_likely(
+    names: Names | None, people: People, asked: Ints, others: Ints, chances: Floats, least: float
+) -> People:
     """Join each with the likeliest other, if that probability is at least `least`.
 
     Candidates who have become one person by then add up.
     """
     meant, certainty = people.list_numbers().tolist(), numpy.ones_like(people.doubts)
-    rivals, doubts = people.rivals.copy(), people.doubts.copy()
+    rivals = numpy.full((len(meant), ALTERNATIVES), -1)
+    doubts = numpy.zeros(rivals.shape, dtype=numpy.float32)
     for own, row, values in zip(asked.tolist(), others.tolist(), chances.tolist(), strict=True):
         totals: dict[int, float] = defaultdict(float)
         for other, chance in zip(row[1:], values[1:], strict=True):
             totals[meant[other]] += chance
-        best = max(totals, key=totals.__getitem__)
-        if best >= 0 and (totals[best] >= least or row[0] < 0):
-            meant[own], certainty[own] = best, totals[best]
-        else:
-            rivals[own], doubts[own] = best, totals[best]
-    return replace(people, rivals=rivals, doubts=doubts).join(numpy.array(meant), certainty)
+        ranked = sorted(totals, key=totals.__getitem__, reverse=True)
+        is_likely = ranked[0] >= 0 and (totals[ranked[0]] >= least or row[0] < 0)
+        if is_likely and (not names or names.add_if_possible(own, ranked[0])):
+            meant[own] = ranked.pop(0)
+            certainty[own] = totals[meant[own]]
+        for slot, other in enumerate(ranked[:ALTERNATIVES]):
+            rivals[own, slot], doubts[own, slot] = other, totals[other]
+    people = replace(people, rivals=people.rivals.copy(), doubts=people.doubts.copy())
+    people.rivals[asked], people.doubts[asked] = rivals[asked, 0], doubts[asked, 0]
+    if not names:
+        people.alternatives = rivals[people.of_mention]
+        people.alternative_chances = doubts[people.of_mention]
+    return people.join(numpy.array(meant), certainty)
 
 
 def _give_unlisted_names(people: People) -> People:
@@ -122,10 +134,11 @@ def link_round(
             scores = network.score(inputs)[0][..., 0]
             others.append(inputs.candidates)
             chances.append(softmax(numpy.where(inputs.candidates >= 0, scores, -1e9)))
-        people = join_likely(people, asked, numpy.vstack(others), numpy.vstack(chances), least)
-    if people.claims and name != NOUNS:
-        people = _give_unlisted_names(people) if name == NAMES else _give_nouns(people)
-    return people
+        people = _join_likely(
+            linker.names, people, asked, numpy.vstack(others), numpy.vstack(chances), least
+        )
+    finish = {ALIASES: _give_unlisted_names, DOUBLES: _give_nouns}.get(name)
+    return finish(people) if finish and people.claims else people
 
 
 def link(

@@ -71,8 +71,13 @@ def _goes_on(last: Mention, at: int, tags: Tags, usage: Usage) -> bool:
     tag, before = tags.tags[at], tags.tags[last.end - 1]
     if last.end not in (at, at - usage.particles[at]) or last.is_genitive:
         return False
+    if tag >= Tag.NAME and before == Tag.TITLE:
+        # In "als der Bauer Anna lobte", the genders do not agree. "Frau Otto" is Otto's wife.
+        title, name = last.titles[-1], tags.entries[usage.text.ids[at]]
+        is_alone = name.sort == Sort.FIRST_NAME and not any(tags.tags[at + 1 : at + 2] >= Tag.NAME)
+        return not (is_alone and title.gender * name.gender < 0 and title.sort != Sort.ADDRESS)
     if tag >= Tag.NAME:
-        return before == Tag.TITLE or (before >= Tag.NAME and tag % 2 == Tag.LATER_NAME % 2)
+        return before >= Tag.NAME and tag in (Tag.LATER_NAME, Tag.LATER_GENITIVE)
     return last.end == at and before == (Tag.INSTITUTION if tag == Tag.INSTITUTION else Tag.TITLE)
 
 
@@ -137,7 +142,7 @@ def _describe(mention: Mention, usage: Usage, is_governed: Bools) -> None:
     if first < start and (mention.titles or not (is_relative or mention.is_genitive)):
         mention.determiner = text.forms[first].lower()
         mention.age = _AGES.get(text.forms[start - 1], "")
-    if not mention.is_institution:
+    if not (mention.is_institution or text.forms[mention.end - 1].lower().endswith("stimme")):
         _find_gender(mention, text.forms[mention.end - 1])
         is_open = mention.determiner == "der" and not (mention.gender or mention.is_plural)
         mention.gender = HE if is_open and usage.is_speaker[mention.end - 1] else mention.gender

@@ -16,7 +16,6 @@ from spacy_stwr.characters.mentions.usage import Usage
 from spacy_stwr.characters.network import Features, Network
 from spacy_stwr.characters.text import shifted
 from spacy_stwr.characters.timeline import in_blocks, scaled
-from spacy_stwr.characters.turns import is_part
 from spacy_stwr.characters.vocabulary import PERSONS, TITLES, Entry, Sort, Vocabulary
 from spacy_stwr.german.quotes import CLOSING, OPENING
 
@@ -32,7 +31,7 @@ class Tag(IntEnum):
     LATER_GENITIVE = 7  # Anna Hubers
 
 
-NO_NOUN = Entry(Sort.WORD)
+_NO_NOUN = Entry(Sort.WORD)
 _SORTS = {sort: number for number, sort in enumerate(Sort)}
 _ENDINGS = {
     "small": ("chen", "lein", "li", "le", "erl", "ken"),
@@ -51,7 +50,15 @@ _WORDS_BEFORE = {
     **{word: {word} for word in ("der", "die", "das", "des", "und", ",")},
 }
 # What a word's uses in the whole text show, as far as its neighbours see that too.
-_SEEN: tuple[str, ...] = ("uses", "determined", "speaks", "located", "is_first_name", "is_rare_name", "is_unknown")
+_SEEN: tuple[str, ...] = (
+    "uses",
+    "determined",
+    "speaks",
+    "located",
+    "is_first_name",
+    "is_rare_name",
+    "is_unknown",
+)
 _SEEN += ("is_thing", "is_surname", "is_person_noun", "is_title", "ends_in_s", "gender")
 
 
@@ -71,19 +78,18 @@ class Tagger:
         # In "sagte der mittlere", an adjective stands for a noun.
         is_adjective = usage.is_speaker & (usage.determiner == 1) & ~text.is_capitalised
         is_open = (text.is_capitalised | is_adjective) & ~text.among(grammar.NO_NOUNS)
+        is_open &= ~text.among(grammar.PARTS) | usage.is_speaker
         (numbers,) = usage.count(is_open).nonzero()
-        self.entries = [NO_NOUN] * len(text.types)
+        self.entries = [_NO_NOUN] * len(text.types)
         forms = [text.types[number] for number in numbers.tolist()]
         for number, form in zip(numbers.tolist(), forms, strict=True):
-            if not is_part(form):
-                self.entries[number] = vocabulary.look_up(form)
-        is_open &= numpy.array([entry is not NO_NOUN for entry in self.entries])[text.ids]
+            self.entries[number] = vocabulary.look_up(form)
         # The last row stands for every other form.
         row_of = numpy.full(len(text.types) + 1, len(numbers))
         row_of[numbers] = numpy.arange(len(numbers))
         self._rows = numpy.where(is_open, row_of[text.ids], len(numbers))
         self._is_open, forms = is_open, [*forms, " "]
-        self._forms = self._describe_words(forms, [*(self.entries[n] for n in numbers), NO_NOUN])
+        self._forms = self._describe_words(forms, [*(self.entries[n] for n in numbers), _NO_NOUN])
         self._forms |= self._describe_uses(forms)
         stems = row_of[
             [text.numbers.get(form[:-1], -1) if form[-1] == "s" else -1 for form in forms]
@@ -175,10 +181,16 @@ class Tagger:
             pairs = numpy.sort(pairs[self._is_open]), pairs[at]
             count = pairs[0].searchsorted(pairs[1], side="right") - pairs[0].searchsorted(pairs[1])
             features[f"{side}_pairs"] = scaled(count - 1) * self._is_open[others]
+            # Two who each go by one word seldom form one name: "dann gab Anna Karl die Hand".
+            speaks = numpy.minimum(*(self._forms["speaks_count"][r] for r in (own, rows[at])))
+            uses = numpy.minimum(features["uses"], features[f"{side}_uses"])
+            features[f"{side}_both_speak"] = 2 * speaks
+            features[f"{side}_seldom_paired"] = 2 * (uses - features[f"{side}_pairs"]).clip(0)
         return features | {
             **{f"after_{name}": text.among(words)[left] for name, words in _WORDS_BEFORE.items()},
             "left_is_determined": usage.determiner[sides["left"]] > 0,
             "genders_agree": features["gender"] * features["left_gender"],
+            "right_genders_agree": features["gender"] * features["right_gender"],
             "has_particle": usage.particles[at] > 0,
             "has_two_particles": usage.particles[at] > 1,
             "before_particle": particles,

@@ -12,17 +12,14 @@ from spacy_stwr.characters.dialogue.inference import run_first_pass
 from spacy_stwr.characters.linking.gender import describe_genders
 from spacy_stwr.characters.linking.names import list_names
 from spacy_stwr.characters.linking.people import FIRST, NOBODY, STRANGER, People
-from spacy_stwr.characters.linking.rounds import NAMES, prepare_round
-from spacy_stwr.characters.network import Inputs
+from spacy_stwr.characters.linking.rounds import ALIASES, NAMES, prepare_round
+from spacy_stwr.characters.network import Inputs, Network
 from spacy_stwr.characters.timeline import PairCounts
 from spacy_stwr.characters.training.labels import OUTSIDER, UNKNOWN, Labels
-from spacy_stwr.characters.weights import DIALOGUE
 from spacy_stwr.schema import ADDRESSEES
 
-# A person who never speaks matters less, and one whom gold only leaves out is a weaker label.
-_SILENT, _OUTSIDER = 0.3, 0.1
-# So many of one labelled passage's silent people outside of it are kept.
-_MOST_SILENT = 30
+# Someone without a name who never speaks matters less.
+_SILENT = 0.3
 
 
 class Examples:
@@ -85,26 +82,22 @@ def make_link_examples(
     for labels in all_labels if linker else ():
         gold = labels.identify(people)
         own = asked[gold[asked] != UNKNOWN]
-        is_minor = (people.speaks[own] == 0) & ~people.is_named[own]
-        own = own[~is_minor | (_shuffle(is_minor & (gold[own] == OUTSIDER)) < _MOST_SILENT)]
         if not (linker and len(own)):
             continue
         inputs = linker.describe(own)
         others = inputs.candidates
         # Of a name that gold does not list, or of a noun outside its passage, it says nothing.
-        is_open = (gold[others] == UNKNOWN) & ((name == NAMES) | ~people.is_named[others])
+        is_open = (gold[others] == UNKNOWN) & (
+            (name in (NAMES, ALIASES)) | ~people.is_named[others]
+        )
         others[is_open] = -1
         right = (gold[others] == gold[own, None]) & (others >= 0)
         right[:, 0] = (others[:, 0] >= 0) & (~right[:, 1:].any(axis=1) | (gold[own] == OUTSIDER))
-        weights = numpy.log2(2 + people.speaks[own]) * right.any(axis=1)
+        weights = numpy.sqrt(1 + people.speaks[own] + people.told[own] / 8).clip(max=8) * right.any(
+            axis=1
+        )
         weights *= numpy.where(people.is_named[own] | (people.speaks[own] > 0), 1, _SILENT)
-        weights *= numpy.where(gold[own] == OUTSIDER, _OUTSIDER / _SILENT, 1)
         yield Choices(inputs, right, weights * ((others >= 0).sum(axis=1) > 1))
-
-
-def _shuffle(flags: Bools) -> Ints:
-    """A different number from 0 on for each flag that is set, in a fixed but mixed order."""
-    return numpy.random.default_rng(0).permutation(max(flags.sum(), 1))[flags.cumsum() - 1] * flags
 
 
 def _choose_rows(labels: Labels, found: Candidates) -> Ints:
@@ -121,13 +114,17 @@ def _answer(labels: Labels, found: Candidates, rows: Ints, candidates: Ints) -> 
     is_known = (labels.of_mention != UNKNOWN) & ~people.is_named[people.of_mention]
     is_known &= numpy.append(people.mentions.speaks, False)
     meant = PairCounts(people.of_mention[is_known], labels.of_mention[is_known])
+    is_speaker = people.is_named | people.is_narrator | people.is_given | (people.speaks > 0)
     right = numpy.ones((len(rows), 2, candidates.shape[1]), dtype=bool)
     is_addressed = numpy.full(len(rows), -1)
 
     def find_slots(row: int, ids: Sequence[str], otherwise: int) -> Bools:
         numbers = [labels.numbers[id] for id in ids]
         slots = numpy.isin(gold[row], numbers) & (candidates[row] >= FIRST)
-        if numbers and not slots.any():
+        # Of a character's doubles, only those count that have a name or speak in a frame.
+        if (slots & is_speaker[candidates[row]]).any():
+            slots &= is_speaker[candidates[row]]
+        elif numbers and not slots.any():
             slots = meant.get(candidates[row], numbers[0]) > 0
         return slots if slots.any() else candidates[row] == otherwise
 
@@ -154,9 +151,11 @@ def make_dialogue_examples(reading: Reading, all_labels: Sequence[Labels]) -> It
         yield Turns(inputs, _answer(labels, found, rows, inputs.candidates))
 
 
-def make_context_examples(reading: Reading, all_labels: Sequence[Labels]) -> Iterator[Turns]:
+def make_context_examples(
+    reading: Reading, all_labels: Sequence[Labels], first_pass: Network
+) -> Iterator[Turns]:
     found = reading.find_candidates(reading.turns)
-    first, context = run_first_pass(found, reading.weights.networks[DIALOGUE])
+    first, context = run_first_pass(found, first_pass)
     for labels in (labels for labels in all_labels if labels.of_turn):
         inputs = context.describe(rows := _choose_rows(labels, found), first.pairs)
         answers = _answer(labels, found, rows, inputs.candidates)

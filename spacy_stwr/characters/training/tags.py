@@ -68,9 +68,11 @@ class _Gold:
         if tags := self._read_name(at, entry):
             return tags
         is_noun = key in self._nouns or (is_listed and entry.sort in PERSONS)
+        if entry.sort == Sort.ADJECTIVE and self._usage.text.is_initial[at]:
+            return {Tag.OTHER}
         if not is_noun and (key in self._bodies or (is_listed and entry.sort == Sort.INSTITUTION)):
             return {Tag.INSTITUTION}
-        is_noun |= at in self._referring
+        is_noun |= at in self._referring or (self._usage.is_speaker[at] and "stimme" in key)
         if not (is_noun or entry.sort in PERSONS):
             return {Tag.OTHER, Tag.INSTITUTION} if entry.sort == Sort.INSTITUTION else {Tag.OTHER}
         tags = {Tag.NOUN}

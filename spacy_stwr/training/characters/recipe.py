@@ -1,5 +1,6 @@
 """Train the built-in engine. Each network learns on what the trained ones before it have found."""
 
+import zlib
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import Any
@@ -17,7 +18,7 @@ from spacy_stwr.characters.mentions.usage import Usage
 from spacy_stwr.characters.network import Inputs
 from spacy_stwr.characters.training import examples
 from spacy_stwr.characters.training.datasets import ChoiceDataset, DialogueDataset
-from spacy_stwr.characters.training.examples import Choices, Turns
+from spacy_stwr.characters.training.examples import Choices
 from spacy_stwr.characters.training.fitting import Settings, fit
 from spacy_stwr.characters.training.labels import Labels
 from spacy_stwr.characters.training.tags import make_tagger_examples
@@ -38,6 +39,7 @@ from spacy_stwr.training.characters.books import Book
 _NETWORKS = (TAGGER, GENDER, *ROUNDS, DIALOGUE, CONTEXT, CONFIDENCE)
 # A text, and the cast that is given with it.
 _View = tuple[Book, Sequence[Character]]
+_Text = tuple[Reading, list[Labels]]
 
 
 @dataclass(frozen=True)
@@ -95,14 +97,12 @@ class Recipe:
         self.weights = replace(read_shipped_weights(), thresholds=thresholds)
         self.weights.name = settings["run"]["name"]
 
-    def fit(self, name: str, found: Iterable[Choices | Turns | None]) -> None:
-        parts: list[Any] = list(filter(None, found))
-        if name == DIALOGUE and not parts:
-            raise InputError("The gold has too few stretches with characters to learn from.")
-        if not any(isinstance(part, Turns) or part.weights.any() for part in parts):
+    def fit(self, name: str, found: Iterable[Choices | None]) -> None:
+        parts = list(filter(None, found))
+        if not any(part.weights.any() for part in parts):
             self._log(f"{name}: the gold has no examples, so the shipped network stays")
             return
-        dataset = (DialogueDataset if isinstance(parts[0], Turns) else ChoiceDataset)(parts)
+        dataset = ChoiceDataset(parts)
         parts.clear()
         self._log(f"{name}: training on {len(dataset.candidates):,} examples")
         self.weights.networks[name] = fit(dataset, self._settings[name], self._log)
@@ -112,12 +112,12 @@ class Recipe:
         tagger = Tagger(Usage(book.text, make_turns(book.text, book.stretches)), vocabulary)
         return (make_tagger_examples(gold, tagger, vocabulary) for gold in book.golds)
 
-    def read(self, view: _View) -> tuple[Reading, list[Labels]]:
+    def read(self, view: _View) -> _Text:
         book, cast = view
         reading = Reading(book.text, book.stretches, cast, self.weights)
         return reading, [Labels(gold, reading) for gold in book.golds]
 
-    def fit_linking(self, texts: Sequence[tuple[Reading, list[Labels]]]) -> None:
+    def fit_linking(self, texts: Sequence[_Text]) -> None:
         networks, thresholds = self.weights.networks, self.weights.thresholds
         self.fit(GENDER, (examples.make_gender_examples(one) for _, own in texts for one in own))
         for reading, _ in texts:
@@ -127,6 +127,39 @@ class Recipe:
             self.fit(name, (part for own in found for part in own))
             for r, _ in texts:
                 r.people = link_round(name, r.people, r.meetings, networks[name], thresholds[name])
+
+    def fit_dialogue(self, texts: Sequence[_Text]) -> None:
+        """The second pass must learn from a first that is as often wrong as on a new book.
+
+        So each member of the first leaves out some books, and then reads those for the second.
+        """
+        settings, networks = self._settings[DIALOGUE], self.weights.networks
+        books = [labels[0].gold.id.partition("-")[0] for _, labels in texts]
+        folds = [zlib.crc32(book.encode()) % settings.members for book in books]
+        found = [list(examples.make_dialogue_examples(*text)) for text in texts]
+        if not (everything := [part for own in found for part in own]):
+            raise InputError("The gold has too few stretches with characters to learn from.")
+        members = []
+        for left_out in range(settings.members):
+            parts = [
+                p for own, fold in zip(found, folds, strict=True) if fold != left_out for p in own
+            ]
+            dataset = DialogueDataset(parts or everything)
+            self._log(f"{DIALOGUE}: training on {len(dataset.candidates):,} examples")
+            own = replace(settings, members=1, seed=settings.seed + left_out)
+            members.append(fit(dataset, own, self._log))
+        del found, everything, parts
+        arrays = {n: numpy.concatenate([m.arrays[n] for m in members]) for n in members[0].arrays}
+        networks[DIALOGUE] = replace(members[0], arrays=arrays)
+        passes = zip(texts, folds, strict=True)
+        dataset = DialogueDataset(
+            [
+                p
+                for text, fold in passes
+                for p in examples.make_context_examples(*text, members[fold])
+            ]
+        )
+        networks[CONTEXT] = fit(dataset, self._settings[CONTEXT], self._log)
 
     def fit_confidence(self, dev: Sequence[Book]) -> None:
         """On dev, since the other networks are too sure of the texts that they were trained on."""
@@ -142,10 +175,6 @@ class Recipe:
         self.fit(TAGGER, (part for own in tagged for part in own))
         texts = list(map(self.read, views))
         self.fit_linking(texts)
-        for name, make in [
-            (DIALOGUE, examples.make_dialogue_examples),
-            (CONTEXT, examples.make_context_examples),
-        ]:
-            self.fit(name, (part for text in texts for part in make(*text)))
+        self.fit_dialogue(texts)
         self.fit_confidence(dev)
         return BuiltInEngine(self.weights)
