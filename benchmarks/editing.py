@@ -1,4 +1,4 @@
-"""How long `review` takes from an edit until it is saved, mended and drawn. It needs Chromium.
+"""How long `review` takes from an edit until it is saved, updated and drawn. It needs Chromium.
 
 Usage: python benchmarks/editing.py BOOK
 Beside the time that passes, it gives the CPU time of the server and of the page's main thread,
@@ -65,7 +65,7 @@ def measure(browser, server):
         for name, edit in EDITS.items():
             time(name, edit)
     time("merge", MERGE)
-    # The model reads the book again for the new cast, and this edit has to wait for it.
+    # This edit may have to wait until the model is ready for the new cast.
     time("straight after it", EDITS["character"])
     return times
 
@@ -75,6 +75,7 @@ with TemporaryDirectory() as folder, closing(Browser(Path(folder, "profile"))) a
     server = subprocess.Popen([sys.executable, "-m", "spacy_stwr", *call], stdout=subprocess.PIPE)
     try:
         browser.open(server.stdout.readline().decode().strip())
+        browser.run("questionDialog.close()")
         print(
             browser.run("`${count(data.length)} characters, ${count(stretches.length)} stretches`")
         )

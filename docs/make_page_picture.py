@@ -34,8 +34,8 @@ with TemporaryDirectory() as folder, closing(Browser(Path(folder, "profile"))) a
     browser.click("label:has([value=character])")
     (ROOT / "docs/page.png").write_bytes(browser.screenshot())
 
-    make_mender = load_built_in("compact").make_mender
-    with serving(Session([record], ReviewFile(Path(folder, "gold.jsonl")), make_mender)) as link:
+    assist = load_built_in("compact").make_assistant
+    with serving(Session([record], ReviewFile(Path(folder, "gold.jsonl")), assist)) as link:
         browser.resize(1200, 700, scale=1.5)
         browser.open(link, f"#{speech.label_}-{speech.start_char}-{speech.end_char}")
         (ROOT / "docs/review.png").write_bytes(browser.screenshot())

@@ -35,6 +35,10 @@ CHECKSUM = "checksum"
 LLM_PREFIX = "llm:"
 # Also there: the number and the place of a review's last edit, from which it goes on.
 LAST_EDIT = "last_edit"
+# And what a review has said of the cast: the ids of the entries that it deleted as no persons, and
+# of those that it found to be nobody else.
+CAST_ANSWERS = "cast_answers"
+NO_PERSON, DISTINCT = "no_person", "distinct"
 # And the options by which a result was filtered, such as "--type direct".
 SELECTION = "selection"
 # In a record's `source`: the ranges to which a user's own TEI gives @who and @toWhom.

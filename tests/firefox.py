@@ -6,6 +6,7 @@ import os
 import shutil
 import socket
 import subprocess
+import time
 
 import pytest
 from browser import TIMEOUT, Browser
@@ -34,7 +35,9 @@ _KEYS = {
     **{"ArrowLeft": "\ue012", "ArrowRight": "\ue014"},
 }
 # Marionette's scripts do not see the page's constants, and the page forbids `eval`.
-_RUN = """const script = document.createElement("script");
+# While a new page is arriving, it has no head yet; the result is then null, and `run` asks again.
+_RUN = """if (!document.head) return null;
+    const script = document.createElement("script");
     script.textContent = `document.currentScript.result = (async () => (${arguments[0]}))()`;
     document.head.append(script);
     script.remove();
@@ -100,7 +103,10 @@ class Firefox(Browser):
         return self.run("errors")
 
     def run(self, expression):
-        return json.loads(self.send("ExecuteScript", script=_RUN, args=[expression])["value"])
+        deadline = time.monotonic() + TIMEOUT
+        while not (value := self.send("ExecuteScript", script=_RUN, args=[expression])["value"]):
+            assert time.monotonic() < deadline, expression
+        return json.loads(value)
 
     def resize(self, width, height):
         script = "return [outerWidth - innerWidth, outerHeight - innerHeight]"

@@ -10,11 +10,12 @@ from markup import from_markup
 
 from spacy_stwr.cast import Character
 from spacy_stwr.cli import main
+from spacy_stwr.corrections.marks import list_answers
 from spacy_stwr.formats import read_records
 from spacy_stwr.review.server import listen, start_server
 from spacy_stwr.review.session import Request, Session
 from spacy_stwr.review.storage import ReviewFile
-from spacy_stwr.schema import Section, default_layers
+from spacy_stwr.schema import DISTINCT, Section, default_layers
 
 FIRST = (
     "Eins\n\n[direct »Bleib doch!«] rief Botho.\n\n[direct »Nein.«]\n\n"
@@ -44,19 +45,33 @@ def dialogue(id="dialog"):
 
 
 class Answering:
-    """A mender whose result is plain to see: the next stretch goes to this one's addressee."""
+    """An assistant whose work is plain to see: the next stretch goes to the edited one's addressee.
+
+    It asks the `questions` whose characters are still there and have no answer.
+    """
+
+    questions = ()
 
     def __init__(self, record):
         pass
 
-    def mend(self, record, start_char, end_char):
-        stretches = record.stretches
-        for index, (one, other) in enumerate(pairwise(stretches), 1):
-            if one.start_char == start_char and not other.is_given("characters"):
-                others = [c.id for c in record.cast if c.id not in one.characters]
+    def prepare(self, record):
+        pass
+
+    def update(self, before, after, is_settled):
+        stretches = list(after.stretches)
+        edited = [s for s in stretches if not any(s is old for old in before.stretches)]
+        if len(edited) != 1 or len(after.cast) < len(before.cast):
+            return stretches
+        for index, (one, other) in enumerate(pairwise(after.stretches), 1):
+            if one is edited[0] and not (other.is_given("characters") or is_settled(other)):
+                others = [c.id for c in after.cast if c.id not in one.characters]
                 stretches[index] = replace(other, characters=one.addressees or others[:1])
-                return [index]
-        return []
+        return stretches
+
+    def find_questions(self, record):
+        ids = {character.id for character in record.cast} - {*list_answers(record, DISTINCT)}
+        return (question for question in self.questions if question.id in ids)
 
 
 def start_session(path, *records):

@@ -7,9 +7,9 @@ from thinc.api import Optimizer
 
 from spacy_stwr.cast import Character
 from spacy_stwr.characters.attribution import Reading, attribute
-from spacy_stwr.characters.protocol import Attribution, Example, Finetuned, Mending
+from spacy_stwr.characters.protocol import Assistant, Attribution, Example, Finetuned
 from spacy_stwr.characters.text import Text
-from spacy_stwr.characters.updating import Mender
+from spacy_stwr.characters.updating import BuiltInAssistant
 from spacy_stwr.characters.vocabulary import Vocabulary
 from spacy_stwr.characters.weights import DIALOGUE, Weights, load_weights, read_shipped_weights
 from spacy_stwr.characters.weights import SHIPPED as SHIPPED
@@ -47,8 +47,8 @@ class BuiltInEngine:
         cast, attributed = attribute(Reading(Text(words), stretches, given, self.weights))
         return Attribution(list(cast.values()), attributed)
 
-    def make_mender(self, record: Record) -> Mending:
-        return Mender(record, self.weights)
+    def make_assistant(self, record: Record) -> Assistant:
+        return BuiltInAssistant(record, self.weights)
 
     def update(self, examples: Iterable[Example], *, drop: float) -> float:
         require_extra("train", "Training", "torch")

@@ -1,14 +1,16 @@
 """What every engine of `stwr_characters` offers. All offsets here count characters."""
 
-from collections.abc import Iterable, Mapping, Sequence
-from typing import Any, NamedTuple, Protocol, runtime_checkable
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from typing import Any, Literal, NamedTuple, Protocol, runtime_checkable
 
 from thinc.api import Optimizer
 
 from spacy_stwr.cast import Character
 from spacy_stwr.engines.protocol import Files
 from spacy_stwr.german.words import Words
-from spacy_stwr.schema import Place, Record, Stretch
+from spacy_stwr.schema import Extent, Place, Record, Stretch
+
+QuestionKind = Literal["same", "person", "narrator"]
 
 
 class Attribution(NamedTuple):
@@ -36,9 +38,39 @@ class Finetuned(NamedTuple):
     learned: list[dict[Place, set[str]]]
 
 
-class Mending(Protocol):
-    def mend(self, record: Record, start_char: int, end_char: int) -> list[int]:
-        """Replace the stretches near an edit whose people change, and return their indexes."""
+class Question(NamedTuple):
+    """A doubt about the character `id`, who may be one of the `candidates`, the likeliest first.
+
+    `kind` says what is most in doubt. `words` counts what the character says, and `passages` are
+    the ranges of a few mentions or speeches by which to judge.
+    """
+
+    kind: QuestionKind
+    id: str
+    candidates: list[str]
+    words: int
+    passages: list[Extent]
+
+
+class Assistant(Protocol):
+    """Helps a person who reviews one text. The records that it gets are versions of that text.
+
+    Their stretches are in text order. They are never changed, and share what they have in common.
+    """
+
+    def prepare(self, record: Record) -> None:
+        """Do now what the next edit would have to wait for."""
+
+    def update(
+        self, before: Record, after: Record, is_settled: Callable[[Stretch], bool]
+    ) -> list[Stretch]:
+        """The stretches of `after`, with new ones where other people follow from the edit.
+
+        Only characters of the cast are given. What is settled or set by hand stays.
+        """
+
+    def find_questions(self, record: Record) -> Iterator[Question]:
+        """The open questions about the cast, the one that matters most first."""
 
 
 @runtime_checkable
@@ -73,8 +105,8 @@ class CharacterEngine(Protocol):
 class TrainableEngine(CharacterEngine, Protocol):
     """An engine that runs here. It can learn, and it is quick enough to follow a key press."""
 
-    def make_mender(self, record: Record) -> Mending:
-        """Get ready to follow up a person's edits to a record."""
+    def make_assistant(self, record: Record) -> Assistant:
+        """For a person's review of a record."""
 
     def update(self, examples: Iterable[Example], *, drop: float) -> float:
         """Accumulate gradients for a batch, and return its loss."""

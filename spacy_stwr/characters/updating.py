@@ -1,75 +1,152 @@
-"""Decide the turns around a correction anew, quickly enough to follow a key press."""
+"""Find what follows from an edit, quickly enough to follow a key press.
 
-from bisect import bisect_left
+The stretches around the edit are decided twice, without it and with it. One of them gets another
+speaker or addressee only if the edit changes the model's mind, and in favour of someone whom the
+edit is about.
+"""
+
+from bisect import bisect_left, bisect_right
+from collections.abc import Callable, Iterator
+from dataclasses import replace
+from itertools import accumulate
 
 from spacy_stwr.characters.attribution import Reading
 from spacy_stwr.characters.labelled import pair_turns
+from spacy_stwr.characters.matching import Matcher
+from spacy_stwr.characters.protocol import Question
+from spacy_stwr.characters.questions import find_questions
 from spacy_stwr.characters.text import Text
 from spacy_stwr.characters.turns import make_turns
 from spacy_stwr.characters.weights import Weights
 from spacy_stwr.corrections.marks import by_hand
 from spacy_stwr.german.turns.finding import find_turns
 from spacy_stwr.german.words import split_words
-from spacy_stwr.schema import CHARACTERS, Record
+from spacy_stwr.schema import ADDRESSEES, CHARACTERS, Place, Record, Stretch
 
-# In stretches: how far from a correction the turns may change, and how much further they are read.
-_REACH, _CONTEXT = 25, 40
+# In stretches: how far from an edit others may change, and how much further they are read.
+_REACH, _CONTEXT = 15, 15
+# The least score with which a new answer takes the place of the present one.
+_SURE = 0.6
 
 
-class Mender:
-    """Reads the whole text once, and again only when the cast's names have changed."""
+def _subtract(record: Record, other: Record) -> dict[Place, Stretch]:
+    shared = set(map(id, other.stretches or ()))
+    return {s.place: s for s in record.stretches or () if id(s) not in shared}
 
+
+def _describe(stretch: Stretch | None) -> tuple | None:
+    """What bears on who speaks. To confirm a stretch changes none of it."""
+    return stretch and (stretch.medium, stretch.characters, stretch.addressees)
+
+
+def _list_mentions(reading: Reading, ids: set[str]) -> set[tuple[int, str]]:
+    """Where in the text these characters are mentioned."""
+    mentions, own = reading.mentions, reading.people.of_mention[:-1]
+    return {
+        (start, id)
+        for id in ids & reading.numbers.keys()
+        for start in mentions.text.starts[mentions.starts[own == reading.numbers[id]]].tolist()
+    }
+
+
+def _list_near(stretches: list[Stretch], starts: set[int], reach: int) -> list[Stretch]:
+    """The stretches so near to any of these offsets. One inside another is read with it."""
+    ends, indexes = list(accumulate((s.end_char for s in stretches), max)), set[int]()
+    for index in {bisect_left(stretches, at, key=lambda s: s.start_char) for at in starts}:
+        if near := stretches[max(index - reach, 0) : index + reach + 1]:
+            first = bisect_right(ends, near[0].start_char)
+            indexes.update(range(first, min(index + reach + 1, len(stretches))))
+    return [stretches[index] for index in sorted(indexes)]
+
+
+def _complete(stretch: Stretch, new: Stretch) -> Stretch:
+    """An edited stretch takes from the model's answer only what it lacks."""
+    if not stretch.characters:
+        return new
+    if new.characters != stretch.characters:
+        return stretch
+    return replace(new, addressees=stretch.addressees or new.addressees)
+
+
+def _follow(stretch: Stretch, old: Stretch, new: Stretch, involved: set[str]) -> Stretch:
+    """What becomes of another stretch, given the model's answers without the edit and with it."""
+    score, own = new.character_score or 0.0, stretch.character_score or 0.0
+    if new.characters == stretch.characters:
+        is_new = new.addressees != old.addressees and not involved.isdisjoint(new.addressees)
+        if is_new and score >= _SURE:
+            return replace(stretch, addressees=new.addressees)
+    elif new.characters != old.characters and new.characters:
+        if score >= _SURE and not involved.isdisjoint(new.characters):
+            return new
+        # The speaker stays, but the review now leads there sooner.
+        if 1 - score < own:
+            return replace(stretch, character_score=round(1 - score, 3))
+    return stretch
+
+
+class BuiltInAssistant:
     def __init__(self, record: Record, weights: Weights) -> None:
         self._text, self._weights = Text(split_words(record.text)), weights
         self._labelled = find_turns(record.text)
-        self._reading: Reading | None = None
-        self._cast: list | None = None
-        self._read(record)
+        self._matcher: Matcher | None = None
 
-    def _read(self, record: Record) -> Reading | None:
-        given = sorted(record.cast or (), key=lambda character: character.id)
-        if given != self._cast and record.stretches and len(self._text):
-            self._reading = Reading(self._text, record.stretches, given, self._weights)
-            # It is built on first use, which should not be the first key press.
-            _ = self._reading.timelines
-            self._cast = given
-        return self._reading
+    def _match(self, record: Record) -> Reading:
+        self._matcher = self._matcher or Matcher(self._text, record, self._weights)
+        return self._matcher.match(record)
 
-    def mend(self, record: Record, start_char: int, end_char: int) -> list[int]:
-        """Replace the stretches near a range whose roles change, and return their indexes.
+    def _has_turns(self, record: Record) -> bool:
+        return bool(record.stretches and len(self._text))
 
-        The stretches must be in text order. Only characters of the cast are given, and what a
-        person has set stays.
-        """
-        stretches, reading = record.stretches or [], self._read(record)
-        if not reading or not stretches:
-            return []
-        first, last = (
-            bisect_left(stretches, at, key=lambda s: s.start_char) for at in (start_char, end_char)
-        )
-        begin = max(first - _REACH - _CONTEXT, 0)
-        # A stretch inside another is read with it.
-        begin = next(
-            n
-            for n, s in enumerate(stretches)
-            if s.end_char > stretches[begin].start_char or n == begin
-        )
-        near = stretches[begin : last + _REACH + _CONTEXT]
+    def prepare(self, record: Record) -> None:
+        if self._has_turns(record):
+            # They are built on first use, which should not be the first key press.
+            _ = self._match(record).timelines
+
+    def find_questions(self, record: Record) -> Iterator[Question]:
+        if self._has_turns(record):
+            yield from find_questions(self._match(record), record)
+
+    def _decide(
+        self, record: Record, starts: set[int], is_settled: Callable[[Stretch], bool]
+    ) -> dict[Place, Stretch]:
+        """The model's answers for the stretches around these offsets."""
+        if not (near := _list_near(record.stretches or [], starts, _REACH + _CONTEXT)):
+            return {}
         # A turn with a speaker's label keeps its character, whatever is set beside it.
-        held = {n for n in pair_turns(self._labelled, near) if not near[n].is_given(CHARACTERS)}
-        turns = make_turns(
-            self._text, [by_hand(s, CHARACTERS) if n in held else s for n, s in enumerate(near)]
-        )
-        ids = {number: id for id, number in reading.numbers.items()}
-        changed = []
-        for index, (turn, role) in enumerate(
-            zip(turns, reading.find_roles(turns), strict=True), begin
-        ):
-            is_near = first - _REACH <= index < last + _REACH and index - begin not in held
-            is_listed = any(speaker in ids for speaker in role.speakers)
-            if is_near and (is_listed or turn.stretch.is_given(CHARACTERS)):
-                mended = reading.apply(turn, role, ids)
-                if mended != stretches[index]:
-                    stretches[index] = mended
-                    changed.append(index)
-        return changed
+        labelled, reading = pair_turns(self._labelled, near), self._match(record)
+        held = [
+            by_hand(s, CHARACTERS, ADDRESSEES)
+            if s.characters and (index in labelled or is_settled(s))
+            else s
+            for index, s in enumerate(near)
+        ]
+        turns, ids = make_turns(self._text, held), {n: id for id, n in reading.numbers.items()}
+        return {
+            s.place: reading.apply(turn, role, ids) if turn.stretch is s else s
+            for s, turn, role in zip(near, turns, reading.find_roles(turns), strict=True)
+        }
+
+    def update(
+        self, before: Record, after: Record, is_settled: Callable[[Stretch], bool]
+    ) -> list[Stretch]:
+        stretches = after.stretches or []
+        if not self._has_turns(after):
+            return stretches
+        gone, come = _subtract(before, after), _subtract(after, before)
+        edited = {p for p in gone | come if _describe(gone.get(p)) != _describe(come.get(p))}
+        starts = {start for start, *_ in edited}
+        involved = {c.id for c in {*(before.cast or ())} ^ {*(after.cast or ())}}
+        if involved and before.stretches:
+            earlier, later = (_list_mentions(self._match(r), involved) for r in (before, after))
+            starts |= {start for start, _ in earlier ^ later}
+        old, new = (self._decide(record, starts, is_settled) for record in (before, after))
+        updated = {p: _complete(come[p], new[p]) for p in edited & come.keys()}
+        for stretch in (updated.get(place) or gone[place] for place in edited):
+            involved.update(stretch.characters, stretch.addressees)
+        for stretch in _list_near(stretches, starts, _REACH):
+            if (place := stretch.place) not in updated and place in old:
+                updated[place] = _follow(stretch, old[place], new[place], involved)
+        return [
+            own if (own := updated.get(s.place)) and own != s and not is_settled(s) else s
+            for s in stretches
+        ]

@@ -5,13 +5,11 @@ import threading
 import webbrowser
 from contextlib import suppress
 from dataclasses import replace
-from functools import partial
 from pathlib import Path
 from typing import Annotated
 
 import typer
 
-from spacy_stwr.characters.llm.mending import make_mender
 from spacy_stwr.cli import options
 from spacy_stwr.cli.batch.annotator import Annotator, Characters, Stretches
 from spacy_stwr.cli.console import print_note, print_warning
@@ -152,8 +150,8 @@ def review(
             engine, (), Stretches.WHERE_MISSING, Characters.WHERE_MISSING, given, llm
         )
         columns = _find_columns(book, input_format, records)
-        follow_up = partial(make_mender, load_built_in(engine))
-        session = Session(annotator.run_watched(saved or records), file, follow_up, columns)
+        assist = load_built_in(engine).make_assistant
+        session = Session(annotator.run_watched(saved or records), file, assist, columns)
         server, link = start_server(session, listener)
         print_note(f"Every edit is saved in {path}. Stop with Ctrl-C. The page is at")
         print(link, flush=True)

@@ -13,6 +13,7 @@ from spacy_stwr.pairing import pair_extents
 from spacy_stwr.schema import (
     ADDRESSEES,
     ATTRIBUTIONS,
+    CAST_ANSWERS,
     CAST_LAYERS,
     CHARACTERS,
     DEFAULT_LAYERS,
@@ -156,10 +157,10 @@ def keep_corrections(earlier: Record, found: list[Stretch], provenance: dict[str
         keyed.append((partner.utterance if partner else own, _complete(stretch, partner)))
     # In a checked passage, a layer that was unknown stays unknown.
     layers = earlier.annotated if earlier.checked else DEFAULT_LAYERS
-    last_edit = {key: value for key, value in earlier.provenance.items() if key == LAST_EDIT}
+    review = {k: v for k, v in earlier.provenance.items() if k in (LAST_EDIT, CAST_ANSWERS)}
     return replace(
         earlier,
         stretches=_number_utterances(keyed) if settled or dropped else found,
         annotated=tuple(layer for layer in layers if layer not in CAST_LAYERS),
-        provenance=provenance | last_edit,
+        provenance=provenance | review,
     )

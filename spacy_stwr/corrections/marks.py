@@ -10,11 +10,13 @@ from typing import Any
 from spacy_stwr.cast import Character
 from spacy_stwr.schema import (
     ATTRIBUTIONS,
+    CAST_ANSWERS,
     CAST_LAYERS,
     CHARACTERS,
     LAST_EDIT,
     LLM_PREFIX,
     MEDIUM,
+    NO_PERSON,
     SELECTION,
     SPAN,
     Record,
@@ -83,10 +85,22 @@ def hides_deletions(record: Record) -> bool:
     return is_reviewed(record) and is_predicted(record) and record.deleted is None
 
 
+def list_answers(record: Record, answer: str) -> list[str]:
+    """The ids of the characters of whom a person has said NO_PERSON, or DISTINCT."""
+    return record.provenance.get(CAST_ANSWERS, {}).get(answer, [])
+
+
+def with_answer(record: Record, answer: str, id: str) -> Record:
+    ids = sorted({*list_answers(record, answer), id})
+    answers = record.provenance.get(CAST_ANSWERS, {}) | {answer: ids}
+    return replace(record, provenance=record.provenance | {CAST_ANSWERS: answers})
+
+
 def has_corrections(record: Record) -> bool:
     return bool(
         record.checked
         or record.deleted
+        or list_answers(record, NO_PERSON)
         or (hides_deletions(record) and record.provenance.get(LAST_EDIT))
         or any(map(list_manual, record.stretches or ()))
         or any(character.manual for character in record.cast or ())

@@ -7,10 +7,10 @@ from typing import Literal
 from pydantic import NonNegativeInt
 
 from spacy_stwr.cast import GENDERS, Character, make_id
-from spacy_stwr.corrections.marks import by_hand, list_manual
+from spacy_stwr.corrections.marks import by_hand, list_manual, with_answer
 from spacy_stwr.german.words import Words
 from spacy_stwr.review.edits import Edit, EditError, Outcome
-from spacy_stwr.schema import CAST_LAYERS, CHARACTERS, Extent, Record, Stretch
+from spacy_stwr.schema import CAST_LAYERS, CHARACTERS, DISTINCT, NO_PERSON, Record, Stretch
 
 MAX_NAME = 200
 
@@ -53,11 +53,6 @@ def _join(*lists: list[str]) -> list[str]:
     return list(dict.fromkeys(item for items in lists for item in items))
 
 
-def _find_reach(text: str, name: str) -> Extent | None:
-    """From a name's first occurrence to its last."""
-    return (text.index(name), text.rindex(name) + len(name)) if name in text else None
-
-
 def _refuse_double(record: Record, name: str, id: str | None = None) -> None:
     if (other := _by_name(record, name)) and other.id != id:
         raise EditError(f"The cast has “{other.name}” already. To make them one, merge the two.")
@@ -86,8 +81,7 @@ class AddCharacter(Edit):
 
     def apply(self, record: Record, words: Words) -> Outcome:
         _refuse_double(record, _clean(self.name))
-        record, character = with_character(record, self.name)
-        return Outcome(record, unsettled=_find_reach(record.text, character.name))
+        return Outcome(with_character(record, self.name)[0])
 
 
 class Rename(Edit):
@@ -181,7 +175,19 @@ class DeleteCharacter(Edit):
         gone = find_character(record, self.id)
         cast = [character for character in record.cast or () if character is not gone]
         stretches = [self._release(record, stretch) for stretch in record.stretches or ()]
-        return Outcome(replace(record, cast=cast, stretches=stretches))
+        record = replace(record, cast=cast, stretches=stretches)
+        return Outcome(with_answer(record, NO_PERSON, self.id))
+
+
+class KeepCharacter(Edit):
+    """The entry `id` is a person, and nobody else of the cast. That is not asked again."""
+
+    kind: Literal["keep_character"]
+    id: str
+
+    def apply(self, record: Record, words: Words) -> Outcome:
+        record = _update(record, find_character(record, self.id))
+        return Outcome(with_answer(record, DISTINCT, self.id))
 
 
 class GiveName(Edit):
@@ -211,4 +217,4 @@ class GiveName(Edit):
         else:
             taker = find_character(record, self.to)
         taker = replace(taker, **{key: _join(getattr(taker, key), [name])})  # type: ignore[arg-type]
-        return Outcome(_update(record, taker), unsettled=_find_reach(record.text, name))
+        return Outcome(_update(record, taker))

@@ -14,11 +14,10 @@ class EditError(StwrError):
 
 
 class Outcome(NamedTuple):
-    """The edited record, the range that the edit is about, and the range to decide anew."""
+    """The edited record, and the range that the edit is about."""
 
     record: Record
     place: Extent | None = None
-    unsettled: Extent | None = None
 
 
 class Edit(BaseModel):

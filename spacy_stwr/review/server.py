@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import Any
 
 from flask import Flask, Response, abort, jsonify, request, send_file
-from pydantic import ValidationError
+from pydantic import BaseModel, ValidationError
 from werkzeug.exceptions import HTTPException
 from werkzeug.serving import BaseWSGIServer, WSGIRequestHandler, make_server
 
@@ -28,6 +28,10 @@ _HEADERS = {
     "Referrer-Policy": "same-origin",
     "X-Content-Type-Options": "nosniff",
 }
+
+
+class _Asking(BaseModel):
+    skipped: set[str]
 
 
 def _guard(app: Flask, host: str, token: str) -> None:
@@ -93,6 +97,12 @@ def build_app(session: Session, host: str, token: str) -> Flask:
     @app.get("/revision")
     def revision() -> dict[str, int]:
         return {"revision": session.drafts[document()].revision}
+
+    @app.post("/question")
+    def question() -> Response:
+        sent = _Asking.model_validate_json(request.get_data())
+        with lock:
+            return jsonify(view(document()).question(sent.skipped))
 
     @app.post("/edit")
     def edit() -> Response:

@@ -6,7 +6,7 @@ from typing import Annotated, Any, Literal
 
 from pydantic import BaseModel, Field
 
-from spacy_stwr.characters.protocol import Mending
+from spacy_stwr.characters.protocol import Assistant
 from spacy_stwr.review import cast_edits, checking, stretch_edits
 from spacy_stwr.review.draft import Draft, Version
 from spacy_stwr.review.edits import Edit, EditError
@@ -38,6 +38,7 @@ class Request(BaseModel):
         | cast_edits.Merge
         | cast_edits.Split
         | cast_edits.DeleteCharacter
+        | cast_edits.KeepCharacter
         | cast_edits.GiveName
         | checking.Check,
         Field(discriminator="kind"),
@@ -59,11 +60,11 @@ class Session:
         self,
         records: list[Record],
         file: ReviewFile,
-        make_mender: Callable[[Record], Mending],
+        make_assistant: Callable[[Record], Assistant],
         columns: Sequence[str] = (),
     ) -> None:
         self.file, self.columns = file, columns
-        self.drafts = [Draft(record, make_mender) for record in records]
+        self.drafts = [Draft(record, make_assistant) for record in records]
         self._encoders = [LineEncoder(record.text) for record in records]
         self._lines = [
             e.encode(d.version) for e, d in zip(self._encoders, self.drafts, strict=True)

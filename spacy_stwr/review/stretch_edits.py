@@ -47,7 +47,7 @@ def _put(record: Record, old: Stretch | None, new: Stretch | None) -> Outcome:
     if deleted is not None:
         # Otherwise the next run of an engine would bring the old stretch back.
         deleted = sorted({*deleted, *([old.place] if old else [])} - {new and new.place})
-    return Outcome(replace(record, stretches=stretches, deleted=deleted), place, place)
+    return Outcome(replace(record, stretches=stretches, deleted=deleted), place)
 
 
 def _check_room(text: str, stretches: list[Stretch], new: Stretch) -> None:

@@ -1,6 +1,6 @@
 """A draft as the browser gets it: once as a page, and after each edit as what has changed."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Container, Iterator, Sequence
 from dataclasses import asdict
 from itertools import count
 from typing import Any
@@ -15,6 +15,7 @@ from spacy_stwr.formats.display.html_text import lay_out, mark_up
 from spacy_stwr.german.counting import find_word_starts
 from spacy_stwr.review.checking import find_doubts
 from spacy_stwr.review.draft import Draft, Version
+from spacy_stwr.review.questions import describe_question
 from spacy_stwr.review.session import last_edit
 from spacy_stwr.schema import CAST_LAYERS, MEDIA, Extent, Record, Stretch
 
@@ -102,10 +103,17 @@ class View:
             "redo": name_step(self._draft.later),
         }
 
+    def question(self, skipped: Container[str] = ()) -> dict[str, Any] | None:
+        question = self._draft.find_question(skipped)
+        return question and describe_question(self._draft.version.record, question)
+
     def page(self, **values: Any) -> str:
         page, record = Page(media=set(MEDIA), has_cast=True), self._draft.version.record
         page.add(record, self._word_starts)
-        state = self._state() | {"resume": last_edit(record)["start_char"]}
+        edit = last_edit(record)
+        # Only a text that has no edit yet opens with the questions.
+        question = None if edit["number"] else self.question()
+        state = self._state() | {"resume": edit["start_char"], "question": question}
         values |= {"state": state, "formats": DOWNLOADS, "genders": GENDERS}
         return "".join(page.render("review.html", PackageLoader(__package__, "page"), **values))
 

@@ -118,12 +118,11 @@ def test_a_users_cast_renames_the_labels_that_it_lists(nlp):
 def test_a_correction_in_a_review_moves_no_other_labelled_turn(nlp):
     record = to_record(nlp(INTERVIEW))
     before = [replace(stretch) for stretch in record.stretches]
-    mender = nlp.get_pipe("stwr_characters").engine.make_mender(record)
-    record.stretches[0] = by_hand(
-        before[0], "characters", characters=["hanna-reuter"], addressees=[]
-    )
-    mender.mend(record, *before[0].extent)
-    assert [s for s in record.stretches[1:] if s.type == "direct"] == [
+    assistant = nlp.get_pipe("stwr_characters").engine.make_assistant(record)
+    first = by_hand(before[0], "characters", characters=["hanna-reuter"], addressees=[])
+    edited = replace(record, stretches=[first, *record.stretches[1:]])
+    updated = assistant.update(record, edited, lambda stretch: False)
+    assert [s for s in updated[1:] if s.type == "direct"] == [
         s for s in before[1:] if s.type == "direct"
     ]
 

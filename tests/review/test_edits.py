@@ -2,12 +2,10 @@ from dataclasses import replace
 
 import pytest
 from markup import to_markup
-from reviewing import Answering, dialogue, edit, start_session
+from reviewing import dialogue, edit, start_session
 
 from spacy_stwr.review.checking import find_doubts
-from spacy_stwr.review.draft import Draft
 from spacy_stwr.review.edits import EditError
-from spacy_stwr.review.stretch_edits import Confirm
 
 TEXT = dialogue().text
 
@@ -103,18 +101,7 @@ def test_a_mended_turn_is_undone_and_redone_with_its_edit(session):
     assert not session.drafts[0].later
 
 
-def test_only_the_run_of_changes_next_to_an_edit_is_taken():
-    class Everywhere(Answering):
-        def mend(self, record, start_char, end_char):
-            for index in (1, 5):
-                record.stretches[index] = replace(record.stretches[index], characters=["lene"])
-            return [1, 5]
-
-    version = Draft(dialogue(), Everywhere).try_edit(Confirm(kind="confirm", index=0))
-    assert speakers(version.record) == "botho lene botho botho botho botho"
-
-
-def test_nothing_is_mended_in_a_checked_passage(tmp_path):
+def test_nothing_is_updated_in_a_checked_passage(tmp_path):
     record = replace(dialogue(), checked=[tuple(over("»Nein.«").values())])
     session = start_session(tmp_path / "gold.jsonl", record)
     assert speakers(edit(session, "confirm", index=0)) == speakers(record)

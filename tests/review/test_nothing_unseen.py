@@ -17,7 +17,7 @@ CROWD = [Character(name=f"Fräulein von {name}", names=[name]) for name in "ABCD
 
 
 def settled(record):
-    """With speakers that no mender changes, so that the page never waits."""
+    """With speakers that no assistant changes, so that the page never waits."""
     return replace(record, stretches=[replace(s, manual=("characters",)) for s in record.stretches])
 
 

@@ -170,11 +170,14 @@ castEditor.addEventListener("keydown", (event) => {
   else return;
   event.preventDefault();
 });
-one("#edit-cast").addEventListener("click", () => {
+
+function openCast(id) {
   one("#find-member").value = "";
-  drawMembers(current?.characters[0]);
+  drawMembers(id);
   clearReport();
   one(".foot", castEditor).prepend(reportLine);
   castEditor.showModal();
-});
-castEditor.addEventListener("close", () => castEditor.open || editor.prepend(reportLine));
+}
+
+one("#edit-cast").addEventListener("click", () => openCast(current?.characters[0]));
+castEditor.addEventListener("close", returnReport);

@@ -58,10 +58,7 @@ async function confirmAndGoOn() {
 }
 
 function liftFilters(stretch) {
-  for (const box of all("[type=checkbox]", filters)) box.checked = true;
-  if (one("#score")) one("#score").value = 0;
-  chosen.clear();
-  refresh();
+  unfilter(stretch);
   report();
   choose(stretch);
 }
@@ -80,7 +77,7 @@ async function sendAndFollow(edit) {
   if (end < from || start > to) goToOffset(start);
   if (!best) return;
   dropTypedAhead();
-  const lift = offer("Show all", () => act(() => liftFilters(best)));
+  const lift = offer("Show it", () => act(() => liftFilters(best)));
   report(`${quoteStretch(best)} is saved, but the filters hide it.`, lift);
 }
 

@@ -37,6 +37,8 @@ function say(message, ...buttons) {
   saidAt = current;
 }
 
+// A dialog that edits borrows the line while it is open.
+const returnReport = () => reportLine.closest("dialog[open]") || editor.prepend(reportLine);
 const clearReport = () => say("");
 // The way to the other changed stretches stays while she visits them.
 when("chosen", () => current === saidAt || one("#show-others") || clearReport());
@@ -50,10 +52,10 @@ function report(message = "", ...buttons) {
   say(`${message} ${number} changed.`.trim(), ...buttons, list);
 }
 
-function flash(mended) {
+function flash(updated) {
   const range = rangeInSight();
   const glow = ["var(--colour)", "transparent"].map((colour) => `0 0 0 2px ${colour}`);
-  for (const { elements } of mended.filter((stretch) => overlaps(stretch, range))) {
+  for (const { elements } of updated.filter((stretch) => overlaps(stretch, range))) {
     for (const element of elements)
       element.animate({ boxShadow: glow }, { duration: 1800, easing: "ease-in" });
   }

@@ -24,8 +24,8 @@ function readSelection() {
 }
 
 function isSelectionInSight() {
-  const { top, bottom } = boxOf(getSelection().getRangeAt(0));
-  return bottom > topOfText() && top < bottomOfText();
+  const boxes = [...listSelected()].map(([, part]) => boxOf(part));
+  return boxes.some(({ top, bottom }) => bottom > topOfText() && top < bottomOfText());
 }
 
 // Queue an action, and give it the page as it is now.

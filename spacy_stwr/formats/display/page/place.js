@@ -10,7 +10,11 @@ const lengthOf = (text) => [...text].length; // Offsets count characters, not UT
 
 // The part of the window that the text has to itself.
 const topOfText = () => boxOf(one("#overview")).bottom;
-const bottomOfText = () => innerHeight - (one("#editor")?.offsetHeight ?? 0);
+// An editor stands below the text, or beside it.
+function bottomOfText() {
+  const top = one("#editor") ? boxOf(one("#editor")).top : 0;
+  return top > innerHeight / 3 ? top : innerHeight;
+}
 
 // The offset in the text that lies at a height in the window.
 function offsetAt(y) {

@@ -1,0 +1,124 @@
+"""The open questions about a cast: who may be someone else, or no person, and who narrates.
+
+Each character has one question at most. Its weight is the words at stake times the doubt.
+"""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterator
+
+import numpy
+
+from spacy_stwr.arrays import Floats, Ints
+from spacy_stwr.cast import Character
+from spacy_stwr.characters import grammar
+from spacy_stwr.characters.attribution import Reading
+from spacy_stwr.characters.protocol import Question, QuestionKind
+from spacy_stwr.corrections.marks import list_answers
+from spacy_stwr.schema import CHARACTERS, DISTINCT, Extent, Record, Stretch
+
+_CANDIDATES, _PASSAGES = 5, 3
+# Someone without a name is often someone else, even where the model cannot say who.
+_NAMELESS = 0.3
+# Below these, a doubt, a question and a candidate are not worth a person's time.
+_LEAST_DOUBT, _LEAST_WEIGHT, _LEAST_CHANCE = 0.1, 3, 0.02
+# In units: at this distance, a mention counts half towards being in the same scene.
+_SCENE = 100
+
+
+class _Asker:
+    """`words` counts what each character says, as far as no person has confirmed it."""
+
+    def __init__(self, reading: Reading, record: Record) -> None:
+        self._people, self._mentions = reading.people, reading.mentions
+        self._numbers, self._cast = reading.numbers, record.cast or []
+        self._stretches: dict[str, list[Stretch]] = defaultdict(list)
+        self.words: Counter[str] = Counter()
+        for stretch in record.stretches or ():
+            for id in stretch.characters:
+                self._stretches[id].append(stretch)
+                if not stretch.is_given(CHARACTERS):
+                    self.words[id] += len(record.text[slice(*stretch.extent)].split())
+        people, chances = self._people, self._mentions.chances[self._mentions.ends - 1]
+        # Each frame in which a word speaks makes it more surely a person.
+        self._no_person = people.count(1 - chances) / people.uses.clip(min=1)
+        self._no_person /= numpy.sqrt(people.speaks.clip(min=1))
+
+    def find_doubt(self, character: Character) -> tuple[float, QuestionKind]:
+        """The greatest doubt about a character, and the kind of question that it raises."""
+        if character.narrator:
+            is_named = {*character.names} - {grammar.I} or "Erzähler" not in character.name
+            return float(not is_named), "narrator"
+        if character.manual and character.names:
+            return 0.0, "same"
+        person = self._numbers[character.id]
+        same = float(self._people.doubts[person]) + _NAMELESS * (not character.names)
+        no_person = float(self._no_person[person])
+        return (same, "same") if same >= no_person else (no_person, "person")
+
+    def _list_mentions(self, id: str) -> Ints:
+        return (self._people.of_mention[:-1] == self._numbers[id]).nonzero()[0]
+
+    def _find_presence(self, character: Character) -> Floats:
+        """For each person, how much they are mentioned around the character's stretches."""
+        mentions, starts = self._mentions, [s.start_char for s in self._stretches[character.id]]
+        places = numpy.concatenate([[-1e9], mentions.text.starts.searchsorted(starts), [1e9]])
+        after = places.searchsorted(at := mentions.starts)
+        weights = 1 / (
+            1 + (numpy.minimum(places[after] - at, at - places[after - 1]) / _SCENE) ** 2
+        )
+        if character.narrator:
+            # Others call the narrator by name, and the narration does not.
+            called = self._people.count(weights * mentions.is_vocative * mentions.is_named)
+            return called / (1 + self._people.told)
+        return numpy.sqrt(self._people.count(weights))
+
+    def _list_candidates(self, character: Character) -> list[str]:
+        """The model's second choice, and those who are on the scene.
+
+        Being on the scene is no reason to take two names for one person.
+        """
+        people, person = self._people, self._numbers[character.id]
+        others = [other for other in self._cast if other is not character]
+        numbers = numpy.array([self._numbers[other.id] for other in others], dtype=int)
+        chances = self._find_presence(character)[numbers] * [
+            (character.narrator or other.narrator or not (character.names and other.names))
+            and (not character.gender or other.gender in (character.gender, None))
+            for other in others
+        ]
+        chances /= chances.sum() or 1
+        chances += people.doubts[person] * (people.rivals[person] == numbers)
+        chances += (
+            chances.max(initial=0) * people.doubts[numbers] * (people.rivals[numbers] == person)
+        )
+        best = numpy.argsort(-chances, kind="stable")[:_CANDIDATES]
+        return [others[n].id for n in best if chances[n] > _LEAST_CHANCE]
+
+    def _list_passages(self, character: Character, candidates: list[str]) -> list[Extent]:
+        """The first mention and some in frames. Of a narrator, where the candidates are called."""
+        mentions, own = self._mentions, self._list_mentions(character.id)
+        speaking = own[mentions.speaks[own]]
+        chosen = [*own[:1], *speaking[len(speaking) // 2 :][:1], *speaking[-1:], *own[-1:]]
+        if character.narrator:
+            calls = map(self._list_mentions, candidates)
+            chosen[:0] = [n for uses in calls for n in uses[mentions.is_vocative[uses]][:1]]
+        extents = [mentions.text.characters(mentions.starts[n], mentions.ends[n]) for n in chosen]
+        extents += [stretch.extent for stretch in self._stretches[character.id][:_PASSAGES]]
+        return sorted(list(dict.fromkeys(extents))[:_PASSAGES])
+
+    def ask(self, character: Character, kind: QuestionKind) -> Question:
+        candidates = self._list_candidates(character)
+        passages = self._list_passages(character, candidates)
+        return Question(kind, character.id, candidates, self.words[character.id], passages)
+
+
+def find_questions(reading: Reading, record: Record) -> Iterator[Question]:
+    """`reading` must have a person for each of the record's characters."""
+    asker, answered, weighed = _Asker(reading, record), list_answers(record, DISTINCT), []
+    for character in record.cast or ():
+        doubt, kind = asker.find_doubt(character)
+        weight = asker.words[character.id] * doubt
+        if doubt >= _LEAST_DOUBT and weight >= _LEAST_WEIGHT and character.id not in answered:
+            weighed.append((weight, character, kind))
+    for _, character, kind in sorted(weighed, key=lambda entry: -entry[0]):
+        if (question := asker.ask(character, kind)).candidates or kind != "same":
+            yield question
