@@ -70,8 +70,10 @@ class Answering:
         return stretches
 
     def find_questions(self, record):
-        ids = {character.id for character in record.cast} - {*list_answers(record, DISTINCT)}
-        return (question for question in self.questions if question.id in ids)
+        ids = {character.id for character in record.cast}
+        for question in self.questions:
+            if question.id in ids and question.id not in list_answers(record, DISTINCT):
+                yield question._replace(candidates=[id for id in question.candidates if id in ids])
 
 
 def start_session(path, *records):

@@ -31,6 +31,7 @@ class _Asker:
     def __init__(self, reading: Reading, record: Record) -> None:
         self._people, self._mentions = reading.people, reading.mentions
         self._numbers, self._cast = reading.numbers, record.cast or []
+        self._is_call = self._mentions.is_vocative & self._mentions.is_named
         self._stretches: dict[str, list[Stretch]] = defaultdict(list)
         self.words: Counter[str] = Counter()
         for stretch in record.stretches or ():
@@ -58,21 +59,15 @@ class _Asker:
     def _list_mentions(self, id: str) -> Ints:
         return (self._people.of_mention[:-1] == self._numbers[id]).nonzero()[0]
 
-    def _find_presence(self, character: Character) -> Floats:
-        """For each person, how much they are mentioned around the character's stretches."""
-        mentions, starts = self._mentions, [s.start_char for s in self._stretches[character.id]]
-        places = numpy.concatenate([[-1e9], mentions.text.starts.searchsorted(starts), [1e9]])
-        after = places.searchsorted(at := mentions.starts)
-        weights = 1 / (
-            1 + (numpy.minimum(places[after] - at, at - places[after - 1]) / _SCENE) ** 2
-        )
-        if character.narrator:
-            # Others call the narrator by name, and the narration does not.
-            called = self._people.count(weights * mentions.is_vocative * mentions.is_named)
-            return called / (1 + self._people.told)
-        return numpy.sqrt(self._people.count(weights))
+    def _find_nearness(self, character: Character) -> Floats:
+        """For each mention, from 1 beside one of the character's stretches to 0 far from all."""
+        starts, at = [s.start_char for s in self._stretches[character.id]], self._mentions.starts
+        places = numpy.concatenate([[-1e9], self._mentions.text.starts.searchsorted(starts), [1e9]])
+        after = places.searchsorted(at)
+        distances = numpy.minimum(places[after] - at, at - places[after - 1])
+        return 1 / (1 + (distances / _SCENE) ** 2)
 
-    def _list_candidates(self, character: Character) -> list[str]:
+    def _list_candidates(self, character: Character, nearness: Floats) -> list[str]:
         """The model's second choice, and those who are on the scene.
 
         Being on the scene is no reason to take two names for one person.
@@ -80,34 +75,42 @@ class _Asker:
         people, person = self._people, self._numbers[character.id]
         others = [other for other in self._cast if other is not character]
         numbers = numpy.array([self._numbers[other.id] for other in others], dtype=int)
-        chances = self._find_presence(character)[numbers] * [
+        fits = [
             (character.narrator or other.narrator or not (character.names and other.names))
             and (not character.gender or other.gender in (character.gender, None))
             for other in others
         ]
-        chances /= chances.sum() or 1
+        signs = [numpy.sqrt(people.count(nearness))]
+        if character.narrator:
+            # Others call the narrator by name, and the narration does not.
+            signs.append(people.count(nearness * self._is_call) / (1 + people.told))
+        chances = numpy.zeros(len(others))
+        for sign in (sign[numbers] * fits for sign in signs):
+            chances += sign / (sign.sum() + 1)
+        is_rival_of = people.rivals[numbers] == person
+        chances += chances.max(initial=0) * people.doubts[numbers] * is_rival_of
         chances += people.doubts[person] * (people.rivals[person] == numbers)
-        chances += (
-            chances.max(initial=0) * people.doubts[numbers] * (people.rivals[numbers] == person)
-        )
         best = numpy.argsort(-chances, kind="stable")[:_CANDIDATES]
         return [others[n].id for n in best if chances[n] > _LEAST_CHANCE]
 
-    def _list_passages(self, character: Character, candidates: list[str]) -> list[Extent]:
-        """The first mention and some in frames. Of a narrator, where the candidates are called."""
-        mentions, own = self._mentions, self._list_mentions(character.id)
+    def _list_passages(self, id: str, first: list[int]) -> list[Extent]:
+        """After the mentions in `first`, the character's own first one and some in frames."""
+        mentions, own = self._mentions, self._list_mentions(id)
         speaking = own[mentions.speaks[own]]
-        chosen = [*own[:1], *speaking[len(speaking) // 2 :][:1], *speaking[-1:], *own[-1:]]
-        if character.narrator:
-            calls = map(self._list_mentions, candidates)
-            chosen[:0] = [n for uses in calls for n in uses[mentions.is_vocative[uses]][:1]]
+        chosen = [*first, *own[:1], *speaking[len(speaking) // 2 :][:1], *speaking[-1:]]
+        chosen += [*own[-1:], *own[:_PASSAGES]]
         extents = [mentions.text.characters(mentions.starts[n], mentions.ends[n]) for n in chosen]
-        extents += [stretch.extent for stretch in self._stretches[character.id][:_PASSAGES]]
+        extents += [stretch.extent for stretch in self._stretches[id][:_PASSAGES]]
         return sorted(list(dict.fromkeys(extents))[:_PASSAGES])
 
     def ask(self, character: Character, kind: QuestionKind) -> Question:
-        candidates = self._list_candidates(character)
-        passages = self._list_passages(character, candidates)
+        nearness = self._find_nearness(character)
+        candidates, calls = self._list_candidates(character, nearness), []
+        # A narrator is known by what the others call them.
+        for uses in map(self._list_mentions, candidates[: _PASSAGES - 1] * character.narrator):
+            if len(uses := uses[self._is_call[uses]]):
+                calls.append(int(uses[nearness[uses].argmax()]))
+        passages = self._list_passages(character.id, calls)
         return Question(kind, character.id, candidates, self.words[character.id], passages)
 
 

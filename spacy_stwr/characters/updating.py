@@ -25,7 +25,7 @@ from spacy_stwr.schema import ADDRESSEES, CHARACTERS, Place, Record, Stretch
 
 # In stretches: how far from an edit others may change, and how much further they are read.
 _REACH, _CONTEXT = 15, 15
-# The least score with which a new answer takes the place of the present one.
+# From this score on, a new answer takes the place of the present one, however sure that was.
 _SURE = 0.6
 
 
@@ -36,7 +36,11 @@ def _subtract(record: Record, other: Record) -> dict[Place, Stretch]:
 
 def _describe(stretch: Stretch | None) -> tuple | None:
     """What bears on who speaks. To confirm a stretch changes none of it."""
-    return stretch and (stretch.medium, stretch.characters, stretch.addressees)
+    return (stretch.medium, stretch.characters, stretch.addressees) if stretch else None
+
+
+def _count_people(stretch: Stretch | None) -> tuple | None:
+    return (len(stretch.characters), len(stretch.addressees)) if stretch else None
 
 
 def _list_mentions(reading: Reading, ids: set[str]) -> set[tuple[int, str]]:
@@ -76,7 +80,7 @@ def _follow(stretch: Stretch, old: Stretch, new: Stretch, involved: set[str]) ->
         if is_new and score >= _SURE:
             return replace(stretch, addressees=new.addressees)
     elif new.characters != old.characters and new.characters:
-        if score >= _SURE and not involved.isdisjoint(new.characters):
+        if score >= min(_SURE, own) and not involved.isdisjoint(new.characters):
             return new
         # The speaker stays, but the review now leads there sooner.
         if 1 - score < own:
@@ -133,12 +137,17 @@ class BuiltInAssistant:
         if not self._has_turns(after):
             return stretches
         gone, come = _subtract(before, after), _subtract(after, before)
-        edited = {p for p in gone | come if _describe(gone.get(p)) != _describe(come.get(p))}
-        starts = {start for start, *_ in edited}
         involved = {c.id for c in {*(before.cast or ())} ^ {*(after.cast or ())}}
-        if involved and before.stretches:
+        # A merge or a deletion may touch the whole book. It matters where it leaves a role open.
+        has_shrunk = len(after.cast or ()) < len(before.cast or ())
+        describe = _count_people if has_shrunk else _describe
+        edited = {p for p in gone | come if describe(gone.get(p)) != describe(come.get(p))}
+        starts = {start for start, *_ in edited}
+        if involved and before.stretches and not has_shrunk:
             earlier, later = (_list_mentions(self._match(r), involved) for r in (before, after))
             starts |= {start for start, _ in earlier ^ later}
+        if not starts:
+            return stretches
         old, new = (self._decide(record, starts, is_settled) for record in (before, after))
         updated = {p: _complete(come[p], new[p]) for p in edited & come.keys()}
         for stretch in (updated.get(place) or gone[place] for place in edited):

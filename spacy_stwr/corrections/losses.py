@@ -6,8 +6,8 @@ import numpy
 
 from spacy_stwr.cast import Character
 from spacy_stwr.corrections.keeping import list_corrected
-from spacy_stwr.corrections.marks import hides_deletions, list_manual
-from spacy_stwr.schema import ATTRIBUTIONS, CAST_LAYERS, LAST_EDIT, SPAN, Record, Stretch
+from spacy_stwr.corrections.marks import hides_deletions, list_answers, list_manual
+from spacy_stwr.schema import ATTRIBUTIONS, CAST_LAYERS, LAST_EDIT, NO_PERSON, SPAN, Record, Stretch
 
 _QUOTED = 50
 
@@ -86,6 +86,9 @@ def find_losses(old: Record, new: Record, *, is_recast: bool = False) -> Iterato
         heir = heirs.get(character.id)
         if not (heir and heir.manual and _has_all_of(heir, character, is_behind=before > after)):
             yield f"the character {character.name!r}"
+    forgotten = {*list_answers(old, NO_PERSON)} - {*list_answers(new, NO_PERSON)}
+    for character in (c for c in new.cast or () if c.id in forgotten and not c.manual):
+        yield f"the deletion of the character {character.name!r}"
     # Release 0.2.0 marked neither deletions nor changes to the cast, and only counted the edits.
     if hides_deletions(old) and before > after:
         yield "the edits of a review"

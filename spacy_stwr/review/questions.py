@@ -3,7 +3,6 @@
 import re
 from typing import Any
 
-from spacy_stwr.cast import Character
 from spacy_stwr.characters.protocol import Question
 from spacy_stwr.review.cast_edits import Merge, find_character
 from spacy_stwr.schema import Extent, Record
@@ -12,22 +11,26 @@ from spacy_stwr.schema import Extent, Record
 _AROUND = 170
 
 
-def _has_name(character: Character) -> bool:
-    return any(name != "ich" for name in character.names)
+def make_merge(record: Record, *ids: str) -> Merge:
+    """Of the two, a proper name stays, and else the name of the one who has more stretches."""
 
+    def weigh(id: str) -> tuple[bool, int]:
+        has_name = any(name != "ich" for name in find_character(record, id).names)
+        return has_name, sum(id in stretch.characters for stretch in record.stretches or ())
 
-def make_merge(record: Record, id: str, candidate: str) -> Merge:
-    """The candidate's name stays, unless only the other is a proper name."""
-    own, other = find_character(record, id), find_character(record, candidate)
-    gone, kept = (other, own) if _has_name(own) and not _has_name(other) else (own, other)
-    return Merge(kind="merge", id=gone.id, into=kept.id)
+    gone, kept = sorted(ids, key=weigh)
+    # "Zwicker (2)" only has its number because of "Zwicker".
+    if find_character(record, kept).name.startswith(f"{find_character(record, gone).name} ("):
+        gone, kept = kept, gone
+    return Merge(kind="merge", id=gone, into=kept)
 
 
 def _quote(text: str, extents: list[Extent]) -> list[dict[str, Any]]:
     """Each passage in parts, of which every second one is marked. Those that meet become one."""
     edges: list[list[int]] = []
     for start, end in extents:
-        end = min(end, start + _AROUND)
+        if end > start + _AROUND:
+            end = max(text.rfind(" ", start, start + _AROUND), start + 1)
         if not edges or start - edges[-1][-1] > 2 * _AROUND:
             edges.append([start, end])
         elif start >= edges[-1][-1]:

@@ -4,6 +4,8 @@ import pytest
 from markup import to_markup
 from reviewing import dialogue, edit, start_session
 
+from spacy_stwr.corrections.losses import find_losses
+from spacy_stwr.corrections.marks import has_corrections
 from spacy_stwr.review.checking import find_doubts
 from spacy_stwr.review.edits import EditError
 
@@ -135,6 +137,13 @@ def test_the_speeches_of_a_deleted_entry_are_the_first_doubts(session):
         ([], False),
     ]
     assert find_doubts(*session.drafts[0].version[:2])["characters"][0] == 5
+
+
+def test_a_deleted_entry_counts_as_a_persons_work(session):
+    record = edit(session, "delete_character", id="doerr")
+    assert has_corrections(record)
+    assert list(find_losses(record, dialogue())) == ["the deletion of the character 'Frau Dörr'"]
+    assert not has_corrections(edit(session, "undo"))
 
 
 @pytest.mark.parametrize(

@@ -266,3 +266,30 @@ def test_a_phone_shows_that_there_are_more_characters(page):
     page.start(dialogue())
     page.mark(0)
     assert page.run("[one('#more').hidden, one('.goes-on')]") == [True, None]
+
+
+@pytest.mark.parametrize("size", [(667, 375), (844, 390)])
+def test_on_a_sideways_phone_the_editor_stands_beside_the_text(page, size):
+    page.resize(*size, touch=True)
+    page.keys("j j")
+    assert page.run("bottomOfText() - topOfText()") > 0.75 * size[1]
+    assert page.run("boxOf(main).right <= boxOf(editor).left && isInSight(current)")
+    assert page.run("editor.scrollHeight <= editor.clientHeight")
+
+
+def test_of_several_selected_ranges_any_may_be_in_sight(page):
+    page.start(far_apart())
+    # Only Firefox lets a person select several ranges.
+    page.run("""{
+        const ranges = [stretches[1], stretches[0]].map(({ elements }) => {
+            const range = new Range();
+            range.selectNodeContents(elements[0]);
+            return range;
+        });
+        window.several = { isCollapsed: false, rangeCount: 2, getRangeAt: (n) => ranges[n] };
+    }""")
+    assert page.run("""{
+        const own = getSelection;
+        window.getSelection = () => several;
+        try { isSelectionInSight() } finally { window.getSelection = own }
+    }""")
