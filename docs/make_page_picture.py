@@ -1,4 +1,4 @@
-"""Remake page.png and review.png from the example: python docs/make_page_picture.py.
+"""Remake page.png, review.png and questions.png from the example: python docs/make_page_picture.py.
 
 It needs Chromium.
 """
@@ -39,3 +39,6 @@ with TemporaryDirectory() as folder, closing(Browser(Path(folder, "profile"))) a
         browser.resize(1200, 700, scale=1.5)
         browser.open(link, f"#{speech.label_}-{speech.start_char}-{speech.end_char}")
         (ROOT / "docs/review.png").write_bytes(browser.screenshot())
+        browser.click("#open-questions")
+        browser.wait_for("questionDialog.open")
+        (ROOT / "docs/questions.png").write_bytes(browser.screenshot())
