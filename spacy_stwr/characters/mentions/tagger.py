@@ -51,15 +51,7 @@ _WORDS_BEFORE = {
     **{word: {word} for word in ("der", "die", "das", "des", "und", ",")},
 }
 # What a word's uses in the whole text show, as far as its neighbours see that too.
-_SEEN: tuple[str, ...] = (
-    "uses",
-    "determined",
-    "speaks",
-    "located",
-    "is_first_name",
-    "is_rare_name",
-    "is_unknown",
-)
+_SEEN: tuple[str, ...] = ("uses", "determined", "speaks", "located", "is_first_name", "is_rare_name", "is_unknown")
 _SEEN += ("is_thing", "is_surname", "is_person_noun", "is_title", "ends_in_s", "gender")
 
 
