@@ -42,7 +42,7 @@ def shrink_configs(folder, bert):
     shrink("finetune", short)
     shrink("student", short | FEW_VECTORS)
     shrink("transformer", tiny_encoder(str(bert)) | short)
-    shrink("characters", {"descriptions.members": 1, "dialogue.members": 1, "dialogue.epochs": 1})
+    shrink("characters", {"nouns.members": 1, "dialogue.members": 1, "dialogue.epochs": 1})
     shrink("release/teacher", tiny_encoder(str(bert)) | short)
     # The characters learn on this engine's stretches, so it must come to find some.
     enough = {"run.steps": 100, "training.optimizer.learn_rate.warmup": 10}

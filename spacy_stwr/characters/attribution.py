@@ -71,11 +71,16 @@ class Reading:
         return Timelines(self.people, self.turns, self.meetings)
 
     def find_fixed(self, turns: Sequence[Turn]) -> Ints:
-        """Turns × 2: the speaker and the addressee that a user gave, or -1."""
+        """Turns × 2: the speaker and the addressee that a user or a letter's signature gives."""
         fixed = numpy.full((len(turns), 2), -1)
-        for row, (stretch, *_) in zip(fixed, turns, strict=True):
+        for row, turn in zip(fixed, turns, strict=True):
+            stretch, mention = turn.stretch, self.mentions.at[turn.speaker]
             if stretch.is_given(CHARACTERS):
                 row[0] = self.numbers[stretch.characters[0]] if stretch.characters else STRANGER
+            elif turn.is_letter or (
+                turn.is_framed and mention >= 0 and self.mentions.all[mention].writer >= 0
+            ):
+                row[0] = self.people.of_mention[mention]
             if stretch.addressees and stretch.is_given(ADDRESSEES):
                 addressee = self.numbers[stretch.addressees[0]]
                 row[1] = addressee if addressee != row[0] else -1
@@ -93,9 +98,8 @@ class Reading:
 
     def find_roles(self, turns: Sequence[Turn]) -> list[Role]:
         """`turns` may be a part of the text's own, with other characters given."""
-        if not self.claims and not (
-            self.mentions.is_told.any() or any(t.speaker >= 0 for t in turns)
-        ):
+        is_offered = self.mentions.is_told | self.mentions.cover(self.mentions.usage.is_linked)
+        if not (self.numbers or is_offered.any() or len(turns) > 1):
             return [Role([], [], 0.0)] * len(turns)
         found = self.decide(candidates := self.find_candidates(turns))
         scores = self.find_scores(candidates.dialogue, found)

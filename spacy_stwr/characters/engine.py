@@ -7,6 +7,7 @@ from thinc.api import Optimizer
 
 from spacy_stwr.cast import Character
 from spacy_stwr.characters.attribution import Reading, attribute
+from spacy_stwr.characters.documents import without_characters
 from spacy_stwr.characters.protocol import Assistant, Attribution, Example, Finetuned
 from spacy_stwr.characters.text import Text
 from spacy_stwr.characters.updating import BuiltInAssistant
@@ -16,12 +17,20 @@ from spacy_stwr.characters.weights import SHIPPED as SHIPPED
 from spacy_stwr.engines.protocol import Files
 from spacy_stwr.errors import require_extra
 from spacy_stwr.german.words import Words
-from spacy_stwr.schema import Record, Stretch
+from spacy_stwr.schema import CHARACTERS, DIRECT, Record, Stretch
 
 
 def read_shipped_vocabulary() -> Vocabulary:
     """Which words are first names, titles and nouns for people."""
     return read_shipped_weights().vocabulary
+
+
+def _is_all_speech(words: Words, stretches: Sequence[Stretch]) -> bool:
+    """Whether no word is left to give a speaker. Many rows of a table need no closer look."""
+    first, *others = stretches
+    is_bare = not (others or first.speakers or first.manual or first.is_given(CHARACTERS))
+    is_whole = first.start_char <= words.starts[0] and first.end_char >= words.ends[-1]
+    return is_bare and is_whole and first.type == DIRECT and "\n" not in words.text
 
 
 class BuiltInEngine:
@@ -44,6 +53,8 @@ class BuiltInEngine:
     def attribute(
         self, words: Words, stretches: Sequence[Stretch], given: Sequence[Character]
     ) -> Attribution:
+        if not given and _is_all_speech(words, stretches):
+            return Attribution([], without_characters(stretches))
         cast, attributed = attribute(Reading(Text(words), stretches, given, self.weights))
         return Attribution(list(cast.values()), attributed)
 

@@ -37,8 +37,9 @@ def _choose_name(mentions: Mentions, numbers: list[int]) -> str:
     counts: Counter[tuple[str, ...]] = Counter()
     for number in numbers:
         counts[mentions.all[number].names] += 3 if mentions.is_told[number] else 1
-    ((usual, _),) = counts.most_common(1)
     words = Counter(key for names in counts.elements() for key in names)
+    ((word, _),) = words.most_common(1)
+    usual = max((names for names in counts if word in names), key=counts.__getitem__)
     fuller = [
         names
         for names, count in counts.items()

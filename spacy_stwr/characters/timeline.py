@@ -2,7 +2,7 @@
 
 import numpy
 
-from spacy_stwr.arrays import Floats, Ints
+from spacy_stwr.arrays import Bools, Floats, Ints
 
 # More than any place in a text, and than any number of people.
 FAR = 2**31
@@ -28,6 +28,9 @@ class Timeline:
         """How far ahead the first one from a place on lies, or FAR."""
         keys, found = self._find(people, places)
         return numpy.minimum(self._keys[found] - keys, FAR)
+
+    def has(self, people: Ints, starts: Ints, ends: Ints) -> Bools:
+        return self.until(people, starts) < ends - starts
 
     def count(self, people: Ints, starts: Ints, ends: Ints) -> Ints:
         return numpy.maximum(self._find(people, ends)[1] - self._find(people, starts)[1], 0)

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from spacy_stwr.characters.grammar import DETERMINERS, PARTS, POSSESSIVES, PREPOSITIONS
+from spacy_stwr.characters.grammar import DETERMINERS, PARTICLES, PARTS, POSSESSIVES, PREPOSITIONS
 from spacy_stwr.characters.text import Text
 from spacy_stwr.german.quotes import OPENING
 from spacy_stwr.german.spelling import DASH
@@ -125,6 +125,10 @@ def _make_turn(text: Text, stretch: Stretch, outer: int) -> Turn:
     speaker = links[0][1] - 1 if links else -1
     while links and speaker > links[0][0] and not text.is_word[speaker]:
         speaker -= 1
+    # The engine may take only the "van" of "van der Kamp".
+    if links and text.forms[speaker] in PARTICLES:
+        name = text.is_capitalised[speaker : speaker + 3].nonzero()[0]
+        speaker += int(name[0]) if len(name) else 0
     if stretch.score is None or not stretch.cues:
         is_bare = not (frames or links) and stretch.type not in (FREE_INDIRECT, REPORTED)
         if is_bare and (frame := _guess_frame(text, start, end)):

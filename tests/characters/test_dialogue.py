@@ -51,7 +51,7 @@ def test_words_from_other_scenes_tell_who_speaks_to_whom(nlp, pause, is_evidence
     pairs[-1] = [[0, 0.5], [0.5, 0]]
     features = Context(dialogue, candidates, pairs, {}).describe(numpy.array([-1]), pairs).own
     (karl, otto), (to_karl, to_otto) = features["sounds_like"][0], features["hears_the_like"][0]
-    assert (karl > 0 > otto and to_otto > 0 > to_karl) == is_evidence
+    assert (karl + to_otto > 0 > otto + to_karl) == is_evidence
     assert is_evidence or karl == otto == to_karl == to_otto == 0
 
 

@@ -118,8 +118,8 @@ class Candidates:
             "pronoun_clashes": (-pronoun).clip(min=0) * framed,
             "outside_pronoun": pronoun * ~framed,
             "noun_fits": noun * gender * framed,
-            "object_in_frame": (timelines.anywhere.count(person, start, end) > 0) & ~is_linked,
-            "turned_to": timelines.turned_to.count(person, start, end + 6 * (end > start)) > 0,
+            "object_in_frame": (timelines.anywhere.has(person, start, end)) & ~is_linked,
+            "turned_to": timelines.turned_to.has(person, start, end + 6 * (end > start)),
             "object_pronoun": timelines.find_gender(timelines.object_pronouns, start, end) * gender,
         }
 
@@ -132,8 +132,8 @@ class Candidates:
             start, end = dialogue.start[other], numpy.where(other < 0, 0, dialogue.end[other])
             called = timelines.find_gender(timelines.calls_by_gender, start, end)
             features |= {
-                f"called_{step}": timelines.called.count(person, start, end) > 0,
-                f"spoken_of_{step}": timelines.spoken_of.count(person, start, end) > 0,
+                f"called_{step}": timelines.called.has(person, start, end),
+                f"spoken_of_{step}": timelines.spoken_of.has(person, start, end),
                 f"called_gender_{step}": called * gender,
             }
             address = timelines.describe_address(

@@ -93,8 +93,8 @@ def describe_actors(timelines: Timelines, dialogue: Dialogue, rows: Ints, person
         features |= {
             f"subject_in_{name}": acts,
             f"first_in_{name}": acts & is_first,
-            f"actor_in_{name}": timelines.focus.actors.count(person, start, end) > 0,
-            f"object_in_{name}": timelines.objects.count(person, start, end) > 0,
+            f"actor_in_{name}": timelines.focus.actors.has(person, start, end),
+            f"object_in_{name}": timelines.objects.has(person, start, end),
             f"pronoun_in_{name}": first * ~acts.any(axis=1, keepdims=True),
             f"last_pronoun_in_{name}": last,
             f"object_pronoun_in_{name}": objects,
@@ -107,10 +107,10 @@ def describe_actors(timelines: Timelines, dialogue: Dialogue, rows: Ints, person
     )
     return features | {
         "turned_to_before": closeness(turned_to, 200),
-        "owner_after": timelines.owners.count(person, finish, finish + 12) > 0,
-        "subject_earlier": timelines.any_subjects.count(person, first, start) > 0,
-        "subject_inside": timelines.any_subjects.count(person, start, end) > 0,
-        "mention_inside": timelines.anywhere.count(person, start, end) > 0,
-        "mention_later": timelines.anywhere.count(person, end, last) > 0,
-        "is_source": timelines.sources.count(person, first, last) > 0,
+        "owner_after": timelines.owners.has(person, finish, finish + 12),
+        "subject_earlier": timelines.any_subjects.has(person, first, start),
+        "subject_inside": timelines.any_subjects.has(person, start, end),
+        "mention_inside": timelines.anywhere.has(person, start, end),
+        "mention_later": timelines.anywhere.has(person, end, last),
+        "is_source": timelines.sources.has(person, first, last),
     }

@@ -9,6 +9,7 @@ from collections.abc import Iterator, Sequence
 
 import numpy
 
+from spacy_stwr.arrays import Ints
 from spacy_stwr.characters import grammar
 from spacy_stwr.characters.linking.gender import describe_genders
 from spacy_stwr.characters.linking.given import Claim, find_claimants
@@ -69,7 +70,7 @@ class _Builder:
         self.heads: list[Entry | None] = [None] * (FIRST + len(claims))
         self.odds = [0.0] * len(self.heads)
         self.of_mention, self.noun_of = numpy.full((2, len(mentions) + 1), -1)
-        self.claimants: dict[int, list[int]] = {}
+        self._shared: list[tuple[list[int], Ints]] = []
 
     def add(self, numbers: list[int], odds: float, head: Entry | None = None) -> int:
         self.of_mention[numbers] = len(self.heads)
@@ -85,8 +86,15 @@ class _Builder:
             self.of_mention[numbers] = FIRST + claimants[0]
             self.odds[FIRST + claimants[0]] += odds
         else:
-            for scene in _split_scenes(self.mentions, numbers):
-                self.claimants[self.add(scene, 0.0)] = [FIRST + claim for claim in claimants]
+            self._shared.append((numbers, FIRST + numpy.array(claimants)))
+
+    def give_shared_names(self) -> None:
+        """A name that several list goes, at each use, to the one who is named otherwise nearby."""
+        own = self.mentions.timeline(self.of_mention, self.mentions.is_told)
+        for numbers, claimants in self._shared:
+            at = self.mentions.starts[numbers, None]
+            distances = numpy.minimum(own.since(claimants, at), 2 * own.until(claimants, at))
+            self.of_mention[numbers] = claimants[distances.argmin(axis=1)]
 
     def add_noun(self, numbers: list[int], gender: int) -> None:
         mentions, odds = self.mentions, STATED * gender
@@ -116,15 +124,17 @@ def find_clusters(mentions: Mentions, claims: Sequence[Claim], gender: Network) 
         odds = gender.classify(describe_genders(mentions, names)) @ [-1, 1]
         for (name, numbers), own in zip(names.items(), odds.tolist(), strict=True):
             builder.add_name(name, numbers, own if any(name) else 0.0)
+    for key, numbers in _list_nouns(mentions, claims).items():
+        builder.add_noun(numbers, key[-1])
+    builder.give_shared_names()
     for number, mention in enumerate(mentions.all):
         if mention.writer >= 0:
             builder.of_mention[number] = builder.of_mention[mentions.at[mention.writer]]
-    for key, numbers in _list_nouns(mentions, claims).items():
-        builder.add_noun(numbers, key[-1])
     size = len(builder.heads) + 1
     return People(
         mentions,
         claims,
+        names,
         heads=[*builder.heads, None],
         gender_odds=numpy.array([*builder.odds, 0], dtype=numpy.float32),
         rivals=numpy.full(size, -1),
@@ -134,5 +144,4 @@ def find_clusters(mentions: Mentions, claims: Sequence[Claim], gender: Network) 
         certainty=numpy.ones(len(mentions) + 1, dtype=numpy.float32),
         alternatives=numpy.full((len(mentions) + 1, ALTERNATIVES), -1),
         alternative_chances=numpy.zeros((len(mentions) + 1, ALTERNATIVES), dtype=numpy.float32),
-        claimants=builder.claimants,
     )

@@ -100,13 +100,11 @@ def _meet_in_narration(mentions: Mentions) -> Meetings:
     is_next = numpy.arange(len(first)) < len(told) - 1
     is_explained = mentions.appositions[second] == first
     is_near = (sentences == 0) & (starts[second] - starts[first] < _NEAR)
-    naming, copulas = (text.among(words).cumsum() for words in (grammar.NAMING, grammar.COPULAS))
+    naming = text.among(grammar.NAMING).cumsum()
     after, begin = (mentions.ends[second] + 1).clip(max=len(text) - 1), mentions.firsts[second] - 1
     is_named = naming[after] > naming[numpy.maximum(begin - 4, starts[first])]
-    is_said = (copulas[begin] > copulas[starts[first]]) & (begin - mentions.ends[first] < 3)
     kinds = {
         "named": is_named & (sentences <= 1) & mentions.is_named[second],
-        "said_to_be": is_said & (sentences == 0),
         "explain": is_explained,
         "share_a_clause": is_near & ~is_explained,
         "share_a_sentence": (sentences == 0) & ~is_near,

@@ -92,11 +92,14 @@ class Linker:
         fits = people.genders[others] * people.genders[own] > -0.6
         fits &= (people.is_group[others] == people.is_group[own]) & (people.uses[others] > 0)
         fits &= (self._standing[others] > self._standing[own]) & (others >= FIRST)
-        candidates = numpy.hstack([own, choose_strongest(others, weights * fits, SLOTS - 1)])
-        for row in numpy.isin(asked, list(people.claimants)).nonzero()[0].tolist():
-            claimants = people.claimants[int(asked[row])][: SLOTS - 1]
-            candidates[row] = [-1, *claimants, *[-1] * (SLOTS - 1 - len(claimants))]
-        return candidates
+        # "Pauls Mutter" may be someone with a name, but is not just any other mother.
+        fits &= people.is_named[others] | (people.count(mentions.flag("owner")) == 0)[own]
+        # Whether the narrator is the one to whom a letter speaks, the networks have not learned.
+        is_outside = numpy.ones(len(mentions), dtype=bool)
+        for start, end, _ in mentions.letters:
+            is_outside[slice(*mentions.starts.searchsorted([start, end]))] = False
+        fits &= ~people.is_narrator[others] | (people.count(is_outside) > 0)[own]
+        return numpy.hstack([own, choose_strongest(others, weights * fits, SLOTS - 1)])
 
     @cached_property
     def _each_person(self) -> Features:
@@ -156,12 +159,20 @@ class Linker:
     def _describe_pair(self, own: Ints, other: Ints) -> Features:
         """What the whole text says of the two."""
         people, titles, noun = self._people, self._titles, self._people.nouns[own]
-        numbers: dict[str | None, int] = {}
-        stems = numpy.array([numbers.setdefault(h and h.stem, len(numbers)) for h in people.heads])
+        lemmas = [head.lemma if head else "" for head in people.heads]
+        ends_alike = [
+            [
+                min(len(one), len(two)) > 2 and (one.endswith(two) or two.endswith(one))
+                for two in row
+            ]
+            for one, *row in (
+                [lemmas[n] for n in row] for row in numpy.hstack([own, other]).tolist()
+            )
+        ]
         features = {
             "gender": people.genders[own] * people.genders[other],
             "same_noun": noun == people.nouns[other],
-            "same_stem": (stems[own] == stems[other]) & (stems[own] != numbers[None]),
+            "ends_alike": numpy.array(ends_alike),
             "claims": titles.claims.get(noun, other),
             "title": scaled(titles.counts.get(noun, other)),
             "title_share": titles.counts.get(noun, other) / (titles.titled[noun] + 0.5),

@@ -1,5 +1,7 @@
 """What tells a name's gender: its titles, its first name, and the pronouns that follow it."""
 
+from collections import defaultdict
+
 import numpy
 
 from spacy_stwr.arrays import Floats, Ints
@@ -86,6 +88,16 @@ def describe_genders(mentions: Mentions, names: dict[Name, list[int]]) -> Featur
     for sort in (Sort.FIRST_NAME, Sort.RARE_NAME):
         genders = numpy.array([gender * (own == sort) for own, gender in listed])
         features |= {f"{sort}_first": genders * is_first, f"{sort}_last": genders * ~is_first}
+    # "Kaya" may be a woman's first name, but not in a text with an "Emre Kaya".
+    bearers = defaultdict(list)
+    for name, (_, gender) in zip(names, listed, strict=True):
+        if name.first and name.last:
+            bearers[name.last].append(gender)
+    theirs = [[] if name.first else bearers[name.last] for name in names]
+    is_surname = numpy.array(list(map(bool, theirs)))
     for kind, endings in _ENDINGS.items():
         features[f"ends_in_{kind}"] = numpy.array([word.endswith(endings) for word in words])
-    return features | {"is_first": is_first}
+    for name in [name for name in features if name.startswith("ends_in") or name.endswith("_last")]:
+        features[name] = features[name] * ~is_surname
+    features["bearers"] = numpy.array([sum(own) / max(len(own), 1) for own in theirs])
+    return features | {"is_first": is_first, "is_surname": is_surname}

@@ -7,12 +7,12 @@ from functools import lru_cache
 import numpy
 
 from spacy_stwr.arrays import Ints
-from spacy_stwr.characters.linking.names import MARKS, find_mark, list_names
-from spacy_stwr.characters.linking.people import People
+from spacy_stwr.characters.linking.names import MARKS, find_mark
+from spacy_stwr.characters.linking.people import FIRST, People
 from spacy_stwr.characters.linking.pet_names import are_akin, find_stem
 from spacy_stwr.characters.network import Features
 from spacy_stwr.characters.timeline import scaled
-from spacy_stwr.characters.vocabulary import SHE
+from spacy_stwr.characters.vocabulary import SHE, Sort
 
 _RELATED = 6
 _COMPARED = (
@@ -41,10 +41,15 @@ class Names:
         self._full: dict[str, Counter[tuple[str, ...]]] = defaultdict(Counter)
         self._bearers: dict[str, set[int]] = defaultdict(set)
         self._marks: dict[int, set[tuple[str, str]]] = defaultdict(set)
-        for name, numbers in list_names(mentions).items():
+        for name, numbers in people.names.items():
             for person in set(people.of_mention[numbers].tolist()):
                 self._firsts[person] |= {name.first} - {""}
                 self._lasts[person] |= {name.last} - {""}
+        # A user may know a first name that the text never uses.
+        for person, claim in enumerate(people.claims, FIRST):
+            for word in (name.names[0] for name in claim.names):
+                if mentions.vocabulary.look_up(word).sort == Sort.FIRST_NAME:
+                    self._firsts[person] |= {word} - self._lasts[person]
         for mention, person in zip(mentions.all, people.of_mention.tolist(), strict=False):
             if mention.names:
                 self._words[person].update(mention.names)

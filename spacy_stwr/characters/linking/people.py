@@ -1,7 +1,7 @@
 """The people of a text, each as a number, and whose each mention is."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy
@@ -9,6 +9,7 @@ import numpy
 from spacy_stwr.arrays import Bools, Floats, Ints
 from spacy_stwr.cast import GROUP
 from spacy_stwr.characters.linking.given import Claim
+from spacy_stwr.characters.linking.names import Name
 from spacy_stwr.characters.mentions.table import Mentions
 from spacy_stwr.characters.vocabulary import Entry
 
@@ -28,12 +29,14 @@ class People:
     female, and `rivals` whom else they most likely are, with that probability in `doubts`.
 
     For each mention: `of_mention` has its person, and `certainty` the probability that it was
-    joined rightly. `alternatives` has a row of others whom a noun may mean in its scene. `noun_of` is the same number for all uses of one noun, and -1 for a name. The
-    person of that number holds the uses that address someone, as in "Komm, Mutter".
+    joined rightly. `alternatives` has a row of others whom a noun may mean in its scene. `noun_of`
+    is the same number for all uses of one noun, and -1 for a name. The person of that number holds
+    the uses that address someone, as in "Komm, Mutter".
     """
 
     mentions: Mentions
     claims: Sequence[Claim]
+    names: dict[Name, list[int]]
     heads: list[Entry | None]
     gender_odds: Floats
     rivals: Ints
@@ -43,8 +46,6 @@ class People:
     certainty: Floats
     alternatives: Ints
     alternative_chances: Floats
-    # For the people whom several given characters claim, those characters' numbers.
-    claimants: dict[int, list[int]] = field(default_factory=dict)
 
     def __len__(self) -> int:
         return len(self.heads) - 1

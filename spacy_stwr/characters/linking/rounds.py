@@ -20,12 +20,13 @@ from spacy_stwr.characters.linking.encounters import Meetings
 from spacy_stwr.characters.linking.features import Linker
 from spacy_stwr.characters.linking.given import find_claimants
 from spacy_stwr.characters.linking.name_features import Names
-from spacy_stwr.characters.linking.names import list_names
 from spacy_stwr.characters.linking.people import ALTERNATIVES, FIRST, People
 from spacy_stwr.characters.network import Network
 from spacy_stwr.characters.timeline import FAR, in_blocks
 
 NAMES, ALIASES, NOUNS, DOUBLES = ROUNDS = ("names", "aliases", "nouns", "doubles")
+# A noun that does not speak in its scene has a threshold of its own, since little is won with it.
+SILENT_NOUNS = "silent_nouns"
 # With fewer mentions, the last round knows no more of someone than the others.
 _LEAST_USES = 4
 
@@ -33,31 +34,33 @@ _LEAST_USES = 4
 def prepare_round(name: str, people: People, meetings: Meetings) -> tuple[Ints, Linker | None]:
     """The people to ask about, in the order of their standing, and what describes them."""
     mentions, has_name = people.mentions, people.is_named | people.is_narrator
-    is_shared = numpy.isin(people.list_numbers(), list(people.claimants))
     is_asked = (people.uses > 0) & ~people.is_given
     is_asked[people.noun_of] = False
     may_be_meant = is_asked | people.is_given
     if name == NOUNS:
         first = numpy.full(len(people) + 1, FAR)
         first[people.of_mention[-2::-1]] = numpy.arange(len(mentions))[::-1]
-        standing = numpy.where((has_name | people.is_given) & ~is_shared, 0, -1 - first)
-        is_asked &= ~has_name | is_shared
+        standing = numpy.where(has_name | people.is_given, 0, -1 - first)
+        is_asked &= ~has_name
     else:
         weight = people.uses + FAR * (has_name + people.is_narrator * 1 + 3 * people.is_given)
         standing = numpy.lexsort((-people.list_numbers(), weight)).argsort()
-        is_asked &= ~is_shared & (people.uses >= _LEAST_USES if name == DOUBLES else has_name)
+        is_asked &= people.uses >= _LEAST_USES if name == DOUBLES else has_name
         is_asked &= has_name | (people.speaks > 0)
     standing = numpy.where(may_be_meant, standing, -2 * FAR)
-    (asked,) = (is_asked & (standing < standing.max()) | is_asked & is_shared).nonzero()
+    (asked,) = (is_asked & (standing < standing.max())).nonzero()
     asked = asked[numpy.argsort(-standing[asked], kind="stable")]
-    settings = {"samples": 3, "names": False} if name == NOUNS else {"samples": 8, "names": True}
-    return asked, Linker(people, meetings, standing, **settings) if len(asked) else None  # type: ignore[arg-type]
+    if not len(asked):
+        return asked, None
+    # One scene needs few samples, and its noun has no name to compare.
+    samples = 3 if name == NOUNS else 8
+    return asked, Linker(people, meetings, standing, samples=samples, names=name != NOUNS)
 
 
 def _join_likely(
-    names: Names | None, people: People, asked: Ints, others: Ints, chances: Floats, least: float
+    names: Names | None, people: People, asked: Ints, others: Ints, chances: Floats, least: Floats
 ) -> People:
-    """Join each with the likeliest other, if that probability is at least `least`.
+    """Join each with the likeliest other, if that probability is at least their `least`.
 
     Candidates who have become one person by then add up.
     """
@@ -69,7 +72,7 @@ def _join_likely(
         for other, chance in zip(row[1:], values[1:], strict=True):
             totals[meant[other]] += chance
         ranked = sorted(totals, key=totals.__getitem__, reverse=True)
-        is_likely = ranked[0] >= 0 and (totals[ranked[0]] >= least or row[0] < 0)
+        is_likely = ranked[0] >= 0 and totals[ranked[0]] >= least[own]
         if is_likely and (not names or names.add_if_possible(own, ranked[0])):
             meant[own] = ranked.pop(0)
             certainty[own] = totals[meant[own]]
@@ -91,12 +94,12 @@ def _give_unlisted_names(people: People) -> People:
     meant, taken = people.list_numbers(), set((people.uses * people.is_given).nonzero()[0].tolist())
     found: dict[int, Counter[int]] = defaultdict(Counter)
     others = set()
-    for name, numbers in list_names(people.mentions).items():
+    for name, numbers in people.names.items():
         own = int(people.of_mention[numbers[0]])
         claimants, _ = find_claimants(name, people.genders[own], people.claims)
         if name.first and not claimants:
             others.add(own)
-        elif len(claimants) == 1 and not people.is_given[own] and own not in people.claimants:
+        elif len(claimants) == 1 and not people.is_given[own]:
             found[FIRST + claimants[0]][own] += len(numbers)
     for given, uses in found.items():
         free = [own for own, _ in uses.most_common() if own not in others and meant[own] == own]
@@ -124,8 +127,11 @@ def _give_nouns(people: People) -> People:
 
 
 def link_round(
-    name: str, people: People, meetings: Meetings, network: Network, least: float
+    name: str, people: People, meetings: Meetings, network: Network, thresholds: Mapping[str, float]
 ) -> People:
+    least = numpy.full_like(people.doubts, thresholds[name])
+    if name == NOUNS:
+        least[people.speaks == 0] = thresholds[SILENT_NOUNS]
     asked, linker = prepare_round(name, people, meetings)
     if linker:
         others, chances = [], []
@@ -142,8 +148,11 @@ def link_round(
 
 
 def link(
-    people: People, meetings: Meetings, networks: Mapping[str, Network], least: Mapping[str, float]
+    people: People,
+    meetings: Meetings,
+    networks: Mapping[str, Network],
+    thresholds: Mapping[str, float],
 ) -> People:
     for name in ROUNDS:
-        people = link_round(name, people, meetings, networks[name], least[name])
+        people = link_round(name, people, meetings, networks[name], thresholds)
     return people

@@ -21,7 +21,7 @@ class Titles:
     """All pairs are (the number of a noun, a person).
 
     `counts` is how often the person bears the title, and `alike` whether they bear one with the
-    same last part, as "Bundeskanzlerin" is to "Kanzlerin". `claims` is 1 divided among claimants.
+    same last part, as "Parteichef" and "Firmenchef" do. `claims` is 1 divided among claimants.
     `meant` is how often the noun has been taken for the person so far.
     """
 
@@ -38,7 +38,9 @@ class Titles:
                 titled.append((named, head))
         self.has_rank = numpy.zeros(len(people) + 1, dtype=bool)
         for number, title in titled:
-            bearers[title.lemma][own[number]] += 1
+            # A "Bundeskanzlerin" is also "die Kanzlerin".
+            for cut in [0, *range(3, len(title.lemma) - 3)]:
+                bearers[title.lemma[cut:]][own[number]] += 1
             alike[title.stem][own[number]] += 1
             self.has_rank[own[number]] |= title.sort in (Sort.RANK, Sort.PERSON)
         self.titled, self.claimed = numpy.zeros((2, len(people) + 1))
@@ -49,7 +51,7 @@ class Titles:
             mention, gender = mentions.all[first], round(people.genders[noun])
             head = mention.titles[-1]
             given = [n for n, c in enumerate(people.claims, FIRST) if c.has_noun(mention, gender)]
-            if not (given or head.stem in alike):
+            if not (given or head.lemma in bearers or head.stem in alike):
                 continue
             counts += [(noun, other, float(n)) for other, n in bearers[head.lemma].items()]
             likes += [(noun, other, 1.0) for other in alike[head.stem]]

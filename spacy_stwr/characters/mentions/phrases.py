@@ -75,6 +75,8 @@ def _goes_on(last: Mention, at: int, tags: Tags, usage: Usage) -> bool:
         # In "als der Bauer Anna lobte", the genders do not agree. "Frau Otto" is Otto's wife.
         title, name = last.titles[-1], tags.entries[usage.text.ids[at]]
         is_alone = name.sort == Sort.FIRST_NAME and not any(tags.tags[at + 1 : at + 2] >= Tag.NAME)
+        if last.end < at and title.sort in (Sort.KIN, Sort.GENERIC):
+            return False  # "die Mutter von Lotte"
         return not (is_alone and title.gender * name.gender < 0 and title.sort != Sort.ADDRESS)
     if tag >= Tag.NAME:
         return before >= Tag.NAME and tag in (Tag.LATER_NAME, Tag.LATER_GENITIVE)

@@ -2,11 +2,12 @@
 
 from collections.abc import Sequence
 from functools import cached_property
+from operator import attrgetter
 
 import numpy
 
 from spacy_stwr.arrays import Bools, Floats, Ints
-from spacy_stwr.characters.grammar import DETERMINERS, PREPOSITIONS
+from spacy_stwr.characters.grammar import COPULAS, DETERMINERS, PREPOSITIONS
 from spacy_stwr.characters.mentions.phrases import Mention
 from spacy_stwr.characters.mentions.usage import Usage
 from spacy_stwr.characters.text import shifted
@@ -27,6 +28,7 @@ class Mentions:
         self.all, self.chances = mentions, chances
         # The letters that no narrator quotes: start, end, and where the writer is named.
         self.letters: list[tuple[int, int, int]] = []
+        self._flags: dict[str, Bools] = {}
         self.starts = numpy.array([mention.start for mention in mentions], dtype=int)
         self.ends = numpy.array([mention.end for mention in mentions], dtype=int)
         self.genders = numpy.array([mention.gender for mention in mentions], dtype=int)
@@ -43,7 +45,10 @@ class Mentions:
         return len(self.all)
 
     def flag(self, name: str) -> Bools:
-        return numpy.array([bool(getattr(mention, name)) for mention in self.all], dtype=bool)
+        """Which mentions have a true value in this field. Read-only."""
+        if name not in self._flags:
+            self._flags[name] = numpy.fromiter(map(bool, map(attrgetter(name), self.all)), bool)
+        return self._flags[name]
 
     def cover(self, flags: Bools) -> Bools:
         """Which mentions have one of the flagged units."""
@@ -66,12 +71,12 @@ class Mentions:
     def appositions(self) -> Ints:
         """For each mention, the earlier one that it may explain, or -1.
 
-        So in "Lene, die Tochter", and in "der Sprecher des Amtes, Karl Roth,".
+        So in "Lene, die Tochter", in "Lene war die Tochter", and in "der Sprecher des Amtes, Karl Roth,".
         """
         text, explained, commas = self.text, numpy.full(len(self), -1), self.firsts - 1
         is_noun_phrase = text.is_capitalised | text.among(DETERMINERS | PREPOSITIONS)
         breaks = (~(is_noun_phrase | shifted(self.usage.determiner > 1, -1))).cumsum()
-        for number in (text.among({","})[commas] & (commas > 0)).nonzero()[0].tolist():
+        for number in (text.among(COPULAS | {","})[commas] & (commas > 0)).nonzero()[0].tolist():
             comma, is_named = commas[number], self.is_named[number]
             for other in range(number - 1, max(number - 4, -1), -1):
                 end = self.ends[other]

@@ -60,6 +60,7 @@ _SEEN: tuple[str, ...] = (
     "is_unknown",
 )
 _SEEN += ("is_thing", "is_surname", "is_person_noun", "is_title", "ends_in_s", "gender")
+_SEEN += ("is_word", "inside", "after_noun")
 
 
 class Tags(NamedTuple):
@@ -75,8 +76,9 @@ class Tagger:
 
     def __init__(self, usage: Usage, vocabulary: Vocabulary) -> None:
         self.usage, self._text, text = usage, usage.text, usage.text
-        # In "sagte der mittlere", an adjective stands for a noun.
+        # In "sagte der mittlere" and "die 54-Jährige", an adjective stands for a noun.
         is_adjective = usage.is_speaker & (usage.determiner == 1) & ~text.is_capitalised
+        is_adjective |= text.where(lambda form: form[0].isdigit() and "-J" in form)
         is_open = (text.is_capitalised | is_adjective) & ~text.among(grammar.NO_NOUNS)
         is_open &= ~text.among(grammar.PARTS) | usage.is_speaker
         (numbers,) = usage.count(is_open).nonzero()
@@ -117,6 +119,7 @@ class Tagger:
         is_compound = numpy.array([entry.lemma != entry.stem for entry in entries])
         return features | {
             "is_compound": is_compound,
+            "has_short_stem": is_compound & numpy.array([len(e.stem) < 6 for e in entries]),
             "is_compound_thing": is_compound & features["is_thing"],
             "is_compound_person": is_compound & features["is_person_noun"],
             "gender": numpy.array([entry.gender for entry in entries]),
@@ -223,4 +226,18 @@ class Tagger:
             of_kind = own @ (kinds[:, None] == kinds).astype(numpy.float32)
             tags[block] = (own * (kinds == kinds[of_kind.argmax(axis=1), None])).argmax(axis=1)
             chances[block] = of_kind.max(axis=1)
+        self._agree(tags, is_known)
         return Tags(tags, chances, self.entries)
+
+    def _agree(self, tags: Ints, is_known: Bools) -> None:
+        """A word that no list knows for a person's noun is a name, or a noun, in the whole text.
+
+        So "die Zwicker" is a name beside "Frau Zwicker", and one "Elf" makes none of "der Elf".
+        """
+        usage, rows, is_name = self.usage, self._rows, tags >= Tag.NAME
+        names, nouns = self._count(is_name)[rows], self._count(tags == Tag.NOUN)[rows]
+        is_noun = (nouns > 4 * names) & ~is_known
+        is_bare = usage.is_speaker & ((usage.determiner == 0) | (usage.particles > 1))
+        is_unlisted = (tags == Tag.NOUN) & ~self._forms["is_person_noun"][rows]
+        tags[~is_name & ~is_noun & (names > 0) & (is_unlisted | is_bare)] = Tag.NAME
+        tags[(tags == Tag.NAME) & is_noun & ~shifted(tags == Tag.LATER_NAME, -1)] = Tag.NOUN

@@ -92,7 +92,7 @@ def make_link_examples(
         )
         others[is_open] = -1
         right = (gold[others] == gold[own, None]) & (others >= 0)
-        right[:, 0] = (others[:, 0] >= 0) & (~right[:, 1:].any(axis=1) | (gold[own] == OUTSIDER))
+        right[:, 0] = ~right[:, 1:].any(axis=1) | (gold[own] == OUTSIDER)
         weights = numpy.sqrt(1 + people.speaks[own] + people.told[own] / 8).clip(max=8) * right.any(
             axis=1
         )

@@ -104,4 +104,14 @@ def make_tagger_examples(gold: Record, tagger: Tagger, vocabulary: Vocabulary) -
         tags = reader.read(at, entry, tags if is_next else set(), gender)
         right[row, list(tags)], last = True, at
         gender = entry.gender * (entry.sort == Sort.FIRST_NAME)
-    return Choices(Inputs.without_candidates(tagger.describe(places)), right)
+    features = tagger.describe(places)
+    # Many surnames are common nouns too, so some of the unknown ones pass for such.
+    follows = right[:, Tag.LATER_NAME] | (right[:, Tag.NAME] & features["left_is_person_noun"])
+    is_hidden = (
+        follows & ~right[:, Tag.OTHER] & features["is_unknown"] & (text.ids[places] % 4 == 0)
+    )
+    features["is_thing"] |= is_hidden
+    features["is_unknown"] &= ~is_hidden
+    for name in ("is_compound", "is_compound_thing", "has_short_stem"):
+        features[name] |= is_hidden & (text.ids[places] % 8 == 0)
+    return Choices(Inputs.without_candidates(features), right)

@@ -3,6 +3,9 @@
 from collections import Counter
 from collections.abc import Iterable
 
+import numpy
+
+from spacy_stwr.characters.mentions.usage import Usage
 from spacy_stwr.characters.text import Text
 from spacy_stwr.characters.vocabulary import PERSONS, Sort, Vocabulary, make_key, read_word_lists
 from spacy_stwr.german.person_words import COMMON
@@ -12,22 +15,24 @@ _LEAST_TEXTS = 4
 
 
 def make_vocabulary(texts: Iterable[Text]) -> Vocabulary:
-    """A word that the lists lack is a thing, or no noun if it mostly has no capital."""
-    lower: Counter[str] = Counter()
-    upper: Counter[str] = Counter()
-    for text in texts:
-        inside = set(text.ids[~text.is_initial].tolist())
-        lower.update({make_key(form) for form in text.types if form[0].islower()})
-        upper.update(
-            {make_key(f) for n, f in enumerate(text.types) if f[0].isupper() and n in inside}
-        )
+    """A word that the lists lack is a thing if it takes an article, and no noun if mostly small."""
+    lower, upper, determined = (Counter[str]() for _ in range(3))
+    for text in {text.text: text for text in texts}.values():
+        is_noun = text.is_capitalised & ~text.is_initial
+        for counts, flags in [
+            (lower, text.is_word & ~text.is_capitalised),
+            (upper, is_noun),
+            (determined, is_noun & (Usage(text, []).determiner > 0)),
+        ]:
+            counts.update({make_key(text.types[n]) for n in numpy.unique(text.ids[flags])})
     listed = dict(read_word_lists(["nouns", *COMMON]))
-    known, words = Vocabulary(listed), {}
+    names, known, words = dict(read_word_lists(["world_names"])), Vocabulary(listed), {}
     for key in (key for key, count in (lower + upper).items() if count >= _LEAST_TEXTS):
         # A rare compound such as "Schwiegersohn" is better told by its last part.
         is_person = key.endswith(("in", "sohn", "frau")) and known.look_up(key).sort in PERSONS
+        least = max(_LEAST_TEXTS * (2 if key in names else 0.75), upper[key] / 3)
         if lower[key] > 2 * upper[key]:
             words[key] = (Sort.WORD.value, 0)
-        elif upper[key] >= _LEAST_TEXTS and len(key) > 1 and not is_person:
+        elif determined[key] >= least and len(key) > 1 and not is_person:
             words[key] = (Sort.THING.value, 0)
-    return Vocabulary(dict(read_word_lists(["world_names"])) | words | listed)
+    return Vocabulary(names | words | listed)
