@@ -63,6 +63,7 @@ def test_tei_keeps_its_stretches_and_cast(release):
     assert [s.characters for s in record.stretches] == [s.characters for s in original.stretches]
 
 
+@pytest.mark.filterwarnings("ignore:.*are from release 0.2")
 @pytest.mark.parametrize("load", [spacy.load, spacy_stwr.load])
 def test_a_trained_pipeline_gives_what_it_gave(release, load):
     (record,) = read_records(release / "story.jsonl")
@@ -72,8 +73,8 @@ def test_a_trained_pipeline_gives_what_it_gave(release, load):
     found = get_stretches(doc := nlp(doc))
     if not record.cast:
         found = [replace(stretch, **ADDED) for stretch in found]
-    assert found == [
-        replace(s, score=near(s.score), character_score=near(s.character_score))
-        for s in record.stretches
+    # The score of a character also rests on networks that format 2 did not have.
+    assert [replace(s, character_score=None) for s in found] == [
+        replace(s, score=near(s.score), character_score=None) for s in record.stretches
     ]
     assert doc.spans["stwr"].attrs["provenance"]["weights"] == record.provenance["weights"]

@@ -14,7 +14,9 @@ from spacy_stwr.records import to_record
 (GOLD,) = read_records(Path(__file__).with_name("pages.jsonl"))
 
 
-@pytest.mark.parametrize(("has_cast", "character", "addressee"), [(False, 0.8, 0.7), (True, 0.85, 0.75)])
+@pytest.mark.parametrize(
+    ("has_cast", "character", "addressee"), [(False, 0.8, 0.7), (True, 0.85, 0.75)]
+)
 def test_most_speeches_have_the_right_people(nlp, has_cast, character, addressee):
     doc, scores = nlp.make_doc(GOLD.text), CharacterScores()
     if has_cast:

@@ -17,10 +17,9 @@ def describe_recency(
 ) -> Features:
     """How near and how often each is mentioned. A frame before the turn counts as narration."""
     start, finish = dialogue.start[rows, None], dialogue.finish[rows, None]
-    link: Ints = numpy.where(
-        dialogue.is_framed & (dialogue.pronoun != 0), dialogue.speaker, dialogue.start
-    )
-    link = numpy.minimum(link[rows, None], start)
+    # A pronoun that stands before its turn looks back from its own place.
+    is_pronoun = (dialogue.is_framed & (dialogue.pronoun != 0))[rows, None]
+    link = numpy.minimum(start, dialogue.speaker[rows, None] + FAR * ~is_pronoun)
     is_someone = person >= FIRST
     features: Features = {}
     fits = is_someone & (timelines.fit_pronoun(dialogue.pronoun[rows, None], person, start) >= 0)

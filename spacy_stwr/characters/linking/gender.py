@@ -97,7 +97,7 @@ def describe_genders(mentions: Mentions, names: dict[Name, list[int]]) -> Featur
     is_surname = numpy.array(list(map(bool, theirs)))
     for kind, endings in _ENDINGS.items():
         features[f"ends_in_{kind}"] = numpy.array([word.endswith(endings) for word in words])
-    for name in [name for name in features if name.startswith("ends_in") or name.endswith("_last")]:
-        features[name] = features[name] * ~is_surname
+    for key in [key for key in features if key.startswith("ends_in") or key.endswith("_last")]:
+        features[key] = features[key] * ~is_surname
     features["bearers"] = numpy.array([sum(own) / max(len(own), 1) for own in theirs])
     return features | {"is_first": is_first, "is_surname": is_surname}

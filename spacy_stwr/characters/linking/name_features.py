@@ -124,8 +124,9 @@ class Names:
         is_wife_and_daughter = all(marks) and marks[0].isdisjoint(marks[1])
         if (surnames and first and theirs and not is_akin) or is_wife_and_daughter:
             return False
-        for words in (self._firsts, self._lasts, self._marks):
-            words[other] |= words[person]  # type: ignore[arg-type]
+        self._firsts[other] |= first
+        self._lasts[other] |= self._lasts[person]
+        self._marks[other] |= self._marks[person]
         return True
 
     def describe_pairs(self, asked: Ints, others: Ints) -> Features:

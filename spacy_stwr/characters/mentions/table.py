@@ -71,7 +71,8 @@ class Mentions:
     def appositions(self) -> Ints:
         """For each mention, the earlier one that it may explain, or -1.
 
-        So in "Lene, die Tochter", in "Lene war die Tochter", and in "der Sprecher des Amtes, Karl Roth,".
+        So in "Lene, die Tochter", in "Lene war die Tochter", and in
+        "der Sprecher des Amtes, Karl Roth,".
         """
         text, explained, commas = self.text, numpy.full(len(self), -1), self.firsts - 1
         is_noun_phrase = text.is_capitalised | text.among(DETERMINERS | PREPOSITIONS)
