@@ -68,7 +68,7 @@ class Reading:
 
     @cached_property
     def timelines(self) -> Timelines:
-        return Timelines(self.people, self.turns, self.meetings)
+        return Timelines(self.people, self.meetings)
 
     def find_fixed(self, turns: Sequence[Turn]) -> Ints:
         """Turns × 2: the speaker and the addressee that a user or a letter's signature gives."""

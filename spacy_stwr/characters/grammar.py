@@ -52,11 +52,6 @@ IMPERSONAL = _words("man es jemand einer eine alle niemand")
 INDEFINITE = _words("einige manche viele mehrere etliche wenige keiner jedermann irgendwer")
 INTERJECTIONS = _words("gott jott herrgott herrje herrjeh jemine allah oho aha sapperment")
 CONJUNCTIONS = _words("und aber oder doch denn dann da so nun wenn als wie")
-SUBORDINATORS = _words(
-    "als daß dass weil wenn ob obgleich obwohl nachdem indem während bis ehe bevor wie wo was "
-    "damit sobald seitdem worauf wobei"
-)
-RELATIVES = _words("der die das dem den dessen deren denen") | _decline("welch")
 SUBJECTS = _words("er ich du wir man")
 # "Der andere" means another person at each use, as a pronoun does.
 OTHERS = _words("andere andre anderer anderen andern angeredete gefragte letztere erstere eine")
@@ -81,20 +76,12 @@ PARTS |= _words(
 REPLIES = ("erwider", "erwieder", "antwort", "entgegn", "versetz", "unterbr", "fiel", "bestätig")
 CONTINUATIONS = ("fuhr", "fährt", "fort", "fügt", "setzt", "hinzu", "schloß", "schloss", "weiter")
 QUESTIONS = ("frag", "frug", "forsch", "erkundig")
-OPENINGS = ("begann", "hob", "hub", "wandt", "wendet")
 HEARING = ("hört", "vernahm", "erfuhr", "klang", "erklang", "ertönt", "lautet", "hieß")
 TO_ONESELF = ("sag", "frag", "frug", "schwor", "gestand")
 SAYING = ("sagt", "sprach", "rief", "flüster", "murmel", "fuhr", "fragt", *REPLIES)
-ANSWERS = _words("ja nein gewiß gewiss freilich doch nun o oh ach allerdings natürlich nicht")
 
 LETTERS = _words(
     "brief briefe briefes briefs briefen briefchen zeilen zettel zettels billett billet billetts "
     "billets schreiben schreibens telegramm depesche handschrift schriftzüge postkarte"
 )
 READING = _words("las liest lesen vorlas überflog überfliegt entzifferte lautete lautet lauteten")
-# After a speech, these show that the narration is still with its speaker.
-SUMMING_UP = _words(
-    "worte worten rede sprach gesprochen gesagt schwieg geendet geendigt inne stimme"
-)
-# These show that a speaker tells a story.
-TELLING = _words("war waren hatte hatten wurde kam ging sagte als")

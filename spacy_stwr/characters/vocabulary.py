@@ -20,7 +20,7 @@ _LAST_PART, _FIRST_PART = 4, 3
 
 class Sort(StrEnum):
     UNKNOWN = "unknown"
-    WORD = "word"  # No noun: it has a capital only where it begins a sentence.
+    WORD = "word"  # No noun. With a gender, it is also a first name, as "malte" is.
     THING = "thing"
     PLACE = "place"
     ANIMAL = "animal"

@@ -16,28 +16,6 @@ def read(nlp, content):
     return reading, {reading.mentions.spell(n): own[n] for n in range(len(reading.mentions))}
 
 
-@pytest.mark.parametrize(
-    ("narration", "expected"),
-    [
-        ("Karl trat zu Otto. Er lachte.", "Karl"),
-        ("Karl trat ein. Otto stand auf. Er lachte.", "Otto"),
-        ("Karl trat ein, während Otto schlief. Er lachte.", "Karl"),
-        ("Karl trat ein. Anna stand auf. Er lachte.", "Karl"),
-        ("Karl trat ein. Anna stand auf. Sie lachte.", "Anna"),
-        ("Anna trat zu Berta. Diese erschrak. Sie lachte.", "Berta"),
-        ("Anna winkte Berta, und diese nickte. Sie lachte.", "Berta"),
-        ("Anna rief: »Hole Berta!«\n\nDiese kam sogleich. Sie lachte.", "Berta"),
-        ("Anna trat zu Berta. Diese kleine Störung war zu viel. Sie lachte.", "Anna"),
-        ("Anna trat zu Berta. Diese Störung war zu viel. Sie lachte.", "Anna"),
-    ],
-)
-def test_a_pronoun_takes_up_the_one_who_acts(nlp, narration, expected):
-    reading, people = read(nlp, f"{narration} Es war spät.\n\n»Gute Nacht.«")
-    pronouns, everyone = reading.timelines.focus.pronouns, numpy.array([*people.values()])
-    counts = pronouns.count(everyone, 0, len(reading.mentions.text))
-    assert dict(zip(people, counts, strict=True)) == {n: n == expected for n in people}
-
-
 @pytest.mark.parametrize(("pause", "is_evidence"), [(30, True), (0, False)])
 def test_words_from_other_scenes_tell_who_speaks_to_whom(nlp, pause, is_evidence):
     scene = "»Det is nischt, Meester«, sagte Karl.\n\n»Das will ich hoffen«, sagte Otto.\n\n"
@@ -51,7 +29,7 @@ def test_words_from_other_scenes_tell_who_speaks_to_whom(nlp, pause, is_evidence
     pairs[-1] = [[0, 0.5], [0.5, 0]]
     features = Context(dialogue, candidates, pairs, {}).describe(numpy.array([-1]), pairs).own
     (karl, otto), (to_karl, to_otto) = features["sounds_like"][0], features["hears_the_like"][0]
-    assert (karl + to_otto > 0 > otto + to_karl) == is_evidence
+    assert (karl > otto and to_otto > to_karl) == is_evidence
     assert is_evidence or karl == otto == to_karl == to_otto == 0
 
 

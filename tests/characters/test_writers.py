@@ -43,7 +43,8 @@ def test_what_the_engine_takes_for_direct_in_a_letter_is_the_writers(nlp):
     worry = "Wie geht es Dir? Ich habe so lange nichts von Dir gehört. Schreib mir bald!"
     doc = nlp(f"Lieber Karl!\n\n{worry}\n\nDeine Anna\n\nLiebe Anna!\n\n{worry}\n\nDein Karl")
     second = doc.text.index("Liebe Anna!")
-    found = {(s.start_char >= second, s._.stwr_characters[0].name) for s in doc.spans["stwr"]}
+    direct = [span for span in doc.spans["stwr"] if span.label_ == "direct"]
+    found = {(span.start_char >= second, span._.stwr_characters[0].name) for span in direct}
     assert found == {(False, "Anna"), (True, "Karl")}
 
 

@@ -28,9 +28,6 @@ def describe_recency(
         ("subject_before", timelines.subjects.since(person, start)),
         ("lead_before", timelines.leads.since(person, start)),
         ("object_before", timelines.objects.since(person, start)),
-        ("agent_before", timelines.focus.agents.since(person, start)),
-        ("actor_before", timelines.focus.actors.since(person, start)),
-        ("actor_after", timelines.focus.actors.until(person, finish)),
         ("anywhere_before", timelines.anywhere.since(person, link)),
         ("mention_after", timelines.mentions.until(person, finish)),
         ("subject_after", timelines.subjects.until(person, finish)),
@@ -40,21 +37,11 @@ def describe_recency(
             f"{name}_rank": 0.5 ** rank(numpy.where(is_someone, distance, FAR)),
             f"{name}_fitting": rank(numpy.where(fits, distance, FAR)) == 0,
         }
-    subjects, mentions, focus = timelines.subjects, timelines.mentions, timelines.focus
-    weight = focus.weigh(start[:, 0], person)
-    features |= {
-        "in_focus": weight,
-        "pronoun_in_focus": weight * fits * (dialogue.pronoun[rows, None] != 0),
-        "in_focus_later": focus.weigh(finish[:, 0] + 60, person),
-    }
+    subjects, mentions = timelines.subjects, timelines.mentions
     for reach in (100, 500, 2500):
         features |= {
             f"subject_in_{reach}": scaled(subjects.count(person, start - reach, start)),
             f"mention_in_{reach}": scaled(mentions.count(person, start - reach, start)),
-            f"pronoun_in_{reach}": scaled(
-                focus.pronouns.count(person, start - reach, finish + reach)
-            ),
-            f"agent_in_{reach}": scaled(focus.agents.count(person, start - reach, finish + reach)),
             f"mention_within_{reach}": scaled(mentions.count(person, finish, finish + reach)),
         }
     return features
@@ -92,7 +79,6 @@ def describe_actors(timelines: Timelines, dialogue: Dialogue, rows: Ints, person
         features |= {
             f"subject_in_{name}": acts,
             f"first_in_{name}": acts & is_first,
-            f"actor_in_{name}": timelines.focus.actors.has(person, start, end),
             f"object_in_{name}": timelines.objects.has(person, start, end),
             f"pronoun_in_{name}": first * ~acts.any(axis=1, keepdims=True),
             f"last_pronoun_in_{name}": last,

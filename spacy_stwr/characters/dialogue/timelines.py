@@ -1,29 +1,33 @@
 """Where in a text each person is mentioned, acts, is addressed and is spoken of."""
 
-from collections.abc import Sequence
-
 import numpy
 
 from spacy_stwr.arrays import Floats, Ints
 from spacy_stwr.characters import grammar
-from spacy_stwr.characters.dialogue.focus import OBJECTS, SUBJECTS, Focus, find_pronouns
 from spacy_stwr.characters.linking.encounters import Encounters, Meetings
 from spacy_stwr.characters.linking.people import People
 from spacy_stwr.characters.linking.titles import Titles
+from spacy_stwr.characters.mentions.table import Mentions
 from spacy_stwr.characters.network import Features
 from spacy_stwr.characters.text import shifted
 from spacy_stwr.characters.timeline import Timeline
-from spacy_stwr.characters.turns import Turn
 from spacy_stwr.characters.vocabulary import HE, SHE
+
+
+def _find_pronouns(mentions: Mentions, genders: dict[str, int]) -> Timeline:
+    text = mentions.text
+    is_pronoun = text.among(genders) & (mentions.usage.speech < 0)
+    # Before a noun, "ihr" is a possessive.
+    (places,) = (is_pronoun & ~(text.among({"ihr"}) & shifted(text.is_capitalised, -1))).nonzero()
+    return Timeline(numpy.array([genders[text.forms[at].lower()] + 1 for at in places]), places)
 
 
 class Timelines:
     """In units. Those of pronouns have the gender, plus 1, in the place of a person."""
 
-    def __init__(self, people: People, turns: Sequence[Turn], meetings: Meetings) -> None:
+    def __init__(self, people: People, meetings: Meetings) -> None:
         self.people, mentions, own = people, people.mentions, people.of_mention
         text, told, firsts = mentions.text, mentions.is_told, mentions.firsts
-        self.focus = Focus(mentions, turns, own[:-1], people.genders)
         self.mentions = mentions.timeline(own, told)
         self.anywhere = mentions.timeline(own, ~mentions.is_vocative)
         self.subjects = mentions.timeline(own, told & mentions.is_subject)
@@ -42,10 +46,8 @@ class Timelines:
         self.called = mentions.timeline(own, mentions.is_vocative & mentions.is_named)
         self.spoken_of = mentions.timeline(own, ~told & mentions.is_named & ~mentions.is_vocative)
         self.calls_by_gender = mentions.timeline(mentions.genders + 1, mentions.is_vocative)
-        self.subject_pronouns, self.object_pronouns = (
-            Timeline(genders + 1, places)
-            for places, genders in (find_pronouns(mentions, words) for words in (SUBJECTS, OBJECTS))
-        )
+        self.subject_pronouns = _find_pronouns(mentions, {"er": HE, "sie": SHE})
+        self.object_pronouns = _find_pronouns(mentions, {"ihm": HE, "ihn": HE, "ihr": SHE})
         self._titles = Titles(people)
         self._encounters = Encounters(meetings, own, own)
 

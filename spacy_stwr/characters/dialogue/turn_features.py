@@ -19,7 +19,6 @@ _CUES = {
     "replies": grammar.REPLIES,
     "continues": grammar.CONTINUATIONS,
     "asks": grammar.QUESTIONS,
-    "opens": grammar.OPENINGS,
     "hears": grammar.HEARING,
 }
 _SPEAKERS = {
@@ -35,8 +34,8 @@ _SPEAKERS = {
 _SEEN = (
     *("is_direct", "is_thought", "is_framed", "by_name", "by_description", "by_pronoun", "by_i"),
     *("ends_in_question", "length", "goes_on", "new_paragraph", "pause", "replies", "continues"),
-    *("is_familiar", "is_formal", "has_vocative", "is_answer", "frame_leads", "is_long"),
-    *("tells", "is_cut_off", "has_question", "same_paragraph", "ends_paragraph"),
+    *("is_familiar", "is_formal", "has_vocative", "frame_leads", "same_paragraph"),
+    "ends_paragraph",
 )
 
 
@@ -161,7 +160,6 @@ class Dialogue:
             "has_frame": self.frame_end > self.frame_start,
             "frame_leads": self.frame_start < self.start,
             "is_announced": text.among({":"})[(self.start - 1).clip(0)],
-            "cue_distance": scaled(abs(cue - speaker)) * is_linked,
             "cue_in_other_clause": (text.clause[cue] != text.clause[speaker]) & is_linked,
             # An order begins with its verb: "Sag mir", "Erzählen Sie".
             "cue_leads": (cues > 0) & (text.is_initial[cue] | shifted(text.ends_clause, 1)[cue]),
@@ -187,24 +185,14 @@ class Dialogue:
         first = numpy.minimum(start + ~text.is_word[start], len(text) - 1)
         vocatives = self.mentions.starts[self.mentions.is_vocative]
         is_you = text.among(grammar.FAMILIAR) | text.is_formal_address
-        told = self.count(text.among(grammar.TELLING), start, end)
         return {
             "length": scaled(end - start),
-            "is_long": (end - start) / (end - start + 100),
-            "tells": 3 * numpy.sqrt(told / (end - start + 10)),
             "ends_in_question": self.count(text.among({"?"}), (end - 2).clip(start), end) > 0,
-            "has_question": self.count(text.among({"?"}), start, end) > 0,
-            "exclaims": self.count(text.among({"!"}), start, end) > 0,
-            "is_cut_off": self.count(text.among({"–", "..."}), end - 3, end) > 0,
-            "is_answer": text.among(grammar.ANSWERS)[first],
-            "begins_with_and": text.among({"und", "aber"})[first],
             "begins_small": ~text.is_capitalised[first],
             "has_mark": ~text.is_word[start],
-            "is_closed": text.among({"“"})[end - 1],
             "says_i": self.count(text.among(grammar.FIRST_PERSON), start, end) > 0,
             "is_familiar": self.count(text.among(grammar.FAMILIAR), start, end) > 0,
             "is_formal": self.count(text.is_formal_address, start, end) > 0,
-            "addresses_many": self.count(text.among({"euch"}), start, end) > 0,
             "has_vocative": vocatives.searchsorted(end) > vocatives.searchsorted(start),
             # People who talk to each other say "du" or "Sie", and ask. Sources in the news do not.
             "talk_nearby": scaled(
@@ -223,7 +211,7 @@ class Dialogue:
         utterances = numpy.array([t.stretch.utterance or -n for n, t in enumerate(self.turns, 1)])
         same_link = (self.speaker == self.speaker[last]) & (self.speaker >= 0)
         pronouns = self.pronoun * self.pronoun[last] * self.is_framed * self.is_framed[last]
-        is_long, after = self.features["is_long"], finish.clip(max=len(text) - 1)
+        after = finish.clip(max=len(text) - 1)
         between = {
             "goes_on": utterances == utterances[last],
             "same_frame": same_link & self.is_framed,
@@ -236,12 +224,10 @@ class Dialogue:
             "pause": closeness(words, 600),
             "same_pronoun": pronouns > 0,
             "other_pronoun": pronouns < 0,
-            "both_long": is_long * is_long[last],
         }
         return {name: values * has_last for name, values in between.items()} | {
             "opens_paragraph": (begin == 0) | (text.paragraph[begin] != text.paragraph[begin - 1]),
             "ends_paragraph": text.paragraph[finish - 1] != text.paragraph[after],
-            "is_summed_up": self.count(text.among(grammar.SUMMING_UP), finish, finish + 16) > 0,
         }
 
     def describe(self, rows: Ints) -> Features:

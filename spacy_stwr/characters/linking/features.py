@@ -112,7 +112,7 @@ class Linker:
         features = {
             **{f"is_{sort}": sorts == sort for sort in _SORTS},
             "is_named": people.is_named,
-            "is_narrator": people.is_narrator,
+            "is_narrator": people.is_narrator | (people.count(mentions.is_i) > 0),
             "is_group": people.is_group,
             "is_body": people.is_institution,
             "gender_is_known": abs(people.genders),

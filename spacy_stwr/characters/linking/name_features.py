@@ -110,7 +110,7 @@ class Names:
         )
 
     def add_if_possible(self, person: int, other: int) -> bool:
-        """Give a person's names to another, unless the two are relatives with one surname.
+        """Give a person's names to another, unless their full names show them to be two.
 
         The networks judge each pair alone. So "Karl Roth" and "Otto Roth" may both seem to be
         "Roth", and "Frau Roth" and "Fräulein Roth" both "Anna Roth".
@@ -122,7 +122,12 @@ class Names:
         surnames = self._lasts[person] & self._lasts[other]
         marks = [{m for word, m in self._marks[own] if word in surnames} for own in (person, other)]
         is_wife_and_daughter = all(marks) and marks[0].isdisjoint(marks[1])
-        if (surnames and first and theirs and not is_akin) or is_wife_and_daughter:
+        # A woman may change her surname.
+        is_namesake = (
+            self._lasts[person] and self._lasts[other] and self._people.genders[person] <= 0
+        )
+        is_other = not is_akin if surnames else is_namesake
+        if (first and theirs and is_other) or is_wife_and_daughter:
             return False
         self._firsts[other] |= first
         self._lasts[other] |= self._lasts[person]

@@ -9,7 +9,8 @@ from spacy_stwr.characters import grammar
 from spacy_stwr.characters.mentions.letter_parts import find_correspondents
 from spacy_stwr.characters.mentions.phrases import find_phrases
 from spacy_stwr.characters.mentions.table import Mentions
-from spacy_stwr.characters.mentions.tagger import Tag, Tagger
+from spacy_stwr.characters.mentions.tagger import Tagger
+from spacy_stwr.characters.mentions.tags import Tag
 from spacy_stwr.characters.mentions.usage import Usage
 from spacy_stwr.characters.mentions.writers import add_writers
 from spacy_stwr.characters.network import Network

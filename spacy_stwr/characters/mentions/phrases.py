@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 from spacy_stwr.arrays import Bools, Ints
 from spacy_stwr.characters import grammar
-from spacy_stwr.characters.mentions.tagger import Tag, Tags
+from spacy_stwr.characters.mentions.tags import Tag, Tags
 from spacy_stwr.characters.mentions.usage import Usage
 from spacy_stwr.characters.text import shifted
 from spacy_stwr.characters.turns import Turn
@@ -90,11 +90,13 @@ def _join_words(usage: Usage, tags: Tags) -> Iterator[Mention]:
     for at in tags.tags.nonzero()[0].tolist():
         tag, number, first = tags.tags[at], int(text.ids[at]), at - int(usage.particles[at])
         if last and _goes_on(last, at, tags, usage):
-            with_particle.add((*text.forms[last.end : at], number))
+            with_particle.add((at - last.end, number))
         else:
             yield from filter(None, [last])
             # "Van der Kamp" keeps its particles without a first name too.
-            has_particle = usage.is_linked[at] and (*text.forms[first:at], number) in with_particle
+            has_particle = (at - first, number) in with_particle and (
+                at - first > 1 or usage.is_linked[at]
+            )
             owner = last.names[-1] if last and last.is_genitive and last.end == at else ""
             last = Mention(first if has_particle else at, at, owner=owner)
         last.end, last.is_institution = at + 1, tag == Tag.INSTITUTION

@@ -5,31 +5,18 @@ follows a title or a first name, speaks in frames, and seldom follows "in" or "n
 """
 
 from collections.abc import Collection
-from enum import IntEnum
-from typing import NamedTuple
 
 import numpy
 
-from spacy_stwr.arrays import Bools, Floats, Ints, softmax
+from spacy_stwr.arrays import Bools, Ints, softmax
 from spacy_stwr.characters import grammar
+from spacy_stwr.characters.mentions.tags import Tag, Tags, make_consistent
 from spacy_stwr.characters.mentions.usage import Usage
 from spacy_stwr.characters.network import Features, Network
 from spacy_stwr.characters.text import shifted
 from spacy_stwr.characters.timeline import in_blocks, scaled
 from spacy_stwr.characters.vocabulary import PERSONS, TITLES, Entry, Sort, Vocabulary
 from spacy_stwr.german.quotes import CLOSING, OPENING
-
-
-class Tag(IntEnum):
-    OTHER = 0
-    NOUN = 1  # der Wirt
-    TITLE = 2  # Wirt Huber
-    INSTITUTION = 3
-    NAME = 4  # the first word of a name
-    LATER_NAME = 5  # Anna Huber, Joris van der Kamp
-    GENITIVE = 6  # Annas
-    LATER_GENITIVE = 7  # Anna Hubers
-
 
 _NO_NOUN = Entry(Sort.WORD)
 _SORTS = {sort: number for number, sort in enumerate(Sort)}
@@ -63,14 +50,6 @@ _SEEN += ("is_thing", "is_surname", "is_person_noun", "is_title", "ends_in_s", "
 _SEEN += ("is_word", "inside", "after_noun")
 
 
-class Tags(NamedTuple):
-    """Each unit's tag and its probability, and each distinct form's entry in the vocabulary."""
-
-    tags: Ints
-    chances: Floats
-    entries: list[Entry]
-
-
 class Tagger:
     """`places` are the units that may have a tag. `_forms` has features for each distinct form."""
 
@@ -84,8 +63,14 @@ class Tagger:
         (numbers,) = usage.count(is_open).nonzero()
         self.entries = [_NO_NOUN] * len(text.types)
         forms = [text.types[number] for number in numbers.tolist()]
+        inside = usage.count(text.is_capitalised & ~text.is_initial)
         for number, form in zip(numbers.tolist(), forms, strict=True):
-            self.entries[number] = vocabulary.look_up(form)
+            self.entries[number] = entry = vocabulary.look_up(form)
+            if entry.sort == Sort.WORD and entry.gender:
+                is_name = inside[number] > 0
+                self.entries[number] = (
+                    entry._replace(sort=Sort.RARE_NAME) if is_name else entry._replace(gender=0)
+                )
         # The last row stands for every other form.
         row_of = numpy.full(len(text.types) + 1, len(numbers))
         row_of[numbers] = numpy.arange(len(numbers))
@@ -226,18 +211,5 @@ class Tagger:
             of_kind = own @ (kinds[:, None] == kinds).astype(numpy.float32)
             tags[block] = (own * (kinds == kinds[of_kind.argmax(axis=1), None])).argmax(axis=1)
             chances[block] = of_kind.max(axis=1)
-        self._agree(tags, is_known)
+        make_consistent(tags, self.usage, self.entries, is_known)
         return Tags(tags, chances, self.entries)
-
-    def _agree(self, tags: Ints, is_known: Bools) -> None:
-        """A word that no list knows for a person's noun is a name, or a noun, in the whole text.
-
-        So "die Zwicker" is a name beside "Frau Zwicker", and one "Elf" makes none of "der Elf".
-        """
-        usage, rows, is_name = self.usage, self._rows, tags >= Tag.NAME
-        names, nouns = self._count(is_name)[rows], self._count(tags == Tag.NOUN)[rows]
-        is_noun = (nouns > 4 * names) & ~is_known
-        is_bare = usage.is_speaker & ((usage.determiner == 0) | (usage.particles > 1))
-        is_unlisted = (tags == Tag.NOUN) & ~self._forms["is_person_noun"][rows]
-        tags[~is_name & ~is_noun & (names > 0) & (is_unlisted | is_bare)] = Tag.NAME
-        tags[(tags == Tag.NAME) & is_noun & ~shifted(tags == Tag.LATER_NAME, -1)] = Tag.NOUN

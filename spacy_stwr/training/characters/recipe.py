@@ -21,8 +21,6 @@ from spacy_stwr.characters.training.datasets import ChoiceDataset, DialogueDatas
 from spacy_stwr.characters.training.examples import Choices
 from spacy_stwr.characters.training.fitting import Settings, fit
 from spacy_stwr.characters.training.labels import Labels
-from spacy_stwr.characters.training.tags import make_tagger_examples
-from spacy_stwr.characters.training.vocabulary import make_vocabulary
 from spacy_stwr.characters.turns import make_turns
 from spacy_stwr.characters.weights import (
     CONFIDENCE,
@@ -35,6 +33,8 @@ from spacy_stwr.characters.weights import (
 from spacy_stwr.errors import InputError
 from spacy_stwr.evaluation.characters import Attributed
 from spacy_stwr.training.characters.books import Book
+from spacy_stwr.training.characters.tags import make_tagger_examples
+from spacy_stwr.training.characters.vocabulary import make_vocabulary
 
 _NETWORKS = (TAGGER, GENDER, *ROUNDS, DIALOGUE, CONTEXT, CONFIDENCE)
 # A text, and the cast that is given with it.

@@ -7,7 +7,8 @@ import numpy
 from spacy_stwr.arrays import lie_within
 from spacy_stwr.cast import GROUP, MENTIONS, WORDS
 from spacy_stwr.characters.linking.given import read_claim
-from spacy_stwr.characters.mentions.tagger import Tag, Tagger
+from spacy_stwr.characters.mentions.tagger import Tagger
+from spacy_stwr.characters.mentions.tags import Tag
 from spacy_stwr.characters.mentions.usage import Usage
 from spacy_stwr.characters.network import Inputs
 from spacy_stwr.characters.training.examples import Choices
@@ -107,6 +108,7 @@ def make_tagger_examples(gold: Record, tagger: Tagger, vocabulary: Vocabulary) -
     features = tagger.describe(places)
     # Many surnames are common nouns too, so some of the unknown ones pass for such.
     follows = right[:, Tag.LATER_NAME] | (right[:, Tag.NAME] & features["left_is_person_noun"])
+    follows |= right[:, Tag.NAME] & (features["speaks"] > 0)
     is_hidden = (
         follows & ~right[:, Tag.OTHER] & features["is_unknown"] & (text.ids[places] % 4 == 0)
     )

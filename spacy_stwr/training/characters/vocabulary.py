@@ -32,7 +32,7 @@ def make_vocabulary(texts: Iterable[Text]) -> Vocabulary:
         is_person = key.endswith(("in", "sohn", "frau")) and known.look_up(key).sort in PERSONS
         least = max(_LEAST_TEXTS * (2 if key in names else 0.75), upper[key] / 3)
         if lower[key] > 2 * upper[key]:
-            words[key] = (Sort.WORD.value, 0)
+            words[key] = (Sort.WORD.value, names.get(key, ("", 0))[1])
         elif determined[key] >= least and len(key) > 1 and not is_person:
             words[key] = (Sort.THING.value, 0)
     return Vocabulary(names | words | listed)

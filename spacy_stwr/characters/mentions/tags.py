@@ -1,0 +1,68 @@
+"""The tags of words for people, and their agreement throughout a text."""
+
+from collections.abc import Sequence
+from enum import IntEnum
+from typing import NamedTuple
+
+import numpy
+
+from spacy_stwr.arrays import Bools, Floats, Ints
+from spacy_stwr.characters import grammar
+from spacy_stwr.characters.mentions.usage import Usage
+from spacy_stwr.characters.text import shifted
+from spacy_stwr.characters.vocabulary import PERSONS, Entry, Sort
+
+
+class Tag(IntEnum):
+    OTHER = 0
+    NOUN = 1  # der Wirt
+    TITLE = 2  # Wirt Huber
+    INSTITUTION = 3
+    NAME = 4  # the first word of a name
+    LATER_NAME = 5  # Anna Huber, Joris van der Kamp
+    GENITIVE = 6  # Annas
+    LATER_GENITIVE = 7  # Anna Hubers
+
+
+class Tags(NamedTuple):
+    """Each unit's tag and its probability, and each distinct form's entry in the vocabulary."""
+
+    tags: Ints
+    chances: Floats
+    entries: list[Entry]
+
+
+def make_consistent(tags: Ints, usage: Usage, entries: Sequence[Entry], is_known: Bools) -> None:
+    """The tagger judges each use of a word alone. Change the tags so that the uses agree."""
+    text = usage.text
+
+    def has_sort(*sorts: Sort) -> Bools:
+        return numpy.array([entry.sort in sorts for entry in entries])[text.ids]
+
+    def count(flags: Bools) -> Ints:
+        return usage.count(flags)[text.ids]
+
+    # "Die Zwicker" is a name beside "Rätin Zwicker", and one "Elf" makes none of "der Elf".
+    is_unlisted = (tags == Tag.NOUN) & ~has_sort(*PERSONS)
+    is_titled = is_unlisted & shifted(has_sort(Sort.ADDRESS, Sort.RANK) & (tags > 0), 1)
+    tags[is_titled], tags[shifted(is_titled, -1)] = Tag.NAME, Tag.TITLE
+    names = count(tags >= Tag.NAME)
+    is_noun = (count(tags == Tag.NOUN) > 4 * names) & ~is_known
+    is_bare = usage.is_speaker & ((usage.determiner == 0) | (usage.particles > 1))
+    tags[(tags < Tag.NAME) & ~is_noun & (names > 0) & (is_unlisted | is_bare)] = Tag.NAME
+    tags[(tags == Tag.NAME) & is_noun & ~shifted(tags == Tag.LATER_NAME, -1)] = Tag.NOUN
+    # A word that no list has is as likely a first name as a title.
+    is_first = has_sort(Sort.UNKNOWN) & (usage.determiner == 0) & text.is_capitalised
+    is_first &= shifted(tags == Tag.LATER_NAME, -1) | (tags == Tag.TITLE) & shifted(
+        tags == Tag.NAME, -1
+    )
+    is_first &= tags < Tag.NAME
+    tags[is_first], tags[shifted(is_first, 1)] = Tag.NAME, Tag.LATER_NAME
+    # What is a place elsewhere does not go on a surname: "als Roth Meran empfahl".
+    is_place = (count(usage.is_located & (tags == Tag.OTHER)) > 0) & (usage.particles == 0)
+    is_place &= ~shifted(has_sort(Sort.FIRST_NAME, Sort.RARE_NAME), 1) & ~is_known
+    tags[(tags == Tag.LATER_NAME) & is_place] = Tag.OTHER
+    # In "rief Annas Stimme", the speaker is a genitive.
+    for at in (usage.is_linked & shifted(text.among(grammar.PARTS), -1)).nonzero()[0].tolist():
+        if tags[at] in (Tag.NAME, Tag.LATER_NAME) and text.forms[at].endswith("s"):
+            tags[at] += Tag.GENITIVE - Tag.NAME
