@@ -10,7 +10,11 @@ from spacy_stwr.arrays import Bools, Floats, Ints
 from spacy_stwr.characters import grammar
 from spacy_stwr.characters.mentions.usage import Usage
 from spacy_stwr.characters.text import shifted
+from spacy_stwr.characters.timeline import PairCounts
 from spacy_stwr.characters.vocabulary import PERSONS, Entry, Sort
+
+# From this many uses on, a name is common.
+_COMMON = 25
 
 
 class Tag(IntEnum):
@@ -62,6 +66,15 @@ def make_consistent(tags: Ints, usage: Usage, entries: Sequence[Entry], is_known
     is_place = (count(usage.is_located & (tags == Tag.OTHER)) > 0) & (usage.particles == 0)
     is_place &= ~shifted(has_sort(Sort.FIRST_NAME, Sort.RARE_NAME), 1) & ~is_known
     tags[(tags == Tag.LATER_NAME) & is_place] = Tag.OTHER
+    # Two common names that meet only once are two people: "dann gab Anna Karl die Hand".
+    (later,) = ((tags == Tag.LATER_NAME) & (usage.particles == 0)).nonzero()
+    pairs = text.ids[later - 1], text.ids[later]
+    is_common = numpy.minimum(names[later - 1], names[later]) >= _COMMON
+    tags[later[is_common & (PairCounts(*pairs).get(*pairs) == 1)]] = Tag.NAME
+    # An institution's name begins with its adjectives: "Frankfurter Rundschau".
+    may_lead = text.is_capitalised & ~text.is_initial & (tags < Tag.NAME) & ~has_sort(Sort.THING)
+    may_lead &= (tags == Tag.OTHER) | text.where(lambda form: form.endswith(("en", "er")))
+    tags[may_lead & shifted(tags == Tag.INSTITUTION, -1)] = Tag.INSTITUTION
     # In "rief Annas Stimme", the speaker is a genitive.
     for at in (usage.is_linked & shifted(text.among(grammar.PARTS), -1)).nonzero()[0].tolist():
         if tags[at] in (Tag.NAME, Tag.LATER_NAME) and text.forms[at].endswith("s"):
