@@ -26,6 +26,12 @@ def stored(release):
     return json.loads((release / "story.jsonl").read_bytes())
 
 
+def without_rebuilt(stretch):
+    """Format 2 had no networks for the score of a character, or for a stretch inside another."""
+    people = {} if stretch.type == "direct" else {"characters": [], "addressees": []}
+    return replace(stretch, character_score=None, **people)
+
+
 def offsets(span):
     return {"start_char": span.start_char, "end_char": span.end_char}
 
@@ -73,8 +79,6 @@ def test_a_trained_pipeline_gives_what_it_gave(release, load):
     found = get_stretches(doc := nlp(doc))
     if not record.cast:
         found = [replace(stretch, **ADDED) for stretch in found]
-    # The score of a character also rests on networks that format 2 did not have.
-    assert [replace(s, character_score=None) for s in found] == [
-        replace(s, score=near(s.score), character_score=None) for s in record.stretches
-    ]
+    found, expected = (list(map(without_rebuilt, own)) for own in (found, record.stretches))
+    assert found == [replace(stretch, score=near(stretch.score)) for stretch in expected]
     assert doc.spans["stwr"].attrs["provenance"]["weights"] == record.provenance["weights"]

@@ -25,7 +25,8 @@ def test_words_from_other_scenes_tell_who_speaks_to_whom(nlp, pause, is_evidence
     dialogue = Dialogue(reading.mentions, reading.turns)
     candidates = numpy.tile([people["Karl"], people["Otto"]], (len(dialogue), 1))
     pairs = numpy.zeros((len(dialogue), 2, 2))
-    pairs[0::2, 0, 1] = pairs[1::2, 1, 0] = 1
+    pairs[:, 0, 1] = 1
+    pairs[dialogue.chain[1::2]] = [[0, 0], [1, 0]]
     pairs[-1] = [[0, 0.5], [0.5, 0]]
     features = Context(dialogue, candidates, pairs, {}).describe(numpy.array([-1]), pairs).own
     (karl, otto), (to_karl, to_otto) = features["sounds_like"][0], features["hears_the_like"][0]

@@ -15,7 +15,7 @@ from spacy_stwr.records import to_record
 
 
 @pytest.mark.parametrize(
-    ("has_cast", "character", "addressee"), [(False, 0.8, 0.7), (True, 0.85, 0.75)]
+    ("has_cast", "character", "addressee"), [(False, 0.85, 0.8), (True, 0.9, 0.8)]
 )
 def test_most_speeches_have_the_right_people(nlp, has_cast, character, addressee):
     doc, scores = nlp.make_doc(GOLD.text), CharacterScores()

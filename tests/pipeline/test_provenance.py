@@ -28,7 +28,7 @@ def test_a_saved_copy_has_the_same_checksum(nlp, saved):
 def test_other_weights_under_the_same_name_have_another_checksum(nlp, saved, tmp_path, name, part):
     card = json.loads((path := shutil.copytree(saved, tmp_path / "other") / name).read_bytes())
     if part:
-        card["calibration"][0] += 0.1
+        card["thresholds"]["nouns"] += 0.1
     else:
         card["decoding"]["thresholds"]["reported"] = 0.9
     path.write_text(json.dumps(card))

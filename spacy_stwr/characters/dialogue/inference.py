@@ -23,7 +23,7 @@ FOR_EACH, FOR_ALL = 2, len(MOVES) + 1
 LIMIT = 12.0
 # The speaker stays open unless the likeliest person has this share of a stranger's probability.
 # The addressee stays open below this probability.
-_OPEN, _HEARD = 0.5, 0.25
+_OPEN, _HEARD = 0.4, 0.25
 
 
 @dataclass

@@ -120,8 +120,11 @@ class Names:
             a == b or are_akin(a, b) or _are_spelled_alike(a, b) for a in first for b in theirs
         )
         surnames = self._lasts[person] & self._lasts[other]
-        marks = [{m for word, m in self._marks[own] if word in surnames} for own in (person, other)]
-        is_wife_and_daughter = all(marks) and marks[0].isdisjoint(marks[1])
+        marks = [
+            {m for word, m in self._marks[own] if word in surnames | first | theirs}
+            for own in (person, other)
+        ]
+        is_wife_and_daughter = surnames and all(marks) and marks[0].isdisjoint(marks[1])
         # A woman may change her surname.
         is_namesake = (
             self._lasts[person] and self._lasts[other] and self._people.genders[person] <= 0

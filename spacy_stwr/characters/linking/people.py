@@ -114,9 +114,9 @@ class People:
     def join(self, meant: Ints, chances: Floats | None = None) -> "People":
         """A copy in which each person has become the one in `meant`, with these probabilities."""
         own = self.of_mention
-        # Nouns agree with each other anyway, and only a name or "ich" leaves a gender open.
+        # A noun may have been joined wrongly, so its gender counts less than it does for itself.
         is_open = ~numpy.array(list(map(bool, self.heads))) | (meant == numpy.arange(len(meant)))
-        odds = numpy.where(is_open, self.gender_odds, numpy.sign(self.gender_odds))
+        odds = numpy.where(is_open, self.gender_odds, self.gender_odds / 3)
         return replace(
             self,
             gender_odds=numpy.bincount(meant[:-1], odds[:-1], len(meant)).astype(numpy.float32),

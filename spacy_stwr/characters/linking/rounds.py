@@ -1,6 +1,6 @@
 """Join the clusters into people, in four rounds with a network each.
 
-1. `names`: the sure cases. "Geert von Innstetten" is Innstetten.
+1. `names`: each name by itself. "Geert von Innstetten" is Innstetten.
 2. `aliases`: what all of a person's names show together. "Geert" is Innstetten too.
 3. `nouns`: in this scene, "der Baron" is Innstetten, or "der Wirt" is the one of the last scene.
 4. `doubles`: now that each has all their scenes, "die Konsulin" is Bethsy.
@@ -23,10 +23,14 @@ from spacy_stwr.characters.linking.name_features import Names
 from spacy_stwr.characters.linking.people import ALTERNATIVES, FIRST, People
 from spacy_stwr.characters.network import Network
 from spacy_stwr.characters.timeline import FAR, in_blocks
+from spacy_stwr.characters.vocabulary import VAGUE
 
 NAMES, ALIASES, NOUNS, DOUBLES = ROUNDS = ("names", "aliases", "nouns", "doubles")
-# A noun that does not speak in its scene has a threshold of its own, since little is won with it.
-SILENT_NOUNS = "silent_nouns"
+# A speaker such as "der Alte" or "der junge Mann" is more often someone known than "der Wirt" is.
+VAGUE_NOUNS = "vague_nouns"
+# A name with so few uses shows little by itself, and mostly waits for the second round.
+RARE_NAMES, _RARE = "rare_names", 3
+THRESHOLDS = (*ROUNDS, RARE_NAMES, VAGUE_NOUNS)
 # With fewer mentions, the last round knows no more of someone than the others.
 _LEAST_USES = 4
 
@@ -130,8 +134,11 @@ def link_round(
     name: str, people: People, meetings: Meetings, network: Network, thresholds: Mapping[str, float]
 ) -> People:
     least = numpy.full_like(people.doubts, thresholds[name])
-    if name == NOUNS:
-        least[people.speaks == 0] = thresholds[SILENT_NOUNS]
+    if name == NAMES:
+        least[people.uses < _RARE] = thresholds[RARE_NAMES]
+    elif name == NOUNS:
+        is_vague = numpy.array([bool(head and head.sort in VAGUE) for head in people.heads])
+        least[is_vague & (people.speaks > 0)] = thresholds[VAGUE_NOUNS]
     asked, linker = prepare_round(name, people, meetings)
     if linker:
         others, chances = [], []

@@ -15,6 +15,8 @@ from spacy_stwr.characters.vocabulary import PERSONS, Entry, Sort
 
 # From this many uses on, a name is common.
 _COMMON = 25
+# In letters: few first names are longer, and few rare titles shorter.
+_LONGEST = 7
 
 
 class Tag(IntEnum):
@@ -48,20 +50,22 @@ def make_consistent(tags: Ints, usage: Usage, entries: Sequence[Entry], is_known
 
     # "Die Zwicker" is a name beside "Rätin Zwicker", and one "Elf" makes none of "der Elf".
     is_unlisted = (tags == Tag.NOUN) & ~has_sort(*PERSONS)
-    is_titled = is_unlisted & shifted(has_sort(Sort.ADDRESS, Sort.RANK) & (tags > 0), 1)
+    is_title = has_sort(Sort.ADDRESS, Sort.RANK) | has_sort(Sort.PERSON) & (usage.determiner == 0)
+    is_titled = is_unlisted & shifted(is_title & (tags > 0) & (tags < Tag.NAME), 1)
     tags[is_titled], tags[shifted(is_titled, -1)] = Tag.NAME, Tag.TITLE
     names = count(tags >= Tag.NAME)
     is_noun = (count(tags == Tag.NOUN) > 4 * names) & ~is_known
     is_bare = usage.is_speaker & ((usage.determiner == 0) | (usage.particles > 1))
     tags[(tags < Tag.NAME) & ~is_noun & (names > 0) & (is_unlisted | is_bare)] = Tag.NAME
     tags[(tags == Tag.NAME) & is_noun & ~shifted(tags == Tag.LATER_NAME, -1)] = Tag.NOUN
-    # A word that no list has is as likely a first name as a title.
+    # A short word that no list has is as likely a first name as a title.
     is_first = has_sort(Sort.UNKNOWN) & (usage.determiner == 0) & text.is_capitalised
     is_first &= shifted(tags == Tag.LATER_NAME, -1) | (tags == Tag.TITLE) & shifted(
         tags == Tag.NAME, -1
     )
-    is_first &= tags < Tag.NAME
+    is_first &= (tags < Tag.NAME) & (text.ends - text.starts <= _LONGEST)
     tags[is_first], tags[shifted(is_first, 1)] = Tag.NAME, Tag.LATER_NAME
+    tags[is_title & (tags == Tag.NOUN) & shifted(tags == Tag.NAME, -1)] = Tag.TITLE
     # What is a place elsewhere does not go on a surname: "als Roth Meran empfahl".
     is_place = (count(usage.is_located & (tags == Tag.OTHER)) > 0) & (usage.particles == 0)
     is_place &= ~shifted(has_sort(Sort.FIRST_NAME, Sort.RARE_NAME), 1) & ~is_known

@@ -12,7 +12,7 @@ from spacy_stwr.characters.attribution import Reading, attribute
 from spacy_stwr.characters.confidence import describe_confidence
 from spacy_stwr.characters.engine import BuiltInEngine
 from spacy_stwr.characters.linking.clusters import find_clusters
-from spacy_stwr.characters.linking.rounds import ROUNDS, SILENT_NOUNS, link_round
+from spacy_stwr.characters.linking.rounds import ROUNDS, THRESHOLDS, link_round
 from spacy_stwr.characters.mentions.tagger import Tagger
 from spacy_stwr.characters.mentions.usage import Usage
 from spacy_stwr.characters.network import Inputs
@@ -93,7 +93,7 @@ class Recipe:
     def __init__(self, settings: Mapping[str, Any], log: Callable[[str], None]) -> None:
         self.views, self._log = Views(**settings["views"]), log
         self._settings = {name: Settings(**settings[name]) for name in _NETWORKS}
-        thresholds = {name: float(settings["thresholds"][name]) for name in (*ROUNDS, SILENT_NOUNS)}
+        thresholds = {name: float(settings["thresholds"][name]) for name in THRESHOLDS}
         self.weights = replace(read_shipped_weights(), thresholds=thresholds)
         self.weights.name = settings["run"]["name"]
 
