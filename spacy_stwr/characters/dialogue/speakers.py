@@ -26,7 +26,8 @@ def find_fellows(people: People, turn: Turn, speaker: int) -> list[int]:
     if last < 0 or (last == first + 2 and not joins(first, (",",))):
         return []
     first = last - 1 - joins(last - 2, (",",))
-    beside = forms[max(mentions.firsts[first] - 1, 0)], *forms[mentions.ends[last] :][:1]
+    start, end = max(mentions.firsts[first] - 1, 0), mentions.ends[last]
+    beside = forms[start], *forms[end : end + 1]
     is_plural = any(form.islower() and form.endswith(("en", "ern", "eln")) for form in beside)
     listed = dict.fromkeys(people.of_mention[first : last + 1].tolist())
     return [own for own in listed if own != speaker] if is_plural and speaker in listed else []

@@ -68,7 +68,7 @@ def _find_nominatives(usage: Usage, tags: Tags) -> dict[int, str]:
 
 
 def _goes_on(last: Mention, at: int, tags: Tags, usage: Usage) -> bool:
-    tag, before = tags.tags[at], tags.tags[last.end - 1]
+    tag, before = int(tags.tags[at]), int(tags.tags[last.end - 1])
     if last.end not in (at, at - usage.particles[at]) or last.is_genitive:
         return False
     if tag >= Tag.NAME and before == Tag.TITLE:
@@ -88,7 +88,7 @@ def _join_words(usage: Usage, tags: Tags) -> Iterator[Mention]:
     last: Mention | None = None
     with_particle = set()
     for at in tags.tags.nonzero()[0].tolist():
-        tag, number, first = tags.tags[at], int(text.ids[at]), at - int(usage.particles[at])
+        tag, number, first = int(tags.tags[at]), int(text.ids[at]), at - int(usage.particles[at])
         if last and _goes_on(last, at, tags, usage):
             with_particle.add((at - last.end, number))
         else:
