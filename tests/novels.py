@@ -93,3 +93,13 @@ def write_news(folder):
     _write_listed(folder, files)
     sources = "article\tannotation\tkind\tname\n1\t0\tperson\tKarin Wessel\n"
     (folder / "sources.tsv").write_text(sources, "utf-8")
+    quote = annotation["quote"]["spans"][0]
+    labels = {
+        "article": "0",
+        "text_sha256": hashlib.sha256(ARTICLE.encode()).hexdigest(),
+        "range": [0, len(ARTICLE)],
+        "cast": [{"id": "w", "name": "Karin Wessel", "names": ["Karin Wessel"]}],
+        "words": {"names": ["Karin", "Wessel"], "nouns": [], "institutions": []},
+        "stretches": [{"span": [*quote.values()], "type": "direct", "by": ["w"], "to": []}],
+    }
+    (folder / "characters.jsonl").write_text(json.dumps(labels) + "\n", "utf-8")

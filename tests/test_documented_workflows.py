@@ -67,6 +67,9 @@ def use_the_sample(folder):
     for name, write in (writers | {"swiss": write_novels, "classics": write_books}).items():
         write(folder / name)
         project["vars"] |= {f"{name}_source": name, f"{name}_split": f"{name}/split.tsv"}
+    (short := folder / "corpus/short").mkdir(parents=True)
+    lines = (ROOT / "corpus/short/characters.jsonl").read_bytes().splitlines(keepends=True)
+    (short / "characters.jsonl").write_bytes(b"".join(lines[:10]))
     srsly.write_yaml(folder / "project.yml", project)
 
 

@@ -63,7 +63,10 @@ class Surnames:
     def _find_gender(self, character: Character) -> str | None:
         """Its own, or else that of a title or a first name."""
         entries = map(self._vocabulary.look_up, character.name.split()[:-1])
-        return character.gender or next((_GENDERS[e.gender] for e in entries if e.gender), None)
+        signs = (
+            e.gender for e in entries if e.gender and e.sort not in (Sort.WORD, Sort.RARE_NAME)
+        )
+        return character.gender or next(map(_GENDERS.get, signs), None)
 
     def _may_be_one(self, character: Character, other: Character) -> bool:
         return len({self._find_gender(character), self._find_gender(other)} - {None}) < 2

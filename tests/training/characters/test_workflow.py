@@ -75,5 +75,7 @@ def test_articles_come_under_plain_names_with_their_sources(tmp_path, from_git, 
     assert not list((tmp_path / "source").rglob("* *"))
     (record,) = read_records(tmp_path / "news/dev.jsonl")
     assert (record.text, record.stretches[0].media) == (ARTICLE, ("speech", "writing"))
+    (labelled,) = read_records(tmp_path / "news/characters.jsonl")
+    assert (labelled.text, labelled.stretches[0].characters) == (ARTICLE, ["w"])
     assert main(["evaluate", str(tmp_path / "news/dev.jsonl")]) == 0
     assert "source_whole_name 1.000 1" in " ".join(capsys.readouterr().out.split())
