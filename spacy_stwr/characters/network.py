@@ -110,10 +110,8 @@ class Network:
 
     def score(self, inputs: Inputs) -> tuple[Floats, Floats]:
         """The members' mean scores for each slot, and for each decision."""
-        return self.score_tables(*inputs.tabulate(self.shared, self.own), inputs.candidates)
-
-    def score_tables(self, shared: Floats, own: Floats, candidates: Ints) -> tuple[Floats, Floats]:
-        filled = (candidates >= 0).astype(numpy.float32)
+        shared, own = inputs.tabulate(self.shared, self.own)
+        filled = (inputs.candidates >= 0).astype(numpy.float32)
         members = zip(*self.arrays.values(), strict=True)
         results = [
             forward(dict(zip(self.arrays, arrays, strict=True)), shared, own, filled)
