@@ -12,6 +12,7 @@ import spacy_stwr.german.tokenizer
 import spacy_stwr.pipeline.assembly
 import spacy_stwr.pipeline.characters
 import spacy_stwr.pipeline.spancat.long_texts
+import spacy_stwr.pipeline.spancat.output_layer
 import spacy_stwr.pipeline.spancat.suggester
 import spacy_stwr.training.brunner2020.chunk_reader
 import spacy_stwr.training.sampling.readers
