@@ -16,7 +16,7 @@ from statistics import fmean
 
 from reviewing_books import add_characters, list_speeches, read_books, read_options
 
-from spacy_stwr.evaluation.characters import Attributed, may_match
+from spacy_stwr.evaluation.characters import CharacterComparison, may_match
 from spacy_stwr.loading import load_built_in
 from spacy_stwr.review.cast_edits import KeepCharacter
 from spacy_stwr.review.draft import Draft
@@ -27,14 +27,14 @@ ROW = "{:20.20}{:9.3f}{:9.3f}{:12.3f}{:9.3f}{:9.0f}{:9.0f}"
 
 
 def score(gold, record):
-    scored = Attributed(gold, record)
+    scored = CharacterComparison(gold, record)
     speeches = list_speeches(scored)
     return fmean(bool(ours) and scored.agree(ours.characters, g.characters) for g, ours in speeches)
 
 
 def identify(gold, record):
     """{found id: gold id}, for the characters whom gold knows."""
-    scored, shared = Attributed(gold, record), defaultdict(Counter)
+    scored, shared = CharacterComparison(gold, record), defaultdict(Counter)
     for theirs, ours in scored.pairs:
         if ours and ours.characters and len(theirs.characters) == 1:
             shared[ours.characters[0]][theirs.characters[0]] += 1

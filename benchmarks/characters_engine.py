@@ -10,7 +10,7 @@ from dataclasses import replace
 from pathlib import Path
 
 import spacy_stwr
-from spacy_stwr.evaluation.characters import Attributed, CharacterScores
+from spacy_stwr.evaluation.characters import CharacterComparison, CharacterScores
 from spacy_stwr.evaluation.report import format_table
 from spacy_stwr.formats import find_files, read_records
 from spacy_stwr.loading import load_characters
@@ -30,7 +30,7 @@ for gold in (record for path in find_files(Path(sys.argv[1])) for record in read
         place = {"start_char": s.start_char + start, "end_char": s.end_char + start}
         stretches.append(replace(s, **place, **links, utterance=-s.utterance))
     doc = characters(to_doc(Record(gold.id, gold.text, stretches), characters))
-    scores.add(Attributed(gold, to_record(doc)))
+    scores.add(CharacterComparison(gold, to_record(doc)))
 print(
     format_table([[name, *found.values()] for name, found in scores.describe()["scores"].items()])
 )

@@ -19,7 +19,7 @@ from spacy_stwr.training.characters.readings import Reading
 import spacy_stwr
 from spacy_stwr.characters.llm.agreement import SURE
 from spacy_stwr.characters.llm.cache import CachedServer
-from spacy_stwr.evaluation.characters import GOLD_LEVEL, Attributed, CharacterScores
+from spacy_stwr.evaluation.characters import GOLD_LEVEL, CharacterComparison, CharacterScores
 from spacy_stwr.formats import read_records
 from spacy_stwr.german.words import split_words
 from spacy_stwr.records import get_stretches
@@ -43,7 +43,7 @@ def cut(gold):
 
 def attribute(part):
     cast, stretches = engine.attribute(split_words(part.gold.text), part.stretches, [])
-    return Attributed(part.gold, replace(part.gold, stretches=stretches, cast=cast))
+    return CharacterComparison(part.gold, replace(part.gold, stretches=stretches, cast=cast))
 
 
 CachedServer.ask = count_traffic

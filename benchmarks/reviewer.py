@@ -10,7 +10,7 @@ from collections import Counter, defaultdict
 
 from reviewing_books import add_characters, list_speeches, read_books, read_options
 
-from spacy_stwr.evaluation.characters import Attributed
+from spacy_stwr.evaluation.characters import CharacterComparison
 from spacy_stwr.loading import load_built_in
 from spacy_stwr.review.cast_edits import AddCharacter
 from spacy_stwr.review.checking import find_doubts
@@ -26,7 +26,7 @@ class Reviewer:
 
     def __init__(self, gold, draft, counts):
         self.gold, self.draft, self.counts = gold, draft, counts
-        scored = Attributed(gold, draft.version.record)
+        scored = CharacterComparison(gold, draft.version.record)
         places = {place: index for index, place in enumerate(draft.version.record.places)}
         self.truths = {places[ours.place]: theirs for theirs, ours in scored.pairs if ours}
         self.speeches = {places[ours.place] for _, ours in list_speeches(scored) if ours}

@@ -17,7 +17,7 @@ from pathlib import Path
 from lxml import etree
 
 import spacy_stwr
-from spacy_stwr.analysis.speakers import count_talk, find_speeches
+from spacy_stwr.analysis.speakers import count_by_character, find_speeches
 from spacy_stwr.formats import read_records
 from spacy_stwr.german.turns.finding import find_turns
 from spacy_stwr.records import to_record
@@ -85,7 +85,7 @@ def score(record, gold):
 
 def compare_counts(nlp, path, body):
     (doc,) = nlp.pipe(spacy_stwr.read(path, nlp))
-    (talk,) = count_talk(to_record(doc), types=["direct"])
+    (talk,) = count_by_character(to_record(doc), types=["direct"])
     found = Counter({part.character.id: part.utterances for part in talk.parts})
     gold = Counter(
         id.lstrip("#")

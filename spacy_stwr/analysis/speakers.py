@@ -47,7 +47,7 @@ class Speakers(NamedTuple):
     speeches: list[Speech]
 
 
-class Part(NamedTuple):
+class CharacterCount(NamedTuple):
     """What a character says in a document or a section."""
 
     character: Character
@@ -55,12 +55,12 @@ class Part(NamedTuple):
     words: int
 
 
-class Talk(NamedTuple):
+class SectionCount(NamedTuple):
     """A document or section: its words of speech, whoever says them, and the parts by size."""
 
     section: str | None
     words: int
-    parts: list[Part]
+    characters: list[CharacterCount]
 
 
 def find_speeches(
@@ -78,29 +78,31 @@ def find_speeches(
     return speeches
 
 
-def _talk(section: str | None, speeches: list[Speech], cast: Sequence[Character]) -> Talk:
+def _count_section(
+    section: str | None, speeches: list[Speech], cast: Sequence[Character]
+) -> SectionCount:
     tallies = {character.id: Tally() for character in cast}
     for speech in speeches:
         for id in speech.stretch.characters:
             tallies[id].add(speech)
-    parts = [Part(c, tallies[c.id].utterances, tallies[c.id].words) for c in cast]
-    parts = [part for part in parts if part.utterances or section is None]
+    characters = [CharacterCount(c, tallies[c.id].utterances, tallies[c.id].words) for c in cast]
+    characters = [count for count in characters if count.utterances or section is None]
     words = sum(speech.words for speech in speeches)
-    return Talk(section, words, sorted(parts, key=lambda part: -part.words))
+    return SectionCount(section, words, sorted(characters, key=lambda count: -count.words))
 
 
-def count_talk(
+def count_by_character(
     record: Record, *, types: Collection[str], media: Collection[str] = (), kind: str | None = None
-) -> list[Talk]:
+) -> list[SectionCount]:
     """One Talk with the whole cast, or one for each section of a kind with those who speak in it.
 
     A stretch belongs to the section in which it begins.
     """
     speeches, cast = find_speeches(record, types, media), record.cast or []
     if kind is None:
-        return [_talk(None, speeches, cast)]
+        return [_count_section(None, speeches, cast)]
     return [
-        _talk(name, [s for s in speeches if start <= s.stretch.start_char < end], cast)
+        _count_section(name, [s for s in speeches if start <= s.stretch.start_char < end], cast)
         for name, start, end in find_sections(record, kind)
     ]
 
@@ -131,7 +133,9 @@ def list_speakers(
     )
 
 
-def count_kinds(found: Speakers, traits: Sequence[str]) -> tuple[int, dict[Key, dict[str, int]]]:
+def count_by_traits(
+    found: Speakers, traits: Sequence[str]
+) -> tuple[int, dict[Key, dict[str, int]]]:
     """All words of speech, and the counts of those who speak and have the same traits."""
     kinds = {character.id: find_traits(character, traits) for character in found.cast}
     speeches = found.speeches

@@ -26,14 +26,14 @@ class Surnames:
 
     def __init__(self, speakers: Sequence[Character], silent: Iterable[Character] = ()) -> None:
         self._vocabulary = read_shipped_vocabulary()
-        self._rivals: dict[str, set[Words]] = defaultdict(set)
-        self._bearers: dict[Words, list[Character]] = defaultdict(list)
+        self._full_names: dict[str, set[Words]] = defaultdict(set)
+        self._speakers_by_name: dict[Words, list[Character]] = defaultdict(list)
         for character in (*speakers, *silent):
             for words in self._list_full(character):
-                self._rivals[words[-1]].add(words)
+                self._full_names[words[-1]].add(words)
         for character in speakers:
             if self._is_personal(words := self._without_titles(character.name), character):
-                self._bearers[words].append(character)
+                self._speakers_by_name[words].append(character)
 
     def _sort(self, word: str) -> Sort:
         is_office = word.removesuffix("r").endswith(_OFFICES)
@@ -52,8 +52,8 @@ class Surnames:
     def _is_title(self, word: str) -> bool:
         """A compound is no sure title unless it is a rank: Friedemann is a first name."""
         entry = self._vocabulary.look_up(word.rstrip("."))
-        is_calling = entry.sort == Sort.PERSON and entry.lemma == entry.stem
-        return self._sort(word.casefold()) in TITLES or is_calling
+        is_occupation = entry.sort == Sort.PERSON and entry.lemma == entry.stem
+        return self._sort(word.casefold()) in TITLES or is_occupation
 
     def _without_sure_titles(self, name: str) -> Words:
         """Unlike `_without_titles`, this keeps every word that may be an unknown first name."""
@@ -68,7 +68,7 @@ class Surnames:
         )
         return character.gender or next(map(_GENDERS.get, signs), None)
 
-    def _may_be_one(self, character: Character, other: Character) -> bool:
+    def _genders_match(self, character: Character, other: Character) -> bool:
         return len({self._find_gender(character), self._find_gender(other)} - {None}) < 2
 
     def _is_personal(self, words: Words, character: Character) -> bool:
@@ -90,18 +90,18 @@ class Surnames:
     def _find_by_surname(self, character: Character, cast: Sequence[Character]) -> list[Character]:
         surname = match_key(character.name).split()[-1]
         # Its own document may have the full name, though too seldom to show it.
-        rivals = self._list_full(character) or self._rivals.get(surname, set())
-        if len(rivals) != 1 or (words := next(iter(rivals)))[-1] != surname:
+        full_names = self._list_full(character) or self._full_names.get(surname, set())
+        if len(full_names) != 1 or (words := next(iter(full_names)))[-1] != surname:
             return []
         others = ((c, self._without_titles(c.name)) for c in cast if c is not character)
         if any(
-            n == words or (n == (surname,) and self._may_be_one(character, c)) for c, n in others
+            n == words or (n == (surname,) and self._genders_match(character, c)) for c, n in others
         ):
             return []
         # "Frau Dörr" is nobody who may be a man.
         is_sure = not any(map(self._is_title, character.name.split()[:-1]))
         is_sure |= not self._find_gender(character)
-        return [c for c in self._bearers.get(words, []) if is_sure or self._find_gender(c)]
+        return [c for c in self._speakers_by_name.get(words, []) if is_sure or self._find_gender(c)]
 
     def complete(self, character: Character, cast: Sequence[Character]) -> str:
         """The one full name for which a character's name can stand, or else that name itself.
@@ -112,11 +112,11 @@ class Surnames:
         if not (words and _is_named(character)):
             return character.name
         if len(words) == 1:
-            bearers = self._find_by_surname(character, cast)
+            candidates = self._find_by_surname(character, cast)
         else:
-            bearers = self._bearers.get(self._without_titles(character.name), [])
-            bearers = [c for c in bearers if self._without_sure_titles(c.name) == words]
-        names = (c.name for c in bearers if self._may_be_one(character, c))
+            candidates = self._speakers_by_name.get(self._without_titles(character.name), [])
+            candidates = [c for c in candidates if self._without_sure_titles(c.name) == words]
+        names = (c.name for c in candidates if self._genders_match(character, c))
         return min(names, key=lambda name: (len(name), name), default=character.name)
 
 

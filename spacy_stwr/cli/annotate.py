@@ -9,10 +9,10 @@ import typer
 from spacy_stwr.analysis.selection import Selection
 from spacy_stwr.cli import options
 from spacy_stwr.cli.batch.annotator import Annotator, Characters, Stretches
-from spacy_stwr.cli.batch.outputs import write_apart, write_together
-from spacy_stwr.cli.batch.product import Product
+from spacy_stwr.cli.batch.corpus import Corpus
+from spacy_stwr.cli.batch.exporter import Exporter
+from spacy_stwr.cli.batch.outputs import write_to_file, write_to_folder
 from spacy_stwr.cli.batch.runner import Runner
-from spacy_stwr.cli.batch.shelf import Shelf
 from spacy_stwr.cli.options import UsageError
 from spacy_stwr.errors import OutputError
 from spacy_stwr.formats import OUTPUT_FORMATS, ReadOptions, output_format
@@ -21,9 +21,9 @@ from spacy_stwr.formats import OUTPUT_FORMATS, ReadOptions, output_format
 _OUTERMOST = ("direct", "narration", "script")
 
 
-def _default_format(path: Path | None, *, is_folder: bool, is_wide: bool) -> str:
+def _default_format(path: Path | None, *, is_folder: bool, has_extra_columns: bool) -> str:
     if is_folder or not (path and path.suffix):
-        return "csv" if is_wide else "jsonl" if is_folder else "text"
+        return "csv" if has_extra_columns else "jsonl" if is_folder else "text"
     try:
         return output_format(path)
     except OutputError as error:
@@ -117,14 +117,16 @@ def annotate(
     thresholds = options.pair_thresholds(threshold)
     if keep and replace:
         raise UsageError("Give --keep or --replace, not both.")
-    stretches = Stretches.KEPT if keep else Stretches.ALL if replace else Stretches.WHERE_OPEN
+    stretches = Stretches.KEPT if keep else Stretches.ALL if replace else Stretches.WHERE_UNDECIDED
     annotator = Annotator(engine, thresholds, stretches, when, options.read_cast(cast), llm)
     reading = ReadOptions(input_format, encoding, text_column, split)
     runner = Runner(annotator, reading, jobs, scheduler)
-    path, is_wide = options.output_path(output), context is not None or bool(meta)
+    path, has_extra_columns = options.output_path(output), context is not None or bool(meta)
     folder = path if path and options.is_folder(output) else None
-    format = to or _default_format(path, is_folder=bool(folder), is_wide=is_wide)
-    if is_wide and format not in options.TABLE_FORMATS:
+    format = to or _default_format(
+        path, is_folder=bool(folder), has_extra_columns=has_extra_columns
+    )
+    if has_extra_columns and format not in options.TABLE_FORMATS:
         raise UsageError(f"--context and --meta add columns to csv and xlsx, and not to {format}.")
     options.check_terminal(format, path)
     selection = Selection(
@@ -132,13 +134,13 @@ def annotate(
     )
     if selection and not level and format in _OUTERMOST:
         selection = dataclasses.replace(selection, levels=(1,))
-    shelf = Shelf(runner, options.read_metadata(metadata), meta or (), force=force)
-    product = Product(shelf, format, selection, context)
+    corpus = Corpus(runner, options.read_metadata(metadata), meta or (), force=force)
+    exporter = Exporter(corpus, format, selection, context)
     if folder:
-        write_apart(product, inputs, folder, resume=resume)
+        write_to_folder(exporter, inputs, folder, resume=resume)
     elif resume:
         raise UsageError("--resume needs a folder for the results, such as -o results/.")
     else:
-        write_together(product, inputs, path)
+        write_to_file(exporter, inputs, path)
     if runner.failures:
         raise typer.Exit(1)

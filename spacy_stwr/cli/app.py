@@ -11,15 +11,15 @@ from typing import Annotated, Any
 import typer
 from typer.core import TyperGroup
 
-from spacy_stwr.cli.console import describe, diverting_warnings, print_error, print_warning
-from spacy_stwr.cli.memory import lacks_memory
+from spacy_stwr.cli.console import describe, print_error, print_warning, redirect_warnings
+from spacy_stwr.cli.memory import is_out_of_memory
 from spacy_stwr.cli.options import UsageError
 from spacy_stwr.cli.training.quoting import unquote
 from spacy_stwr.errors import StwrError
 from spacy_stwr.interrupts import INTERRUPTED, tidying_up, was_interrupted
 from spacy_stwr.schema import VERSION
 
-FAILED, WRONG_CALL = 1, 2
+FAILED, USAGE_ERROR = 1, 2
 _EVERYDAY, _TRAINING = "Commands", "Commands for training and the papers"
 
 
@@ -57,7 +57,7 @@ class _Commands(TyperGroup):
 
     def invoke(self, ctx: Any) -> None:
         try:
-            with tidying_up(), diverting_warnings(print_warning):
+            with tidying_up(), redirect_warnings(print_warning):
                 super().invoke(ctx)
             sys.stdout.flush()
         except BrokenPipeError:
@@ -67,11 +67,11 @@ class _Commands(TyperGroup):
                 raise typer.Exit(INTERRUPTED) from None
             if isinstance(error, StwrError | OSError):
                 print_error(describe(error))
-            elif lacks_memory(error):
+            elif is_out_of_memory(error):
                 print_error("not enough memory. Split the input, or close other programs.")
             else:
                 raise
-            raise typer.Exit(WRONG_CALL if isinstance(error, UsageError) else FAILED) from None
+            raise typer.Exit(USAGE_ERROR if isinstance(error, UsageError) else FAILED) from None
         finally:
             _flush_or_drop_output()
 

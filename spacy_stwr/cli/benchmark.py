@@ -14,7 +14,7 @@ from spacy_stwr.evaluation import speed
 from spacy_stwr.formats import read_records
 from spacy_stwr.loading import load
 
-_PEERS = {
+_REFERENCES = {
     speed.TOKENIZER: speed.make_tokenizer,
     speed.PARSER: speed.make_parser,
     speed.BASELINE: speed.make_baseline,
@@ -27,7 +27,7 @@ def benchmark(
         list[str] | None,
         typer.Option(
             metavar="NAME",
-            help=f"Time only this: an engine, {', '.join(_PEERS)}. Repeat it for several.",
+            help=f"Time only this: an engine, {', '.join(_REFERENCES)}. Repeat it for several.",
         ),
     ] = None,
     seconds: Annotated[
@@ -35,8 +35,8 @@ def benchmark(
     ] = 20,
 ) -> None:
     """Time the engines and their peers on one core, from text to spans."""
-    names = only or [*_PEERS, *shipped_names()]
-    for name in set(names) - set(_PEERS):
+    names = only or [*_REFERENCES, *shipped_names()]
+    for name in set(names) - set(_REFERENCES):
         check_engine(name)
     text = "\n\n".join(record.text for record in read_records(book))
     if not text.strip():
@@ -46,8 +46,8 @@ def benchmark(
     timings = []
     for name in names:
         print_note(f"timing {name}")
-        nlp = None if name in _PEERS else load(name, characters=False)
-        timings.append(speed.measure(name, nlp or _PEERS[name](), text, seconds=seconds))
+        nlp = None if name in _REFERENCES else load(name, characters=False)
+        timings.append(speed.measure(name, nlp or _REFERENCES[name](), text, seconds=seconds))
         if nlp and name == "compact":
             run = speed.in_paragraphs(nlp)
             timings.append(speed.measure(f"{name}, by paragraph", run, text, seconds=seconds))

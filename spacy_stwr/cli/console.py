@@ -42,7 +42,7 @@ def print_warning(message: str) -> None:
 
 
 @contextmanager
-def diverting_warnings(receive: Callable[[str], None]) -> Iterator[None]:
+def redirect_warnings(receive: Callable[[str], None]) -> Iterator[None]:
     """Within the block, `receive` gets the message of each StwrWarning, once."""
     seen: set[str] = set()
     show_other = warnings.showwarning
@@ -93,7 +93,7 @@ class ProgressBar:
         return report
 
     @contextmanager
-    def watching(self, weight: float) -> Iterator[None]:
+    def tracking(self, weight: float) -> Iterator[None]:
         """Within the block, one document is annotated, which fills `weight` of the bar."""
         report = self.part(weight)
         with reporting(lambda done, total: report(done / max(total, 1))):
@@ -105,7 +105,7 @@ class ProgressBar:
             (self._display.start if visible else self._display.stop)()
 
     @contextmanager
-    def out_of_the_way(self) -> Iterator[None]:
+    def hidden(self) -> Iterator[None]:
         """Clear the line for results, which may reach the same terminal directly or by a pipe."""
         self.show(False)
         yield

@@ -10,7 +10,7 @@ import typer
 from spacy.language import Language
 from spacy.tokens import Doc
 
-from spacy_stwr.cli import sending
+from spacy_stwr.cli import llm_notice
 from spacy_stwr.cli.console import progress_bar
 from spacy_stwr.cli.options import (
     DEFAULT_ENGINE,
@@ -25,7 +25,7 @@ from spacy_stwr.cli.options import (
 )
 from spacy_stwr.corrections.marks import without_corrections
 from spacy_stwr.errors import InputError
-from spacy_stwr.evaluation.characters import Attributed, CharacterScores
+from spacy_stwr.evaluation.characters import CharacterComparison, CharacterScores
 from spacy_stwr.evaluation.comparison import Comparison
 from spacy_stwr.evaluation.mistakes import KINDS, Mistake, find_mistakes
 from spacy_stwr.evaluation.report import describe, format_report, make_report
@@ -102,15 +102,17 @@ def evaluate(
     nlp = load(
         engine, thresholds=thresholds, characters=characters, llm=llm if characters else None
     )
-    sending.announce(engine, llm, (lambda: [len(r.text) for r in records]) if characters else None)
+    llm_notice.print_notice(
+        engine, llm, (lambda: [len(r.text) for r in records]) if characters else None
+    )
     documents, by_segment, by_character = [], SegmentScorer(), CharacterScores()
     for record in with_progress(records, "Evaluating"):
-        with sending.announced(bool(llm)):
+        with llm_notice.suppress_notice(bool(llm)):
             doc = _annotate(record, nlp, with_cast=gold_cast)
         documents.append((Comparison(record), get_stretches(doc) or []))
         by_segment.add(record, doc)
         if _has_characters(record):
-            by_character.add(Attributed(record, to_record(doc)))
+            by_character.add(CharacterComparison(record, to_record(doc)))
     report: dict[str, Any] = {
         "engine": engine,
         **({"llm": llm} if llm else {}),

@@ -10,7 +10,7 @@ import typer
 from spacy.language import Language
 
 from spacy_stwr import explanations
-from spacy_stwr.cli import options, sending
+from spacy_stwr.cli import llm_notice, options
 from spacy_stwr.cli.batch.sources import find_sources
 from spacy_stwr.cli.batch.tasks import File
 from spacy_stwr.cli.console import print_error
@@ -89,7 +89,7 @@ def explain(
         find_sources(inputs, input_format, text_column),
         ReadOptions(input_format, encoding, text_column, split),
     )
-    sending.announce(engine, llm, None)
+    llm_notice.print_notice(engine, llm, None)
     nlp = load(engine, thresholds=options.parse_thresholds(threshold), characters=False)
     explanations.find_explainer(nlp)
     failed = []

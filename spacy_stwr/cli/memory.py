@@ -10,7 +10,7 @@ _MESSAGES = re.compile(
 )
 
 
-def lacks_memory(error: BaseException) -> bool:
+def is_out_of_memory(error: BaseException) -> bool:
     if isinstance(error, OSError) and error.errno:
         return error.errno == errno.ENOMEM
     return isinstance(error, MemoryError) or bool(_MESSAGES.search(str(error)))

@@ -39,7 +39,7 @@ def check_llm(name: str | None) -> str | None:
     return name
 
 
-def name_server(context: typer.Context, url: str | None) -> str | None:
+def set_llm_url(context: typer.Context, url: str | None) -> str | None:
     """Put --llm-url into the environment, where this process and its workers look for it."""
     if url is not None:
         context.with_resource(setting_variable(URL_VARIABLE, url))
@@ -176,7 +176,7 @@ LlmUrlOption = Annotated[
         "--llm-url",
         metavar="URL",
         help=f"The language model's server. By default, the one in {URL_VARIABLE}.",
-        callback=name_server,
+        callback=set_llm_url,
     ),
 ]
 ThresholdOption = Annotated[

@@ -55,7 +55,9 @@ def _check_split(saved: list[Record], records: list[Record], path: Path) -> None
         )
 
 
-def _go_on(file: ReviewFile, book: Path, records: list[Record], engine: str) -> list[Record]:
+def _resume_review(
+    file: ReviewFile, book: Path, records: list[Record], engine: str
+) -> list[Record]:
     """The records with the work of the earlier review. Say what could not be carried over."""
 
     def fill(record: Record) -> Record:
@@ -136,7 +138,7 @@ def review(
     records = list(read_records(book, reading))
     with open_review_file(path) as file, listen(port) as listener:
         try:
-            saved = _go_on(file, book, records, engine) if path.exists() else None
+            saved = _resume_review(file, book, records, engine) if path.exists() else None
         except (InputError, OutputError):
             if not force:
                 raise
@@ -151,7 +153,7 @@ def review(
         )
         columns = _find_columns(book, input_format, records)
         assist = load_built_in(engine).make_assistant
-        session = Session(annotator.run_watched(saved or records), file, assist, columns)
+        session = Session(annotator.run_with_progress(saved or records), file, assist, columns)
         server, link = start_server(session, listener)
         print_note(f"Every edit is saved in {path}. Stop with Ctrl-C. The page is at")
         print(link, flush=True)

@@ -45,7 +45,7 @@ def may_match(predicted: Character, gold: Character) -> bool:
 
 
 @dataclass
-class Attributed:
+class CharacterComparison:
     """One document's predicted characters beside its gold ones."""
 
     gold: Record
@@ -112,7 +112,7 @@ class CharacterScores:
         self.counts[name][0] += right
         self.counts[name][1] += total
 
-    def add(self, document: Attributed) -> None:
+    def add(self, document: CharacterComparison) -> None:
         if any(SOURCE_KIND in theirs.further for theirs, _ in document.pairs):
             self._add_sources(document)
             return
@@ -127,7 +127,9 @@ class CharacterScores:
         if own := self.speeches[earlier:]:
             self.by_document.append(fmean(right for _, right in own))
 
-    def _add_speaker(self, document: Attributed, theirs: Stretch, ours: Stretch | None) -> None:
+    def _add_speaker(
+        self, document: CharacterComparison, theirs: Stretch, ours: Stretch | None
+    ) -> None:
         right = document.agree(ours.characters if ours else [], theirs.characters)
         if not _is_speech(theirs):
             is_inside = theirs.further.get(GOLD_LEVEL, 1) > 1
@@ -145,7 +147,7 @@ class CharacterScores:
         if kind := theirs.further.get(FRAME_KIND):
             self._count(f"character_frame_{kind}", right)
 
-    def _add_shares(self, document: Attributed) -> None:
+    def _add_shares(self, document: CharacterComparison) -> None:
         gold: Counter[str] = Counter()
         predicted: Counter[str | None] = Counter()
         for theirs, ours in document.pairs:
@@ -157,7 +159,7 @@ class CharacterScores:
                     predicted[document.matches.get(ours.characters[0])] += end - start
         self._count("shares", sum(min(gold[id], predicted[id]) for id in gold), gold.total())
 
-    def _add_sources(self, document: Attributed) -> None:
+    def _add_sources(self, document: CharacterComparison) -> None:
         for gold, own in _name_sources(document):
             self._count("source", gold[-1] in own)
             self._count("source_whole_name", set(gold) <= set(own))
@@ -171,7 +173,7 @@ class CharacterScores:
         return {"scores": scores, "calibration_gap": _calibration_gap(self.speeches)}
 
 
-def _name_sources(document: Attributed) -> Iterator[tuple[list[str], list[str]]]:
+def _name_sources(document: CharacterComparison) -> Iterator[tuple[list[str], list[str]]]:
     """For each paired quotation of a person, the words of the gold name and of ours."""
     for theirs, ours in document.pairs:
         if ours and theirs.further.get(SOURCE_KIND) == "person":
@@ -192,7 +194,7 @@ def score_examples(examples: Iterable[Example], **settings: Any) -> dict[str, fl
     scores = CharacterScores()
     for example in examples:
         if (gold := to_record(example.reference)).cast:
-            scores.add(Attributed(gold, to_record(example.predicted)))
+            scores.add(CharacterComparison(gold, to_record(example.predicted)))
     found = scores.describe()["scores"]
     return {
         f"stwr_{name}_acc": found[name]["accuracy"] if name in found else None

@@ -25,7 +25,7 @@ from spacy_stwr.schema import (
 
 RULE, SPAN, EXACT_SPAN = "quotation_rule", "span", "exact_span"
 # The spans key whose scores `spacy evaluate` prints, unless it is told another.
-_SPACYS_KEY = "sc"
+_SPACY_DEFAULT_KEY = "sc"
 
 
 @dataclass
@@ -128,7 +128,7 @@ def judge_stretches(
             yield from ((stretch, index in pairs) for index, stretch in enumerate(own))
 
 
-def _in_spacys_terms(found: Tally) -> dict[str, float]:
+def _as_prf(found: Tally) -> dict[str, float]:
     return {"p": found.precision, "r": found.recall, "f": found.f1}
 
 
@@ -144,12 +144,12 @@ def score_examples(examples: Iterable[Example], **settings: Any) -> dict[str, An
         for example in examples
     )
     names = (*TYPES, SPAN, EXACT_SPAN, MEDIUM, NONFACTUAL, *ROLES)
-    figures = {name: _in_spacys_terms(tallies.get(name, Tally())) for name in names}
+    figures = {name: _as_prf(tallies.get(name, Tally())) for name in names}
     scores: dict[str, Any] = {f"stwr_{MEDIUM}_acc": figures[MEDIUM]["f"]}
     for name in (name for name in names if name != MEDIUM):
         scores |= {f"stwr_{name}_{letter}": value for letter, value in figures[name].items()}
-    is_taken = any(_SPACYS_KEY in example.predicted.spans for example in examples)
-    for key in [SPANS_KEY] if is_taken else [SPANS_KEY, _SPACYS_KEY]:
+    is_taken = any(_SPACY_DEFAULT_KEY in example.predicted.spans for example in examples)
+    for key in [SPANS_KEY] if is_taken else [SPANS_KEY, _SPACY_DEFAULT_KEY]:
         scores |= {f"spans_{key}_{letter}": value for letter, value in figures[SPAN].items()}
         scores[f"spans_{key}_per_type"] = {name: figures[name] for name in names if name in tallies}
     return scores

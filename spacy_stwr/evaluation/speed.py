@@ -100,10 +100,20 @@ def measure(name: str, run: Runner, text: str, *, seconds: float) -> Timing:
 
 def format_timings(timings: Sequence[Timing]) -> str:
     """A table, with each speed also as a multiple of the peers that were timed."""
-    peers = [timing for timing in timings if timing.name in (BASELINE, PARSER)]
-    header = ["pipeline", "tokens", "tokens a second", *(f"× {peer.name}" for peer in peers)]
+    references = [timing for timing in timings if timing.name in (BASELINE, PARSER)]
+    header = [
+        "pipeline",
+        "tokens",
+        "tokens a second",
+        *(f"× {reference.name}" for reference in references),
+    ]
     rows = [
-        [t.name, t.tokens, round(t.speed), *(f"{t.speed / peer.speed:.2f}" for peer in peers)]
+        [
+            t.name,
+            t.tokens,
+            round(t.speed),
+            *(f"{t.speed / reference.speed:.2f}" for reference in references),
+        ]
         for t in timings
     ]
     return format_table([header, *rows])

@@ -7,7 +7,7 @@ from pathlib import Path
 
 import pytest
 
-from spacy_stwr.evaluation.characters import Attributed, CharacterScores
+from spacy_stwr.evaluation.characters import CharacterComparison, CharacterScores
 from spacy_stwr.formats import read_records
 from spacy_stwr.records import to_record
 
@@ -21,7 +21,7 @@ def test_most_speeches_have_the_right_people(nlp, has_cast, character, addressee
     doc, scores = nlp.make_doc(GOLD.text), CharacterScores()
     if has_cast:
         doc._.stwr_cast = [replace(own, manual=True) for own in GOLD.cast]
-    scores.add(Attributed(GOLD, to_record(nlp(doc))))
+    scores.add(CharacterComparison(GOLD, to_record(nlp(doc))))
     found = scores.describe()["scores"]
     assert found["character"]["gold"] > 50
     assert found["character"]["accuracy"] > character

@@ -19,7 +19,7 @@ from spacy_stwr import errors
 from spacy_stwr.cli.batch.annotator import Annotator
 from spacy_stwr.cli.batch.runner import Runner
 from spacy_stwr.cli.batch.sources import find_sources
-from spacy_stwr.cli.console import diverting_warnings
+from spacy_stwr.cli.console import redirect_warnings
 from spacy_stwr.formats import ReadOptions
 
 LOOPBACK = ["--host", "127.0.0.1", "--no-dashboard", "--dashboard-address", "127.0.0.1:0"]
@@ -65,7 +65,7 @@ def test_a_cluster_writes_the_same_bytes_and_loads_the_model_once(cli, cluster):
 def test_the_warnings_of_workers_arrive(cluster, tmp_path):
     runner = Runner(Annotator("compact"), ReadOptions(), scheduler=cluster.scheduler.address)
     sources, messages = find_sources([str(write_library(tmp_path))]), []
-    with diverting_warnings(messages.append):
+    with redirect_warnings(messages.append):
         list(runner.run(sources, partial(hazards.warn_at, "1 Tage")))
     assert messages == ["text01: odd", "text11: odd"]
 

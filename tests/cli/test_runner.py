@@ -11,7 +11,7 @@ from spacy_stwr.cli.batch.annotator import Annotator
 from spacy_stwr.cli.batch.runner import Runner
 from spacy_stwr.cli.batch.sources import find_sources
 from spacy_stwr.cli.batch.tasks import File, ThisProcess
-from spacy_stwr.cli.console import diverting_warnings
+from spacy_stwr.cli.console import redirect_warnings
 from spacy_stwr.errors import PipelineError
 from spacy_stwr.formats import ReadOptions
 from spacy_stwr.schema import Record
@@ -101,7 +101,7 @@ def test_a_worker_that_is_killed_costs_no_result(tmp_path, capsys):
 
 def test_the_warnings_of_workers_arrive_in_the_order_of_the_inputs(tmp_path):
     finish, messages = partial(hazards.warn_at, "1 Tage"), []
-    with diverting_warnings(messages.append):
+    with redirect_warnings(messages.append):
         assert len(list(run(write_library(tmp_path), finish, jobs=2))) == 13
     assert messages == ["text01: odd", "text11: odd"]
 

@@ -3,7 +3,7 @@ from dataclasses import replace
 from markup import from_markup
 
 from spacy_stwr import Character
-from spacy_stwr.evaluation.characters import Attributed, CharacterScores
+from spacy_stwr.evaluation.characters import CharacterComparison, CharacterScores
 from spacy_stwr.evaluation.comparison import Comparison
 from spacy_stwr.evaluation.scores import tally
 
@@ -20,7 +20,7 @@ def record(cast, speakers, addressees="    "):
 
 def score(gold, predicted):
     scores = CharacterScores()
-    scores.add(Attributed(gold, predicted))
+    scores.add(CharacterComparison(gold, predicted))
     return {name: found["accuracy"] for name, found in scores.describe()["scores"].items()}
 
 
@@ -60,8 +60,8 @@ def test_a_stretch_inside_another_is_counted_apart():
 def test_each_book_counts_once_in_the_mean():
     scores, gold = CharacterScores(), record(DOERRS, "fmfm")
     for speakers in ("fmfm", "fmfm", "fmff"):
-        scores.add(Attributed(gold, record(DOERRS, speakers)))
-    scores.add(Attributed(replace(gold, checked=[(0, 18)]), record(DOERRS, "ffff")))
+        scores.add(CharacterComparison(gold, record(DOERRS, speakers)))
+    scores.add(CharacterComparison(replace(gold, checked=[(0, 18)]), record(DOERRS, "ffff")))
     found = {name: own["accuracy"] for name, own in scores.describe()["scores"].items()}
     assert (found["character_mean"], found["character_worst_quarter"]) == (0.8125, 0.5)
     assert found["character"] == round(12 / 14, 4)

@@ -8,8 +8,8 @@ import numpy
 from matplotlib.figure import Figure
 from matplotlib.ticker import MaxNLocator
 
-from spacy_stwr.analysis.plots.style import MAX_BARS, QUIET, WIDTH, as_percent, shorten
-from spacy_stwr.analysis.speakers import Talk
+from spacy_stwr.analysis.plots.style import GREY, MAX_BARS, WIDTH, as_percent, shorten
+from spacy_stwr.analysis.speakers import SectionCount
 from spacy_stwr.formats.display.palette import CHARACTER_COLOURS, COLOURS, OTHERS_COLOUR
 from spacy_stwr.schema import DIRECT
 
@@ -40,7 +40,7 @@ def draw_speakers(
     figure = Figure(figsize=(WIDTH, 1.1 + 0.19 * len(shown)))
     panel, values = figure.subplots(), [share for _, share in shown]
     bars = panel.barh(range(len(shown)), values, height=0.7, color=COLOURS[DIRECT])
-    panel.bar_label(bars, [f"{share:.1%}" for share in values], padding=3, fontsize=7, color=QUIET)
+    panel.bar_label(bars, [f"{share:.1%}" for share in values], padding=3, fontsize=7, color=GREY)
     _name_rows(panel, [name for name, _ in shown])
     as_percent(panel.xaxis, min(1.08 * max(values, default=0), 1), ticks=6)
     cut = f" (the first {len(shown)} of {len(shares):,})" * (len(shown) < len(shares))
@@ -49,15 +49,15 @@ def draw_speakers(
     return figure
 
 
-def draw_presence(
-    talks: Sequence[Talk],
+def draw_speakers_by_section(
+    sections: Sequence[SectionCount],
     kind: str,
     title: str,
     types: Collection[str],
     media: Collection[str] = (),
 ) -> Figure:
     """A row for each of the main characters, with a circle for their words in each section."""
-    words = [{part.character: part.words for part in talk.parts} for talk in talks]
+    words = [{count.character: count.words for count in section.characters} for section in sections]
     totals = sum(map(Counter, words), Counter())
     main = [character for character, _ in totals.most_common(MAX_CHARACTERS)]
     table = [[section.get(character, 0) for section in words] for character in main]
@@ -69,24 +69,24 @@ def draw_presence(
     figure = Figure(figsize=(WIDTH, 1.3 + 0.22 * len(names)))
     panel, beside = figure.subplots(1, 2, sharey=True, width_ratios=[7, 1])
     largest = max(map(max, table), default=1)
-    area = min(14, 1.3 * 330 / len(talks)) ** 2 / largest  # In square points, for each word.
+    area = min(14, 1.3 * 330 / len(sections)) ** 2 / largest  # In square points, for each word.
     for place, (row, colour) in enumerate(zip(table, colours, strict=True)):
         spoken = numpy.flatnonzero(row)
         panel.axhline(place, color="0.9", lw=0.5, zorder=0)
         sizes = numpy.array(row)[spoken] * area
         panel.scatter(spoken + 1, [place] * len(spoken), sizes, colour, lw=0, clip_on=False)
     _name_rows(panel, names)
-    panel.set(xlim=(0.3, len(talks) + 0.7), xlabel=shorten(kind, 30))
+    panel.set(xlim=(0.3, len(sections) + 0.7), xlabel=shorten(kind, 30))
     panel.xaxis.set_major_locator(MaxNLocator(18, integer=True, steps=[1, 2, 5, 10], min_n_ticks=1))
     panel.spines["left"].set_visible(False)
-    whole = max(sum(talk.words for talk in talks), 1)
+    whole = max(sum(section.words for section in sections), 1)
     shares = [sum(row) / whole for row in table]
     bars = beside.barh(range(len(names)), shares, height=0.6, color=colours)
-    beside.bar_label(bars, [f"{share:.1%}" for share in shares], padding=2, fontsize=7, color=QUIET)
+    beside.bar_label(bars, [f"{share:.1%}" for share in shares], padding=2, fontsize=7, color=GREY)
     beside.set_xlim(0, 1.6 * max(shares, default=1))
     beside.axis("off")
     figure.suptitle(shorten(title, 70))
     counted = _name_types(types, media)
     note = f"A circle's area shows the words of {counted}; the largest has {largest:,}."
-    figure.supxlabel(note if table else "", color=QUIET, wrap=True)
+    figure.supxlabel(note if table else "", color=GREY, wrap=True)
     return figure

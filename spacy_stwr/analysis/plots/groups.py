@@ -11,9 +11,9 @@ from matplotlib.ticker import MaxNLocator
 
 from spacy_stwr.analysis.groups import Group, Key, in_order, is_year, name_group
 from spacy_stwr.analysis.plots.style import (
-    INK,
+    BLACK,
+    GREY,
     MAX_BARS,
-    QUIET,
     WIDTH,
     as_percent,
     name_panel,
@@ -61,8 +61,8 @@ def _side_by_side(groups: Sequence[Group], columns: Sequence[str]) -> Figure:
             shares = numpy.sort(_shares(group, name))
             _points(panel, shares, place + random.uniform(0.12, 0.36, len(shares)), name)
         shares, low, high = _intervals(shown, name)
-        panel.hlines(places - 0.1, low, high, color=INK, lw=1.1)
-        panel.plot(shares, places - 0.1, "o", color=INK, ms=4, clip_on=False)
+        panel.hlines(places - 0.1, low, high, color=BLACK, lw=1.1)
+        panel.plot(shares, places - 0.1, "o", color=BLACK, ms=4, clip_on=False)
         panel.tick_params(axis="y", length=0)
         _scale(panel, panel.xaxis, shown, name, ticks=3)
     labels = [f"{shorten(name_group(group.key), 32)} ({len(group.counts):,})" for group in shown]
@@ -70,7 +70,7 @@ def _side_by_side(groups: Sequence[Group], columns: Sequence[str]) -> Figure:
     panels[0].set_ylim(len(shown) - 0.4, -0.6)
     panels[0].set_ylabel(shorten(", ".join(columns), 12 + 3 * len(shown)))
     cut = f" The {len(shown)} largest of {len(groups):,} groups." * (len(shown) < len(groups))
-    figure.supxlabel(f"Share of words. {_NOTE}{cut}", color=QUIET)
+    figure.supxlabel(f"Share of words. {_NOTE}{cut}", color=GREY)
     return figure
 
 
@@ -84,8 +84,8 @@ def _over_time(series: dict[Key, list[Group]], time: int, column: str) -> Figure
     legend = []
     for number, (key, line) in enumerate(series.items()):
         marker, filled, dashes = _SERIES[number]
-        style: Any = {"marker": marker, "ls": dashes, "mfc": INK if filled else "white"}
-        style |= {"color": INK, "ms": 4, "lw": 0.8}
+        style: Any = {"marker": marker, "ls": dashes, "mfc": BLACK if filled else "white"}
+        style |= {"color": BLACK, "ms": 4, "lw": 0.8}
         legend.append(Line2D([], [], label=shorten(name_group(key), 20), **style))
         shift = 4.5 * is_decades + gap * (number - (len(series) - 1) / 2)
         x = numpy.array([int(group.key[time]) for group in line]) + shift
@@ -94,7 +94,7 @@ def _over_time(series: dict[Key, list[Group]], time: int, column: str) -> Figure
             points = numpy.concatenate([_shares(group, name) for group in line])
             _points(panel, years, points, name, marker, filled)
             shares, low, high = _intervals(line, name)
-            panel.vlines(x, low, high, color=INK, lw=0.8)
+            panel.vlines(x, low, high, color=BLACK, lw=0.8)
             panel.plot(x, shares, zorder=3, clip_on=False, **style)
     for panel, name in zip(panels, TYPES, strict=True):
         _scale(panel, panel.yaxis, groups, name, ticks=4)
@@ -105,7 +105,7 @@ def _over_time(series: dict[Key, list[Group]], time: int, column: str) -> Figure
     if len(series) > 1:
         figure.legend(handles=legend, loc="outside upper right", ncols=len(series), frameon=False)
     figure.supylabel("share of words")
-    figure.supxlabel(f"By {shorten(column, 30)}. {_NOTE}", color=QUIET)
+    figure.supxlabel(f"By {shorten(column, 30)}. {_NOTE}", color=GREY)
     return figure
 
 

@@ -9,7 +9,7 @@ from matplotlib.figure import Figure
 from matplotlib.lines import Line2D
 from matplotlib.patches import FancyArrowPatch
 
-from spacy_stwr.analysis.plots.style import INK, QUIET, WIDTH, shorten
+from spacy_stwr.analysis.plots.style import BLACK, GREY, WIDTH, shorten
 from spacy_stwr.cast import FEMALE, GROUP, MALE
 from spacy_stwr.formats.display.palette import CHARACTER_COLOURS, OTHERS_COLOUR
 
@@ -18,7 +18,7 @@ MAX_NODES, MAX_EDGES = 25, 70
 _SIZE = numpy.array([WIDTH, 6]) * 72
 _TOP, _BOTTOM, _SIDE = 26, 40, 6
 _BEND = 0.12
-_LOOKS = {
+_NODE_STYLES = {
     FEMALE: ("o", CHARACTER_COLOURS[0]),
     MALE: ("s", CHARACTER_COLOURS[1]),
     GROUP: ("h", CHARACTER_COLOURS[2]),
@@ -26,7 +26,7 @@ _LOOKS = {
 }
 
 
-class _Mark(NamedTuple):
+class _Node(NamedTuple):
     """Where a character is drawn: the mark, and the box of the name."""
 
     centre: Any
@@ -34,14 +34,14 @@ class _Mark(NamedTuple):
     name_centre: Any
     name_size: Any
 
-    def find_reach(self, curve: Any) -> float:
+    def find_clearance(self, curve: Any) -> float:
         """How far from the centre a curve has left the mark and the name behind."""
         is_covered = (abs(curve - self.name_centre) <= self.name_size / 2).all(axis=1)
         distances = numpy.linalg.norm(curve[is_covered] - self.centre, axis=1)
         return float(distances.max(initial=1.15 * self.radius)) + 1.5
 
 
-def _main_part(graph: networkx.DiGraph, size: int) -> networkx.DiGraph:
+def _main_subgraph(graph: networkx.DiGraph, size: int) -> networkx.DiGraph:
     """The characters with most words, the first of them first, and their heaviest edges.
 
     Each keeps its own heaviest edge, so that nobody seems to stand alone who does not.
@@ -56,7 +56,7 @@ def _main_part(graph: networkx.DiGraph, size: int) -> networkx.DiGraph:
     return part
 
 
-def _wanted_places(graph: networkx.DiGraph) -> Any:
+def _spring_layout(graph: networkx.DiGraph) -> Any:
     """From 0 to 1 on both axes. Those who talk with each other stand close."""
     springs = networkx.complete_graph(graph)
     networkx.set_edge_attributes(springs, 0.02, "weight")  # This keeps loners from drifting off.
@@ -70,7 +70,7 @@ def _wanted_places(graph: networkx.DiGraph) -> Any:
     return (spread + ranks / len(graph)) / 2
 
 
-def _settle(wanted: Any, sizes: Any, margins: Any) -> Any:
+def _place_boxes(wanted: Any, sizes: Any, margins: Any) -> Any:
     """The centres of boxes of these sizes: each in turn takes the nearest place that is free.
 
     It keeps its margin from the others as long as there is room. None if a box finds no place.
@@ -91,22 +91,22 @@ def _settle(wanted: Any, sizes: Any, margins: Any) -> Any:
     return centres
 
 
-def _draw_nodes(panel: Any, graph: networkx.DiGraph) -> dict[str, _Mark] | None:
+def _draw_nodes(panel: Any, graph: networkx.DiGraph) -> dict[str, _Node] | None:
     """Draw each character's mark and name, and say where they are, if all of them fit.
 
     The name stands above or below, where fewer arrows come. Large marks get room for theirs.
     """
     words = numpy.array([count for _, count in graph.nodes(data="words")])
     radii = numpy.maximum(14 * numpy.sqrt(words / max(words.max(), 1)), 2.5)
-    ground = {"facecolor": "white", "alpha": 0.8, "lw": 0, "pad": 0.6}
-    style = {"ha": "center", "va": "center", "color": INK, "bbox": ground, "zorder": 4}
+    background = {"facecolor": "white", "alpha": 0.8, "lw": 0, "pad": 0.6}
+    style = {"ha": "center", "va": "center", "color": BLACK, "bbox": background, "zorder": 4}
     names = (fill(shorten(name, 30), 18) for _, name in graph.nodes(data="name"))
     labels = [panel.text(0, 0, name, **style) for name in names]
     boxes = numpy.array([label.get_window_extent().size for label in labels])
     widths, heights = boxes.T * 72 / panel.figure.dpi + 2
     sizes = numpy.column_stack([numpy.maximum(widths, 2 * radii), 2 * radii + heights])
     margins = radii * min(1.8, 240 / radii.sum())
-    if (centres := _settle(_wanted_places(graph), sizes, margins)) is None:
+    if (centres := _place_boxes(_spring_layout(graph), sizes, margins)) is None:
         for label in labels:
             label.remove()
         return None
@@ -119,28 +119,28 @@ def _draw_nodes(panel: Any, graph: networkx.DiGraph) -> dict[str, _Mark] | None:
         (x, y), radius, side = centres[number], radii[number], sides[number]
         label.set_position(name := (x, y + side * radius))
         centre = numpy.array([x, y - side * heights[number] / 2])
-        places[id] = _Mark(centre, radius, name, numpy.array([widths[number], heights[number]]))
-        marker, colour = _LOOKS[graph.nodes[id].get("gender")]
+        places[id] = _Node(centre, radius, name, numpy.array([widths[number], heights[number]]))
+        marker, colour = _NODE_STYLES[graph.nodes[id].get("gender")]
         size = 2 * radius * (0.886 if marker == "s" else 1)  # A square with the circle's area.
         panel.plot(*centre, marker, ms=size, color=colour, mec="white", mew=0.6, zorder=3)
     return places
 
 
-def _draw_edges(panel: Any, graph: networkx.DiGraph, places: dict[str, _Mark]) -> None:
+def _draw_edges(panel: Any, graph: networkx.DiGraph, places: dict[str, _Node]) -> None:
     edges = sorted(graph.edges(data="weight"), key=lambda edge: edge[2])
     for source, target, weight in edges:
         strength = (weight / max(edges[-1][2], 10)) ** 0.5
         start, end = places[source].centre, places[target].centre
-        pull = (start + end) / 2 + _BEND * (end - start)[::-1] * [1, -1]
+        control_point = (start + end) / 2 + _BEND * (end - start)[::-1] * [1, -1]
         steps = numpy.linspace(0, 1, 200)[:, None]
-        curve = (1 - steps) ** 2 * start + 2 * steps * (1 - steps) * pull + steps**2 * end
+        curve = (1 - steps) ** 2 * start + 2 * steps * (1 - steps) * control_point + steps**2 * end
         arrow = FancyArrowPatch(
             start,
             end,
             arrowstyle="-|>",
             connectionstyle=f"arc3,rad={_BEND}",
-            shrinkA=places[source].find_reach(curve),
-            shrinkB=places[target].find_reach(curve),
+            shrinkA=places[source].find_clearance(curve),
+            shrinkB=places[target].find_clearance(curve),
             mutation_scale=6 + 4 * strength,
             lw=0.2 + 2.4 * strength,
             color=str(0.75 - 0.5 * strength),
@@ -158,14 +158,14 @@ def draw_network(whole: networkx.DiGraph, title: str) -> Figure:
     if not whole:
         figure.text(0.5, 0.5, "nobody speaks", ha="center")
         return figure
-    graph = _main_part(whole, MAX_NODES)
-    while (marks := _draw_nodes(panel, graph)) is None:
-        graph = _main_part(whole, len(graph) - 1)
-    _draw_edges(panel, graph, marks)
+    graph = _main_subgraph(whole, MAX_NODES)
+    while (nodes := _draw_nodes(panel, graph)) is None:
+        graph = _main_subgraph(whole, len(graph) - 1)
+    _draw_edges(panel, graph, nodes)
     genders = {gender for _, gender in graph.nodes(data="gender")}
     legend = [
         Line2D([], [], ls="", marker=marker, color=colour, label=gender or "unknown")
-        for gender, (marker, colour) in _LOOKS.items()
+        for gender, (marker, colour) in _NODE_STYLES.items()
         if gender in genders
     ]
     place: Any = {"loc": "lower center", "bbox_to_anchor": (0.5, 0.035), "handletextpad": 0.1}
@@ -174,5 +174,5 @@ def draw_network(whole: networkx.DiGraph, title: str) -> Figure:
     if len(graph) + len(graph.edges) < len(whole) + len(whole.edges):
         note += f" Shown are {len(graph)} of {len(whole):,} characters"
         note += f" and {len(graph.edges)} of {len(whole.edges):,} arrows."
-    figure.text(0.5, 0.015, note, ha="center", color=QUIET)
+    figure.text(0.5, 0.015, note, ha="center", color=GREY)
     return figure

@@ -16,7 +16,7 @@ from spacy_stwr.formats.display.controls import as_label
 
 WIDTH = 6.7  # Inches: the text of an A4 page.
 MAX_BARS = 40  # More do not fit on a page.
-INK, QUIET = "0.1", "0.4"
+BLACK, GREY = "0.1", "0.4"
 _NO_GLYPH = "Glyph .* missing"
 _STYLE: dict[Any, Any] = {
     "font.size": 8,

@@ -15,9 +15,9 @@ from typing import Any
 from spacy.language import Language
 from spacy.tokens import Doc
 
-from spacy_stwr.analysis.casting import has_characters, recast
+from spacy_stwr.analysis.cast_merging import apply_cast_file, has_characters
 from spacy_stwr.analysis.completeness import is_partly_marked
-from spacy_stwr.cli import sending
+from spacy_stwr.cli import llm_notice
 from spacy_stwr.cli.console import progress_bar
 from spacy_stwr.corrections.losses import find_losses
 from spacy_stwr.corrections.marks import (
@@ -58,7 +58,7 @@ class Stretches(Enum):
 
     KEPT = "none"
     WHERE_MISSING = "those that the user's own markup plainly lacks"
-    WHERE_OPEN = "all that no person has decided"
+    WHERE_UNDECIDED = "all that no person has decided"
     ALL = "all"
 
 
@@ -126,8 +126,11 @@ def _run(nlp: Language, records: Sequence[Record], *, has_llm: bool) -> list[Rec
             if name == CHARACTERS_FACTORY and any(SPANS_KEY not in doc.spans for doc in docs):
                 continue
             # A language model takes nearly all of the time, so the bar shows its progress alone.
-            is_watched = not has_llm or name == CHARACTERS_FACTORY
-            with sending.announced(has_llm), nullcontext() if is_watched else reporting(None):
+            shows_progress = not has_llm or name == CHARACTERS_FACTORY
+            with (
+                llm_notice.suppress_notice(has_llm),
+                nullcontext() if shows_progress else reporting(None),
+            ):
                 # Another component's result may depend on its batch.
                 docs = list(
                     component.pipe(docs)
@@ -151,7 +154,7 @@ class Annotator:
 
     engine: str
     thresholds: tuple[tuple[str, float], ...] = ()
-    stretches: Stretches = Stretches.WHERE_OPEN
+    stretches: Stretches = Stretches.WHERE_UNDECIDED
     characters: Characters = Characters.WITH_NEW_STRETCHES
     cast: CastFile | None = None
     llm: str | None = None
@@ -176,8 +179,8 @@ class Annotator:
         """The lengths of the texts that the language model is to read."""
         return [len(record.text) for record in records if self._has_new_characters(record)]
 
-    def announce(self, measure: Callable[[], list[int]]) -> None:
-        sending.announce(
+    def print_notice(self, measure: Callable[[], list[int]]) -> None:
+        llm_notice.print_notice(
             self.engine, self.llm, None if self.characters is Characters.NEVER else measure
         )
 
@@ -194,15 +197,18 @@ class Annotator:
             return self._needs_characters(record)
         return self.characters is not Characters.NEVER
 
-    def _is_settled(self, record: Record) -> bool:
+    def _is_llm_review(self, record: Record) -> bool:
         """Whether this is a review whose speakers would be found less well, or paid for again."""
-        model, is_open = find_language_model(record), self.stretches is Stretches.WHERE_OPEN
-        return is_open and is_reviewed(record) and bool(model) and self.llm in (None, model)
+        model, is_undecided = (
+            find_language_model(record),
+            self.stretches is Stretches.WHERE_UNDECIDED,
+        )
+        return is_undecided and is_reviewed(record) and bool(model) and self.llm in (None, model)
 
     def _is_kept(self, record: Record) -> bool:
-        if self._is_settled(record):
+        if self._is_llm_review(record):
             return True
-        if record.stretches is None or self.stretches in (Stretches.WHERE_OPEN, Stretches.ALL):
+        if record.stretches is None or self.stretches in (Stretches.WHERE_UNDECIDED, Stretches.ALL):
             return False
         return self.stretches is Stretches.KEPT or not is_partly_marked(record)
 
@@ -216,7 +222,7 @@ class Annotator:
             record = confirm_checked(record)
         else:
             return record
-        return recast(record, self.cast) if self.cast else record
+        return apply_cast_file(record, self.cast) if self.cast else record
 
     def _add_characters(self, records: list[Record]) -> list[Record]:
         with _LOCK:
@@ -252,7 +258,7 @@ class Annotator:
                 record,
                 f"{model} gave its speakers. Without --llm, they are found anew.",
             )
-        if self._is_settled(record) and not has_new_characters:
+        if self._is_llm_review(record) and not has_new_characters:
             _warn(record, "a language model gave this review's speakers, so it is kept as it is.")
         if has_new_characters and is_from_tsv(record):
             _warn(record, _NO_PARAGRAPHS)
@@ -267,12 +273,12 @@ class Annotator:
         runs = groupby(records, self._choose_work)
         return [done for work, run in runs for done in work(list(map(self.prepare, run)))]
 
-    def run_watched(self, records: Sequence[Record]) -> list[Record]:
+    def run_with_progress(self, records: Sequence[Record]) -> list[Record]:
         """For a command that does its work in one process, under a progress bar."""
-        self.announce(lambda: self.measure_sent(records))
+        self.print_notice(lambda: self.measure_sent(records))
         done = []
         with progress_bar("Annotating") as bar:
             for record in records:
-                with bar.watching(1 / len(records)):
+                with bar.tracking(1 / len(records)):
                     done += self([record])
         return done

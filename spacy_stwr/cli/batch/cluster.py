@@ -7,7 +7,7 @@ from collections.abc import Callable
 from functools import partial
 from typing import Any
 
-from spacy_stwr.cli.batch.relay import work_on
+from spacy_stwr.cli.batch.task_results import run_task
 from spacy_stwr.cli.batch.tasks import Report, Task
 from spacy_stwr.cli.console import print_note
 from spacy_stwr.cli.options import UsageError
@@ -16,7 +16,7 @@ from spacy_stwr.errors import StwrError, require_extra
 
 def annotate(task: bytes) -> bytes:
     """Tasks and results travel as bytes, because Dask would search through any other value."""
-    return pickle.dumps(work_on(pickle.loads(task)), pickle.HIGHEST_PROTOCOL)
+    return pickle.dumps(run_task(pickle.loads(task)), pickle.HIGHEST_PROTOCOL)
 
 
 class Cluster:

@@ -33,20 +33,20 @@ class Journal:
         with suppress(FileNotFoundError), (folder / FILE_NAME).open("rb") as lines:
             for line in lines:
                 with suppress(ValueError, TypeError):
-                    name, recipe, checksum = json.loads(line)
-                    self._entries[name] = (recipe, checksum)
+                    name, cache_key, checksum = json.loads(line)
+                    self._entries[name] = (cache_key, checksum)
         self._pending = "" if line.endswith(b"\n") else "\n"
 
     def __contains__(self, name: str) -> bool:
         return name in self._entries
 
-    def is_current(self, name: str, recipe: str) -> bool:
+    def is_current(self, name: str, cache_key: str) -> bool:
         """Whether this result was made by this recipe, and has not changed since."""
-        made_by, checksum = self._entries.get(name, (None, None))
-        return made_by == recipe and checksum == find_checksum(self._folder / name)
+        saved_key, checksum = self._entries.get(name, (None, None))
+        return saved_key == cache_key and checksum == find_checksum(self._folder / name)
 
-    def add(self, name: str, recipe: str, content: bytes) -> None:
-        entry = (recipe, hashlib.sha256(content).hexdigest())
+    def add(self, name: str, cache_key: str, content: bytes) -> None:
+        entry = (cache_key, hashlib.sha256(content).hexdigest())
         if self._entries.get(name) == entry:
             return
         path = self._folder / FILE_NAME

@@ -11,10 +11,10 @@ from itertools import chain
 from pathlib import Path
 from typing import Any, BinaryIO
 
+from spacy_stwr.cli.batch.corpus import Corpus
+from spacy_stwr.cli.batch.exporter import Exporter
 from spacy_stwr.cli.batch.journal import FILE_NAME, Journal, find_checksum
-from spacy_stwr.cli.batch.product import Product
 from spacy_stwr.cli.batch.runner import Runner
-from spacy_stwr.cli.batch.shelf import Shelf
 from spacy_stwr.cli.batch.sources import Source, distinct_names
 from spacy_stwr.cli.console import describe, print_note
 from spacy_stwr.errors import OutputError
@@ -23,11 +23,11 @@ from spacy_stwr.formats.writing import check_writable
 from spacy_stwr.schema import Record
 
 # After one of these, no further result could be written either.
-_NO_ROOM = (errno.ENOSPC, errno.EDQUOT, errno.EROFS)
+_DISK_ERRORS = (errno.ENOSPC, errno.EDQUOT, errno.EROFS)
 
 
 @contextmanager
-def _tidy_when_terminated() -> Iterator[None]:
+def _clean_up_on_sigterm() -> Iterator[None]:
     """Let `kill` or a job queue end the run by an exception, so that no draft is left behind."""
     if threading.current_thread() is not threading.main_thread():
         yield  # Only the main thread may handle signals.
@@ -43,7 +43,7 @@ def _tidy_when_terminated() -> Iterator[None]:
 def open_output(path: Path | None) -> Iterator[BinaryIO]:
     """A file that is written whole or not at all, or standard output."""
     if path:
-        with _tidy_when_terminated(), atomic_file(path) as stream:
+        with _clean_up_on_sigterm(), atomic_file(path) as stream:
             yield stream
         return
     try:
@@ -61,28 +61,28 @@ class _NoResultsError(Exception):
     """Every input failed, so an earlier file of the output's name must stay as it is."""
 
 
-def write_together(product: Product, inputs: Iterable[str], path: Path | None) -> None:
+def write_to_file(exporter: Exporter, inputs: Iterable[str], path: Path | None) -> None:
     """Annotate the inputs into one file, or to standard output."""
-    sources = product.shelf.find_sources(inputs, keep_rivals=True)
+    sources = exporter.corpus.find_sources(inputs, keep_rivals=True)
     if path:
-        product.shelf.protect(sources, [path])
-        product.check_output(path, sources)
+        exporter.corpus.protect(sources, [path])
+        exporter.check_output(path, sources)
 
     def records(stream: BinaryIO) -> Iterator[Record]:
         for result in results:
             yield from result.value
             stream.flush()
 
-    results = product.records(sources, distinct_ids=True)
+    results = exporter.records(sources, distinct_ids=True)
     # The file is opened first, so that a wrong path shows before the work and not after it.
     with suppress(_NoResultsError), closing(results), open_output(path) as stream:
         if (first := next(rest := records(stream), None)) is None:
             raise _NoResultsError
-        product.write(chain([first], rest), stream, path)
+        exporter.write(chain([first], rest), stream, path)
 
 
 def _find_sources(
-    shelf: Shelf, inputs: Sequence[str], folder: Path, journal: Journal, suffix: str
+    corpus: Corpus, inputs: Sequence[str], folder: Path, journal: Journal, suffix: str
 ) -> list[Source]:
     """Where the output folder lies in an input folder, earlier results are not taken as input."""
     root = folder.resolve()
@@ -94,7 +94,7 @@ def _find_sources(
         name = path.relative_to(root).as_posix()
         return name in journal and (name.endswith(suffix) or not is_input)
 
-    return shelf.find_sources(inputs, is_result, keep_rivals=True)
+    return corpus.find_sources(inputs, is_result, keep_rivals=True)
 
 
 def can_write(runner: Runner, check: Callable[..., None], *arguments: Any) -> bool:
@@ -107,41 +107,45 @@ def can_write(runner: Runner, check: Callable[..., None], *arguments: Any) -> bo
     return True
 
 
-def write_apart(product: Product, inputs: Sequence[str], folder: Path, *, resume: bool) -> None:
+def write_to_folder(
+    exporter: Exporter, inputs: Sequence[str], folder: Path, *, resume: bool
+) -> None:
     """Annotate each input into a file of its own. `resume` skips those that are up to date."""
-    runner, journal, suffix = product.shelf.runner, Journal(folder), suffix_of(product.format)
-    sources = _find_sources(product.shelf, inputs, folder, journal, suffix)
+    runner, journal, suffix = exporter.corpus.runner, Journal(folder), suffix_of(exporter.format)
+    sources = _find_sources(exporter.corpus, inputs, folder, journal, suffix)
     names = {s: name + suffix for s, name in zip(sources, distinct_names(sources), strict=True)}
-    product.shelf.protect(sources, (folder / name for name in names.values()))
+    exporter.corpus.protect(sources, (folder / name for name in names.values()))
     folder.mkdir(parents=True, exist_ok=True)
     check_writable(folder / FILE_NAME)
-    settings = product.describe()
+    settings = exporter.describe()
 
-    def recipe(source: Source, checksum: str | None) -> str:
-        beside = sorted(source.skipped), find_checksum(source.edition)
-        parts = (settings, source.place.name, beside, checksum)
+    def cache_key(source: Source, checksum: str | None) -> str:
+        related = sorted(source.skipped), find_checksum(source.edition)
+        parts = (settings, source.relative_path.name, related, checksum)
         return hashlib.sha256(ascii(parts).encode()).hexdigest()
 
     if resume:
-        for draft in folder.rglob(".stwr-*.tmp"):  # What `atomic_file` leaves when it is killed.
-            draft.unlink(missing_ok=True)
+        for temporary in folder.rglob(
+            ".stwr-*.tmp"
+        ):  # What `atomic_file` leaves when it is killed.
+            temporary.unlink(missing_ok=True)
         sources = [
             source
             for source in sources
-            if not journal.is_current(names[source], recipe(source, find_checksum(source.path)))
+            if not journal.is_current(names[source], cache_key(source, find_checksum(source.path)))
         ]
         print_note(f"{len(names) - len(sources)} of {len(names)} results are up to date.")
     sources = [
-        s for s in sources if can_write(runner, product.check_output, folder / names[s], [s])
+        s for s in sources if can_write(runner, exporter.check_output, folder / names[s], [s])
     ]
-    with closing(product.files(sources, is_whole=len(sources) == len(names))) as results:
+    with closing(exporter.files(sources, has_all_inputs=len(sources) == len(names))) as results:
         for source, checksum, content in results:
             try:
                 with atomic_file(folder / names[source]) as stream:
                     stream.write(content)
             except OutputError as error:
-                if getattr(error.__cause__, "errno", None) in _NO_ROOM:
+                if getattr(error.__cause__, "errno", None) in _DISK_ERRORS:
                     raise
                 runner.fail(error)
             else:
-                journal.add(names[source], recipe(source, checksum), content)
+                journal.add(names[source], cache_key(source, checksum), content)

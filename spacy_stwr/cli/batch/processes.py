@@ -15,7 +15,7 @@ from contextlib import suppress
 from functools import partial
 from typing import Any, BinaryIO
 
-from spacy_stwr.cli.batch.relay import Answer, work_on
+from spacy_stwr.cli.batch.task_results import TaskResult, run_task
 from spacy_stwr.cli.batch.tasks import Report, Task
 from spacy_stwr.environment import count_threads
 
@@ -70,7 +70,7 @@ def serve(descriptor: int) -> None:
     # If a task or its answer does not fit into memory, the command reports the worker's end.
     with suppress(EOFError, pickle.UnpicklingError, MemoryError):
         while True:
-            answer(True, work_on(pickle.load(sys.stdin.buffer), partial(answer, False)))
+            answer(True, run_task(pickle.load(sys.stdin.buffer), partial(answer, False)))
 
 
 def _end(worker: subprocess.Popen) -> None:
@@ -98,7 +98,7 @@ class Processes:
         future = self._threads.submit(self._run, task, report)
         return lambda: future.result().open()
 
-    def _run(self, task: Task, report: Report) -> Answer:
+    def _run(self, task: Task, report: Report) -> TaskResult:
         thread = threading.get_ident()
         for _ in range(self._attempts):
             with self._lock:
@@ -115,7 +115,7 @@ class Processes:
             except (OSError, EOFError, pickle.UnpicklingError, MemoryError):
                 with self._lock:
                     _end(self._workers.pop(thread))
-        return Answer(task.lost(), [])
+        return TaskResult(task.lost(), [])
 
     def _start(self) -> subprocess.Popen:
         return subprocess.Popen(

@@ -44,11 +44,11 @@ class Result(NamedTuple, Generic[T]):
 class _Input:
     """An input on its way. `parts` collects the results of its tasks.
 
-    `home` does all work on it that the pool's workers do not.
+    `local_pool` does all work on it that the pool's workers do not.
     """
 
     source: Source
-    home: Pool = field(default_factory=ThisProcess)
+    local_pool: Pool = field(default_factory=ThisProcess)
     checksum: str = ""
     is_split: bool = False
     expected: int = 1
@@ -57,7 +57,7 @@ class _Input:
     def convert(self, content: File | list[Record], finish: Callable) -> Any:
         """Read a file or finish records, without annotating. An error is returned."""
         task = Task(self.source.name, content, copy, finish)
-        return self.home.submit(task, lambda share: None)()
+        return self.local_pool.submit(task, lambda share: None)()
 
 
 def _group(records: list[Record], workers: int) -> list[list[Record]]:
@@ -105,25 +105,27 @@ class Runner:
         aliases = find_aliases(sources) if distinct_ids else {}
         with (
             closing(self._open_pool()) as pool,
-            closing(Processes(1)) as beside,
+            closing(Processes(1)) as isolated,
             progress_bar("Annotating") as bar,
         ):
-            self.annotator.announce(partial(self._measure_sent, sources, beside))
-            for item in self._complete(sources, aliases, finish, pool, beside, bar):
+            self.annotator.print_notice(partial(self._measure_sent, sources, isolated))
+            for item in self._complete(sources, aliases, finish, pool, isolated, bar):
                 value = self._join(item, finish)
                 if isinstance(value, StwrError):
                     self.fail(value)
                 else:
-                    with bar.out_of_the_way():
+                    with bar.hidden():
                         yield Result(item.source, item.checksum, value)
 
-    def _measure_sent(self, sources: Sequence[Source], beside: Pool) -> list[int]:
+    def _measure_sent(self, sources: Sequence[Source], isolated: Pool) -> list[int]:
         """An input that cannot be read is reported later, in its turn."""
         lengths = []
         for source in sources:
             with suppress(StwrError):
                 file = File.of(source, self.options)
-                item = _Input(source, beside if len(file.data) > MAX_SAFE_BYTES else ThisProcess())
+                item = _Input(
+                    source, isolated if len(file.data) > MAX_SAFE_BYTES else ThisProcess()
+                )
                 found = item.convert(file, self.annotator.measure_sent)
                 lengths += found if isinstance(found, list) else []
         return lengths
@@ -140,7 +142,7 @@ class Runner:
         aliases: dict[Source, str],
         finish: Callable,
         pool: Pool,
-        beside: Pool,
+        isolated: Pool,
         bar: ProgressBar,
     ) -> Iterator[_Input]:
         """Yield each input when all of its tasks are done."""
@@ -163,7 +165,7 @@ class Runner:
             item.is_split = workers > 0 and size > min(total / (2 * workers), MAX_TASK_BYTES)
             try:
                 file = File.of(source, self.options, aliases.get(source))
-                item.home = beside if len(file.data) > MAX_SAFE_BYTES else item.home
+                item.local_pool = isolated if len(file.data) > MAX_SAFE_BYTES else item.local_pool
                 tasks = self._plan(item, file, finish, workers)
             except Exception as error:
                 failure = as_failure(source.name, error)
@@ -172,7 +174,7 @@ class Runner:
             item.expected = len(tasks)
             while tasks:
                 report = bar.part(size / total / item.expected)
-                wait = (pool if workers else item.home).submit(tasks.popleft(), report)
+                wait = (pool if workers else item.local_pool).submit(tasks.popleft(), report)
                 waiting.append((item, wait, report))
                 yield from collect(pool.size() * TASKS_AHEAD)
         yield from collect(0)

@@ -21,16 +21,16 @@ STDIN = "stdin"
 class Source:
     """A file, or standard input if `path` is None.
 
-    `place` is the path below the folder that the user gave, or else the file's name.
+    `relative_path` is the path below the folder that the user gave, or else the file's name.
     `skipped` has the numbers of the documents for which a review in another input stands.
     Such a review has the `edition` in TEI for which it stands.
     """
 
     path: Path | None
-    place: PurePath
+    relative_path: PurePath
     skipped: frozenset[int] = frozenset()
     edition: Path | None = None
-    _held: list[bytes] = field(default_factory=list, compare=False, repr=False)
+    _buffer: list[bytes] = field(default_factory=list, compare=False, repr=False)
 
     @property
     def name(self) -> str:
@@ -56,9 +56,9 @@ class Source:
         """The bytes, but only so many that the readers can refuse an input that is too large."""
         if not self.is_stream:
             return self._read()
-        if not self._held:
-            self._held.append(self._read())
-        return self._held[0]
+        if not self._buffer:
+            self._buffer.append(self._read())
+        return self._buffer[0]
 
     def _read(self) -> bytes:
         if self.path:
@@ -92,8 +92,10 @@ def find_sources(
             if files:
                 warn_of_others(path, format, is_result, text_column)
             for file in [file for file in files if not is_result(file)] or [path]:
-                place = PurePath(path.name or "_") if file == path else file.relative_to(path)
-                sources.setdefault(os.path.realpath(file), Source(file, place))
+                relative_path = (
+                    PurePath(path.name or "_") if file == path else file.relative_to(path)
+                )
+                sources.setdefault(os.path.realpath(file), Source(file, relative_path))
     return list(sources.values())
 
 
@@ -104,7 +106,9 @@ def _fold(name: str) -> str:
 
 def _with_folders(source: Source, count: int) -> str:
     folders = Path(os.path.realpath((source.path or Path(STDIN)).parent)).parts[1:]
-    return source.place.with_name("-".join([*folders[-count:], source.place.stem])).as_posix()
+    return source.relative_path.with_name(
+        "-".join([*folders[-count:], source.relative_path.stem])
+    ).as_posix()
 
 
 def distinct_names(sources: Sequence[Source]) -> list[str]:
@@ -113,17 +117,17 @@ def distinct_names(sources: Sequence[Source]) -> list[str]:
     That is the suffix (effi.txt, effi.xml), else the folders (a-effi, b-effi), else a number.
     """
     namings: list[Callable[[Source], str]] = [
-        lambda source: source.place.with_suffix("").as_posix(),
-        lambda source: source.place.as_posix(),
+        lambda source: source.relative_path.with_suffix("").as_posix(),
+        lambda source: source.relative_path.as_posix(),
         lambda source: _with_folders(source, 1),
         lambda source: _with_folders(source, 2),
     ]
     names: dict[int, str] = {}
     taken: set[str] = set()
     for naming in namings:
-        wishes = {i: naming(source) for i, source in enumerate(sources) if i not in names}
-        counts = Counter(map(_fold, wishes.values()))
-        for index, name in wishes.items():
+        candidates = {i: naming(source) for i, source in enumerate(sources) if i not in names}
+        counts = Counter(map(_fold, candidates.values()))
+        for index, name in candidates.items():
             if counts[_fold(name)] == 1 and _fold(name) not in taken:
                 names[index] = name
                 taken.add(_fold(name))
@@ -138,11 +142,11 @@ def distinct_names(sources: Sequence[Source]) -> list[str]:
 
 def find_aliases(sources: Sequence[Source]) -> dict[Source, str]:
     """Distinct names for those sources whose documents would get the same id."""
-    counts = Counter(source.place.stem for source in sources)
+    counts = Counter(source.relative_path.stem for source in sources)
     return {
         source: name.encode(errors="replace").decode()
         for source, name in zip(sources, distinct_names(sources), strict=True)
-        if counts[source.place.stem] > 1
+        if counts[source.relative_path.stem] > 1
     }
 
 

@@ -7,7 +7,7 @@ from pathlib import PurePath
 from typing import Any, Protocol
 
 from spacy_stwr.cli.batch.sources import Source
-from spacy_stwr.cli.memory import lacks_memory
+from spacy_stwr.cli.memory import is_out_of_memory
 from spacy_stwr.errors import InputError, PipelineError, StwrError
 from spacy_stwr.formats import ReadOptions, read_bytes, read_data
 from spacy_stwr.formats.duplicates import with_edition
@@ -39,7 +39,7 @@ def as_failure(name: str, error: Exception) -> StwrError:
         raise KeyboardInterrupt
     if isinstance(error, StwrError):
         return InputError(str(error) if str(error).startswith(name) else f"{name}: {error}")
-    if lacks_memory(error):
+    if is_out_of_memory(error):
         return InputError(f"{name}: not enough memory. Split it, or use fewer --jobs.")
     return InputError(f"{name}: failed unexpectedly: {type(error).__name__}: {error}")
 

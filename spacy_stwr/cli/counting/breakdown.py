@@ -3,7 +3,7 @@
 from collections.abc import Collection, Sequence
 
 from spacy_stwr.analysis.groups import Grouping, Key
-from spacy_stwr.cli.batch.shelf import Document, Examples
+from spacy_stwr.cli.batch.corpus import Document, NameList
 from spacy_stwr.cli.console import print_warning
 from spacy_stwr.formats.tables.metadata import find_key, heading
 from spacy_stwr.formats.tables.user_table import match_key
@@ -12,22 +12,22 @@ DOCUMENT = "document"
 
 
 class Breakdown:
-    """`own` are the names that a command takes for a character's traits and not for metadata.
+    """`trait_names` are the names that mean an attribute of the character, such as its gender.
 
     A group's key has the document's values first. `columns` names both kinds, apart from those
     that are `taken` in the table, and `meta` those of the metadata.
     """
 
     def __init__(
-        self, names: Sequence[str], *, taken: Collection[str], own: Collection[str] = ()
+        self, names: Sequence[str], *, taken: Collection[str], trait_names: Collection[str] = ()
     ) -> None:
         names = list(dict.fromkeys(names))
-        self.traits = tuple(dict.fromkeys(n.lower() for n in names if n.lower() in own))
-        self.names = [name for name in names if name.lower() not in own]
+        self.traits = tuple(dict.fromkeys(n.lower() for n in names if n.lower() in trait_names))
+        self.names = [name for name in names if name.lower() not in trait_names]
         self.groups = [Grouping(name) for name in self.names if name != DOCUMENT]
         self.columns = [*(heading(name, taken) for name in self.names), *self.traits]
         self.meta = [heading(group.name, taken) for group in self.groups]
-        self._lacking = {group.name: Examples() for group in self.groups}
+        self._missing = {group.name: NameList() for group in self.groups}
         self._ambiguous: set[str] = set()
         self._spellings: dict[tuple[str, str], str] = {}
 
@@ -36,13 +36,13 @@ class Breakdown:
         values = {DOCUMENT: document.id}
         for group in self.groups:
             if not (value := group.value(document.meta)):
-                self._lacking[group.name].add(document.id)
+                self._missing[group.name].add(document.id)
             values[group.name] = self._spellings.setdefault((group.name, match_key(value)), value)
         self._ambiguous |= {name for name in self.traits if find_key(document.meta, name)}
         return tuple(values[name] for name in self.names)
 
     def report(self) -> None:
-        for name, ids in self._lacking.items():
+        for name, ids in self._missing.items():
             if ids:
                 print_warning(f"{name!r} is unknown for {ids}. The group without a name has them.")
         for name in sorted(self._ambiguous):

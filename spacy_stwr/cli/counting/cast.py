@@ -12,21 +12,21 @@ import typer
 from spacy_stwr.analysis.groups import Key, in_order, name_group
 from spacy_stwr.analysis.speakers import (
     TRAITS,
+    SectionCount,
     Speakers,
-    Talk,
-    count_kinds,
-    count_talk,
+    count_by_character,
+    count_by_traits,
     list_speakers,
 )
 from spacy_stwr.cli import options
 from spacy_stwr.cli.batch.annotator import Annotator, Characters, Stretches
+from spacy_stwr.cli.batch.corpus import Corpus, Document, NameList
 from spacy_stwr.cli.batch.runner import Runner
-from spacy_stwr.cli.batch.shelf import Document, Examples, Shelf
 from spacy_stwr.cli.console import print_note
 from spacy_stwr.cli.counting.breakdown import Breakdown
 from spacy_stwr.cli.counting.job import Counted, Job, Row, choose_counted, name_documents
-from spacy_stwr.cli.counting.screen import print_rows
 from spacy_stwr.cli.counting.speech_files import batches_with_texts
+from spacy_stwr.cli.counting.terminal import print_rows
 from spacy_stwr.cli.options import UsageError
 from spacy_stwr.formats import ReadOptions
 from spacy_stwr.formats.protection import note_cast_table
@@ -48,36 +48,40 @@ def _print_cast(columns: Sequence[str], rows: Iterable[Row]) -> None:
 
 
 def _count_characters(job: Job, counted: Counted, texts: Path | None, kind: str | None) -> None:
-    first: list[Document[list[Talk]]] = []
+    first: list[Document[list[SectionCount]]] = []
     words: Counter[str] = Counter()
     sizes: Counter[str] = Counter()
 
-    def rows(documents: Iterator[Document[list[Talk]]]) -> Iterator[Row]:
+    def rows(documents: Iterator[Document[list[SectionCount]]]) -> Iterator[Row]:
         for document in documents:
             if first and kind and job.plot:
                 raise UsageError(_ONE_BOOK)
             first[:] = first or [document]
-            sizes.update(documents=1, words=sum(talk.words for talk in document.value))
-            for talk in document.value:
-                for part in talk.parts:
+            sizes.update(documents=1, words=sum(section.words for section in document.value))
+            for section in document.value:
+                for count in section.characters:
                     if job.plot:
-                        words[part.character.name] += part.words
-                    counts = (part.utterances, part.words, _share(part.words, talk.words))
-                    row = {"document": document.id, "section": talk.section}
-                    row |= character_cells(part.character)
+                        words[count.character.name] += count.words
+                    counts = (count.utterances, count.words, _share(count.words, section.words))
+                    row = {"document": document.id, "section": section.section}
+                    row |= character_cells(count.character)
                     yield row | dict(zip(_COUNTS, counts, strict=True))
 
     columns = ["document", *["section"] * bool(kind), *CHARACTER_COLUMNS, *_COUNTS]
-    for path, documents in batches_with_texts(job, counted, texts, partial(count_talk, kind=kind)):
+    for path, documents in batches_with_texts(
+        job, counted, texts, partial(count_by_character, kind=kind)
+    ):
         job.write_rows(columns, rows(documents), path, _print_cast)
         if path:
             note_cast_table(path)
     if job.plot and first:
-        from spacy_stwr.analysis.plots.cast import draw_presence, draw_speakers
+        from spacy_stwr.analysis.plots.cast import draw_speakers, draw_speakers_by_section
 
         title = name_documents(first[0], sizes["documents"])
         if kind:
-            job.write_plot(partial(draw_presence, first[0].value, kind, title, **counted))
+            job.write_plot(
+                partial(draw_speakers_by_section, first[0].value, kind, title, **counted)
+            )
         else:
             shares = [(name, _share(n, sizes["words"])) for name, n in words.most_common() if n]
             job.write_plot(partial(draw_speakers, shares, title, **counted))
@@ -95,7 +99,7 @@ def _complete_surnames(documents: list[Document[Speakers]]) -> Iterator[Document
         joined |= {f"{a.name} → {b.name}" for a, b in zip(old, new, strict=True) if a != b}
         yield document._replace(value=document.value._replace(cast=new))
     if joined:
-        print_note(f"Joined by surname: {Examples(sorted(joined), most=30)}.")
+        print_note(f"Joined by surname: {NameList(sorted(joined), most=30)}.")
 
 
 def _count_groups(job: Job, counted: Counted, texts: Path | None, breakdown: Breakdown) -> None:
@@ -105,7 +109,7 @@ def _count_groups(job: Job, counted: Counted, texts: Path | None, breakdown: Bre
         totals: Counter[Key] = Counter()
         found: dict[tuple[Key, Key], Counter[str]] = defaultdict(Counter)
         for document in documents:
-            words, kinds = count_kinds(document.value, breakdown.traits)
+            words, kinds = count_by_traits(document.value, breakdown.traits)
             totals[outer := breakdown.key(document)] += words
             for inner, counts in kinds.items():
                 found[outer, inner].update(counts, documents=1)
@@ -171,9 +175,9 @@ def cast(
     )
     reading = ReadOptions(input_format, encoding, text_column, split)
     runner = Runner(annotator, reading, jobs, scheduler)
-    breakdown = Breakdown(group or (), taken=_GROUP_COUNTS, own=TRAITS)
-    shelf = Shelf(runner, options.read_metadata(metadata), groups=breakdown.groups, force=force)
-    job = Job("cast", shelf, inputs, output, to=to, plot=plot, is_summary=bool(group))
+    breakdown = Breakdown(group or (), taken=_GROUP_COUNTS, trait_names=TRAITS)
+    corpus = Corpus(runner, options.read_metadata(metadata), groups=breakdown.groups, force=force)
+    job = Job("cast", corpus, inputs, output, to=to, plot=plot, is_summary=bool(group))
     if kind and plot and len(job.sources) > 1:
         raise UsageError(_ONE_BOOK)
     if group:

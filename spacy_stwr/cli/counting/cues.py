@@ -13,8 +13,8 @@ from spacy_stwr.analysis.selection import Selection
 from spacy_stwr.analysis.speakers import TRAITS
 from spacy_stwr.cli import options
 from spacy_stwr.cli.batch.annotator import Annotator, Characters, Stretches
+from spacy_stwr.cli.batch.corpus import Corpus, Document
 from spacy_stwr.cli.batch.runner import Runner
-from spacy_stwr.cli.batch.shelf import Document, Shelf
 from spacy_stwr.cli.counting.breakdown import DOCUMENT, Breakdown
 from spacy_stwr.cli.counting.job import Job, Row
 from spacy_stwr.cli.options import UsageError
@@ -85,16 +85,18 @@ def cues(
     if total and group:
         raise UsageError("Give --total or --group, not both.")
     table, given = options.read_metadata(metadata), options.read_cast(cast_file)
-    own = [name for name in TRAITS if not (table and table.table.find_column(name))]
-    breakdown = Breakdown(group or [DOCUMENT] * (not total), taken=_COLUMNS, own=own)
+    trait_names = [name for name in TRAITS if not (table and table.table.find_column(name))]
+    breakdown = Breakdown(
+        group or [DOCUMENT] * (not total), taken=_COLUMNS, trait_names=trait_names
+    )
     characters = Characters.WHERE_MISSING if breakdown.traits or given else Characters.NEVER
     annotator = Annotator(
         engine, options.pair_thresholds(threshold), Stretches.WHERE_MISSING, characters, given, llm
     )
     reading = ReadOptions(input_format, encoding, text_column, split)
     runner = Runner(annotator, reading, jobs, scheduler)
-    shelf = Shelf(runner, table, groups=breakdown.groups, force=force)
-    job = Job("cues", shelf, inputs, output, to=to, is_summary=DOCUMENT not in breakdown.names)
+    corpus = Corpus(runner, table, groups=breakdown.groups, force=force)
+    job = Job("cues", corpus, inputs, output, to=to, is_summary=DOCUMENT not in breakdown.names)
     selection = Selection(tuple(types or ()), tuple(level or ()), media=tuple(media or ()))
     for path, documents in job.batches(
         partial(count_cues, selection, breakdown.traits), selection.types

@@ -12,11 +12,11 @@ import typer
 
 from spacy_stwr.analysis.completeness import check_countable
 from spacy_stwr.cli import options
+from spacy_stwr.cli.batch.corpus import Corpus, Document
 from spacy_stwr.cli.batch.outputs import can_write, open_output
-from spacy_stwr.cli.batch.shelf import Document, Shelf
 from spacy_stwr.cli.batch.sources import Source, distinct_names
 from spacy_stwr.cli.console import print_note
-from spacy_stwr.cli.counting.screen import print_rows
+from spacy_stwr.cli.counting.terminal import print_rows
 from spacy_stwr.cli.options import UsageError
 from spacy_stwr.formats import atomic_file, write_table
 from spacy_stwr.formats.registry import XLSX, is_workbook
@@ -44,7 +44,7 @@ def choose_counted(types: Sequence[str] | None, media: Sequence[str] | None) -> 
     return {"types": types or [DIRECT], "media": media or []}
 
 
-def _measure_whole(
+def _check_and_measure(
     measure: Callable[[Record], T], types: Collection[str], media: Collection[str], record: Record
 ) -> T:
     check_countable(record, types, media)
@@ -61,7 +61,7 @@ class Job:
     def __init__(
         self,
         command: str,
-        shelf: Shelf,
+        corpus: Corpus,
         inputs: Iterable[str],
         output: str,
         *,
@@ -73,25 +73,25 @@ class Job:
         if plot and plot.suffix.lower() not in _PLOT_SUFFIXES:
             known = ", ".join(_PLOT_SUFFIXES)
             raise UsageError(f"{plot}: a plot needs one of the suffixes {known}.")
-        self.shelf, self.plot, self.sources = shelf, plot, shelf.find_sources(inputs)
+        self.corpus, self.plot, self.sources = corpus, plot, corpus.find_sources(inputs)
         self._path, self._to = options.output_path(output), to
         options.check_terminal(to, self._path)
         suffixes = [f".{name}" for name in ([to] if to else formats)]
-        self._apart: dict[Source, Path] = {}
+        self._path_by_source: dict[Source, Path] = {}
         if (path := self._path) and options.is_folder(output):
             if is_summary:
                 raise UsageError(f"{output}: groups go into one table. Name a file with -o.")
             names = zip(self.sources, distinct_names(self.sources), strict=True)
-            self._apart = {s: path / f"{name}.{command}{suffixes[0]}" for s, name in names}
+            self._path_by_source = {s: path / f"{name}.{command}{suffixes[0]}" for s, name in names}
         elif path and path.suffix.lower() not in (*suffixes, ""):
             raise UsageError(
                 f"{path}: {command} writes {' or '.join(s[1:].upper() for s in suffixes)}. "
                 f"Give the file the suffix {' or '.join(suffixes)}."
             )
-        single = [file for file in (None if self._apart else path, plot) if file]
-        shelf.protect(self.sources, [*single, *self._apart.values()])
+        single = [file for file in (None if self._path_by_source else path, plot) if file]
+        corpus.protect(self.sources, [*single, *self._path_by_source.values()])
         for file in single:
-            shelf.check_output(file)
+            corpus.check_output(file)
 
     def batches(
         self,
@@ -103,13 +103,13 @@ class Job:
 
         `types` and `media` are those that are counted, where that is not all that a document has.
         """
-        runner, apart, check = self.shelf.runner, self._apart, self.shelf.check_output
-        sources = [s for s in self.sources if not apart or can_write(runner, check, apart[s])]
-        measure = partial(_measure_whole, measure, types, media)
-        with closing(self.shelf.run(sources, measure, distinct_ids=not apart)) as results:
+        runner, paths, check = self.corpus.runner, self._path_by_source, self.corpus.check_output
+        sources = [s for s in self.sources if not paths or can_write(runner, check, paths[s])]
+        measure = partial(_check_and_measure, measure, types, media)
+        with closing(self.corpus.run(sources, measure, distinct_ids=not paths)) as results:
             for first in results:
-                if apart:
-                    yield apart[first.source], iter(first.value)
+                if paths:
+                    yield paths[first.source], iter(first.value)
                 else:
                     yield self._path, (d for r in chain([first], results) for d in r.value)
 
@@ -138,5 +138,5 @@ class Job:
                 write_figure(draw, stream, self.plot)
 
     def end(self) -> None:
-        if self.shelf.runner.failures:
+        if self.corpus.runner.failures:
             raise typer.Exit(1)

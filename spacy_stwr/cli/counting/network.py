@@ -8,9 +8,9 @@ import typer
 
 from spacy_stwr.cli import options
 from spacy_stwr.cli.batch.annotator import Annotator, Characters, Stretches
+from spacy_stwr.cli.batch.corpus import Corpus, Document
 from spacy_stwr.cli.batch.outputs import open_output
 from spacy_stwr.cli.batch.runner import Runner
-from spacy_stwr.cli.batch.shelf import Document, Shelf
 from spacy_stwr.cli.counting.job import Job, choose_counted, name_documents
 from spacy_stwr.formats import ReadOptions
 
@@ -67,8 +67,8 @@ def network(
     )
     reading = ReadOptions(input_format, encoding, text_column, split)
     runner = Runner(annotator, reading, jobs, scheduler)
-    shelf = Shelf(runner, force=force)
-    job = Job("network", shelf, inputs, output, to=to, formats=_FORMATS, plot=plot)
+    corpus = Corpus(runner, force=force)
+    job = Job("network", corpus, inputs, output, to=to, formats=_FORMATS, plot=plot)
     counted = choose_counted(types, media)
     drawn: list[Document] = []
     for path, batch in job.batches(partial(networks.build_network, **counted), **counted):

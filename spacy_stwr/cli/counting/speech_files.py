@@ -9,8 +9,8 @@ from pathlib import Path
 from typing import Any
 
 from spacy_stwr.analysis.speakers import collect_speech
+from spacy_stwr.cli.batch.corpus import Corpus, Document, NameList
 from spacy_stwr.cli.batch.outputs import open_output
-from spacy_stwr.cli.batch.shelf import Document, Examples, Shelf
 from spacy_stwr.cli.batch.sources import Source
 from spacy_stwr.cli.console import print_warning
 from spacy_stwr.cli.counting.job import Counted, Job
@@ -24,7 +24,7 @@ _LONGEST = 100
 Batches = Iterator[tuple[Path | None, Iterator[Document]]]
 
 
-def _spell(name: str, unsafe: str) -> str:
+def _as_file_name(name: str, unsafe: str) -> str:
     words = re.sub(unsafe, "-", unicodedata.normalize("NFC", name))
     return words.encode()[:_LONGEST].decode(errors="ignore").strip("-.") or "unnamed"
 
@@ -32,24 +32,24 @@ def _spell(name: str, unsafe: str) -> str:
 class _SpeechFiles:
     """stylo takes all before the first underscore for a file's class, so a character has none."""
 
-    def __init__(self, folder: Path, shelf: Shelf, sources: Sequence[Source]) -> None:
+    def __init__(self, folder: Path, corpus: Corpus, sources: Sequence[Source]) -> None:
         if folder.exists() and not folder.is_dir():
             raise UsageError(f"{folder}: --texts names a folder, but a file of that name exists.")
         check_writable(folder / "_.txt")
-        self._folder, self._shelf, self._sources = folder, shelf, sources
+        self._folder, self._corpus, self._sources = folder, corpus, sources
         self._written: set[str] = set()
         self._documents: set[str] = set()
 
     def write(self, document: str, speeches: Iterable[tuple[str, str]]) -> None:
-        self._documents.add(ending := _spell(document, r"[^\w.]+") + ".txt")
+        self._documents.add(ending := _as_file_name(document, r"[^\w.]+") + ".txt")
         for character, text in speeches:
-            start = _spell(character, r"[\W_]+")
+            start = _as_file_name(character, r"[\W_]+")
             names = (f"{start}{f'-{n}' * (n > 1)}_{ending}" for n in count(1))
             name = next(name for name in names if name.casefold() not in self._written)
             self._written.add(name.casefold())
             if (path := self._folder / name).exists():
-                self._shelf.protect(self._sources, [path])
-                self._shelf.check_output(path)
+                self._corpus.protect(self._sources, [path])
+                self._corpus.check_output(path)
             with open_output(path) as stream:
                 stream.write(text.encode(errors="replace"))
 
@@ -57,7 +57,7 @@ class _SpeechFiles:
         """After a change to the cast, an earlier file would count the same speeches twice."""
         names = (path.name for path in sorted(self._folder.glob("*_*.txt")))
         earlier = (name for name in names if name.casefold() not in self._written)
-        if stale := Examples(n for n in earlier if n.partition("_")[2] in self._documents):
+        if stale := NameList(n for n in earlier if n.partition("_")[2] in self._documents):
             print_warning(f"{self._folder}: delete what is left from an earlier run: {stale}.")
 
 
@@ -71,7 +71,7 @@ def batches_with_texts(job: Job, counted: Counted, texts: Path | None, count: Ca
     if not texts:
         yield from job.batches(count, **counted)
         return
-    files = _SpeechFiles(texts, job.shelf, job.sources)
+    files = _SpeechFiles(texts, job.corpus, job.sources)
 
     def write(document: Document) -> Document:
         files.write(document.id, document.value[1])

@@ -12,11 +12,11 @@ from spacy_stwr.analysis.groups import Group, Grouping, Key, in_order
 from spacy_stwr.analysis.shares import CATEGORIES, COLUMNS, Count, Coverage
 from spacy_stwr.cli import options
 from spacy_stwr.cli.batch.annotator import Annotator, Characters, Stretches
+from spacy_stwr.cli.batch.corpus import Corpus, Document
 from spacy_stwr.cli.batch.runner import Runner
-from spacy_stwr.cli.batch.shelf import Document, Shelf
 from spacy_stwr.cli.counting.breakdown import Breakdown
 from spacy_stwr.cli.counting.job import Job, Row
-from spacy_stwr.cli.counting.screen import count_screen_columns, percent, print_table
+from spacy_stwr.cli.counting.terminal import count_terminal_columns, percent, print_table
 from spacy_stwr.cli.options import UsageError
 from spacy_stwr.formats import ReadOptions
 from spacy_stwr.formats.tables.metadata import heading, meta_cell
@@ -39,7 +39,7 @@ def count(kind: str | None, levels: Sequence[int], is_sliced: bool, record: Reco
 
 
 def _print_documents(columns: Sequence[str], rows: Iterable[Row]) -> None:
-    shown = [name for name in CATEGORIES if name not in MEDIA or count_screen_columns() >= _WIDE]
+    shown = [name for name in CATEGORIES if name not in MEDIA or count_terminal_columns() >= _WIDE]
     meta = columns[len(COLUMNS) :]
 
     def cells(row: Row) -> list[str]:
@@ -67,7 +67,7 @@ def _print_groups(columns: Sequence[str], rows: Iterable[Row]) -> None:
 
 
 def _count_documents(job: Job, kind: str | None, levels: Sequence[int]) -> None:
-    meta = {heading(column, COLUMNS): column for column in job.shelf.meta}
+    meta = {heading(column, COLUMNS): column for column in job.corpus.meta}
     books: list[list[Count]] = []
     slices: list[Count] = []
 
@@ -145,8 +145,8 @@ def stats(
     reading = ReadOptions(input_format, encoding, text_column, split)
     runner = Runner(annotator, reading, jobs, scheduler)
     breakdown = Breakdown(group or (), taken=groups.COLUMNS)
-    shelf = Shelf(runner, options.read_metadata(metadata), meta or (), breakdown.groups, force)
-    job = Job("stats", shelf, inputs, output, to=to, plot=plot, is_summary=bool(group))
+    corpus = Corpus(runner, options.read_metadata(metadata), meta or (), breakdown.groups, force)
+    job = Job("stats", corpus, inputs, output, to=to, plot=plot, is_summary=bool(group))
     if group:
         _count_groups(job, breakdown, level or ())
     else:

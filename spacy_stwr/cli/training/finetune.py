@@ -36,7 +36,9 @@ from spacy_stwr.training.gold import (
 def _with_model_labels(documents: list[tuple[Path, Record]], engine: str, llm: str) -> list[Record]:
     """The gold, and the other documents with the language model's characters."""
     annotator = Annotator(engine, (), Stretches.WHERE_MISSING, Characters.WHERE_MISSING, llm=llm)
-    labelled = annotator.run_watched([record for _, record in documents if find_objection(record)])
+    labelled = annotator.run_with_progress(
+        [record for _, record in documents if find_objection(record)]
+    )
     gold = filter_gold((path, record) for path, record in documents if not find_objection(record))
     return gold + [as_model_labelled(record) for record in labelled]
 

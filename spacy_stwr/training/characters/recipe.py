@@ -31,7 +31,7 @@ from spacy_stwr.characters.weights import (
     read_shipped_weights,
 )
 from spacy_stwr.errors import InputError
-from spacy_stwr.evaluation.characters import Attributed
+from spacy_stwr.evaluation.characters import CharacterComparison
 from spacy_stwr.training.characters.books import Book
 from spacy_stwr.training.characters.tags import make_tagger_examples
 from spacy_stwr.training.characters.vocabulary import make_vocabulary
@@ -78,7 +78,9 @@ def _make_confidence_examples(book: Book, reading: Reading) -> Choices | None:
     numbers = {stretch.place: number for number, stretch in enumerate(stretches)}
     rows, right = [], []
     for gold in book.golds:
-        both = Attributed(gold, replace(gold, stretches=stretches, cast=list(cast.values())))
+        both = CharacterComparison(
+            gold, replace(gold, stretches=stretches, cast=list(cast.values()))
+        )
         for theirs, ours in both.pairs:
             if ours and ours.characters and len(theirs.characters) == 1:
                 rows.append(numbers[ours.place])

@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 
-from spacy_stwr.evaluation.characters import Attributed
+from spacy_stwr.evaluation.characters import CharacterComparison
 from spacy_stwr.evaluation.comparison import Comparison
 from spacy_stwr.evaluation.scores import EXACT_SPAN, SPAN, tally
 from spacy_stwr.german.sentences import find_sentence_starts
@@ -67,7 +67,7 @@ def measure_stretches(texts: Iterable[tuple[Record, Record]]) -> Measure:
     )
 
 
-def judge_characters(document: Attributed) -> Iterable[tuple[Stretch, str, bool]]:
+def judge_characters(document: CharacterComparison) -> Iterable[tuple[Stretch, str, bool]]:
     """Each gold stretch with one character or addressee, which of them, and whether we agree."""
     for theirs, ours in document.pairs:
         for layer in CAST_LAYERS:
@@ -75,7 +75,7 @@ def judge_characters(document: Attributed) -> Iterable[tuple[Stretch, str, bool]
                 yield theirs, layer, document.agree(getattr(ours, layer) if ours else [], gold)
 
 
-def measure_characters(texts: Iterable[tuple[Record, Attributed]]) -> Measure:
+def measure_characters(texts: Iterable[tuple[Record, CharacterComparison]]) -> Measure:
     """`texts` are pairs of the part to score and the whole, on which the casts are matched."""
     answers: dict[str, list[bool]] = {layer: [] for layer in CAST_LAYERS}
     faults: Counter[tuple[int, int]] = Counter()

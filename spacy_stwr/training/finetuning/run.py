@@ -12,7 +12,7 @@ from spacy_stwr.characters.protocol import CharacterEngine, Example
 from spacy_stwr.corrections.marks import without_corrections
 from spacy_stwr.engines.storage import write_files
 from spacy_stwr.errors import PipelineError
-from spacy_stwr.evaluation.characters import Attributed
+from spacy_stwr.evaluation.characters import CharacterComparison
 from spacy_stwr.german.words import split_words
 from spacy_stwr.loading import load_built_in
 from spacy_stwr.pipeline.characters import FACTORY
@@ -93,13 +93,13 @@ class Run:
         divisions = self._divisions
         return Outcome(compare([d.kept for d in divisions]), compare([d.learnt for d in divisions]))
 
-    def _attribute(self, found: list[Record], engine: CharacterEngine) -> list[Attributed]:
+    def _attribute(self, found: list[Record], engine: CharacterEngine) -> list[CharacterComparison]:
         documents = []
         for division, record in zip(self._divisions, found, strict=True):
             if record.stretches and _has_characters(division.gold):
                 cast, stretches = engine.attribute(split_words(record.text), record.stretches, [])
                 record = replace(record, cast=cast, stretches=stretches)
-            documents.append(Attributed(division.gold, record))
+            documents.append(CharacterComparison(division.gold, record))
         return documents
 
     def learn_characters(self) -> None:
@@ -121,7 +121,7 @@ class Run:
         for (example, document), learned in zip(texts, tuned.learned, strict=True):
             self.result.unused += find_unlearned(example.gold, learned, document)
 
-        def measure(parts: list[Record], documents: list[Attributed]) -> Measure:
+        def measure(parts: list[Record], documents: list[CharacterComparison]) -> Measure:
             return measure_characters(zip(parts, documents, strict=True))
 
         if tuned.engine:

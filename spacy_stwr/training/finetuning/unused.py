@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
 from spacy_stwr.corrections.marks import is_predicted
-from spacy_stwr.evaluation.characters import Attributed
+from spacy_stwr.evaluation.characters import CharacterComparison
 from spacy_stwr.schema import ADDRESSEES, CHARACTERS, Place, Record, Stretch
 from spacy_stwr.training.finetuning.measuring import judge_characters
 
@@ -33,7 +33,7 @@ def find_unchecked(records: Iterable[Record]) -> Iterator[Unused]:
 
 
 def find_unlearned(
-    learnt: Record, learned: dict[Place, set[str]], document: Attributed
+    learnt: Record, learned: dict[Place, set[str]], document: CharacterComparison
 ) -> Iterator[Unused]:
     """Of the stretches that the model has wrong in `document`, those that teach nothing."""
     partners = {theirs.place: ours for theirs, ours in document.pairs}

@@ -7,12 +7,12 @@ import pytest
 from matplotlib.text import Text
 
 from spacy_stwr.analysis.groups import Group
-from spacy_stwr.analysis.plots.cast import MAX_CHARACTERS, draw_presence, draw_speakers
+from spacy_stwr.analysis.plots.cast import MAX_CHARACTERS, draw_speakers, draw_speakers_by_section
 from spacy_stwr.analysis.plots.groups import draw_groups
 from spacy_stwr.analysis.plots.network import MAX_NODES, draw_network
 from spacy_stwr.analysis.plots.style import write_figure
 from spacy_stwr.analysis.shares import Count
-from spacy_stwr.analysis.speakers import Part, Talk
+from spacy_stwr.analysis.speakers import CharacterCount, SectionCount
 from spacy_stwr.cast import Character
 from spacy_stwr.schema import TYPES
 
@@ -62,9 +62,15 @@ def test_speakers_get_a_bar_each_as_far_as_they_fit(size):
 
 @pytest.mark.parametrize(("speakers", "chapters"), [(0, 1), (2, 1), (30, 150)])
 def test_circles_show_who_speaks_in_which_chapter(speakers, chapters):
-    parts = [Part(Character(name=name), 1, 100 - n) for n, name in enumerate(NAMES[:speakers])]
-    talks = [Talk("Eins", 0, [])] + [Talk("Zwei", 3000, parts)] * chapters
-    rows = drawn(draw_presence, talks, "chapter", "Titel", ["direct"]).axes[0].collections
+    parts = [
+        CharacterCount(Character(name=name), 1, 100 - n) for n, name in enumerate(NAMES[:speakers])
+    ]
+    sections = [SectionCount("Eins", 0, [])] + [SectionCount("Zwei", 3000, parts)] * chapters
+    rows = (
+        drawn(draw_speakers_by_section, sections, "chapter", "Titel", ["direct"])
+        .axes[0]
+        .collections
+    )
     assert len(rows) == min(speakers, MAX_CHARACTERS + 1)
     assert all(list(row.get_offsets()[:, 0]) == list(range(2, chapters + 2)) for row in rows)
 

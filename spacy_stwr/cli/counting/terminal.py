@@ -13,7 +13,7 @@ from spacy_stwr.formats.display.controls import as_label
 _HEADING = "document"
 
 
-def count_screen_columns() -> int:
+def count_terminal_columns() -> int:
     return Console().width
 
 

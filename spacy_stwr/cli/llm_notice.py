@@ -10,7 +10,7 @@ from spacy_stwr.cli.options import UsageError
 from spacy_stwr.loading import find_saved_llm
 
 
-def announce(engine: str, llm: str | None, measure: Callable[[], list[int]] | None) -> None:
+def print_notice(engine: str, llm: str | None, measure: Callable[[], list[int]] | None) -> None:
     """`measure` gives the lengths of the texts. A command that finds no characters has none."""
     if measure and not llm and (saved := find_saved_llm(engine)):
         raise UsageError(
@@ -23,7 +23,7 @@ def announce(engine: str, llm: str | None, measure: Callable[[], list[int]] | No
 
 
 @contextmanager
-def announced(has_llm: bool) -> Iterator[None]:
+def suppress_notice(has_llm: bool) -> Iterator[None]:
     """Within the block, the engine does not repeat that line for each text."""
     before, LOGGER.disabled = LOGGER.disabled, has_llm
     try:

@@ -8,7 +8,7 @@ from functools import partial
 from pathlib import Path, PurePath
 from typing import Any, Generic, NamedTuple, TypeVar
 
-from spacy_stwr.analysis.casting import find_matched_rows
+from spacy_stwr.analysis.cast_merging import find_matched_rows
 from spacy_stwr.analysis.groups import Grouping
 from spacy_stwr.cli.batch.runner import Result, Runner
 from spacy_stwr.cli.batch.sources import Source, find_sources, protect_inputs
@@ -27,7 +27,7 @@ from spacy_stwr.schema import Record
 T = TypeVar("T")
 
 
-class Examples:
+class NameList:
     """Counts names, and keeps the first few for a message."""
 
     def __init__(self, names: Iterable[str] = (), *, most: int = 8) -> None:
@@ -70,23 +70,23 @@ def _measure_all(
 
 
 def _report_cast(cast: CastFile, documents: set[str], matched: set[int]) -> None:
-    strangers = Examples()
+    unknown_ids = NameList()
     for document, rows in cast.rows.items():
         if document and document not in documents:
-            strangers.add(rows[0].document)
+            unknown_ids.add(rows[0].document)
             continue
         for row in (row for row in rows if row.line not in matched):
             name = row.character.name
             print_warning(f"{cast.name}, line {row.line}: {name!r} matches nothing in the text.")
-    if strangers:
+    if unknown_ids:
         print_warning(
-            f"{cast.name}: no input has the id of the rows for {strangers}. "
+            f"{cast.name}: no input has the id of the rows for {unknown_ids}. "
             "A row with an empty 'document' is for every text."
         )
 
 
 @dataclass
-class Shelf:
+class Corpus:
     """`meta` and `groups` are the columns of metadata that the call needs.
 
     With `force`, an output may overwrite a person's work.
@@ -179,16 +179,16 @@ class Shelf:
         measure: Callable[[Record], T],
         *,
         distinct_ids: bool,
-        is_whole: bool = True,
+        has_all_inputs: bool = True,
     ) -> Generator[Result[list[Document[T]]], None, None]:
         """Yield each input's documents. `measure` runs in the workers.
 
         Unless the sources are the whole call, nothing is said of rows that they do not use.
         """
-        if is_whole:
+        if has_all_inputs:
             self._check_columns(sources)
         cast = self.runner.annotator.cast
-        without_row, in_cast, matched, is_empty = Examples(), set(), set(), True
+        without_row, in_cast, matched, is_empty = NameList(), set(), set(), True
         finish = partial(_measure_all, measure, cast)
         with closing(self.runner.run(sources, finish, distinct_ids=distinct_ids)) as results:
             for result in results:
@@ -203,11 +203,11 @@ class Shelf:
                 yield result
         if self.metadata and without_row:
             print_warning(f"{self.metadata.table.name}: no row for {without_row}.")
-        if is_empty or not is_whole:
+        if is_empty or not has_all_inputs:
             return
         if problem := self._find_unknown():
             raise UsageError(problem)
-        if self.metadata and (unused := Examples(self.metadata.list_unused())):
+        if self.metadata and (unused := NameList(self.metadata.list_unused())):
             print_warning(f"{self.metadata.table.name}: no document for the row of {unused}.")
         if cast:
             _report_cast(cast, in_cast, matched)

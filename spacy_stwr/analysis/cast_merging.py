@@ -29,14 +29,14 @@ def _match_rows(earlier: list[Character], listed: list[Listed]) -> dict[str, int
     """
     by_name = {match_key(c.name): index for index, (c, _) in enumerate(listed)}
     by_id = {row.id: index for index, (_, rows) in enumerate(listed) for row in rows}
-    by_call: dict[str, set[int]] = {}
+    by_alias: dict[str, set[int]] = {}
     for index, (c, _) in enumerate(listed):
-        for call in (*c.names, *c.descriptions):
-            by_call.setdefault(match_key(call), set()).add(index)
+        for alias in (*c.names, *c.descriptions):
+            by_alias.setdefault(match_key(alias), set()).add(index)
     matches = {}
     for c in earlier:
-        callers = by_call.get(name := match_key(c.name), set())
-        found = [by_name.get(name), by_id.get(c.id), *(callers if len(callers) == 1 else ())]
+        candidates = by_alias.get(name := match_key(c.name), set())
+        found = [by_name.get(name), by_id.get(c.id), *(candidates if len(candidates) == 1 else ())]
         if indexes := [index for index in found if index is not None]:
             matches[c.id] = indexes[0]
     return matches
@@ -44,8 +44,8 @@ def _match_rows(earlier: list[Character], listed: list[Listed]) -> dict[str, int
 
 def _without(character: Character, taken: Container[str]) -> Character:
     names, descriptions = (
-        [call for call in calls if match_key(call) not in taken]
-        for calls in (character.names, character.descriptions)
+        [alias for alias in aliases if match_key(alias) not in taken]
+        for aliases in (character.names, character.descriptions)
     )
     return replace(character, names=names, descriptions=descriptions)
 
@@ -58,7 +58,7 @@ def _join_casts(record: Record, listed: list[Listed]) -> tuple[list[Character], 
     """
     earlier = find_given_cast(record)
     matches, cast = _match_rows(earlier, listed), [character for character, _ in listed]
-    taken = {match_key(call) for c in cast for call in (*c.names, *c.descriptions)}
+    taken = {match_key(alias) for c in cast for alias in (*c.names, *c.descriptions)}
     for old in (_without(c, taken) for c in reversed(earlier) if c.id in matches):
         new, rows = cast[index := matches[old.id]], listed[index][1]
         has_id = any(row.id for row in rows)
@@ -81,7 +81,7 @@ def _join_casts(record: Record, listed: list[Listed]) -> tuple[list[Character], 
     return cast + left, {c.id: c.id for c in left} | {id: cast[n].id for id, n in matches.items()}
 
 
-def recast(record: Record, file: CastFile) -> Record:
+def apply_cast_file(record: Record, file: CastFile) -> Record:
     """The record with the file's characters in its cast, if the file has rows for it.
 
     What a person has attributed stays, and so do the given characters whom no row names. What a
@@ -94,7 +94,7 @@ def recast(record: Record, file: CastFile) -> Record:
     def carry_over(ids: Iterable[str]) -> list[str]:
         return list(dict.fromkeys(new_ids[id] for id in ids if id in new_ids))
 
-    def restate(stretch: Stretch) -> Stretch:
+    def update(stretch: Stretch) -> Stretch:
         characters, addressees = (
             carry_over(getattr(stretch, layer)) if stretch.is_given(layer) else []
             for layer in CAST_LAYERS
@@ -102,7 +102,7 @@ def recast(record: Record, file: CastFile) -> Record:
         score = stretch.character_score if stretch.is_given(CHARACTERS) else None
         return replace(stretch, characters=characters, addressees=addressees, character_score=score)
 
-    stretches = record.stretches and list(map(restate, record.stretches))
+    stretches = record.stretches and list(map(update, record.stretches))
     source = dict(record.source)
     if marked := source.get(ATTRIBUTIONS):
         source[ATTRIBUTIONS] = [[start, end, *map(carry_over, ids)] for start, end, *ids in marked]
@@ -123,11 +123,11 @@ def find_matched_rows(record: Record, file: CastFile) -> set[int]:
     for rows in file.group_rows(record):
         for row in rows:
             c = row.character
-            calls = [*c.names, *c.descriptions, *[NARRATOR] * c.narrator]
+            aliases = [*c.names, *c.descriptions, *[NARRATOR] * c.narrator]
             # The name of a character with several rows says nothing about any one of them.
-            if len(rows) == 1 or not calls:
-                calls.append(c.name)
+            if len(rows) == 1 or not aliases:
+                aliases.append(c.name)
             is_active = len(rows) == 1 and match_key(c.name) in names
-            if is_active or any(_folded(call) in text() for call in calls):
+            if is_active or any(_folded(alias) in text() for alias in aliases):
                 lines.add(row.line)
     return lines

@@ -5,14 +5,14 @@ import warnings
 from typing import Any, NamedTuple
 
 from spacy_stwr.cli.batch.tasks import Report, Task
-from spacy_stwr.cli.console import diverting_warnings
+from spacy_stwr.cli.console import redirect_warnings
 from spacy_stwr.errors import StwrWarning
 
 # The threads of a Dask worker share the settings of `warnings`.
 _LOCK = threading.Lock()
 
 
-class Answer(NamedTuple):
+class TaskResult(NamedTuple):
     value: Any
     messages: list[str]
 
@@ -23,7 +23,7 @@ class Answer(NamedTuple):
         return self.value
 
 
-def work_on(task: Task, report: Report = lambda share: None) -> Answer:
+def run_task(task: Task, report: Report = lambda share: None) -> TaskResult:
     messages: list[str] = []
-    with _LOCK, diverting_warnings(messages.append):
-        return Answer(task.run(report), messages)
+    with _LOCK, redirect_warnings(messages.append):
+        return TaskResult(task.run(report), messages)

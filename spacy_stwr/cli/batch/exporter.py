@@ -10,8 +10,8 @@ from pathlib import Path
 from typing import Any, BinaryIO
 
 from spacy_stwr.analysis.selection import Selection, find_named
+from spacy_stwr.cli.batch.corpus import Corpus, Document, NameList
 from spacy_stwr.cli.batch.runner import Result
-from spacy_stwr.cli.batch.shelf import Document, Examples, Shelf
 from spacy_stwr.cli.batch.sources import Source
 from spacy_stwr.cli.batch.tasks import as_failure
 from spacy_stwr.cli.options import UsageError
@@ -45,66 +45,77 @@ def _check_names(results: Iterator[Result[list[Record]]], names: Sequence[str]) 
         if not missing:
             yield result
     if waiting:
-        known = Examples(cast, most=_NAMES_LISTED) or "empty"
+        known = NameList(cast, most=_NAMES_LISTED) or "empty"
         raise UsageError(f"No character is called {missing[0]!r}. The cast is {known}.")
 
 
 @dataclass(frozen=True)
-class Product:
+class Exporter:
     """`context`, and the shelf's `meta`, add columns to a table of stretches."""
 
-    shelf: Shelf
+    corpus: Corpus
     format: str
     selection: Selection
     context: int | None = None
 
     def describe(self) -> tuple[Any, ...]:
         """All that decides a result but its input, for --resume."""
-        runner, metadata = self.shelf.runner, self.shelf.metadata
-        table = (metadata and metadata.table.checksum, tuple(self.shelf.meta), self.context)
+        runner, metadata = self.corpus.runner, self.corpus.metadata
+        table = (metadata and metadata.table.checksum, tuple(self.corpus.meta), self.context)
         return (runner.annotator.describe(), runner.options, self.format, self.selection, table)
 
     def check_output(self, path: Path, sources: Sequence[Source]) -> None:
         """What a result has of a person's work comes from its inputs, so this needs no model."""
-        prepared = map(self.shelf.runner.annotator.prepare, self.shelf.read_ahead(sources))
-        self.shelf.check_output(path, self.format, lambda: map(self.selection.apply, prepared))
+        prepared = map(self.corpus.runner.annotator.prepare, self.corpus.read_ahead(sources))
+        self.corpus.check_output(path, self.format, lambda: map(self.selection.apply, prepared))
 
     def records(
-        self, sources: Sequence[Source], *, distinct_ids: bool, is_whole: bool = True
+        self, sources: Sequence[Source], *, distinct_ids: bool, has_all_inputs: bool = True
     ) -> Results:
         """Yield each input's records as they are to be written. Close it after use."""
 
         def choose(document: Document[Record]) -> Record:
             return self.selection.apply(replace(document.value, meta=document.meta))
 
-        found = self.shelf.run(sources, copy, distinct_ids=distinct_ids, is_whole=is_whole)
+        found = self.corpus.run(
+            sources, copy, distinct_ids=distinct_ids, has_all_inputs=has_all_inputs
+        )
         with closing(found):
             results = (Result(r.source, r.checksum, list(map(choose, r.value))) for r in found)
-            yield from _check_names(results, self.selection.characters if is_whole else ())
+            yield from _check_names(results, self.selection.characters if has_all_inputs else ())
 
     def files(
-        self, sources: Sequence[Source], *, is_whole: bool
+        self, sources: Sequence[Source], *, has_all_inputs: bool
     ) -> Generator[Result[bytes], None, None]:
         """Yield each input's own result. The workers write it, unless it needs the whole call."""
-        shelf = self.shelf
-        if not (self.selection or shelf.metadata or shelf.runner.annotator.cast or self._is_wide):
-            yield from shelf.runner.run(sources, partial(render, self.format))
+        corpus = self.corpus
+        if not (
+            self.selection
+            or corpus.metadata
+            or corpus.runner.annotator.cast
+            or self._has_extra_columns
+        ):
+            yield from corpus.runner.run(sources, partial(render, self.format))
             return
-        with closing(self.records(sources, distinct_ids=False, is_whole=is_whole)) as results:
+        with closing(
+            self.records(sources, distinct_ids=False, has_all_inputs=has_all_inputs)
+        ) as results:
             for source, checksum, records in results:
                 try:
                     self.write(records, buffer := io.BytesIO())
                 except Exception as error:
-                    shelf.runner.fail(as_failure(source.name, error))
+                    corpus.runner.fail(as_failure(source.name, error))
                 else:
                     yield Result(source, checksum, buffer.getvalue())
 
     @property
-    def _is_wide(self) -> bool:
-        return self.context is not None or bool(self.shelf.meta)
+    def _has_extra_columns(self) -> bool:
+        return self.context is not None or bool(self.corpus.meta)
 
     def write(self, records: Iterable[Record], stream: BinaryIO, path: Path | None = None) -> None:
         if stream.isatty() and self.format != "text":  # That one adds colours, and sees to it.
             stream = PrintableStream(stream)
-        columns = {"context": self.context, "meta": self.shelf.meta} if self._is_wide else {}
+        columns = (
+            {"context": self.context, "meta": self.corpus.meta} if self._has_extra_columns else {}
+        )
         write_stream(records, stream, self.format, path, **columns)
