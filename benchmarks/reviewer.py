@@ -13,7 +13,7 @@ from reviewing_books import add_characters, list_speeches, read_books, read_opti
 from spacy_stwr.evaluation.characters import CharacterComparison
 from spacy_stwr.loading import load_built_in
 from spacy_stwr.review.cast_edits import AddCharacter
-from spacy_stwr.review.checking import find_doubts
+from spacy_stwr.review.checking import find_uncertain
 from spacy_stwr.review.draft import Draft
 from spacy_stwr.review.stretch_edits import Confirm, SetPeople
 from spacy_stwr.schema import CAST_LAYERS, CHARACTERS
@@ -72,7 +72,7 @@ class Reviewer:
         for _ in range(steps):
             record, levels, _ = self.draft.version
             self.correct(
-                next(n for n in find_doubts(record, levels)[CHARACTERS] if n in self.speeches)
+                next(n for n in find_uncertain(record, levels)[CHARACTERS] if n in self.speeches)
             )
 
     def add_names(self):

@@ -5,7 +5,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from spacy_stwr.cli.batch.annotator import Annotator, Characters, Stretches
-from spacy_stwr.corrections.marks import without_corrections
+from spacy_stwr.corrections.manual import without_corrections
 from spacy_stwr.evaluation.characters import GOLD_LEVEL
 from spacy_stwr.formats import find_files, read_records, write_records
 from spacy_stwr.schema import DIRECT

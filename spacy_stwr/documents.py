@@ -97,7 +97,7 @@ def write(
 
         if not force:
             check_replaceable(
-                Path(path), format, list_new, is_recast=_has_own_cast, way_out="force=True"
+                Path(path), format, list_new, has_new_cast=_has_own_cast, force_option="force=True"
             )
         with atomic_file(Path(path)) as stream:
             _write_docs(chain(seen, rest), stream, format, Path(path))

@@ -13,8 +13,8 @@ from spacy.attrs import IDX, IS_SPACE, LENGTH, ORTH, SPACY
 from spacy.language import Language
 from spacy.tokens import Doc, Span
 
-from spacy_stwr.corrections.keeping import keep_corrections
-from spacy_stwr.corrections.marks import find_given_cast, list_manual
+from spacy_stwr.corrections.manual import find_given_cast, list_manual
+from spacy_stwr.corrections.merging import keep_corrections
 from spacy_stwr.errors import PipelineError
 from spacy_stwr.extensions.casts import drop_found_cast, get_cast, join_casts, set_cast
 from spacy_stwr.extensions.index import WatchedGroup

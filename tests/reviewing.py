@@ -10,7 +10,7 @@ from markup import from_markup
 
 from spacy_stwr.cast import Character
 from spacy_stwr.cli import main
-from spacy_stwr.corrections.marks import list_answers
+from spacy_stwr.corrections.manual import list_answers
 from spacy_stwr.formats import read_records
 from spacy_stwr.review.server import listen, start_server
 from spacy_stwr.review.session import Request, Session

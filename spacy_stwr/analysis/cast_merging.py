@@ -5,7 +5,7 @@ from dataclasses import replace
 from functools import cache
 
 from spacy_stwr.cast import Character, make_id
-from spacy_stwr.corrections.marks import find_given_cast, is_own_markup
+from spacy_stwr.corrections.manual import find_given_cast, is_own_markup
 from spacy_stwr.formats.tables.cast_file import NARRATOR, CastFile, Listed
 from spacy_stwr.formats.tables.user_table import match_key
 from spacy_stwr.german.spelling import fold

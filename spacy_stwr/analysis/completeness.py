@@ -5,7 +5,7 @@ from collections.abc import Collection
 
 import numpy
 
-from spacy_stwr.corrections.marks import is_own_markup
+from spacy_stwr.corrections.manual import is_own_markup
 from spacy_stwr.errors import InputError, StwrWarning
 from spacy_stwr.german.words import split_words
 from spacy_stwr.schema import SELECTION, TYPES, Record

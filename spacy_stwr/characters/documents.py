@@ -10,7 +10,7 @@ from spacy.training import Example as SpacyExample
 
 from spacy_stwr.cast import Character
 from spacy_stwr.characters.protocol import Example
-from spacy_stwr.corrections.marks import confirm_checked
+from spacy_stwr.corrections.manual import confirm_checked
 from spacy_stwr.extensions.casts import get_cast, get_given_cast, set_cast
 from spacy_stwr.extensions.values import stored_values, update_values
 from spacy_stwr.records import get_source, get_stretches, to_record

@@ -18,7 +18,7 @@ from spacy_stwr.characters.linking.given import GENDER_SIGNS
 from spacy_stwr.characters.linking.people import NOBODY, STATED, People
 from spacy_stwr.characters.text import Text
 from spacy_stwr.characters.weights import Weights
-from spacy_stwr.corrections.marks import list_answers
+from spacy_stwr.corrections.manual import list_answers
 from spacy_stwr.schema import CAST_LAYERS, NO_PERSON, Record
 
 

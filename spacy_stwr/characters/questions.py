@@ -13,7 +13,7 @@ from spacy_stwr.cast import Character
 from spacy_stwr.characters import grammar
 from spacy_stwr.characters.attribution import Reading
 from spacy_stwr.characters.protocol import Question, QuestionKind
-from spacy_stwr.corrections.marks import list_answers
+from spacy_stwr.corrections.manual import list_answers
 from spacy_stwr.schema import CHARACTERS, DISTINCT, Extent, Record, Stretch
 
 _CANDIDATES, _PASSAGES = 5, 3

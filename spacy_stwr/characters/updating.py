@@ -18,7 +18,7 @@ from spacy_stwr.characters.questions import find_questions
 from spacy_stwr.characters.text import Text
 from spacy_stwr.characters.turns import make_turns
 from spacy_stwr.characters.weights import Weights
-from spacy_stwr.corrections.marks import by_hand
+from spacy_stwr.corrections.manual import set_manually
 from spacy_stwr.german.turns.finding import find_turns
 from spacy_stwr.german.words import split_words
 from spacy_stwr.schema import ADDRESSEES, CHARACTERS, Place, Record, Stretch
@@ -119,7 +119,7 @@ class BuiltInAssistant:
         # A turn with a speaker's label keeps its character, whatever is set beside it.
         labelled, reading = pair_turns(self._labelled, near), self._match(record)
         held = [
-            by_hand(s, CHARACTERS, ADDRESSEES)
+            set_manually(s, CHARACTERS, ADDRESSEES)
             if s.characters and (index in labelled or is_settled(s))
             else s
             for index, s in enumerate(near)

@@ -17,7 +17,7 @@ from rich.progress import (
 )
 
 from spacy_stwr.errors import StwrWarning
-from spacy_stwr.formats.display.controls import spell_out
+from spacy_stwr.formats.display.controls import escape_controls
 from spacy_stwr.progress import reporting
 
 
@@ -30,7 +30,7 @@ def describe(error: BaseException) -> str:
 
 def print_note(message: str) -> None:
     """Write one line to standard error, above the progress bar if there is one."""
-    print(spell_out(" ".join(message.splitlines())), file=sys.stderr, flush=True)
+    print(escape_controls(" ".join(message.splitlines())), file=sys.stderr, flush=True)
 
 
 def print_error(message: str) -> None:

@@ -23,7 +23,7 @@ from spacy_stwr.cli.options import (
     ThresholdOption,
     parse_thresholds,
 )
-from spacy_stwr.corrections.marks import without_corrections
+from spacy_stwr.corrections.manual import without_corrections
 from spacy_stwr.errors import InputError
 from spacy_stwr.evaluation.characters import CharacterComparison, CharacterScores
 from spacy_stwr.evaluation.comparison import Comparison

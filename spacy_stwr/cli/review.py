@@ -14,7 +14,7 @@ from spacy_stwr.cli import options
 from spacy_stwr.cli.batch.annotator import Annotator, Characters, Stretches
 from spacy_stwr.cli.console import print_note, print_warning
 from spacy_stwr.cli.options import UsageError
-from spacy_stwr.corrections.marks import find_language_model
+from spacy_stwr.corrections.manual import find_language_model
 from spacy_stwr.errors import InputError, OutputError
 from spacy_stwr.formats import INPUT_FORMATS, OUTPUT_FORMATS, ReadOptions, read_records
 from spacy_stwr.formats.duplicates import REVIEW_SUFFIX

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
-from spacy_stwr.corrections.keeping import Ranges
+from spacy_stwr.corrections.merging import Ranges
 from spacy_stwr.german.quotes import FAMILY
 from spacy_stwr.schema import DIRECT, FREE_INDIRECT, SPEECH, Stretch, in_text_order
 

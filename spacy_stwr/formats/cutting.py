@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterable, Iterator
 from dataclasses import replace
 from typing import Any, TypeVar
 
-from spacy_stwr.corrections.marks import is_own_markup
+from spacy_stwr.corrections.manual import is_own_markup
 from spacy_stwr.schema import (
     ATTRIBUTIONS,
     LAST_EDIT,
@@ -33,20 +33,20 @@ class _Cutter:
         self._parts = parts
         self._starts, self._ends = zip(*parts, strict=True)
 
-    def share(
+    def distribute(
         self, items: Iterable[T], find: Callable[[T], Any], cut: Callable[[T, Extent], T]
     ) -> list[list[T]]:
-        shares: list[list[T]] = [[] for _ in self._parts]
+        per_part: list[list[T]] = [[] for _ in self._parts]
         for item in items:
             start, end = find(item)[:2]
             for index in range(bisect_right(self._ends, start), bisect_left(self._starts, end)):
-                shares[index].append(cut(item, self._parts[index]))
-        return shares
+                per_part[index].append(cut(item, self._parts[index]))
+        return per_part
 
-    def share_ranges(self, ranges: Iterable[Any] | None) -> list[Any]:
+    def distribute_ranges(self, ranges: Iterable[Any] | None) -> list[Any]:
         if ranges is None:
             return [None] * len(self._parts)
-        return self.share(ranges, lambda item: item, _cut_range)
+        return self.distribute(ranges, lambda item: item, _cut_range)
 
 
 def _cut_range(item: Any, part: Extent) -> Any:
@@ -82,15 +82,15 @@ def _renumber(stretches: list[Stretch]) -> list[Stretch]:
 def cut_sections(book: Record, chosen: list[Section]) -> Iterator[Record]:
     """A record without a cast for each of the sections, which are in order and do not overlap."""
     cutter = _Cutter([(section.start_char, section.end_char) for section in chosen])
-    stretches = cutter.share(book.stretches or (), lambda s: s.extent, _cut_stretch)
-    sections = cutter.share(book.sections, lambda s: (s.start_char, s.end_char), _cut_section)
-    checked, deleted = map(cutter.share_ranges, (book.checked, book.deleted))
-    hints = {key: cutter.share_ranges(book.source.get(key)) for key in _RANGES}
-    hints[TURNS] = cutter.share(book.source.get(TURNS, ()), lambda turn: turn[0], _cut_ranges)
+    stretches = cutter.distribute(book.stretches or (), lambda s: s.extent, _cut_stretch)
+    sections = cutter.distribute(book.sections, lambda s: (s.start_char, s.end_char), _cut_section)
+    checked, deleted = map(cutter.distribute_ranges, (book.checked, book.deleted))
+    hints = {key: cutter.distribute_ranges(book.source.get(key)) for key in _RANGES}
+    hints[TURNS] = cutter.distribute(book.source.get(TURNS, ()), lambda turn: turn[0], _cut_ranges)
     # Where the user's own <said> end, the text is not annotated, and not without speech.
     is_open = book.stretches is None or is_own_markup(book)
     for index, own in enumerate(chosen):
-        source = {key: shares[index] for key, shares in hints.items() if shares[index]}
+        source = {key: per_part[index] for key, per_part in hints.items() if per_part[index]}
         provenance = dict(book.provenance)
         if edit := provenance.get(LAST_EDIT):
             start = edit.get("start_char", 0) - own.start_char

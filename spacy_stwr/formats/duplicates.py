@@ -10,25 +10,25 @@ from itertools import combinations
 from pathlib import Path
 from typing import NamedTuple
 
-from spacy_stwr.corrections.losses import find_losses
-from spacy_stwr.corrections.marks import has_corrections, is_predicted, is_reviewed
-from spacy_stwr.corrections.moving import move_record, pair_versions, squeeze
+from spacy_stwr.corrections.alignment import move_record, pair_versions, strip_whitespace
+from spacy_stwr.corrections.comparing import find_losses
+from spacy_stwr.corrections.manual import has_corrections, is_predicted, is_reviewed
 from spacy_stwr.errors import InputError, StwrWarning
 from spacy_stwr.formats.inputs import MAX_BYTES, ReadOptions
 from spacy_stwr.formats.reading import find_annotated_format, read_data, read_records
 from spacy_stwr.formats.registry import ANNOTATED_FORMATS, format_by_suffix
 from spacy_stwr.formats.splitting import find_origin
-from spacy_stwr.formats.tei.ours import CONVERTED
+from spacy_stwr.formats.tei.provenance import CONVERTED
 from spacy_stwr.schema import ATTRIBUTIONS, LAST_EDIT, Record
 
 REVIEW_SUFFIX = ".review.jsonl"
-_SIGNS = (b'"checked"', b"stwr_annotated", b"\xa7checked")
+_REVIEW_MARKERS = (b'"checked"', b"stwr_annotated", b"\xa7checked")
 _USED = "its review {} is used in its place."
 _STALE = _USED + " This file has changed since: run `spacy-stwr review` on it again."
-_RIVAL = "the later review {} is used in its place, which lacks some of these corrections."
+_CONFLICT = "the later review {} is used in its place, which lacks some of these corrections."
 
 _SPLIT = "its review {}, which is split into sections, is used in its place."
-_MAYBE_RIVAL = "the later review {} is used in its place. Only one of the two is split."
+_MAYBE_CONFLICT = "the later review {} is used in its place. Only one of the two is split."
 
 _Key = tuple[Path, int]
 
@@ -57,7 +57,7 @@ def _may_hold_review(path: Path) -> bool:
             data = read_data(path)
             if find_annotated_format(path, data) == "spacy":
                 data = zlib.decompressobj().decompress(data, MAX_BYTES)
-            return any(sign in data for sign in _SIGNS)
+            return any(sign in data for sign in _REVIEW_MARKERS)
     return False
 
 
@@ -70,7 +70,7 @@ def _read(path: Path, options: ReadOptions) -> list[_Document]:
 
 
 def _digest(record: Record) -> bytes:
-    return hashlib.sha256(squeeze(record.text).encode(errors="replace")).digest()
+    return hashlib.sha256(strip_whitespace(record.text).encode(errors="replace")).digest()
 
 
 def _contains(one: _Document, other: _Document) -> bool:
@@ -124,7 +124,7 @@ class _Finder:
         self._has_own_text: set[_Key] = set()
         self._renamed: list[tuple[_Key, _Document]] = []
 
-    def _compare_two(self, one: _Document, other: _Document, *, keep_rivals: bool) -> None:
+    def _compare_two(self, one: _Document, other: _Document, *, keep_conflicts: bool) -> None:
         older, later = sorted([one, other], key=lambda review: _time(review.path))
         has_all, had_all = _contains(later, older), _contains(older, later)
         # A review in which something was undone has less than its earlier export, and yet stands.
@@ -133,10 +133,10 @@ class _Finder:
             self.found[other[:2]] = one.path, _USED
         elif had_all and not (is_live and _rank(later) <= _rank(older)):
             self.found[later[:2]] = older.path, _USED
-        elif has_all or had_all or not keep_rivals:
-            self.found[older[:2]] = later.path, _USED if has_all else _RIVAL
+        elif has_all or had_all or not keep_conflicts:
+            self.found[older[:2]] = later.path, _USED if has_all else _CONFLICT
 
-    def compare_reviews(self, *, keep_rivals: bool) -> None:
+    def compare_reviews(self, *, keep_conflicts: bool) -> None:
         """Of two reviews of one text, the later one stands, unless it is only a poorer export."""
         for same in self._by_text.values():
             same.sort(key=_rank)
@@ -147,24 +147,24 @@ class _Finder:
                 )
                 is_done = any(review[:2] in self.found for review in pair)
                 if one.path != other.path and not (are_two_texts or is_done):
-                    self._compare_two(one, other, keep_rivals=keep_rivals)
+                    self._compare_two(one, other, keep_conflicts=keep_conflicts)
             same[:] = [review for review in same if review[:2] not in self.found]
 
     def _is_made_from(self, reviews: list[_Document], documents: list[_Document]) -> bool:
         """Whether a file of reviews goes with this file, by its name or by its only id."""
         own, other = reviews[0].path, documents[0].path
         ids = [[document.record.id for document in side] for side in (reviews, documents)]
-        is_namesake = len(reviews) == 1 and ids[0] == ids[1] and own.parent == other.parent
-        return own != other and (_base(own) == _base(other) or is_namesake)
+        has_same_id = len(reviews) == 1 and ids[0] == ids[1] and own.parent == other.parent
+        return own != other and (_base(own) == _base(other) or has_same_id)
 
     def compare_file(self, documents: list[_Document]) -> None:
         """A review stands for the text with its id, and for each version of the file it is of."""
         for document in (d for d in documents if not is_reviewed(d.record)):
             record = document.record
             same = [r for r in self._by_text.get(_digest(record), ()) if r.path != document.path]
-            namesakes = [review for review in same if review.record.id == record.id]
-            self._has_own_text.update(review[:2] for review in namesakes)
-            if own := namesakes or (same if is_predicted(record) else []):
+            same_id = [review for review in same if review.record.id == record.id]
+            self._has_own_text.update(review[:2] for review in same_id)
+            if own := same_id or (same if is_predicted(record) else []):
                 message = _STALE if _has_changed(document, own[0]) else _USED
                 self.found[document[:2]] = own[0].path, message
             else:
@@ -184,7 +184,7 @@ class _Finder:
             is_same = _digest(review.record) == _digest(document.record)
             if is_reviewed(document.record):
                 if not is_same:
-                    message = _USED if _contains(review, document) else _RIVAL
+                    message = _USED if _contains(review, document) else _CONFLICT
                     self.found.setdefault(document[:2], (path, message))
                 continue
             self._has_own_text.add(review[:2])
@@ -194,30 +194,30 @@ class _Finder:
             is_stale &= not is_predicted(document.record)
             self.found[document[:2]] = path, _STALE if is_stale else _USED
 
-    def compare_split(self, documents: list[_Document], *, keep_rivals: bool) -> None:
+    def compare_split(self, documents: list[_Document], *, keep_conflicts: bool) -> None:
         """The reviews of a book's sections stand for the book, unless its own review is later."""
         for book in (d for d in documents if d[:2] not in self.found):
             files = self._by_book.get(book.record.id, {})
             for path, parts in ((p, parts) for p, parts in files.items() if p != book.path):
-                text = squeeze(book.record.text)
-                is_same = [squeeze(part.record.text) in text for part in parts]
+                text = strip_whitespace(book.record.text)
+                is_same = [strip_whitespace(part.record.text) in text for part in parts]
                 if any(is_same) or _base(path) == _base(book.path):
-                    self._choose_split(book, parts, all(is_same), keep_rivals)
+                    self._choose_split(book, parts, all(is_same), keep_conflicts)
 
     def _choose_split(
-        self, book: _Document, parts: list[_Document], is_same: bool, keep_rivals: bool
+        self, book: _Document, parts: list[_Document], is_same: bool, keep_conflicts: bool
     ) -> None:
         if not (parts := [part for part in parts if part[:2] not in self.found]):
             return
         path, has_own = parts[0].path, any(has_corrections(part.record) for part in parts)
         if not (is_reviewed(book.record) and has_corrections(book.record)):
             self.found[book[:2]] = path, _SPLIT if is_same else _STALE
-        elif has_own and keep_rivals:
+        elif has_own and keep_conflicts:
             return
         elif has_own and _time(path) >= _time(book.path):
-            self.found[book[:2]] = path, _MAYBE_RIVAL
+            self.found[book[:2]] = path, _MAYBE_CONFLICT
         else:
-            message = _MAYBE_RIVAL if has_own else _USED
+            message = _MAYBE_CONFLICT if has_own else _USED
             self.found |= {part[:2]: (book.path, message) for part in parts}
 
     def match_renamed(self) -> None:
@@ -229,21 +229,21 @@ class _Finder:
 
 
 def find_superseded(
-    files: Sequence[Path], options: ReadOptions, *, keep_rivals: bool = False
+    files: Sequence[Path], options: ReadOptions, *, keep_conflicts: bool = False
 ) -> dict[Path, Superseded]:
     """The documents to leave out, so that a reviewed text counts once. A warning names each file.
 
-    With `keep_rivals`, two reviews of one text both stay if each has corrections of its own.
+    With `keep_conflicts`, two reviews of one text both stay if each has corrections of its own.
     """
     stored = {p: _read(p, options) for p in files if len(files) > 1 and _may_hold_review(p)}
     finder = _Finder(d for found in stored.values() for d in found if is_reviewed(d.record))
     if not finder.by_file:
         return {}
-    finder.compare_reviews(keep_rivals=keep_rivals)
+    finder.compare_reviews(keep_conflicts=keep_conflicts)
     sizes, editions = {}, set()
     for path in files:
         finder.compare_file(documents := stored.get(path) or _read(path, options))
-        finder.compare_split(documents, keep_rivals=keep_rivals)
+        finder.compare_split(documents, keep_conflicts=keep_conflicts)
         sizes[path] = len(documents)
         if documents and _is_edition(documents[0].record):
             editions.add(path)
@@ -269,10 +269,10 @@ def with_edition(reviews: list[Record], edition: list[Record]) -> list[Record]:
 
 
 def read_all(
-    files: Sequence[Path], options: ReadOptions, *, keep_rivals: bool = False
+    files: Sequence[Path], options: ReadOptions, *, keep_conflicts: bool = False
 ) -> Iterator[tuple[Path, Record]]:
     """Each document of the files, but for those whose review is among them."""
-    superseded = find_superseded(files, options, keep_rivals=keep_rivals)
+    superseded = find_superseded(files, options, keep_conflicts=keep_conflicts)
     for path in files:
         numbers, is_whole, edition = superseded.get(path, Superseded())
         records: Iterable[Record] = () if is_whole else read_records(path, options)

@@ -10,10 +10,10 @@ from dataclasses import replace
 from functools import cache
 from pathlib import Path
 
-from spacy_stwr.corrections.keeping import list_corrected
-from spacy_stwr.corrections.losses import find_losses
-from spacy_stwr.corrections.marks import has_corrections, is_predicted, is_reviewed
-from spacy_stwr.corrections.moving import move_record, pair_versions
+from spacy_stwr.corrections.alignment import move_record, pair_versions
+from spacy_stwr.corrections.comparing import find_losses
+from spacy_stwr.corrections.manual import has_corrections, is_predicted, is_reviewed
+from spacy_stwr.corrections.merging import list_corrected
 from spacy_stwr.environment import find_cache
 from spacy_stwr.errors import InputError, OutputError
 from spacy_stwr.formats.inputs import InputFile, ReadOptions
@@ -25,7 +25,9 @@ from spacy_stwr.formats.tei.editions import Edition
 from spacy_stwr.formats.writing import write_stream
 from spacy_stwr.schema import ATTRIBUTIONS, SPAN, Record
 
-_SIGNS = re.compile(rb'"(?:manual|checked|deleted)"|[#.]manual|<said(?![^>]*resp="spacy-stwr)')
+_CORRECTION_MARKERS = re.compile(
+    rb'"(?:manual|checked|deleted)"|[#.]manual|<said(?![^>]*resp="spacy-stwr)'
+)
 _HEAD_BYTES = 2000
 _UTF8 = ReadOptions("tei", "utf-8")
 
@@ -33,7 +35,7 @@ Test = Callable[[Record], bool]
 Lister = Callable[[], list[Record]]
 
 
-def _find_receipt(table: bytes) -> Path:
+def _find_checksum_file(table: bytes) -> Path:
     return find_cache() / "casts" / hashlib.sha256(table).hexdigest()
 
 
@@ -44,9 +46,9 @@ def note_cast_table(path: Path) -> None:
     """
     with suppress(OSError):
         if path.is_file():
-            receipt = _find_receipt(path.read_bytes())
-            receipt.parent.mkdir(parents=True, exist_ok=True)
-            receipt.touch()
+            checksum_file = _find_checksum_file(path.read_bytes())
+            checksum_file.parent.mkdir(parents=True, exist_ok=True)
+            checksum_file.touch()
 
 
 def _with_gold_marked(record: Record) -> Record:
@@ -71,7 +73,7 @@ def _without_markup_of(edition: Edition, old: list[Record]) -> Iterator[Record]:
 
 
 def _compare_tei(
-    old: list[Record], list_new: Lister, format: str, is_recast: Test
+    old: list[Record], list_new: Lister, format: str, has_new_cast: Test
 ) -> Iterator[str]:
     """A copy of an edition may give way to a later one, but nothing that was added to the copy."""
     edition = Edition(old[0].source["tei"])
@@ -82,10 +84,10 @@ def _compare_tei(
             old = list(_without_markup_of(edition, old))
         elif edition.source not in sources:
             yield "a TEI edition" if edition.is_unedited else "TEI that may have been edited"
-    yield from _compare(old, list_new, is_recast)
+    yield from _compare(old, list_new, has_new_cast)
 
 
-def _compare(old: list[Record], list_new: Lister, is_recast: Test) -> Iterator[str]:
+def _compare(old: list[Record], list_new: Lister, has_new_cast: Test) -> Iterator[str]:
     if not any(map(has_corrections, old)):
         return
     pairs = pair_versions(old, new := list_new())
@@ -94,8 +96,8 @@ def _compare(old: list[Record], list_new: Lister, is_recast: Test) -> Iterator[s
             other = new[pairs[number]] if number in pairs else Record(record.id, record.text)
             moved, unplaced, _ = move_record(record, other.text)
             yield from unplaced
-            has_new_cast = number in pairs and is_recast(other) and not is_reviewed(record)
-            yield from find_losses(moved, _with_gold_marked(other), is_recast=has_new_cast)
+            replaces_cast = number in pairs and has_new_cast(other) and not is_reviewed(record)
+            yield from find_losses(moved, _with_gold_marked(other), has_new_cast=replaces_cast)
 
 
 def _as_stored(records: list[Record], format: str) -> list[Record]:
@@ -115,24 +117,28 @@ def _list_further_sheets(path: Path) -> list[str]:
 
 
 def _find_loss(
-    path: Path, format: str, list_new: Callable[[], Iterable[Record]], is_recast: Test
+    path: Path, format: str, list_new: Callable[[], Iterable[Record]], has_new_cast: Test
 ) -> str | None:
     with path.open("rb") as stream:
         own = find_annotated_format(path, stream.read(_HEAD_BYTES))
     if not own:
         if sheets := _list_further_sheets(path):
             return f"the sheet {sheets[0]!r}"
-        is_edited = is_cast_table(path) and not _find_receipt(path.read_bytes()).exists()
+        is_edited = is_cast_table(path) and not _find_checksum_file(path.read_bytes()).exists()
         return "a cast that may have been edited" if is_edited else None
     try:
         old = list(map(_with_gold_marked, read_records(path, ReadOptions(own))))
     except InputError:  # It is damaged, or too large to read.
         with path.open("rb") as lines:
-            return "corrections that cannot be read" if any(map(_SIGNS.search, lines)) else None
+            return (
+                "corrections that cannot be read"
+                if any(map(_CORRECTION_MARKERS.search, lines))
+                else None
+            )
     stored = cache(lambda: _as_stored(list(list_new()), format))
     if own == "tei":
-        return next(_compare_tei(old, stored, format, is_recast), None)
-    return next(_compare(old, stored, is_recast), None)
+        return next(_compare_tei(old, stored, format, has_new_cast), None)
+    return next(_compare(old, stored, has_new_cast), None)
 
 
 def check_replaceable(
@@ -140,21 +146,21 @@ def check_replaceable(
     format: str = "",
     list_new: Callable[[], Iterable[Record]] = list,
     *,
-    is_recast: Test = lambda record: False,
-    way_out: str = "--force",
+    has_new_cast: Test = lambda record: False,
+    force_option: str = "--force",
 ) -> None:
     """Raise an OutputError if a person's work would be lost with the file at `path`.
 
     `list_new` gives the records that will be written in `format`, or as much of them as is known
-    before the work. It is called only if the file holds any such work. `is_recast` says whether
+    before the work. It is called only if the file holds any such work. `has_new_cast` says whether
     the user gives a record's cast in this call, and so may have changed it on purpose.
     """
     if not path.is_file():
         return
     with warnings.catch_warnings(action="ignore"):
-        loss = _find_loss(path, format, list_new, is_recast)
+        loss = _find_loss(path, format, list_new, has_new_cast)
     if loss:
         raise OutputError(
             f"{path}: not overwritten, because it holds a person's work that the new result lacks, "
-            f"such as {loss}. Write to another file, or overwrite it with {way_out}."
+            f"such as {loss}. Write to another file, or overwrite it with {force_option}."
         )

@@ -23,7 +23,7 @@ _ZLIB = b"x\x9c"
 _LIST_BYTES = 8000
 _START = rb"(?:\xef\xbb\xbf|\xff\xfe|\xfe\xff)?\s*"
 # Some of these would otherwise pass for plain text and be annotated, markup and all.
-_FOREIGN = {
+_UNSUPPORTED = {
     rb"\{\\rtf": "an RTF file. Save it as DOCX or plain text.",
     rb"\xd0\xcf\x11\xe0": "an old or password-protected Office file. Save it as DOCX or XLSX.",
     rb"PK\x03\x04.{,60}application/vnd.oasis": "an OpenDocument file. Save it as DOCX or XLSX.",
@@ -59,7 +59,7 @@ def find_format(file: InputFile) -> str:
         return name
     head = file.data[:2000].replace(b"\0", b"")
     head = file.data[:2000].replace(b"\0", b" ") if head.startswith(b"PK\x03\x04") else head
-    if cause := _by_signature(head, _FOREIGN):
+    if cause := _by_signature(head, _UNSUPPORTED):
         raise file.error(f"cannot read {cause}")
     # An archive lists its parts at its end.
     if head.startswith(b"PK\x03\x04") and b"xl/workbook.xml" in file.data[-_LIST_BYTES:]:

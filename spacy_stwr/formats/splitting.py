@@ -4,8 +4,8 @@ import re
 from dataclasses import replace
 
 from spacy_stwr.cast import Character
-from spacy_stwr.corrections.losses import find_losses
-from spacy_stwr.corrections.marks import has_corrections
+from spacy_stwr.corrections.comparing import find_losses
+from spacy_stwr.corrections.manual import has_corrections
 from spacy_stwr.formats.books.flow import trim
 from spacy_stwr.formats.cutting import cut_sections
 from spacy_stwr.formats.inputs import InputFile
@@ -28,7 +28,7 @@ def find_origin(record: Record) -> tuple[str, str] | None:
     return None
 
 
-def _share_cast(cast: list[Character], parts: list[Record]) -> None:
+def _distribute_cast(cast: list[Character], parts: list[Record]) -> None:
     """A part gets those who speak or are addressed in it, and the user's own whom it names."""
     own = NameIndex({c.id: [c.name, *c.names, *c.descriptions] for c in cast if c.manual})
     shares = []
@@ -36,9 +36,9 @@ def _share_cast(cast: list[Character], parts: list[Record]) -> None:
         ids = {id for s in part.stretches or () for n in CAST_LAYERS for id in getattr(s, n)}
         ids |= {id for _, _, who, whom in part.source.get(ATTRIBUTIONS, ()) for id in who + whom}
         shares.append(ids | own.find_named(part))
-    homeless = {c.id for c in cast if c.manual}.difference(*shares)
+    unassigned = {c.id for c in cast if c.manual}.difference(*shares)
     for part, ids in zip(parts, shares, strict=True):
-        part.cast = [c for c in cast if c.id in ids or c.id in homeless]
+        part.cast = [c for c in cast if c.id in ids or c.id in unassigned]
 
 
 def _choose_sections(record: Record, kind: str) -> list[Section]:
@@ -79,5 +79,5 @@ def split_record(book: Record, kind: str, file: InputFile) -> list[Record]:
     _warn_of_rest(book, chosen, file)
     parts = list(cut_sections(book, chosen))
     if book.cast is not None:
-        _share_cast(book.cast, parts)
+        _distribute_cast(book.cast, parts)
     return parts

@@ -33,7 +33,7 @@ def _find_obstacle(path: Path) -> str | None:
 
 
 @contextmanager
-def _naming_faults(path: Path) -> Iterator[None]:
+def _explaining_errors(path: Path) -> Iterator[None]:
     try:
         yield
     except OSError as error:
@@ -42,7 +42,7 @@ def _naming_faults(path: Path) -> Iterator[None]:
 
 def check_writable(path: Path) -> None:
     """Raise an OutputError if `atomic_file` could not put a file here. Nothing is changed."""
-    with _naming_faults(path):
+    with _explaining_errors(path):
         if obstacle := _find_obstacle(path):
             raise OutputError(f"{path}: cannot be written: {obstacle}.")
 
@@ -69,7 +69,7 @@ def atomic_file(path: Path) -> Iterator[BinaryIO]:
     Missing folders are made. A device or named pipe is written to directly.
     """
     check_writable(path)
-    with _naming_faults(path):
+    with _explaining_errors(path):
         is_special = path.exists() and not path.is_file()
         with path.open("wb") if is_special else _replacing(path.resolve()) as stream:
             yield stream

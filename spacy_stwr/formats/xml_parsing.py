@@ -32,7 +32,7 @@ def _make_parser(kind: Any, encoding: str | None) -> Any:
 
 
 @contextmanager
-def _naming_faults(file: InputFile, part: str | None, encoding: str | None) -> Iterator[None]:
+def _explaining_errors(file: InputFile, part: str | None, encoding: str | None) -> Iterator[None]:
     try:
         yield
     except LookupError:
@@ -49,7 +49,7 @@ def _naming_faults(file: InputFile, part: str | None, encoding: str | None) -> I
 
 def parse_xml(data: bytes, file: InputFile, *, part: str | None = None) -> Element:
     """The root of a file, or of the named part of an archive."""
-    with _naming_faults(file, part, None):
+    with _explaining_errors(file, part, None):
         return etree.fromstring(data, _make_parser(etree.XMLParser, None))
 
 
@@ -65,7 +65,7 @@ def parse_xhtml(data: bytes, file: InputFile, *, part: str | None = None) -> Ele
 
 def check_xml(data: bytes, file: InputFile, *, encoding: str | None = None) -> str:
     """Refuse what `parse_xml` would, without the memory of a tree. Return the declared encoding."""
-    with _naming_faults(file, None, encoding):
+    with _explaining_errors(file, None, encoding):
         parser = _make_parser(etree.XMLPullParser, encoding)
         for start in range(0, len(data), _CHUNK):
             parser.feed(data[start : start + _CHUNK])

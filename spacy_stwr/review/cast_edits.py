@@ -7,7 +7,7 @@ from typing import Literal
 from pydantic import NonNegativeInt
 
 from spacy_stwr.cast import GENDERS, Character, make_id
-from spacy_stwr.corrections.marks import by_hand, list_manual, with_answer
+from spacy_stwr.corrections.manual import list_manual, set_manually, with_answer
 from spacy_stwr.german.words import Words
 from spacy_stwr.review.edits import Edit, EditError, Outcome
 from spacy_stwr.schema import CAST_LAYERS, CHARACTERS, DISTINCT, NO_PERSON, Record, Stretch
@@ -53,7 +53,7 @@ def _join(*lists: list[str]) -> list[str]:
     return list(dict.fromkeys(item for items in lists for item in items))
 
 
-def _refuse_double(record: Record, name: str, id: str | None = None) -> None:
+def _refuse_duplicate(record: Record, name: str, id: str | None = None) -> None:
     if (other := _by_name(record, name)) and other.id != id:
         raise EditError(f"The cast has “{other.name}” already. To make them one, merge the two.")
 
@@ -63,7 +63,7 @@ def _list_layers(stretch: Stretch, id: str) -> list[str]:
     return [layer for layer in CAST_LAYERS if id in getattr(stretch, layer)]
 
 
-def _repoint(stretch: Stretch, old: str, new: str) -> Stretch:
+def _reassign(stretch: Stretch, old: str, new: str) -> Stretch:
     """Put one character in the place of another, who then does not speak to themselves."""
     if not _list_layers(stretch, old):
         return stretch
@@ -80,7 +80,7 @@ class AddCharacter(Edit):
     name: str
 
     def apply(self, record: Record, words: Words) -> Outcome:
-        _refuse_double(record, _clean(self.name))
+        _refuse_duplicate(record, _clean(self.name))
         return Outcome(with_character(record, self.name)[0])
 
 
@@ -90,7 +90,7 @@ class Rename(Edit):
     name: str
 
     def apply(self, record: Record, words: Words) -> Outcome:
-        _refuse_double(record, name := _clean(self.name), self.id)
+        _refuse_duplicate(record, name := _clean(self.name), self.id)
         return Outcome(_update(record, replace(find_character(record, self.id), name=name)))
 
 
@@ -124,7 +124,7 @@ class Merge(Edit):
             manual=True,
         )
         cast = [merged if c is kept else c for c in record.cast or () if c is not gone]
-        stretches = [_repoint(s, self.id, self.into) for s in record.stretches or ()]
+        stretches = [_reassign(s, self.id, self.into) for s in record.stretches or ()]
         return Outcome(replace(record, cast=cast, stretches=stretches))
 
 
@@ -145,7 +145,7 @@ class Split(Edit):
         if second is first:
             raise EditError("The second character needs another name.")
         stretches = [
-            by_hand(_repoint(s, first.id, second.id), *layers)
+            set_manually(_reassign(s, first.id, second.id), *layers)
             if s.start_char >= self.start and (layers := _list_layers(s, first.id))
             else s
             for s in record.stretches or ()
@@ -204,17 +204,17 @@ class GiveName(Edit):
     def apply(self, record: Record, words: Words) -> Outcome:
         name, key = _clean(self.name), "names"
         if self.id is not None:
-            giver = find_character(record, self.id)
-            name, key = self.name, "descriptions" if self.name in giver.descriptions else "names"
-            if name not in getattr(giver, key):
-                raise EditError(f"“{giver.name}” is not called “{name}”.")
-            left = [other for other in getattr(giver, key) if other != name]
-            record = _update(record, replace(giver, **{key: left}))  # type: ignore[arg-type]
+            source = find_character(record, self.id)
+            name, key = self.name, "descriptions" if self.name in source.descriptions else "names"
+            if name not in getattr(source, key):
+                raise EditError(f"“{source.name}” is not called “{name}”.")
+            left = [other for other in getattr(source, key) if other != name]
+            record = _update(record, replace(source, **{key: left}))  # type: ignore[arg-type]
         if self.to is None:
-            _refuse_double(record, name)
-            record, taker = with_character(record, name)
-            taker = replace(taker, names=[])
+            _refuse_duplicate(record, name)
+            record, target = with_character(record, name)
+            target = replace(target, names=[])
         else:
-            taker = find_character(record, self.to)
-        taker = replace(taker, **{key: _join(getattr(taker, key), [name])})  # type: ignore[arg-type]
-        return Outcome(_update(record, taker))
+            target = find_character(record, self.to)
+        target = replace(target, **{key: _join(getattr(target, key), [name])})  # type: ignore[arg-type]
+        return Outcome(_update(record, target))

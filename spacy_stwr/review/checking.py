@@ -6,7 +6,7 @@ from typing import Literal
 
 from pydantic import NonNegativeInt
 
-from spacy_stwr.corrections.marks import confirmed
+from spacy_stwr.corrections.manual import confirmed
 from spacy_stwr.german.words import Words
 from spacy_stwr.review.edits import Edit, EditError, Outcome
 from spacy_stwr.schema import CHARACTERS, DIRECT, SPAN, Extent, Record
@@ -50,7 +50,7 @@ class Check(Edit):
         return Outcome(record, (start, end))
 
 
-def find_doubts(record: Record, levels: list[int]) -> dict[str, list[int]]:
+def find_uncertain(record: Record, levels: list[int]) -> dict[str, list[int]]:
     """The indexes of the stretches whose CHARACTERS, or whose SPAN, nobody has looked at.
 
     The least sure come first. For characters, the speeches of level 1 go before all the rest.

@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from spacy_stwr.characters.llm.agreement import SURE
 from spacy_stwr.characters.protocol import Assistant, Question
-from spacy_stwr.corrections.marks import find_language_model, hides_deletions
+from spacy_stwr.corrections.manual import find_language_model, has_untracked_deletions
 from spacy_stwr.formats.display.html_stretches import list_levels
 from spacy_stwr.german.words import Words, split_words
 from spacy_stwr.review.edits import Edit
@@ -34,7 +34,7 @@ class Draft:
 
     def __init__(self, record: Record, make_assistant: Callable[[Record], Assistant]) -> None:
         stretches = in_text_order(record.stretches or ())
-        deleted = None if hides_deletions(record) else record.deleted or []
+        deleted = None if has_untracked_deletions(record) else record.deleted or []
         record = replace(record, stretches=stretches, checked=record.checked or [], deleted=deleted)
         self.version = Version(record, list_levels(stretches))
         self.revision = 0

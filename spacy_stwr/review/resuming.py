@@ -4,10 +4,10 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field, replace
 
 from spacy_stwr.characters.documents import take_attributions
-from spacy_stwr.corrections.keeping import Ranges, find_rivals
-from spacy_stwr.corrections.losses import find_losses
-from spacy_stwr.corrections.marks import hides_deletions, list_manual
-from spacy_stwr.corrections.moving import move_record, pair_versions
+from spacy_stwr.corrections.alignment import move_record, pair_versions
+from spacy_stwr.corrections.comparing import find_losses
+from spacy_stwr.corrections.manual import has_untracked_deletions, list_manual
+from spacy_stwr.corrections.merging import Ranges, find_conflicts
 from spacy_stwr.formats.cutting import CUT_FROM_TEI
 from spacy_stwr.schema import (
     ADDRESSEES,
@@ -89,11 +89,11 @@ def _take_own_markup(review: Record, own: Record) -> Record:
             values = {name: getattr(marked, name) for name in names if name != SPAN}
             values |= {"character_score": 1.0} if CHARACTERS in names else {}
             stretches[marked.place] = replace(known, manual=(*known.manual, *names), **values)
-        elif marked.place not in deleted and not hides_deletions(review):
+        elif marked.place not in deleted and not has_untracked_deletions(review):
             present = list(stretches.values())
-            rivals = [present[index] for index in find_rivals([marked], present)]
-            if not any(SPAN in rival.manual for rival in rivals):
-                stretches = {s.place: s for s in present if s not in rivals}
+            conflicts = [present[index] for index in find_conflicts([marked], present)]
+            if not any(SPAN in conflict.manual for conflict in conflicts):
+                stretches = {s.place: s for s in present if s not in conflicts}
                 stretches[marked.place] = marked
     ordered = in_text_order(stretches.values())
     take_attributions(ordered, own.source.get(ATTRIBUTIONS, []))
@@ -105,11 +105,11 @@ def _fill(review: Record, added: list[Extent], annotate: Callable[[Record], Reco
     fresh, passages = annotate(replace(review, deleted=review.deleted or [])), Ranges(added)
     old = review.stretches or []
     new = [s for s in fresh.stretches or () if passages.touching(*s.extent)]
-    rivals, last = find_rivals(old, new), max((s.utterance or 0 for s in old), default=0)
+    conflicts, last = find_conflicts(old, new), max((s.utterance or 0 for s in old), default=0)
     kept = [
         replace(s, utterance=s.utterance and s.utterance + last)
         for index, s in enumerate(new)
-        if index not in rivals
+        if index not in conflicts
     ]
     return _with_stretches(review, old + kept, fresh)
 

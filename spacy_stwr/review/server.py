@@ -30,7 +30,7 @@ _HEADERS = {
 }
 
 
-class _Asking(BaseModel):
+class _QuestionRequest(BaseModel):
     skipped: set[str]
 
 
@@ -100,7 +100,7 @@ def build_app(session: Session, host: str, token: str) -> Flask:
 
     @app.post("/question")
     def question() -> Response:
-        sent = _Asking.model_validate_json(request.get_data())
+        sent = _QuestionRequest.model_validate_json(request.get_data())
         with lock:
             return jsonify(view(document()).question(sent.skipped))
 

@@ -14,7 +14,7 @@ from spacy_stwr.review.storage import LineEncoder, ReviewFile
 from spacy_stwr.schema import LAST_EDIT, Record
 
 
-class Travel(BaseModel):
+class UndoRedo(BaseModel):
     kind: Literal["undo", "redo"]
 
 
@@ -23,7 +23,7 @@ class Request(BaseModel):
 
     revision: int
     edit: Annotated[
-        Travel
+        UndoRedo
         | stretch_edits.Add
         | stretch_edits.Delete
         | stretch_edits.Confirm
@@ -80,8 +80,8 @@ class Session:
         numbers = [last_edit(record)["number"] for record in self.records]
         return numbers.index(max(numbers))
 
-    def _try(self, draft: Draft, edit: Edit | Travel) -> Version:
-        if isinstance(edit, Travel):
+    def _try(self, draft: Draft, edit: Edit | UndoRedo) -> Version:
+        if isinstance(edit, UndoRedo):
             if versions := draft.earlier if edit.kind == "undo" else draft.later:
                 return versions[-1]
             raise EditError(f"There is nothing to {edit.kind}.")

@@ -5,7 +5,7 @@ from typing import Literal
 
 from pydantic import NonNegativeInt
 
-from spacy_stwr.corrections.marks import by_hand, confirmed
+from spacy_stwr.corrections.manual import confirmed, set_manually
 from spacy_stwr.german.words import Words
 from spacy_stwr.review.cast_edits import find_character, with_character
 from spacy_stwr.review.edits import Edit, EditError, Outcome
@@ -41,7 +41,7 @@ def _put(record: Record, old: Stretch | None, new: Stretch | None) -> Outcome:
     if old and new and old.place == new.place:
         stretches = [new if stretch is old else stretch for stretch in record.stretches or ()]
     elif new:
-        _check_room(record.text, stretches, new)
+        _check_overlaps(record.text, stretches, new)
         stretches = in_text_order([*stretches, new])
     deleted = record.deleted
     if deleted is not None:
@@ -50,7 +50,7 @@ def _put(record: Record, old: Stretch | None, new: Stretch | None) -> Outcome:
     return Outcome(replace(record, stretches=stretches, deleted=deleted), place)
 
 
-def _check_room(text: str, stretches: list[Stretch], new: Stretch) -> None:
+def _check_overlaps(text: str, stretches: list[Stretch], new: Stretch) -> None:
     for other in stretches:
         first, last = other.extent
         if other.place == new.place:
@@ -71,7 +71,7 @@ class Add(Edit):
     def apply(self, record: Record, words: Words) -> Outcome:
         extent = _to_words(words, *words.find(self.start, self.end))
         medium = THOUGHT if self.type == FREE_INDIRECT else SPEECH
-        return _put(record, None, by_hand(Stretch(*extent, self.type, medium), SPAN))
+        return _put(record, None, set_manually(Stretch(*extent, self.type, medium), SPAN))
 
 
 class _Change(Edit):
@@ -112,7 +112,7 @@ class SetType(_Change):
 
     def change(self, stretch: Stretch, words: Words) -> Stretch:
         utterance = stretch.utterance if self.type == stretch.type else None
-        return by_hand(stretch, SPAN, type=self.type, other_types=(), utterance=utterance)
+        return set_manually(stretch, SPAN, type=self.type, other_types=(), utterance=utterance)
 
 
 class SetMedium(_Change):
@@ -120,7 +120,7 @@ class SetMedium(_Change):
     medium: Literal[MEDIA]  # type: ignore[valid-type]
 
     def change(self, stretch: Stretch, words: Words) -> Stretch:
-        return by_hand(stretch, MEDIUM, medium=self.medium, other_media=())
+        return set_manually(stretch, MEDIUM, medium=self.medium, other_media=())
 
 
 def _with_edges(stretch: Stretch, start: int, end: int) -> Stretch:
@@ -131,7 +131,7 @@ def _with_edges(stretch: Stretch, start: int, end: int) -> Stretch:
         return was_inside or last <= start or end <= first
 
     links = {role: [extent for extent in stretch.links(role) if stays(*extent)] for role in ROLES}
-    return by_hand(stretch, SPAN, start_char=start, end_char=end, **links)
+    return set_manually(stretch, SPAN, start_char=start, end_char=end, **links)
 
 
 class SetEdges(_Change):
@@ -160,11 +160,13 @@ def _with_people(stretch: Stretch, layer: str, ids: list[str]) -> Stretch:
     opposite = ADDRESSEES if layer == CHARACTERS else CHARACTERS
     replaced = [id for id in getattr(stretch, layer) if id not in ids]
     staying = [id for id in getattr(stretch, opposite) if id not in ids]
-    changed = by_hand(stretch, layer, **{layer: ids})
+    changed = set_manually(stretch, layer, **{layer: ids})
     if staying == getattr(stretch, opposite):
         return changed
     if replaced:
-        return by_hand(changed, opposite, **{opposite: list(dict.fromkeys(staying + replaced))})
+        return set_manually(
+            changed, opposite, **{opposite: list(dict.fromkeys(staying + replaced))}
+        )
     # With nobody to swap with, a speaker who is made the addressee does speak to themselves.
     return replace(changed, addressees=staying) if layer == CHARACTERS else changed
 

@@ -13,7 +13,7 @@ from spacy_stwr.formats.display.html import Page
 from spacy_stwr.formats.display.html_stretches import list_mentions, to_ranges, to_values
 from spacy_stwr.formats.display.html_text import lay_out, mark_up
 from spacy_stwr.german.counting import find_word_starts
-from spacy_stwr.review.checking import find_doubts
+from spacy_stwr.review.checking import find_uncertain
 from spacy_stwr.review.draft import Draft, Version
 from spacy_stwr.review.questions import describe_question
 from spacy_stwr.review.session import last_edit
@@ -98,7 +98,7 @@ class View:
         return {
             "revision": self._draft.revision,
             "checked": record.checked,
-            "doubts": find_doubts(record, levels),
+            "doubts": find_uncertain(record, levels),
             "undo": name_step(self._draft.earlier),
             "redo": name_step(self._draft.later),
         }

@@ -6,7 +6,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from spacy_stwr.analysis.completeness import is_partly_marked
-from spacy_stwr.corrections.marks import find_language_model, is_predicted, is_reviewed
+from spacy_stwr.corrections.manual import find_language_model, is_predicted, is_reviewed
 from spacy_stwr.errors import InputError, StwrWarning
 from spacy_stwr.formats import ReadOptions, find_files
 from spacy_stwr.formats.duplicates import read_all
@@ -57,7 +57,7 @@ def read_labelled(paths: Sequence[Path], options: ReadOptions) -> list[tuple[Pat
     files = [file for path in paths for file in (find_files(path) if path.is_dir() else [path])]
     if not files:
         raise InputError(f"{', '.join(map(str, paths))}: there are no documents here.")
-    return list(read_all(files, options, keep_rivals=True))
+    return list(read_all(files, options, keep_conflicts=True))
 
 
 def filter_gold(documents: Iterable[tuple[Path, Record]]) -> list[Record]:

@@ -4,7 +4,7 @@ import pytest
 from talks import ANNA, talk
 
 from spacy_stwr.analysis.cast_merging import apply_cast_file, find_matched_rows
-from spacy_stwr.corrections.marks import without_results
+from spacy_stwr.corrections.manual import without_results
 from spacy_stwr.formats.tables.cast_file import read_cast_file
 from spacy_stwr.schema import Record
 

@@ -11,7 +11,7 @@ from project import ROOT
 import spacy_stwr
 from spacy_stwr import Character
 from spacy_stwr.cli import main
-from spacy_stwr.corrections.marks import by_hand, has_corrections
+from spacy_stwr.corrections.manual import has_corrections, set_manually
 from spacy_stwr.records import to_record
 
 FAULTS = ROOT / "tests/faults/turns"
@@ -119,7 +119,7 @@ def test_a_correction_in_a_review_moves_no_other_labelled_turn(nlp):
     record = to_record(nlp(INTERVIEW))
     before = [replace(stretch) for stretch in record.stretches]
     assistant = nlp.get_pipe("stwr_characters").engine.make_assistant(record)
-    first = by_hand(before[0], "characters", characters=["hanna-reuter"], addressees=[])
+    first = set_manually(before[0], "characters", characters=["hanna-reuter"], addressees=[])
     edited = replace(record, stretches=[first, *record.stretches[1:]])
     updated = assistant.update(record, edited, lambda stretch: False)
     assert [s for s in updated[1:] if s.type == "direct"] == [

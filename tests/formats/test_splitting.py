@@ -160,4 +160,4 @@ def test_of_a_whole_and_a_split_review_the_later_counts(tmp_path, is_split_later
     with pytest.warns(StwrWarning, match="Only one of the two is split"):
         found = list(duplicates.read_all([whole, parts], ReadOptions()))
     assert [r.id for _, r in found] == (["inn/1", "inn/2"] if is_split_later else ["inn"])
-    assert len(list(duplicates.read_all([whole, parts], ReadOptions(), keep_rivals=True))) == 3
+    assert len(list(duplicates.read_all([whole, parts], ReadOptions(), keep_conflicts=True))) == 3

@@ -4,9 +4,9 @@ import pytest
 from markup import to_markup
 from reviewing import dialogue, edit, start_session
 
-from spacy_stwr.corrections.losses import find_losses
-from spacy_stwr.corrections.marks import has_corrections
-from spacy_stwr.review.checking import find_doubts
+from spacy_stwr.corrections.comparing import find_losses
+from spacy_stwr.corrections.manual import has_corrections
+from spacy_stwr.review.checking import find_uncertain
 from spacy_stwr.review.edits import EditError
 
 TEXT = dialogue().text
@@ -136,7 +136,7 @@ def test_the_speeches_of_a_deleted_entry_are_the_first_doubts(session):
         ([], True),
         ([], False),
     ]
-    assert find_doubts(*session.drafts[0].version[:2])["characters"][0] == 5
+    assert find_uncertain(*session.drafts[0].version[:2])["characters"][0] == 5
 
 
 def test_a_deleted_entry_counts_as_a_persons_work(session):
@@ -180,10 +180,13 @@ def test_checking_confirms_and_passages_join_and_part(session):
 
 def test_the_least_sure_come_first_until_someone_has_looked(session):
     (draft,) = session.drafts
-    assert find_doubts(*draft.version[:2]) == {
+    assert find_uncertain(*draft.version[:2]) == {
         "characters": [1, 3, 2, 5, 0, 4],
         "span": [0, 5, 2, 3, 1, 4],
     }
     edit(session, "confirm", index=1)
     edit(session, "people", index=3, layer="characters", ids=[])
-    assert find_doubts(*draft.version[:2]) == {"characters": [2, 5, 0, 4], "span": [0, 5, 2, 3, 4]}
+    assert find_uncertain(*draft.version[:2]) == {
+        "characters": [2, 5, 0, 4],
+        "span": [0, 5, 2, 3, 4],
+    }

@@ -4,7 +4,7 @@ from pathlib import Path
 import pytest
 from markup import from_markup
 
-from spacy_stwr.corrections.marks import confirmed
+from spacy_stwr.corrections.manual import confirmed
 from spacy_stwr.errors import StwrWarning
 from spacy_stwr.schema import DEFAULT_LAYERS, MEDIUM, TYPES
 from spacy_stwr.training.gold import choose_gold

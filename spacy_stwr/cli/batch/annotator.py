@@ -19,8 +19,8 @@ from spacy_stwr.analysis.cast_merging import apply_cast_file, has_characters
 from spacy_stwr.analysis.completeness import is_partly_marked
 from spacy_stwr.cli import llm_notice
 from spacy_stwr.cli.console import progress_bar
-from spacy_stwr.corrections.losses import find_losses
-from spacy_stwr.corrections.marks import (
+from spacy_stwr.corrections.comparing import find_losses
+from spacy_stwr.corrections.manual import (
     confirm_checked,
     find_language_model,
     has_corrections,

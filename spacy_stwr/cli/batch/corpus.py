@@ -112,11 +112,11 @@ class Corpus:
         inputs: Iterable[str],
         is_result: Callable[[Path], bool] = lambda path: False,
         *,
-        keep_rivals: bool = False,
+        keep_conflicts: bool = False,
     ) -> list[Source]:
         """The user's tables may lie in the folder of the texts, and are none of them.
 
-        Nor is a text whose review is there too. `keep_rivals` is as for `find_superseded`.
+        Nor is a text whose review is there too. `keep_conflicts` is as for `find_superseded`.
         """
         tables = {path.resolve() for path in self._tables()}
         sources = find_sources(
@@ -126,7 +126,7 @@ class Corpus:
             is_result=lambda path: is_result(path) or path.resolve() in tables,
         )
         files = [source.path for source in sources if source.path]
-        superseded = find_superseded(files, self.runner.options, keep_rivals=keep_rivals)
+        superseded = find_superseded(files, self.runner.options, keep_conflicts=keep_conflicts)
         left: list[Source] = []
         for source in sources:
             numbers, is_whole, edition = superseded.get(source.path or Path(), Superseded())
@@ -147,7 +147,7 @@ class Corpus:
         if not self.force:
             cast = self.runner.annotator.cast
             check_replaceable(
-                path, format, list_new, is_recast=lambda r: bool(cast and cast.has_rows(r))
+                path, format, list_new, has_new_cast=lambda r: bool(cast and cast.has_rows(r))
             )
 
     def _find_unknown(self) -> str | None:

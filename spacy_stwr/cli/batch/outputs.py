@@ -63,7 +63,7 @@ class _NoResultsError(Exception):
 
 def write_to_file(exporter: Exporter, inputs: Iterable[str], path: Path | None) -> None:
     """Annotate the inputs into one file, or to standard output."""
-    sources = exporter.corpus.find_sources(inputs, keep_rivals=True)
+    sources = exporter.corpus.find_sources(inputs, keep_conflicts=True)
     if path:
         exporter.corpus.protect(sources, [path])
         exporter.check_output(path, sources)
@@ -94,7 +94,7 @@ def _find_sources(
         name = path.relative_to(root).as_posix()
         return name in journal and (name.endswith(suffix) or not is_input)
 
-    return corpus.find_sources(inputs, is_result, keep_rivals=True)
+    return corpus.find_sources(inputs, is_result, keep_conflicts=True)
 
 
 def can_write(runner: Runner, check: Callable[..., None], *arguments: Any) -> bool:

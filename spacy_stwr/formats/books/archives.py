@@ -35,7 +35,7 @@ class Archive:
 
     def __init__(self, file: InputFile, kind: str) -> None:
         self.file, self._kind = file, kind
-        self._allowance = MAX_UNPACKED_BYTES
+        self._remaining_bytes = MAX_UNPACKED_BYTES
         try:
             self._zip = zipfile.ZipFile(io.BytesIO(file.data))
         except _DAMAGED:
@@ -49,8 +49,8 @@ class Archive:
         if part not in self:
             raise self.file.error(f"not {self._kind} file, or a damaged one: {part} is missing.")
         info = self._parts[_key(part)]
-        self._allowance -= info.file_size
-        if self._allowance < 0:
+        self._remaining_bytes -= info.file_size
+        if self._remaining_bytes < 0:
             limit = MAX_UNPACKED_BYTES // 10**6
             raise self.file.error(f"unpacks to more than the limit of {limit} MB.")
         try:

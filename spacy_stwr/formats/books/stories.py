@@ -113,7 +113,7 @@ def _find_set_off(lines: Sequence[Line], lone: Sequence[Line], starts: set[int])
     return []
 
 
-def _have_own_people(parts: Sequence[str]) -> bool:
+def _have_own_characters(parts: Sequence[str]) -> bool:
     """Whether the commonest names of most parts are rare in the part before."""
     uses = [_NOUN.findall(part) for part in parts]
     counts = [Counter(word for _, word in pairs) for pairs in uses]
@@ -126,7 +126,7 @@ def _have_own_people(parts: Sequence[str]) -> bool:
     return 3 * going_on < len(parts) - 1
 
 
-def _is_told(title: str, part: str) -> bool:
+def _is_narrative(title: str, part: str) -> bool:
     """Whether a part is a narrative that uses a word of its title. A scan's noise is no title."""
     words = [word[:5] for word in _key(title).split() if len(word) > 2]
     is_past = len(_PAST.findall(part)) > len(part) / 500
@@ -162,5 +162,5 @@ def find_stories(text: str, headings: Sequence[Heading]) -> list[Heading]:
         for heading, end in zip(found, ends, strict=False)
         if heading.kind == STORY
     ]
-    is_told = titles is listed or 2 * sum(starmap(_is_told, parts)) > len(parts)
-    return found if is_told and _have_own_people([part for _, part in parts]) else []
+    is_narrative = titles is listed or 2 * sum(starmap(_is_narrative, parts)) > len(parts)
+    return found if is_narrative and _have_own_characters([part for _, part in parts]) else []

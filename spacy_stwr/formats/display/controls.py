@@ -17,7 +17,7 @@ def printable(text: str) -> str:
     return _CONTROLS.sub("\ufffd", _LINE_END.sub("\n", text))
 
 
-def spell_out(message: str) -> str:
+def escape_controls(message: str) -> str:
     """The message with each control character as Python writes it, to tell one from another."""
     return _CONTROLS.sub(lambda match: ascii(match[0])[1:-1], message)
 

@@ -85,7 +85,7 @@ def _group(rows: list[CastRow]) -> dict[str, list[CastRow]]:
     return groups
 
 
-def _list_calls(row: CastRow) -> list[str]:
+def _list_aliases(row: CastRow) -> list[str]:
     c = row.character
     return [row.id, c.name, *c.names, *c.descriptions, *[NARRATOR] * c.narrator]
 
@@ -123,8 +123,8 @@ class CastFile:
 
     def _index(self, document: str) -> tuple[dict[str, list[CastRow]], NameIndex]:
         groups = _group(self.rows.get(document, []))
-        calls = {name: chain(*map(_list_calls, rows)) for name, rows in groups.items()}
-        return groups, NameIndex(calls)
+        aliases = {name: chain(*map(_list_aliases, rows)) for name, rows in groups.items()}
+        return groups, NameIndex(aliases)
 
     @cached_property
     def _common(self) -> tuple[dict[str, list[CastRow]], NameIndex]:

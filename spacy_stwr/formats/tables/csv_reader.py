@@ -121,7 +121,7 @@ def _read_rows(text: str, dialect: _Dialect, header: Row, file: InputFile) -> li
     return rows
 
 
-def _find_swallowed(rows: list[Row], dialect: _Dialect, width: int) -> int | None:
+def _find_merged_rows(rows: list[Row], dialect: _Dialect, width: int) -> int | None:
     """The first line with a quoted cell whose further lines all look like rows themselves."""
     # In a sentence, a space follows a comma or semicolon.
     delimiter = re.compile(re.escape(dialect.delimiter) + "(?! )")
@@ -154,7 +154,7 @@ def read_table(text: str, column: str, file: InputFile) -> tuple[Row, list[Row]]
             except InputError as error:
                 errors.append(error)
                 continue
-            if not (line := _find_swallowed(rows, dialect, len(header[1]))):
+            if not (line := _find_merged_rows(rows, dialect, len(header[1]))):
                 return header, rows
             doubtful.append((line, header, rows))
     if not doubtful:

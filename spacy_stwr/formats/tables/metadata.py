@@ -16,7 +16,7 @@ _FILE = re.compile(rf"(?:.*[/\\])?([^/\\]+)(?:{_SUFFIXES})", re.IGNORECASE)
 
 
 @lru_cache(maxsize=1024)
-def _loosely(name: str) -> str:
+def _loose_key(name: str) -> str:
     return re.sub("[-_ ]", "", match_key(name))
 
 
@@ -24,7 +24,7 @@ def find_key(meta: Collection[str], column: str) -> str | None:
     """The key that a user means: "author_gender" is also "Author Gender", if there is no other."""
     if column in meta:
         return column
-    keys = (key for key in meta if _loosely(str(key)) == _loosely(column))
+    keys = (key for key in meta if _loose_key(str(key)) == _loose_key(column))
     return min(keys, key=lambda key: match_key(key) != match_key(column), default=None)
 
 

@@ -15,7 +15,7 @@ _WORD = re.compile(r"[^\W_][\w\u0300-\u036f]*")
 _FEW, _CHARACTERS_FOR_EACH = 8, 200
 # In letters: "Alten" and "Mariens" are found as "Alte" and "Marie".
 _LONGEST_ENDING = 3
-_SMALL_WORDS = {"der", "die", "das", "des", "ein", "eine", "von", "und"}
+_STOP_WORDS = {"der", "die", "das", "des", "ein", "eine", "von", "und"}
 
 
 def _list_keys(texts: Iterable[str]) -> set[str]:
@@ -30,10 +30,10 @@ def _list_keys(texts: Iterable[str]) -> set[str]:
 class NameIndex:
     """`calls` has all names, descriptions and ids of each entry."""
 
-    def __init__(self, calls: Mapping[str, Iterable[str]]) -> None:
-        self._entries = set(calls)
+    def __init__(self, aliases: Mapping[str, Iterable[str]]) -> None:
+        self._entries = set(aliases)
         self._by_key: dict[str, set[str]] = {}
-        for entry, own in calls.items():
+        for entry, own in aliases.items():
             for key in _list_keys(own):
                 self._by_key.setdefault(key, set()).add(entry)
 
@@ -49,6 +49,6 @@ class NameIndex:
             return set()
         keys = _list_keys([record.text, *(x for c in record.cast or () for x in (c.id, c.name))])
         stems = {key[: len(key) - ending] for key in keys for ending in range(_LONGEST_ENDING + 1)}
-        found = (self._by_key.get(stem, set()) for stem in stems - _SMALL_WORDS)
+        found = (self._by_key.get(stem, set()) for stem in stems - _STOP_WORDS)
         # A word that many entries share, such as a first name, says nothing of any one of them.
         return {entry for entries in found if len(entries) <= _FEW for entry in entries}

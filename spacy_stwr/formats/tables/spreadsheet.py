@@ -19,7 +19,7 @@ def _safe_cell(value: Any) -> Any:
     return value if len(value) <= MAX_CELL else value[: MAX_CELL - 1] + "…"
 
 
-def unguarded(cell: str) -> str:
+def unescape_formula(cell: str) -> str:
     """A cell without the apostrophe that `write_table` puts before the look of a formula."""
     return cell[1:] if cell[:1] == "'" and cell[1:].lstrip().startswith(_FORMULA_STARTS) else cell
 

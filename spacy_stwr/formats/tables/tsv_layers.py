@@ -5,7 +5,7 @@ from itertools import groupby
 
 import numpy
 
-from spacy_stwr.corrections.marks import is_predicted, is_reviewed
+from spacy_stwr.corrections.manual import is_predicted, is_reviewed
 from spacy_stwr.formats.inputs import InputFile
 from spacy_stwr.formats.tables.tsv_labels import MANUAL, NONE, STACKED, STACKED_LAYERS, Row
 from spacy_stwr.schema import DEFAULT_LAYERS, SELECTION, SPAN, Extent, Record

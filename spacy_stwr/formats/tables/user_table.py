@@ -12,7 +12,7 @@ from spacy_stwr.formats.inputs import InputFile, ReadOptions
 from spacy_stwr.formats.reading import find_format
 from spacy_stwr.formats.registry import XLSX
 from spacy_stwr.formats.tables.csv_reader import MAX_TITLE_ROWS, AnyRow, find_header, read_table
-from spacy_stwr.formats.tables.spreadsheet import unguarded
+from spacy_stwr.formats.tables.spreadsheet import unescape_formula
 from spacy_stwr.formats.tables.workbook_reader import read_sheet
 
 MAX_TABLE_BYTES = 100_000_000
@@ -87,7 +87,7 @@ def _read_workbook(file: InputFile, expected: Sequence[str]) -> tuple[AnyRow, li
 
 
 def _tidy(value: object) -> str:
-    cell = unguarded(unicodedata.normalize("NFC", str(value)).strip())
+    cell = unescape_formula(unicodedata.normalize("NFC", str(value)).strip())
     return "" if cell == _MISSING else cell
 
 

@@ -2,7 +2,7 @@
 
 from contextlib import closing
 
-from spacy_stwr.formats.tei.ours import CONVERTED, digest_source, is_ours
+from spacy_stwr.formats.tei.provenance import CONVERTED, digest_source, is_ours
 from spacy_stwr.formats.tei.tree import Tree
 from spacy_stwr.formats.tei.writing.editing import remove_markup
 from spacy_stwr.schema import CHECKSUM

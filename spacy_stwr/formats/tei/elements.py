@@ -14,7 +14,7 @@ VERSES = _names("addrLine castItem item l row speaker stage")
 SPACED = _names("cell roleDesc space")
 TOKENS = _names("pc w")
 # Two of these side by side have a space between them, even where the file has none.
-PARTED = _names("addName forename genName nameLink roleName s surname")
+SEPARATED = _names("addName forename genName nameLink roleName s surname")
 # These may say who speaks, and to whom.
 SPEECHES = _names("q said sp u")
 LINE_BREAKS = _names("lb")

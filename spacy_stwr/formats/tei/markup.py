@@ -8,8 +8,8 @@ from typing import Any
 
 from spacy_stwr.formats.tei.body import Body
 from spacy_stwr.formats.tei.corpus_markup import read_corpus_markup
-from spacy_stwr.formats.tei.ours import WRAPPERS, is_ours
 from spacy_stwr.formats.tei.persons import Persons
+from spacy_stwr.formats.tei.provenance import WRAPPERS, is_ours
 from spacy_stwr.formats.tei.standoff import StandOff
 from spacy_stwr.formats.tei.tree import Node
 from spacy_stwr.schema import (

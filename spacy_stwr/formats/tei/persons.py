@@ -8,8 +8,8 @@ from itertools import takewhile
 from spacy_stwr.cast import FEMALE, GROUP, MALE, Character, make_id
 from spacy_stwr.formats.tei.elements import SPEECHES
 from spacy_stwr.formats.tei.names import read_name
-from spacy_stwr.formats.tei.ours import is_ours
 from spacy_stwr.formats.tei.pointers import Prefixes
+from spacy_stwr.formats.tei.provenance import is_ours
 from spacy_stwr.formats.tei.tree import Node, Tree
 
 AUTHOR, NARRATOR, DESCRIPTION, MAIN = "author", "narrator", "description", "main"

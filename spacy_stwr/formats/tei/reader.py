@@ -12,8 +12,8 @@ from spacy_stwr.formats.tei.body import Body, find_documents
 from spacy_stwr.formats.tei.corpus_markup import LabelError, read_corpus_markup
 from spacy_stwr.formats.tei.header import read_meta
 from spacy_stwr.formats.tei.markup import read_markup
-from spacy_stwr.formats.tei.ours import META, is_ours, read_provenance
 from spacy_stwr.formats.tei.persons import Persons
+from spacy_stwr.formats.tei.provenance import META, is_ours, read_provenance
 from spacy_stwr.formats.tei.standoff import StandOff
 from spacy_stwr.formats.tei.tree import Node, Tree
 from spacy_stwr.formats.tei.turns import read_turns

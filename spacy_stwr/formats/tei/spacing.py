@@ -22,13 +22,13 @@ class Spacing:
     dropped: set[Node] = field(default_factory=set)
 
 
-def _find_parted(nodes: list[Node]) -> Iterator[Node]:
+def _find_separated(nodes: list[Node]) -> Iterator[Node]:
     """The sentences and parts of names that start where another ends."""
     last = None
     for node in nodes:
         last = node if node.text else last
-        while node.name in elements.PARTED and last and last.end <= node.start:
-            if last.name in elements.PARTED:
+        while node.name in elements.SEPARATED and last and last.end <= node.start:
+            if last.name in elements.SEPARATED:
                 yield node
             # Between tokens, punctuation decides.
             last = None if last.name in elements.TOKENS else last.parent
@@ -51,36 +51,36 @@ def _find_units(nodes: list[Node]) -> Iterator[Node]:
             yield node
 
 
-def _find_clinging(units: list[Node]) -> Iterator[bool]:
+def _find_attached(units: list[Node]) -> Iterator[bool]:
     """For each unit, whether print would set it with no space after the one before."""
     parts = ["\n\n" if unit.name in elements.BLOCKS else unit.content() for unit in units]
     starts = numpy.fromiter((len(part) + 1 for part in ["", *parts[:-1]]), int).cumsum() - 1
     words = split_words(" ".join(parts))
-    clings = numpy.append(words.among(CLINGS_LEFT), False)
-    clings[1:] |= words.among(CLINGS_RIGHT)
+    attaches = numpy.append(words.among(CLINGS_LEFT), False)
+    attaches[1:] |= words.among(CLINGS_RIGHT)
     # The apostrophe of "hab' ich" and of "geht's".
     apostrophes = words.among({APOSTROPHE})
-    clings[:-1] |= apostrophes
-    clings[1:-1] |= apostrophes[:-1] & words.among(set(_ELIDED))[1:]
+    attaches[:-1] |= apostrophes
+    attaches[1:-1] |= apostrophes[:-1] & words.among(set(_ELIDED))[1:]
     # A unit may also begin inside a word, as the later dots of "..." do.
-    return iter(clings[words.ends.searchsorted(starts, side="right")].tolist())
+    return iter(attaches[words.ends.searchsorted(starts, side="right")].tolist())
 
 
 def find_spacing(nodes: list[Node]) -> Spacing:
     """For the nodes of a text, in reading order. Where a token has @join, that decides."""
-    spacing = Spacing(set(_find_parted(nodes)))
+    spacing = Spacing(set(_find_separated(nodes)))
     units = list(_find_units(nodes))
     lacks_spaces = _lacks_spaces(units)
-    clinging = _find_clinging(units) if lacks_spaces else [True] * len(units)
+    attached = _find_attached(units) if lacks_spaces else [True] * len(units)
     previous, blanks = None, []
-    for unit, clings in zip(units, clinging, strict=True):
+    for unit, attaches in zip(units, attached, strict=True):
         if unit.text.isspace():
             blanks.append(unit)
             continue
         left, right = previous.get("join") if previous else "", unit.get("join")
         if left in ("right", "both") or right in ("left", "both"):
             spacing.dropped.update(blanks)
-        elif previous and previous.name and unit.name and (left or right or not clings):
+        elif previous and previous.name and unit.name and (left or right or not attaches):
             spacing.spaced.add(unit)
         previous, blanks = unit, []
     return spacing

@@ -3,7 +3,7 @@
 from collections import defaultdict
 
 from spacy_stwr.formats.tei.body import Body
-from spacy_stwr.formats.tei.ours import is_ours
+from spacy_stwr.formats.tei.provenance import is_ours
 from spacy_stwr.formats.tei.tree import Node, Tree
 from spacy_stwr.schema import LAYERS, SELECTION, TYPES, Extent, Place
 

@@ -7,12 +7,12 @@ from typing import BinaryIO
 
 from spacy_stwr.errors import OutputError
 from spacy_stwr.formats.tei.body import Body, find_documents
-from spacy_stwr.formats.tei.ours import SCHEME
 from spacy_stwr.formats.tei.persons import Persons
+from spacy_stwr.formats.tei.provenance import SCHEME
 from spacy_stwr.formats.tei.tree import Node, Tree
+from spacy_stwr.formats.tei.writing.conflicts import remove_conflicts
 from spacy_stwr.formats.tei.writing.editing import add_markup, remove_markup
 from spacy_stwr.formats.tei.writing.skeleton import build_tei, move_to
-from spacy_stwr.formats.tei.writing.withdrawing import withdraw
 from spacy_stwr.schema import Record
 
 
@@ -50,7 +50,7 @@ def _into_own_file(records: list[Record], owner: Record) -> bytes:
                 "input."
             )
         pairs = list(zip(records, bodies, strict=True))
-        corrected = withdraw(tree, pairs)
+        corrected = remove_conflicts(tree, pairs)
         source = corrected or add_markup(tree, pairs)
     if corrected:
         with closing(Tree(corrected)) as tree:

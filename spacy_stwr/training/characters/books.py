@@ -10,7 +10,7 @@ from spacy.language import Language
 
 from spacy_stwr.cast import MENTIONS
 from spacy_stwr.characters.text import Text
-from spacy_stwr.corrections.marks import find_language_model
+from spacy_stwr.corrections.manual import find_language_model
 from spacy_stwr.errors import InputError
 from spacy_stwr.formats import find_files, read_records, write_records
 from spacy_stwr.german.words import split_words

@@ -9,7 +9,7 @@ from typing import Any
 from spacy.language import Language
 
 from spacy_stwr.characters.protocol import CharacterEngine, Example
-from spacy_stwr.corrections.marks import without_corrections
+from spacy_stwr.corrections.manual import without_corrections
 from spacy_stwr.engines.storage import write_files
 from spacy_stwr.errors import PipelineError
 from spacy_stwr.evaluation.characters import CharacterComparison

@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
-from spacy_stwr.corrections.marks import is_predicted
+from spacy_stwr.corrections.manual import is_predicted
 from spacy_stwr.evaluation.characters import CharacterComparison
 from spacy_stwr.schema import ADDRESSEES, CHARACTERS, Place, Record, Stretch
 from spacy_stwr.training.finetuning.measuring import judge_characters

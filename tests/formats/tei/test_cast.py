@@ -13,7 +13,7 @@ from lxml import etree
 from markup import from_markup, to_markup
 
 from spacy_stwr import Character
-from spacy_stwr.corrections.keeping import keep_corrections
+from spacy_stwr.corrections.merging import keep_corrections
 from spacy_stwr.schema import DEFAULT_LAYERS, LAYERS, Record, Stretch
 
 STORED = Path(__file__).parents[2] / "stored/0.1.0"

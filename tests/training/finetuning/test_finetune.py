@@ -16,7 +16,7 @@ import spacy_stwr
 from spacy_stwr import Character
 from spacy_stwr.characters.engine import SHIPPED
 from spacy_stwr.cli import main
-from spacy_stwr.corrections.marks import confirmed
+from spacy_stwr.corrections.manual import confirmed
 from spacy_stwr.formats import read_records, write_records
 from spacy_stwr.german.words import split_words
 from spacy_stwr.review.checking import Check

@@ -69,7 +69,7 @@ def _find_blocks(root: Element) -> list[_Block]:
             found.linked += found.runs[-1:] * is_link
 
     def visit(element: Element, block: Element, is_link: bool) -> None:
-        if role_of(element) not in (Role.FURNITURE, Role.HIDDEN, Role.NOTE):
+        if role_of(element) not in (Role.BOILERPLATE, Role.HIDDEN, Role.NOTE):
             block = element if element.tag in BREAKS else block
             is_link |= element.tag == "a" and "#" not in element.get("href", "#")
             add(block, element, "text", is_link)

@@ -84,7 +84,7 @@ class Pages:
             for inner in element.iter("{*}*"):
                 self._place(inner)
             flow.add(ASIDE)
-        elif role is not Role.FURNITURE:
+        elif role is not Role.BOILERPLATE:
             self.book.left_out[role.value] += len(text_of(element))
         return role
 

@@ -51,14 +51,14 @@ def _apply_white_space(page: LexborHTMLParser) -> None:
                     node.attrs["style"] = f"{node.attrs.get('style') or ''};{found[0]}"
 
 
-def _spelled(text: str | None) -> str:
+def _clean_text(text: str | None) -> str:
     text = _CONTROL.sub(lambda found: unescape(f"&#{ord(found[0])};"), text or "")
     return _NOT_IN_XML.sub(" ", text)
 
 
 def _attributes(node: LexborNode) -> dict[str, str]:
     named = (item for item in node.attributes.items() if _NAME.fullmatch(item[0]))
-    return {name: _spelled(value) for name, value in named}
+    return {name: _clean_text(value) for name, value in named}
 
 
 def _to_tree(page: LexborHTMLParser, file: InputFile) -> Element:
@@ -75,7 +75,7 @@ def _to_tree(page: LexborHTMLParser, file: InputFile) -> Element:
             continue
         waiting.append((node.next, False))
         if node.is_text_node:
-            builder.data(_spelled(node.text_content))
+            builder.data(_clean_text(node.text_content))
         elif node.is_element_node:
             name = node.tag if node.tag and _NAME.fullmatch(node.tag) else "span"
             # A page that never closes its <font> or <div> gets a level deeper with each line.

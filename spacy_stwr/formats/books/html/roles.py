@@ -17,7 +17,7 @@ class Role(Enum):
     TEXT = "text"
     NOTE = "note"
     MARK = "a page's number, or the sign that leads to a note or back"
-    FURNITURE = "no part of the work"
+    BOILERPLATE = "no part of the work"
     NAVIGATION = "tables of contents and navigation"
     HIDDEN = "hidden text"
     DRAWING = "text in drawings"
@@ -26,19 +26,21 @@ class Role(Enum):
 HEADING_RANKS = {f"h{rank}": rank for rank in range(1, 7)}
 
 _BY_NAME = {
-    **dict.fromkeys(["", "title", "script", "style", "template", "noscript"], Role.FURNITURE),
+    **dict.fromkeys(["", "title", "script", "style", "template", "noscript"], Role.BOILERPLATE),
     # What a browser shows only if it cannot show frames, media or ruby, and the ruby itself.
-    **dict.fromkeys(["iframe", "noframes", "noembed", "video", "audio", "canvas"], Role.FURNITURE),
-    **dict.fromkeys(["rp", "rt", "rtc"], Role.FURNITURE),
+    **dict.fromkeys(
+        ["iframe", "noframes", "noembed", "video", "audio", "canvas"], Role.BOILERPLATE
+    ),
+    **dict.fromkeys(["rp", "rt", "rtc"], Role.BOILERPLATE),
     **dict.fromkeys(["nav", "button", "select", "datalist", "textarea"], Role.NAVIGATION),
     "svg": Role.DRAWING,
 }
-_FURNITURE = {"pg-boilerplate", "ws-noexport", "textdaten", "mw-editsection", "printfooter"}
+_BOILERPLATE = {"pg-boilerplate", "ws-noexport", "textdaten", "mw-editsection", "printfooter"}
 _PAGE_BREAKS = {"pagebreak", "pagenum", "pageno", "pagenumber", "zeilennummer", "linenum"}
 _REFERENCES = {"noteref", "fnanchor", "footnote-ref", "footnoteref", "reference"}
 _BACKLINKS = {"backlink", "footnote-back", "footnoteback"}
 _NOTES = {"footnote", "endnote", "rearnote", "footnotes", "endnotes", "rearnotes"}
-_SIGN = re.compile(r"\W*+(?:(?:[^\W\d]{1,3}\.? ?)?\d+[a-z]?|\w|[ivx]+|[IVX]+)?\W*")
+_NOTE_MARKER = re.compile(r"\W*+(?:(?:[^\W\d]{1,3}\.? ?)?\d+[a-z]?|\w|[ivx]+|[IVX]+)?\W*")
 _HIDDEN = re.compile(r"display\s*:\s*none", re.I)
 _FOLDED = "until-found"
 _WHITE_SPACE = re.compile(r"white-space\s*:\s*(?:(pre|break-spaces)|normal|nowrap)", re.I)
@@ -66,7 +68,7 @@ def _is_mark(element: Element, labels: set[str]) -> bool:
         return bool(PAGE_NUMBER.fullmatch(text) or _PAGE_LABEL.fullmatch(text))
     if labels & _BACKLINKS and len(text_of(element).split()) <= 3:
         return True
-    return bool(labels & (_REFERENCES | _NOTES) and _SIGN.fullmatch(text_of(element)))
+    return bool(labels & (_REFERENCES | _NOTES) and _NOTE_MARKER.fullmatch(text_of(element)))
 
 
 def _is_menu(element: Element) -> bool:
@@ -84,8 +86,8 @@ def role_of(element: Element) -> Role:
     if name in _BY_NAME or not element.keys():
         return _BY_NAME.get(name, Role.TEXT)
     labels = _labels(element)
-    if labels & _FURNITURE or element.get("id") in _FURNITURE:
-        return Role.FURNITURE
+    if labels & _BOILERPLATE or element.get("id") in _BOILERPLATE:
+        return Role.BOILERPLATE
     if _is_mark(element, labels):
         return Role.MARK
     if labels & _NOTES or (name == "ol" and "references" in labels):

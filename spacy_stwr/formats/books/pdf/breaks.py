@@ -16,7 +16,7 @@ _HYPHENATED = re.compile(r"\w[-‐¬⸗\xad]$")
 
 
 @dataclass(frozen=True, slots=True)
-class _Set:
+class _PlacedLine:
     """A line, with the space that it leaves at either side of its column."""
 
     line: Line
@@ -25,13 +25,13 @@ class _Set:
     is_first: bool
 
 
-def _set(column: list[Line], face: Typeface) -> Iterator[_Set]:
+def _place_lines(column: list[Line], face: Typeface) -> Iterator[_PlacedLine]:
     left, right = min(line.left for line in column), max(line.right for line in column)
     if sum(line.right > right - 1.5 * face.size for line in column) < 3:
         # The longest lines may be a heading over several columns.
         right = max([left + face.width, *sorted(line.right for line in column)[:-2]])
     for index, line in enumerate(column):
-        yield _Set(line, line.left - left, right - line.right, index == 0)
+        yield _PlacedLine(line, line.left - left, right - line.right, index == 0)
 
 
 @dataclass(frozen=True, slots=True)
@@ -39,7 +39,7 @@ class _Break:
     """What shows between two lines. A line is short if the next word would have fitted on it."""
 
     ends_sentence: bool
-    goes_on: bool
+    continues: bool
     is_next_speech: bool
     is_short: bool
     is_very_short: bool
@@ -50,7 +50,7 @@ class _Break:
 
     def mark(self, shows_paragraphs: bool) -> str:
         """`shows_paragraphs` says that the book's paragraphs have an indent or a gap."""
-        if self.goes_on:
+        if self.continues:
             return VERSE if self.is_very_short and not self.changes_column else LINE
         if self.has_gap or (self.has_indent and self.ends_sentence):
             return PARAGRAPH
@@ -66,7 +66,7 @@ def _is_heading(line: Line, face: Typeface) -> bool:
     return face.is_large(line) or bool(named_kind(line.text))
 
 
-def _describe(before: _Set, after: _Set, face: Typeface) -> _Break:
+def _describe(before: _PlacedLine, after: _PlacedLine, face: Typeface) -> _Break:
     last, line = before.line, after.line
     text = last.text.rstrip(ASIDE)
     letter = (line.right - line.left) / len(line.text)
@@ -80,12 +80,12 @@ def _describe(before: _Set, after: _Set, face: Typeface) -> _Break:
     leading = face.leading * max(min(last.size, line.size) / face.size, 1)
     return _Break(
         ends_sentence=is_end,
-        goes_on=is_hyphenated or (line.text[0].islower() and not is_end),
+        continues=is_hyphenated or (line.text[0].islower() and not is_end),
         is_next_speech=is_next_speech,
         is_short=is_short,
         is_very_short=is_short and before.room > (last.right - last.left) / 2,
         has_indent=after.indent > 0.6 * face.size and is_new_indent,
-        has_gap=not after.is_first and line.depth - last.depth > 1.2 * leading,
+        has_gap=not after.is_first and line.baseline - last.baseline > 1.2 * leading,
         borders_heading=_is_heading(last, face) != _is_heading(line, face),
         changes_column=after.is_first,
     )
@@ -93,7 +93,9 @@ def _describe(before: _Set, after: _Set, face: Typeface) -> _Break:
 
 def find_breaks(pages: list[Page], face: Typeface) -> Iterator[tuple[Line, str]]:
     """Each line, with the mark of the Flow that follows it."""
-    lines = [line for page in pages for column in page.columns() for line in _set(column, face)]
+    lines = [
+        line for page in pages for column in page.columns() for line in _place_lines(column, face)
+    ]
     breaks = [_describe(before, after, face) for before, after in pairwise(lines)]
     ends = [b for b in breaks if b.is_short and b.ends_sentence and not b.changes_column]
     shows_paragraphs = sum(b.has_gap or b.has_indent for b in ends) > len(ends) / 2

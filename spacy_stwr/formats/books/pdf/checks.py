@@ -8,13 +8,13 @@ from spacy_stwr.formats.inputs import InputFile
 
 _ADVICE = "Run text recognition (OCR) on it first."
 # Fraktur fonts keep long s and their ligatures in the places of signs that they do not need.
-_SIGN_FOR_LETTER = re.compile(r"[\\<>|{}#$@^~+¡¢£¤¥¦¼½¾][a-zäöüß]|[a-zäöü][\\<|{#$¼½¾]")
+_SYMBOL_FOR_LETTER = re.compile(r"[\\<>|{}#$@^~+¡¢£¤¥¦¼½¾][a-zäöüß]|[a-zäöü][\\<|{#$¼½¾]")
 _INNER_S = re.compile("[sſ][a-zäöü]")
 
 
 def _is_garbled(text: str) -> bool:
     words = text.split()
-    if sum(bool(_SIGN_FOR_LETTER.search(word)) for word in words) > max(2, len(words) / 20):
+    if sum(bool(_SYMBOL_FOR_LETTER.search(word)) for word in words) > max(2, len(words) / 20):
         return True
     # Long s may also have become a letter, as in "fie". Then s is left only at the ends of words,
     # while German has about one other s for every four e's.

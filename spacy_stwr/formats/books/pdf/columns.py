@@ -22,7 +22,7 @@ def _find_gutters(runs: list[Run]) -> list[float]:
         for left, right in pairwise(runs)
         if min(len(left.text), len(right.text)) >= _MIN_CHARACTERS
         and left.last.left < right.first.left
-        and abs(left.last.depth - right.first.depth) < 1.5 * right.first.size
+        and abs(left.last.baseline - right.first.baseline) < 1.5 * right.first.size
     )
     # Wide spaces in justified text may line up by chance, but most lines then run across them.
     return sorted(

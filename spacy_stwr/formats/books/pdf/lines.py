@@ -13,9 +13,9 @@ from typing import Any
 import pypdfium2.raw as pdfium
 
 from spacy_stwr.formats.books.flow import ASIDE
-from spacy_stwr.formats.books.pdf.runs import HYPHEN, UNKNOWN, Place, Run, find_place
+from spacy_stwr.formats.books.pdf.runs import HYPHEN, UNKNOWN, Position, Run, find_position
 
-_SIGN = re.compile(r"(?<!\d)\d{1,3}\)?(?!\d)")
+_NOTE_MARKER = re.compile(r"(?<!\d)\d{1,3}\)?(?!\d)")
 _NO_CHARACTER = re.compile("[\x00-\x03\x05-\x08\x0e-\x1b\ufffe\uffff]")
 _LIGATURE = re.compile("[\ufb00-\ufb06]")
 # Old versions of TeX set the dots and the vowel apart.
@@ -29,7 +29,7 @@ class Line:
     text: str
     left: float
     right: float
-    depth: float
+    baseline: float
     size: float
 
 
@@ -47,22 +47,22 @@ class Page:
     def columns(self) -> list[list[Line]]:
         """The lines, parted where the text goes back up the page."""
         pairs = enumerate(pairwise(self.lines), 1)
-        tops = [index for index, (last, line) in pairs if line.depth < last.depth - last.size]
+        tops = [index for index, (last, line) in pairs if line.baseline < last.baseline - last.size]
         edges = [0, *tops, len(self.lines)] if self.lines else []
         return [self.lines[start:end] for start, end in pairwise(edges)]
 
 
 def _is_raised(characters: Any, index: int) -> bool:
     """Whether a character's ink stands well above the line of the one before it."""
-    before = find_place(characters, index - 1)
+    before = find_position(characters, index - 1)
     left, right, bottom, top = c_double(), c_double(), c_double(), c_double()
     pdfium.FPDFText_GetCharBox(characters, index, left, right, bottom, top)
     cos, sin = math.cos(before.angle), math.sin(before.angle)
     foot = max(x.value * sin - y.value * cos for x in (left, right) for y in (bottom, top))
-    return before.depth - foot > 0.2 * before.size
+    return before.baseline - foot > 0.2 * before.size
 
 
-def _spelled(text: str) -> str:
+def _clean_text(text: str) -> str:
     text = text.encode("utf-16", "surrogatepass").decode("utf-16", "replace")
     text = _NO_CHARACTER.sub(UNKNOWN, text.replace(HYPHEN, "-"))
     text = _LIGATURE.sub(lambda found: unicodedata.normalize("NFKC", found[0]), text)
@@ -72,15 +72,17 @@ def _spelled(text: str) -> str:
 def _read_line(characters: Any, run: Run) -> Line:
     start, text = run.start, run.text
     visible = [start + index for index, letter in enumerate(text) if not letter.isspace()]
-    places = [find_place(characters, visible[(len(visible) - 1) * n // 4]) for n in range(5)]
-    usual = Place(*map(median_low, zip(*places, strict=True)))
+    positions = [find_position(characters, visible[(len(visible) - 1) * n // 4]) for n in range(5)]
+    usual = Position(*map(median_low, zip(*positions, strict=True)))
 
-    def without_sign(sign: re.Match[str]) -> str:
-        is_sign = sign.start() and _is_raised(characters, start + sign.start())
-        return ASIDE if is_sign else sign[0]
+    def without_marker(marker: re.Match[str]) -> str:
+        is_marker = marker.start() and _is_raised(characters, start + marker.start())
+        return ASIDE if is_marker else marker[0]
 
-    text = _spelled(_SIGN.sub(without_sign, text.replace(ASIDE, UNKNOWN)))
-    return Line(text, places[0].left, places[-1].left + usual.size / 2, usual.depth, usual.size)
+    text = _clean_text(_NOTE_MARKER.sub(without_marker, text.replace(ASIDE, UNKNOWN)))
+    return Line(
+        text, positions[0].left, positions[-1].left + usual.size / 2, usual.baseline, usual.size
+    )
 
 
 def _join(last: Line, line: Line) -> Line | None:
@@ -88,15 +90,17 @@ def _join(last: Line, line: Line) -> Line | None:
     if line.left < last.right - last.size:
         return None
     if len(last.text) <= 3 and last.text[-1].isupper() and last.size > 1.6 * line.size:
-        return Line(last.text + line.text, last.left, line.right, line.depth, line.size)
+        return Line(last.text + line.text, last.left, line.right, line.baseline, line.size)
     if line.left > last.right + 2 * max(last.size, line.size):
         return None
-    if 0.15 < (last.depth - line.depth) / last.size < 0.7 and _SIGN.fullmatch(line.text):
-        return Line(last.text + ASIDE, last.left, line.right, last.depth, last.size)
-    if abs(line.depth - last.depth) > 0.7 * max(last.size, line.size):
+    if 0.15 < (last.baseline - line.baseline) / last.size < 0.7 and _NOTE_MARKER.fullmatch(
+        line.text
+    ):
+        return Line(last.text + ASIDE, last.left, line.right, last.baseline, last.size)
+    if abs(line.baseline - last.baseline) > 0.7 * max(last.size, line.size):
         return None
     main, space = max(last, line, key=lambda part: len(part.text)), " " * line.text[0].isalnum()
-    return Line(last.text + space + line.text, last.left, line.right, main.depth, main.size)
+    return Line(last.text + space + line.text, last.left, line.right, main.baseline, main.size)
 
 
 def read_lines(characters: Any, runs: Iterable[Run]) -> list[Line]:

@@ -44,8 +44,8 @@ def _keys(text: str, number: int, *, at_top: bool) -> set[str | int]:
 
 
 def _edges(page: Page, number: int, face: Typeface, *, at_top: bool) -> list[_Edge]:
-    outermost = (min if at_top else max)((line.depth for line in page.lines), default=0)
-    distances = [abs(line.depth - outermost) for line in page.lines]
+    outermost = (min if at_top else max)((line.baseline for line in page.lines), default=0)
+    distances = [abs(line.baseline - outermost) for line in page.lines]
     gap = min((distance for distance in distances if distance > face.size / 2), default=None)
     edges = []
     for line, distance in zip(page.lines, distances, strict=True):
@@ -65,7 +65,10 @@ def _find_margins(pages: list[Page], face: Typeface, *, at_top: bool) -> set[int
     def peers(number: int, edge: _Edge) -> list[_Edge]:
         near = edges[max(number - _NEAR, 0) : number] + edges[number + 1 : number + _NEAR + 1]
         return [
-            e for found in near for e in found if abs(e.line.depth - edge.line.depth) < face.size
+            e
+            for found in near
+            for e in found
+            if abs(e.line.baseline - edge.line.baseline) < face.size
         ]
 
     listed = [(edge, peers(number, edge)) for number, found in enumerate(edges) for edge in found]
@@ -91,17 +94,17 @@ def remove_margins(pages: list[Page], face: Typeface) -> int:
     return removed
 
 
-def remove_stamps(pages: list[Page], face: Typeface) -> int:
+def remove_watermarks(pages: list[Page], face: Typeface) -> int:
     """Take off the large lines that most pages have in one place, and count their characters."""
 
     def key(line: Line) -> tuple[str, int]:
-        return line.text, round(line.depth)
+        return line.text, round(line.baseline)
 
     counts = Counter(key(line) for page in pages for line in page.lines if face.is_large(line))
-    stamps = {found for found, count in counts.items() if count > max(2, len(pages) / 2)}
+    watermarks = {found for found, count in counts.items() if count > max(2, len(pages) / 2)}
     for page in pages:
-        page.lines = [line for line in page.lines if key(line) not in stamps]
-    return sum(len(text) * counts[text, depth] for text, depth in stamps)
+        page.lines = [line for line in page.lines if key(line) not in watermarks]
+    return sum(len(text) * counts[text, baseline] for text, baseline in watermarks)
 
 
 def remove_notes(pages: list[Page], face: Typeface) -> list[list[str]]:
@@ -116,8 +119,8 @@ def remove_notes(pages: list[Page], face: Typeface) -> list[list[str]]:
             page.lines += column[:end] if has_notes else column
             runs_on &= has_notes
             for line in column[end:] if has_notes else ():
-                if (sign := _NOTE.match(line.text)) and not runs_on:
-                    notes.append([f"{sign[0]} {line.text[sign.end() :]}"])
+                if (marker := _NOTE.match(line.text)) and not runs_on:
+                    notes.append([f"{marker[0]} {line.text[marker.end() :]}"])
                 else:
                     notes[-1].append(line.text)
                 runs_on = line.text.endswith(("-", ",")) or line.text[-1].islower()

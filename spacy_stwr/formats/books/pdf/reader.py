@@ -9,7 +9,7 @@ from spacy_stwr.formats.books.pdf.breaks import find_breaks
 from spacy_stwr.formats.books.pdf.checks import check_text
 from spacy_stwr.formats.books.pdf.document import read_pdf_pages
 from spacy_stwr.formats.books.pdf.lines import Page
-from spacy_stwr.formats.books.pdf.margins import remove_margins, remove_notes, remove_stamps
+from spacy_stwr.formats.books.pdf.margins import remove_margins, remove_notes, remove_watermarks
 from spacy_stwr.formats.books.pdf.typeface import Typeface, find_typeface
 from spacy_stwr.formats.books.structure import Book
 from spacy_stwr.formats.inputs import InputFile
@@ -45,8 +45,8 @@ def read_pdf(file: InputFile) -> Iterator[Record]:
     if not any(page.lines for page in pages):
         check_text(pages, file)
     book, face = Book(file, meta=meta), find_typeface(pages)
-    stamps = remove_stamps(pages, face) + sum(page.across for page in pages)
-    book.left_out["watermarks and text that runs across the lines"] = stamps
+    watermarks = remove_watermarks(pages, face) + sum(page.across for page in pages)
+    book.left_out["watermarks and text that runs across the lines"] = watermarks
     book.left_out["page numbers and running heads"] = remove_margins(pages, face)
     check_text(pages, file)
     notes = remove_notes(pages, face)

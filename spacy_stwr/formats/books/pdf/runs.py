@@ -18,9 +18,9 @@ _SPACE = re.compile(r"\s+")
 _WIDE_GAP = 1.2
 
 
-class Place(NamedTuple):
+class Position(NamedTuple):
     left: float
-    depth: float
+    baseline: float
     size: float
     angle: float
 
@@ -31,8 +31,8 @@ class Run(NamedTuple):
     text: str
     start: int
     line: int
-    first: Place
-    last: Place
+    first: Position
+    last: Position
 
 
 def _origin(characters: Any, index: int) -> tuple[float, float]:
@@ -41,20 +41,20 @@ def _origin(characters: Any, index: int) -> tuple[float, float]:
     return x.value, y.value
 
 
-def find_place(characters: Any, index: int) -> Place:
+def find_position(characters: Any, index: int) -> Position:
     """Where a character stands, however the page is turned and its font is scaled."""
     (x, y), matrix = _origin(characters, index), pdfium.FS_MATRIX()
     pdfium.FPDFText_GetMatrix(characters, index, matrix)
     angle = math.atan2(matrix.b, matrix.a)
     cos, sin = math.cos(angle), math.sin(angle)
     size = abs(pdfium.FPDFText_GetFontSize(characters, index) * (matrix.d * cos - matrix.c * sin))
-    left, depth = x * cos + y * sin, x * sin - y * cos
-    return Place(left, depth, max(size, 1), angle)
+    left, baseline = x * cos + y * sin, x * sin - y * cos
+    return Position(left, baseline, max(size, 1), angle)
 
 
 def _split(characters: Any, line: re.Match[str]) -> Iterator[tuple[int, int]]:
     start = line.start()
-    widest = _WIDE_GAP * min(find_place(characters, at).size for at in (start, line.end() - 1))
+    widest = _WIDE_GAP * min(find_position(characters, at).size for at in (start, line.end() - 1))
     for space in _SPACE.finditer(line.string, start, line.end()):
         before, after = _origin(characters, space.start() - 1), _origin(characters, space.end())
         if math.dist(before, after) > widest:
@@ -73,8 +73,8 @@ def find_runs(layer: Any, box: tuple[float, float, float, float]) -> Iterator[Ru
         for start, end in _split(characters, line):
             origins = (_origin(characters, index) for index in (start, end - 1))
             if any(left <= x < right and bottom <= y <= top for x, y in origins):
-                places = find_place(characters, start), find_place(characters, end - 1)
-                yield Run(text[start:end], start, number, *places)
+                positions = find_position(characters, start), find_position(characters, end - 1)
+                yield Run(text[start:end], start, number, *positions)
 
 
 def rejoin(runs: list[Run]) -> list[Run]:
@@ -83,8 +83,8 @@ def rejoin(runs: list[Run]) -> list[Run]:
     for before, run in pairwise(runs):
         gap = run.start - before.start - len(before.text)
         # PDFium may put a stamp on the line that it covers.
-        is_stamp = max(sizes := (before.last.size, run.first.size)) > 2 * min(sizes)
-        if run.line == before.line and 0 < gap <= 2 and not is_stamp:
+        is_watermark = max(sizes := (before.last.size, run.first.size)) > 2 * min(sizes)
+        if run.line == before.line and 0 < gap <= 2 and not is_watermark:
             joined[-1] = joined[-1]._replace(
                 text=joined[-1].text + " " * gap + run.text, last=run.last
             )

@@ -34,7 +34,7 @@ def find_typeface(pages: list[Page]) -> Typeface:
         step
         for page in pages
         for line, following in pairwise(page.lines)
-        if 0.9 * size < (step := following.depth - line.depth) < 2.7 * size
+        if 0.9 * size < (step := following.baseline - line.baseline) < 2.7 * size
         and abs(line.size - size) < 0.08 * size
     )
     # The longer steps are those between paragraphs, and in dialogue they are the most.

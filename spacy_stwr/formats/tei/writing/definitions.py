@@ -13,22 +13,22 @@ from spacy_stwr.formats.tei.tree import Tree
 
 _NOT_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
 _LETTERS = "A-Za-zÀ-ÖØ-öø-ÿ_"
-_FIT_FOR_ID = re.compile(f"[{_LETTERS}][-.0-9{_LETTERS}]*")
+_VALID_ID = re.compile(f"[{_LETTERS}][-.0-9{_LETTERS}]*")
 
 
-def legal(value: Any) -> str:
+def xml_safe(value: Any) -> str:
     """The value with a space for each character that XML forbids."""
     return _NOT_XML.sub(" ", str(value))
 
 
-def spell(attributes: dict[str, Any]) -> str:
+def format_attributes(attributes: dict[str, Any]) -> str:
     """Attributes as they stand in a tag. Those that are None or empty are left out."""
     given = {name: value for name, value in attributes.items() if value not in (None, "")}
-    return "".join(f" {name}={quoteattr(legal(value))}" for name, value in given.items())
+    return "".join(f" {name}={quoteattr(xml_safe(value))}" for name, value in given.items())
 
 
 def element(name: str, attributes: dict[str, Any], content: str = "") -> str:
-    start = f"<{name}{spell(attributes)}"
+    start = f"<{name}{format_attributes(attributes)}"
     return f"{start}>{content}</{name}>" if content else f"{start}/>"
 
 
@@ -43,9 +43,9 @@ class Ids:
         self._taken = set(tree.ids)
         self._numbered = (f"stwr-{number}" for number in count(1))
 
-    def claim(self, wish: str) -> str:
-        is_free = _FIT_FOR_ID.fullmatch(wish) and wish not in self._taken
-        self._taken.add(id := wish if is_free else make_id(wish, self._taken))
+    def claim(self, preferred: str) -> str:
+        is_free = _VALID_ID.fullmatch(preferred) and preferred not in self._taken
+        self._taken.add(id := preferred if is_free else make_id(preferred, self._taken))
         return id
 
     def number(self) -> str:
@@ -66,11 +66,11 @@ def define_labels(used: set[str], tree: Tree, ids: Ids) -> tuple[dict[str, str],
 
 
 def _describe(character: Character) -> Iterator[str]:
-    yield element("persName", {"type": MAIN}, escape(legal(character.name)))
+    yield element("persName", {"type": MAIN}, escape(xml_safe(character.name)))
     for name in character.names:
-        yield element("persName", {}, escape(legal(name)))
+        yield element("persName", {}, escape(xml_safe(name)))
     for description in character.descriptions:
-        yield element("note", {"type": DESCRIPTION}, escape(legal(description)))
+        yield element("note", {"type": DESCRIPTION}, escape(xml_safe(description)))
 
 
 def define_cast(

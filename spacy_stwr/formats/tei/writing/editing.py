@@ -9,8 +9,8 @@ from xml.sax.saxutils import escape
 from spacy_stwr.cast import Character
 from spacy_stwr.formats.tei.body import Body
 from spacy_stwr.formats.tei.markup import find_users_stretches, leave_out_users, list_labels
-from spacy_stwr.formats.tei.ours import WRAPPERS, digest_source, is_ours, responsibility
 from spacy_stwr.formats.tei.persons import Persons
+from spacy_stwr.formats.tei.provenance import WRAPPERS, digest_source, is_ours, responsibility
 from spacy_stwr.formats.tei.standoff import ANNOTATED, CHECKED, DELETED, MANUAL, StandOff
 from spacy_stwr.formats.tei.tree import Node, Tree
 from spacy_stwr.formats.tei.writing.definitions import (
@@ -19,7 +19,7 @@ from spacy_stwr.formats.tei.writing.definitions import (
     define_labels,
     element,
     group,
-    legal,
+    xml_safe,
 )
 from spacy_stwr.formats.tei.writing.placement import Placer
 from spacy_stwr.formats.tei.writing.tags import Insertion, Tagger
@@ -86,9 +86,9 @@ def _find_insertions(tree: Tree, documents: list[tuple[Record, Body]]) -> Iterat
         if manual := [characters[c.id] for c in cast if c.manual and c.id not in users.users_ids]:
             about = {"type": MANUAL, "target": " ".join(manual)}
             persons.append(element("note", about, "given or edited by a person"))
-        lines = [*definitions, *persons, *tagger.apart, checksum]
+        lines = [*definitions, *persons, *tagger.standoff_lines, checksum]
         if selection := record.provenance.get(SELECTION):
-            lines.insert(0, element("note", {"type": SELECTION}, escape(legal(selection))))
+            lines.insert(0, element("note", {"type": SELECTION}, escape(xml_safe(selection))))
         if record.stretches is not None:
             lines.insert(0, element("note", {"type": ANNOTATED}, " ".join(record.annotated)))
         in_full = responsibility(record.provenance, in_full=True)

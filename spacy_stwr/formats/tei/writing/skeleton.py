@@ -10,8 +10,8 @@ from xml.sax.saxutils import escape, quoteattr
 import numpy
 
 from spacy_stwr.formats.paragraphs import whole_paragraphs
-from spacy_stwr.formats.tei.ours import CONVERTED, META
-from spacy_stwr.formats.tei.writing.definitions import element, group, legal
+from spacy_stwr.formats.tei.provenance import CONVERTED, META
+from spacy_stwr.formats.tei.writing.definitions import element, group, xml_safe
 from spacy_stwr.schema import ROLES, Extent, Record, Section
 
 NAMESPACE = "http://www.tei-c.org/ns/1.0"
@@ -19,15 +19,15 @@ NAMESPACE = "http://www.tei-c.org/ns/1.0"
 
 def _header(meta: dict[str, Any]) -> str:
     title, author = meta["title"], meta.get("author")
-    author = f"<author>{escape(legal(author))}</author>" if author else ""
+    author = f"<author>{escape(xml_safe(author))}</author>" if author else ""
     notes = [
-        element("note", {"type": META, "n": key}, escape(legal(value)))
+        element("note", {"type": META, "n": key}, escape(xml_safe(value)))
         for key, value in meta.items()
         if key not in ("title", "author") and isinstance(value, str | int | float)
     ]
     columns = group("notesStmt", {}, notes) + "\n" if notes else ""
     return (
-        f"<teiHeader>\n<fileDesc>\n<titleStmt><title>{escape(legal(title))}</title>{author}"
+        f"<teiHeader>\n<fileDesc>\n<titleStmt><title>{escape(xml_safe(title))}</title>{author}"
         "</titleStmt>\n<publicationStmt><p>Unpublished.</p></publicationStmt>\n"
         f"{columns}<sourceDesc><p>{CONVERTED}</p></sourceDesc>\n</fileDesc>\n</teiHeader>\n"
     )
@@ -35,7 +35,7 @@ def _header(meta: dict[str, Any]) -> str:
 
 class _Text:
     def __init__(self, text: str) -> None:
-        self._text = legal(text)
+        self._text = xml_safe(text)
         self._paragraphs = whole_paragraphs(text)
 
     def paragraphs(self, start: int, end: int) -> Iterator[str]:
@@ -48,7 +48,7 @@ class _Text:
 
 
 def _division(text: _Text, section: Section, inner: list[Section]) -> Iterator[str]:
-    kind, title = "_".join(legal(section.kind).split()), legal(section.title or "")
+    kind, title = "_".join(xml_safe(section.kind).split()), xml_safe(section.title or "")
     content = list(_content(text, section.start_char, section.end_char, inner))
     attributes = f" type={quoteattr(kind)}" if kind else ""
     if content and content[0].split() == f"<p>{escape(title)}</p>".split():
@@ -82,7 +82,7 @@ def _document(record: Record) -> str:
     body = "\n".join(_content(_Text(record.text), 0, len(record.text), sections)) or "<p/>"
     meta = record.meta | {"title": record.meta.get("title") or record.id}
     return (
-        f'<TEI xmlns="{NAMESPACE}" n={quoteattr(legal(record.id))}>\n'
+        f'<TEI xmlns="{NAMESPACE}" n={quoteattr(xml_safe(record.id))}>\n'
         f"{_header(meta)}"
         f'<text xml:lang="de" xml:space="preserve">\n<body>\n{body}\n</body>\n</text>\n</TEI>\n'
     )
@@ -105,7 +105,7 @@ def _visible(text: str) -> numpy.ndarray:
 
 def move_to(record: Record, text: str) -> Record:
     """The record with its stretches in a text that differs from its own only in white space."""
-    old, new = _visible(legal(record.text)), _visible(text)
+    old, new = _visible(xml_safe(record.text)), _visible(text)
 
     def moved(extent: Extent) -> Extent:
         first, end = old.searchsorted(extent)

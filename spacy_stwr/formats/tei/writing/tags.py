@@ -6,7 +6,7 @@ from typing import Any
 
 from spacy_stwr.formats.tei import elements
 from spacy_stwr.formats.tei.markup import ADDITION, CAST_ATTRIBUTES, SEG_TYPES, list_labels
-from spacy_stwr.formats.tei.writing.definitions import Ids, element, group, spell
+from spacy_stwr.formats.tei.writing.definitions import Ids, element, format_attributes, group
 from spacy_stwr.formats.tei.writing.placement import Piece, Placer, nest
 from spacy_stwr.schema import DIRECT, SPEECH, THOUGHT, WRITING, Extent, Place, Stretch
 
@@ -43,7 +43,7 @@ class Tagger:
     resp: str
     labels: dict[str, str]
     characters: dict[str, str]
-    apart: list[str] = field(default_factory=list)
+    standoff_lines: list[str] = field(default_factory=list)
 
     def _describe(self, stretch: Stretch) -> dict[str, Any]:
         return {
@@ -75,7 +75,7 @@ class Tagger:
                     segs[role, extent].targets.append(saids[-1])
         return saids + list(segs.values())
 
-    def _set_apart(self, said: _Mark) -> None:
+    def _add_to_standoff(self, said: _Mark) -> None:
         """The score of its character, and its characters themselves if it is all <seg>."""
         target, who = f"#{said.ids[0]}", said.attributes["who"]
         if said.character_score is not None:
@@ -84,13 +84,13 @@ class Tagger:
                 "assertedValue": who.partition(" ")[0],
                 "degree": _probability(said.character_score),
             }
-            self.apart.append(element("certainty", about | score))
+            self.standoff_lines.append(element("certainty", about | score))
         if said.is_double or all(
             piece.parent.name in elements.WITHOUT_SAID for piece in said.pieces
         ):
             for name in filter(said.attributes.get, CAST_ATTRIBUTES.values()):
                 link = {"type": name, "target": f"{target} {said.attributes[name]}"}
-                self.apart.append(element("link", link))
+                self.standoff_lines.append(element("link", link))
 
     def _tag(self, mark: _Mark) -> Iterator[tuple[int, str, str]]:
         """For each cut of a mark: the cut's identity, the element's name, and its attributes."""
@@ -98,7 +98,7 @@ class Tagger:
         if mark.name == "said" or len(cuts) > 1:
             mark.ids = [self.ids.number() for _ in cuts]
         if mark.name == "said":
-            self._set_apart(mark)
+            self._add_to_standoff(mark)
         for index, cut in enumerate(cuts):
             attributes = {"xml:id": mark.ids[index]} if mark.ids else {}
             name, own = mark.name, mark.attributes
@@ -112,7 +112,7 @@ class Tagger:
                 attributes["prev"] = f"#{mark.ids[index - 1]}"
             if index + 1 < len(cuts):
                 attributes["next"] = f"#{mark.ids[index + 1]}"
-            yield id(cut), name, spell(attributes | {"resp": self.resp})
+            yield id(cut), name, format_attributes(attributes | {"resp": self.resp})
 
     def mark(self, stretches: list[Stretch], users: Container[Place]) -> Iterator[Insertion]:
         """The tags with their positions, in the order in which they must stand."""
@@ -139,4 +139,4 @@ class Tagger:
                 edges[edge] = f"#{(id := self.ids.number())}"
                 yield position, element("anchor", {"xml:id": id, "resp": self.resp})
             spans.append(element("span", edges))
-        self.apart.append(group("spanGrp", {"type": type}, spans))
+        self.standoff_lines.append(group("spanGrp", {"type": type}, spans))

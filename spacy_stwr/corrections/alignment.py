@@ -9,8 +9,8 @@ from typing import Any, NamedTuple
 
 import numpy
 
-from spacy_stwr.corrections.losses import describe, quote
-from spacy_stwr.corrections.marks import list_manual
+from spacy_stwr.corrections.comparing import describe, quote
+from spacy_stwr.corrections.manual import list_manual
 from spacy_stwr.schema import ROLES, Extent, Place, Record, Stretch, in_text_order
 
 _TOKEN = re.compile(r"\w+|[^\w\s]")
@@ -18,9 +18,9 @@ _MARKS = frozenset("»«„“”")
 # With its closing marks. Otherwise a new passage could seem to be inserted before the last of them.
 _SENTENCE_END = re.compile(r"[.!?][^\w\s]*(?:\s[^\w\s]+(?!\S))*|\n\s*\n")
 # In tokens: a change up to this size corrects the text, and a larger one adds or removes a passage.
-_TYPO = 3
+_MAX_TYPO = 3
 # Two texts are versions of one if they share this much of the pairs of words that the shorter has.
-_ALIKE = 0.5
+_MIN_SIMILARITY = 0.5
 
 
 class _Tokens:
@@ -61,11 +61,11 @@ class Diff:
         self.added: list[Extent] = []
         for is_equal, before, after in _compare(self._old, self._new):
             rows = slice(before.start, before.stop)
-            if is_equal or len(before) == len(after) <= _TYPO:
+            if is_equal or len(before) == len(after) <= _MAX_TYPO:
                 self._firsts[rows] = self._lasts[rows] = after
-            elif after and max(len(before), len(after)) <= _TYPO:
+            elif after and max(len(before), len(after)) <= _MAX_TYPO:
                 self._firsts[rows], self._lasts[rows] = after[0], after[-1]
-            elif len(after) > _TYPO:
+            elif len(after) > _MAX_TYPO:
                 self.added.append((int(self._new.starts[after[0]]), int(self._new.ends[after[-1]])))
 
     def move(self, start: int, end: int, *, least: float = 0.5) -> Extent | None:
@@ -144,7 +144,7 @@ def move_record(old: Record, text: str) -> Moved:
     return Moved(record, unplaced, diff.added)
 
 
-def squeeze(text: str) -> str:
+def strip_whitespace(text: str) -> str:
     """What the versions of a text in all formats share."""
     return "".join(text.split())
 
@@ -160,7 +160,10 @@ def pair_versions(old: Sequence[Record], new: Sequence[Record]) -> dict[int, int
     """
     pairs: dict[int, int] = {}
     left = dict(enumerate(new))
-    for make_key in (lambda r: (r.id, squeeze(r.text)), lambda r: squeeze(r.text)):
+    for make_key in (
+        lambda r: (r.id, strip_whitespace(r.text)),
+        lambda r: strip_whitespace(r.text),
+    ):
         waiting: dict[Any, list[int]] = {}
         for index, record in reversed(left.items()):
             waiting.setdefault(make_key(record), []).append(index)
@@ -173,9 +176,9 @@ def pair_versions(old: Sequence[Record], new: Sequence[Record]) -> dict[int, int
     for number, own in changed.items():
         for index, other in theirs.items():
             shared = len(own & other)
-            if shared >= _ALIKE * min(len(own), len(other)) > 0:
-                is_namesake = old[number].id == new[index].id
-                scored.append((shared / len(own | other), is_namesake, number, index))
+            if shared >= _MIN_SIMILARITY * min(len(own), len(other)) > 0:
+                has_same_id = old[number].id == new[index].id
+                scored.append((shared / len(own | other), has_same_id, number, index))
     for _, _, number, index in sorted(scored, reverse=True):
         if number not in pairs and index in left:
             del left[pairs.setdefault(number, index)]

@@ -2,14 +2,14 @@
 
 from collections.abc import Collection, Iterator
 
-from spacy_stwr.corrections.keeping import Ranges
-from spacy_stwr.corrections.marks import list_manual
+from spacy_stwr.corrections.manual import list_manual
+from spacy_stwr.corrections.merging import Ranges
 from spacy_stwr.formats.tei.body import Body
 from spacy_stwr.formats.tei.markup import CAST_ATTRIBUTES, LABELS, find_users_stretches
 from spacy_stwr.formats.tei.persons import Persons
 from spacy_stwr.formats.tei.standoff import StandOff
 from spacy_stwr.formats.tei.tree import Node, Tree
-from spacy_stwr.formats.tei.writing.definitions import spell
+from spacy_stwr.formats.tei.writing.definitions import format_attributes
 from spacy_stwr.schema import CHARACTERS, ROLES, SELECTION, SPAN, Extent, Record, Stretch
 
 # What a <said> says of its stretch, in our markup and in that of the corpus.
@@ -27,8 +27,8 @@ def _rewrite(tree: Tree, node: Node, name: str, dropped: Collection[str]) -> Ite
     if name == "seg":
         own = (p for p in node.get("ana").split() if p.removeprefix("#") not in LABELS)
         attributes["ana"] = " ".join(own)
-    full, spelled = tree.prefix(node) + name, spell(attributes)
-    tags = [f"<{full}{spelled}>", f"</{full}>"] if spelled or name != "seg" else ["", ""]
+    full, formatted = tree.prefix(node) + name, format_attributes(attributes)
+    tags = [f"<{full}{formatted}>", f"</{full}>"] if formatted or name != "seg" else ["", ""]
     yield from zip(tree.tags(node), tags, strict=True)
 
 
@@ -77,7 +77,7 @@ def _find_changes(tree: Tree, record: Record, body: Body) -> Iterator[Change]:
             yield from _rewrite(tree, node, node.name, wrong)
 
 
-def withdraw(tree: Tree, documents: list[tuple[Record, Body]]) -> bytes | None:
+def remove_conflicts(tree: Tree, documents: list[tuple[Record, Body]]) -> bytes | None:
     """The source without the user's labels that the records contradict, or None if none do.
 
     An element that has other attributes too stays, as a <seg>.

@@ -29,7 +29,7 @@ def list_manual(stretch: Stretch) -> tuple[str, ...]:
     return tuple(dict.fromkeys([*stretch.manual, *filter(stretch.is_given, CAST_LAYERS)]))
 
 
-def by_hand(stretch: Stretch, *names: str, **values: Any) -> Stretch:
+def set_manually(stretch: Stretch, *names: str, **values: Any) -> Stretch:
     """The stretch with new values, and with a note that a person has set what `names` names."""
     # Whether addressees are given can hang on the score, which may change here.
     manual = tuple(dict.fromkeys([*stretch.manual, *names, *list_manual(stretch)]))
@@ -42,7 +42,7 @@ def by_hand(stretch: Stretch, *names: str, **values: Any) -> Stretch:
 
 def confirmed(stretch: Stretch) -> Stretch:
     """The stretch, with all that `review` can change of it set by hand."""
-    return by_hand(stretch, SPAN, MEDIUM, *CAST_LAYERS)
+    return set_manually(stretch, SPAN, MEDIUM, *CAST_LAYERS)
 
 
 def confirm_checked(record: Record) -> Record:
@@ -51,7 +51,7 @@ def confirm_checked(record: Record) -> Record:
         return record
     names = [SPAN, *(layer for layer in (MEDIUM, *CAST_LAYERS) if layer in record.annotated)]
     stretches = [
-        by_hand(s, *names) if record.is_checked(s) and SPAN not in s.manual else s
+        set_manually(s, *names) if record.is_checked(s) and SPAN not in s.manual else s
         for s in record.stretches
     ]
     return replace(record, stretches=stretches)
@@ -80,7 +80,7 @@ def is_own_markup(record: Record) -> bool:
     return is_raw and bool(stretches) and all(SPAN in stretch.manual for stretch in stretches)
 
 
-def hides_deletions(record: Record) -> bool:
+def has_untracked_deletions(record: Record) -> bool:
     """Whether a person may have deleted stretches without a trace, as in TSV and release 0.2.0."""
     return is_reviewed(record) and is_predicted(record) and record.deleted is None
 
@@ -101,7 +101,7 @@ def has_corrections(record: Record) -> bool:
         record.checked
         or record.deleted
         or list_answers(record, NO_PERSON)
-        or (hides_deletions(record) and record.provenance.get(LAST_EDIT))
+        or (has_untracked_deletions(record) and record.provenance.get(LAST_EDIT))
         or any(map(list_manual, record.stretches or ()))
         or any(character.manual for character in record.cast or ())
     )

@@ -6,7 +6,7 @@ from markup import from_markup, to_markup
 from project import ROOT
 
 import spacy_stwr
-from spacy_stwr.corrections.keeping import keep_corrections
+from spacy_stwr.corrections.merging import keep_corrections
 from spacy_stwr.errors import OutputError, StwrWarning
 from spacy_stwr.records import to_doc, to_record
 from spacy_stwr.schema import Record, Stretch

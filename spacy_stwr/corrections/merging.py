@@ -7,7 +7,12 @@ from typing import Any
 
 import numpy
 
-from spacy_stwr.corrections.marks import confirm_checked, hides_deletions, is_predicted, list_manual
+from spacy_stwr.corrections.manual import (
+    confirm_checked,
+    has_untracked_deletions,
+    is_predicted,
+    list_manual,
+)
 from spacy_stwr.errors import StwrWarning
 from spacy_stwr.pairing import pair_extents
 from spacy_stwr.schema import (
@@ -66,53 +71,53 @@ def list_corrected(record: Record, attributions: Sequence[Any]) -> Iterator[Stre
             yield s
 
 
-def _complete(stretch: Stretch, partner: Stretch | None) -> Stretch:
+def _complete(stretch: Stretch, match: Stretch | None) -> Stretch:
     """A person's stretch, with the engine's view of it for all that the person has left open."""
     manual = list_manual(stretch)
     values: dict[str, Any] = {}
-    if partner:
-        values = {name: getattr(partner, name) for name in (MEDIUM, NONFACTUAL)}
+    if match:
+        values = {name: getattr(match, name) for name in (MEDIUM, NONFACTUAL)}
         values |= {
             role: [
                 (start, end)
-                for start, end in partner.links(role)
-                if partner.extent == stretch.extent
+                for start, end in match.links(role)
+                if match.extent == stretch.extent
                 or not (start < stretch.end_char and stretch.start_char < end)
             ]
             for role in ROLES
         }
         values = {name: value for name, value in values.items() if value is not None}
-        values |= {} if SPAN in manual else {"score": partner.score}
+        values |= {} if SPAN in manual else {"score": match.score}
     values |= {layer: [] for layer in CAST_LAYERS}
     values |= {} if CHARACTERS in manual else {"character_score": None}
     return replace(stretch, **{name: value for name, value in values.items() if name not in manual})
 
 
-def find_rivals(settled: list[Stretch], found: list[Stretch]) -> set[int]:
+def find_conflicts(settled: list[Stretch], found: list[Stretch]) -> set[int]:
     """The indexes of the found stretches that mark a settled one again, or cross its edge."""
-    partners = _pair([s.place for s in settled], [s.place for s in found])
-    rivals, ranges = set(partners.values()), Ranges([s.extent for s in found])
+    matches = _pair([s.place for s in settled], [s.place for s in found])
+    conflicts, ranges = set(matches.values()), Ranges([s.extent for s in found])
     for number, stretch in enumerate(settled):
         near = ranges.touching(*stretch.extent)
-        if number not in partners:
+        if number not in matches:
             alike = pair_extents([stretch.extent], [found[index].extent for index in near])
-            rivals |= {near[index] for index in alike.values()}
-            rivals |= {
+            conflicts |= {near[index] for index in alike.values()}
+            conflicts |= {
                 index
                 for index in near
                 if found[index].type == stretch.type
                 and stretch.start_char <= found[index].start_char
                 and found[index].end_char <= stretch.end_char
             }
-        rivals |= {index for index in near if stretch.crosses(found[index])}
-    return rivals
+        conflicts |= {index for index in near if stretch.crosses(found[index])}
+    return conflicts
 
 
-def _find_deleted(record: Record, found: list[Stretch], rivals: set[int]) -> set[int]:
+def _find_deleted(record: Record, found: list[Stretch], conflicts: set[int]) -> set[int]:
     places = [stretch.place for stretch in found]
-    if not hides_deletions(record):
+    if not has_untracked_deletions(record):
         return set(_pair(places, record.deleted or []))
-    missing = set(range(len(found))) - rivals - _pair(places, record.places).keys()
+    missing = set(range(len(found))) - conflicts - _pair(places, record.places).keys()
     if missing:
         cause = (
             f"{len(missing)} of the stretches that the engine finds are left out, because this "
@@ -140,21 +145,21 @@ def keep_corrections(earlier: Record, found: list[Stretch], provenance: dict[str
     corrected = {s.place for s in list_corrected(earlier, earlier.source.get(ATTRIBUTIONS, []))}
     checked, stretches = Ranges(earlier.checked or []), earlier.stretches or ()
     settled = [s for s in stretches if s.place in corrected or checked.touching(*s.extent)]
-    partners = _pair([s.place for s in settled], [s.place for s in found])
+    matches = _pair([s.place for s in settled], [s.place for s in found])
     # A stretch that stood beside the person's own before is no rival of them.
     beside = {*earlier.places} - {stretch.place for stretch in settled}
-    dropped = {i for i in find_rivals(settled, found) if found[i].place not in beside}
+    dropped = {i for i in find_conflicts(settled, found) if found[i].place not in beside}
     dropped |= {index for index, s in enumerate(found) if checked.touching(*s.extent)}
     dropped |= _find_deleted(earlier, found, dropped)
     keyed: list[tuple[Hashable, Stretch]] = [
         (s.utterance, s) for index, s in enumerate(found) if index not in dropped
     ]
     for number, stretch in enumerate(settled):
-        partner = found[partners[number]] if number in partners else None
+        match = found[matches[number]] if number in matches else None
         own = stretch.utterance and ("earlier", stretch.utterance)
         if is_gold and checked.touching(*stretch.extent):
-            partner = None
-        keyed.append((partner.utterance if partner else own, _complete(stretch, partner)))
+            match = None
+        keyed.append((match.utterance if match else own, _complete(stretch, match)))
     # In a checked passage, a layer that was unknown stays unknown.
     layers = earlier.annotated if earlier.checked else DEFAULT_LAYERS
     review = {k: v for k, v in earlier.provenance.items() if k in (LAST_EDIT, CAST_ANSWERS)}

@@ -3,7 +3,7 @@ from dataclasses import replace
 import pytest
 from markup import from_markup, to_markup
 
-from spacy_stwr.corrections.moving import move_record, pair_versions
+from spacy_stwr.corrections.alignment import move_record, pair_versions
 from spacy_stwr.schema import Record
 
 OLD = "Anna kam. [direct »Bleib doch hier!«] rief er.\n\nSie fragte, [indirect ob er bald gehe]."
