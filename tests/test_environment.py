@@ -52,5 +52,5 @@ def test_a_drive_without_locks_is_named_with_a_way_out(error, tmp_path, monkeypa
         raise error
 
     monkeypatch.setattr(FileLock, "acquire", refuse)
-    with pytest.raises(OutputError, match=r"gold\.jsonl: cannot be locked.*local drive with -o"):
+    with pytest.raises(OutputError, match=r"gold\.jsonl: cannot be locked.*-o .* local drive"):
         open_review_file(tmp_path / "gold.jsonl").__enter__()

@@ -120,8 +120,8 @@ def _find_deleted(record: Record, found: list[Stretch], conflicts: set[int]) -> 
     missing = set(range(len(found))) - conflicts - _pair(places, record.places).keys()
     if missing:
         cause = (
-            f"{len(missing)} of the stretches that the engine finds are left out, because this "
-            "review lacks them and does not say which ones were deleted by hand."
+            f"{len(missing)} of the stretches that the engine found are left out. They are not in "
+            "this review, and its file does not record whether you deleted them."
         )
         warnings.warn(StwrWarning(f"{record.id}: {cause}"), stacklevel=1)
     return missing

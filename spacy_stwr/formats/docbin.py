@@ -24,7 +24,10 @@ def _check_size(file: InputFile) -> None:
         rest = unpacker.unconsumed_tail
         if size > MAX_UNPACKED_BYTES:
             limit = MAX_UNPACKED_BYTES // 10**6
-            raise file.error(f"unpacks to more than the limit of {limit} MB. Split it.")
+            raise file.error(
+                f"the file unpacks to more than the limit of {limit} MB. Split it into smaller "
+                "files."
+            )
 
 
 def _read_docs(file: InputFile) -> Iterator[Doc]:
@@ -32,7 +35,7 @@ def _read_docs(file: InputFile) -> Iterator[Doc]:
         _check_size(file)
         yield from DocBin(store_user_data=True).from_bytes(file.data).get_docs(Vocab())
     except (zlib.error, ValueError, LookupError, TypeError, AssertionError) as error:
-        raise file.error("not a DocBin, or a damaged one.") from error
+        raise file.error("this is not a DocBin file, or it is damaged.") from error
 
 
 def read_docbin(file: InputFile) -> Iterator[Record]:

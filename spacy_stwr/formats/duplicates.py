@@ -23,12 +23,14 @@ from spacy_stwr.schema import ATTRIBUTIONS, LAST_EDIT, Record
 
 REVIEW_SUFFIX = ".review.jsonl"
 _REVIEW_MARKERS = (b'"checked"', b"stwr_annotated", b"\xa7checked")
-_USED = "its review {} is used in its place."
-_STALE = _USED + " This file has changed since: run `spacy-stwr review` on it again."
-_CONFLICT = "the later review {} is used in its place, which lacks some of these corrections."
+_USED = "its review {} is used instead."
+_STALE = _USED + " This file has changed since the review. Run `spacy-stwr review` on it again."
+_CONFLICT = "the later review {} is used instead, although it lacks some of these corrections."
 
-_SPLIT = "its review {}, which is split into sections, is used in its place."
-_MAYBE_CONFLICT = "the later review {} is used in its place. Only one of the two is split."
+_SPLIT = "its review {}, which is split into sections, is used instead."
+_MAYBE_CONFLICT = "the later review {} is used instead. Only one of the two is split into sections."
+# If several messages apply to one file, the last of these is shown.
+_PRIORITY = (_USED, _SPLIT, _MAYBE_CONFLICT, _CONFLICT, _STALE)
 
 _Key = tuple[Path, int]
 
@@ -252,7 +254,8 @@ def find_superseded(
     messages: dict[tuple[Path, Path], str] = {}
     for (path, number), (review, message) in sorted(finder.found.items()):
         numbers.setdefault(path, set()).add(number)
-        messages[path, review] = max(message, messages.get((path, review), ""), key=len)
+        earlier = messages.get((path, review), _USED)
+        messages[path, review] = max(message, earlier, key=_PRIORITY.index)
     result = {p: Superseded(frozenset(own), len(own) == sizes[p]) for p, own in numbers.items()}
     for (path, review), message in messages.items():
         warnings.warn(StwrWarning(f"{path}: {message.format(review)}"), stacklevel=1)

@@ -108,5 +108,5 @@ def warn_of_others(
     special = sorted({found for _, found in others if found} - _list_wanted(None))
     calls = " or ".join(f"--from {name}" for name in special)
     count = "1 file is" if len(others) == 1 else f"{len(others):,} files are"
-    advice = "To read one, name it as an input" + (f", or give {calls}." if calls else ".")
-    warnings.warn(StwrWarning(f"{folder}: {count} passed over ({kinds}). {advice}"), stacklevel=1)
+    advice = "To read such a file, name it as an input" + (f", or use {calls}." if calls else ".")
+    warnings.warn(StwrWarning(f"{folder}: {count} skipped ({kinds}). {advice}"), stacklevel=1)

@@ -11,8 +11,12 @@ from spacy_stwr.errors import InputError, StwrWarning
 # The longest novels have about ten million characters.
 MAX_BYTES = 500_000_000
 MAX_CHARACTERS = 50_000_000
-TOO_LARGE = f"larger than the limit of {MAX_BYTES // 10**6} MB. Split it."
-TOO_LONG = f"a text is over the limit of {MAX_CHARACTERS:,} characters. Split it."
+TOO_LARGE = (
+    f"the file is larger than the limit of {MAX_BYTES // 10**6} MB. Split it into smaller files."
+)
+TOO_LONG = (
+    f"a text is over the limit of {MAX_CHARACTERS:,} characters. Split it into shorter texts."
+)
 # A reader has left out much if it is this share of a file's text, and this many characters.
 _MUCH_SHARE, _MUCH_CHARACTERS = 0.1, 200
 
@@ -76,11 +80,13 @@ class InputFile:
         try:
             text = self.data.decode(named or self._find_encoding())
         except LookupError:
-            raise self.error(f"unknown encoding {named!r}.") from None
+            raise self.error(
+                f"unknown encoding {named!r}. Use a name such as utf-8 or cp1252."
+            ) from None
         except UnicodeError as error:
             raise self._undecodable(error) from None
         if "\0" in text:
-            raise self.error("not a text file: it holds null bytes.")
+            raise self.error("this is not a text file: it contains null bytes.")
         return text.removeprefix("\ufeff")
 
     def _find_encoding(self) -> str:
@@ -95,11 +101,15 @@ class InputFile:
 
     def _undecodable(self, error: UnicodeError) -> InputError:
         named = self.options.encoding
-        cause = f"not text in the encoding {named!r}" if named else "not text in UTF-8"
+        cause = (
+            f"the file is not text in the encoding {named!r}"
+            if named
+            else "the file is not text in UTF-8"
+        )
         if not isinstance(error, UnicodeDecodeError):
             return self.error(f"{cause}: {error}.")
         lines = error.object[: error.start].decode(named or "utf_8", "replace").split("\n")
         return self.error(
             f"{cause}: line {len(lines)} has the byte 0x{error.object[error.start]:02X}, after "
-            f"{lines[-1][-20:]!r}. Correct that place, or name the file's --encoding."
+            f"{lines[-1][-20:]!r}. Correct it, or give the encoding with --encoding."
         )

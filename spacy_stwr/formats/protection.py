@@ -161,6 +161,6 @@ def check_replaceable(
         loss = _find_loss(path, format, list_new, has_new_cast)
     if loss:
         raise OutputError(
-            f"{path}: not overwritten, because it holds a person's work that the new result lacks, "
-            f"such as {loss}. Write to another file, or overwrite it with {force_option}."
+            f"{path}: the file was not overwritten, because it contains manual work that would be "
+            f"lost, such as {loss}. Write to another file, or overwrite it with {force_option}."
         )

@@ -55,7 +55,7 @@ def find_format(file: InputFile) -> str:
     if name := file.options.format:
         if name not in INPUT_FORMATS:
             known = ", ".join(INPUT_FORMATS)
-            raise file.error(f"{name!r} is no input format. Choose from {known}.")
+            raise file.error(f"{name!r} is not an input format. Choose from {known}.")
         return name
     head = file.data[:2000].replace(b"\0", b"")
     head = file.data[:2000].replace(b"\0", b" ") if head.startswith(b"PK\x03\x04") else head
@@ -92,7 +92,7 @@ def read_bytes(data: bytes, name: str, options: ReadOptions = _DEFAULTS) -> Iter
             raise file.error(TOO_LONG)
         yield from split_record(record, options.split, file) if options.split else [record]
     if record is None:
-        raise file.error("the file holds no documents.")
+        raise file.error("the file contains no documents.")
 
 
 def read_data(path: Path) -> bytes:
@@ -102,8 +102,8 @@ def read_data(path: Path) -> bytes:
             return pack_book(path)
         if path.is_dir():
             raise InputError(
-                f"{path}: this folder holds no file in an input format. "
-                "Web pages and PDF count only with --from html or --from pdf."
+                f"{path}: this folder contains no file in an input format. To read its web pages "
+                "or PDF files, use --from html or --from pdf."
             )
         if path.stat().st_size > MAX_BYTES:
             raise InputError(f"{path}: {TOO_LARGE}")

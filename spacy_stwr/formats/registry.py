@@ -95,9 +95,12 @@ def output_format(path: Path, name: str | None = None) -> str:
     if name is None:
         name = format_by_suffix(path, OUTPUT_FORMATS)
         if name is None:
-            raise OutputError(f"{path}: the suffix names no output format. Choose from {known}.")
+            raise OutputError(
+                f"{path}: cannot tell the output format from the file's suffix. Choose from "
+                f"{known}."
+            )
     if name not in OUTPUT_FORMATS:
-        raise OutputError(f"{path}: {name!r} is no output format. Choose from {known}.")
+        raise OutputError(f"{path}: {name!r} is not an output format. Choose from {known}.")
     return name
 
 

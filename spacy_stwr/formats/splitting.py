@@ -59,7 +59,7 @@ def _warn_of_rest(book: Record, chosen: list[Section], file: InputFile) -> None:
         gap for pair in zip(edges[::2], edges[1::2], strict=True) if (gap := trim(book.text, *pair))
     ]
     lost = sum(end - start for start, end in gaps)
-    file.warn_of_loss(len(book.text) - lost, {f"what lies {where}": lost})
+    file.warn_of_loss(len(book.text) - lost, {f"the text {where}": lost})
     rest = [Section(*gap, "") for gap in gaps if has_corrections(book)]
     for part in cut_sections(replace(book, checked=None), rest) if rest else ():
         part = replace(part, cast=[replace(c, manual=False) for c in book.cast or ()])

@@ -23,12 +23,15 @@ def _find_obstacle(path: Path) -> str | None:
         try:
             path.open("r+b").close()
         except PermissionError:
-            return "another program, such as Excel, has it open, or you may not change it"
+            return (
+                "another program, such as Excel, has it open, or you do not have permission to "
+                "change it"
+            )
     elif path.exists():
         return None  # A device or a named pipe.
     folder = next((above for above in path.resolve().parents if above.exists()), Path())
     if not folder.is_dir():
-        return f"{folder} is no folder"
+        return f"{folder} is not a folder"
     return None if os.access(folder, os.W_OK) else f"the folder {folder} is write-protected"
 
 

@@ -36,15 +36,17 @@ def _explaining_errors(file: InputFile, part: str | None, encoding: str | None) 
     try:
         yield
     except LookupError:
-        raise file.error(f"unknown encoding {encoding!r}.") from None
+        raise file.error(
+            f"unknown encoding {encoding!r}. Use a name such as utf-8 or cp1252."
+        ) from None
     except etree.XMLSyntaxError as error:
         if error.code == _NO_MEMORY:  # type: ignore[attr-defined]
             raise MemoryError from None
         cause = error.msg.partition(", line ")[0].partition(", use XML_PARSE")[0]
         cause = cause.partition(", try XML_PARSE")[0].partition(", see xmlCtxt")[0].rstrip(". \n")
         if part:
-            raise file.error(f"{part}, line {error.lineno}: bad XML: {cause}.") from None
-        raise file.error(f"bad XML: {cause}.", error.lineno) from None
+            raise file.error(f"{part}, line {error.lineno}: invalid XML: {cause}.") from None
+        raise file.error(f"invalid XML: {cause}.", error.lineno) from None
 
 
 def parse_xml(data: bytes, file: InputFile, *, part: str | None = None) -> Element:

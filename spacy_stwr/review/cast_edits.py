@@ -18,9 +18,9 @@ MAX_NAME = 200
 def _clean(name: str) -> str:
     name = " ".join(unicodedata.normalize("NFC", name).split())
     if not 0 < len(name) <= MAX_NAME:
-        raise EditError(f"A name has 1 to {MAX_NAME} characters.")
+        raise EditError(f"A name must be 1 to {MAX_NAME} characters long.")
     if any(unicodedata.category(letter) in ("Cc", "Cs") for letter in name):
-        raise EditError("A name cannot hold control characters.")
+        raise EditError("A name cannot contain control characters.")
     return name
 
 
@@ -55,7 +55,9 @@ def _join(*lists: list[str]) -> list[str]:
 
 def _refuse_duplicate(record: Record, name: str, id: str | None = None) -> None:
     if (other := _by_name(record, name)) and other.id != id:
-        raise EditError(f"The cast has “{other.name}” already. To make them one, merge the two.")
+        raise EditError(
+            f"The cast already has “{other.name}”. If they are the same person, merge the two."
+        )
 
 
 def _list_layers(stretch: Stretch, id: str) -> list[str]:
@@ -143,7 +145,7 @@ class Split(Edit):
         first = find_character(record, self.id)
         record, second = with_character(record, self.name)
         if second is first:
-            raise EditError("The second character needs another name.")
+            raise EditError("The second character needs a different name.")
         stretches = [
             set_manually(_reassign(s, first.id, second.id), *layers)
             if s.start_char >= self.start and (layers := _list_layers(s, first.id))
@@ -151,7 +153,7 @@ class Split(Edit):
             for s in record.stretches or ()
         ]
         if stretches == (record.stretches or []):
-            raise EditError(f"“{first.name}” neither speaks nor is addressed from there on.")
+            raise EditError(f"“{first.name}” does not speak and is not addressed after that point.")
         second = replace(second, gender=second.gender or first.gender)
         return Outcome(_update(replace(record, stretches=stretches), first, second))
 

@@ -34,7 +34,7 @@ class Check(Edit):
     def apply(self, record: Record, words: Words) -> Outcome:
         start, end, known = self.start, self.end, record.checked or []
         if not start < end <= len(record.text):
-            raise EditError(f"{start} to {end} is no passage of the text.")
+            raise EditError(f"{start} to {end} is not a passage of the text.")
         if self.checked:
             record = replace(record, checked=_join(record.text, [*known, (start, end)]))
             record.stretches = [

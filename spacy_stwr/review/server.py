@@ -41,9 +41,11 @@ def _guard(app: Flask, host: str, token: str) -> None:
     def check() -> None:
         own = f"http://{host}"
         if request.headers.get("Host") != host or request.headers.get("Origin", own) != own:
-            abort(403, f"This review answers only to its own page, at {own}.")
+            abort(403, f"This review only accepts requests from its own page, at {own}.")
         if not secrets.compare_digest(request.args.get("token", "").encode(), token.encode()):
-            abort(403, "Open the whole link that `spacy-stwr review` printed when it last started.")
+            abort(
+                403, "Open the complete link that `spacy-stwr review` printed when it last started."
+            )
 
     @app.after_request
     def add_headers(response: Response) -> Response:
@@ -64,7 +66,9 @@ def _explain_errors(app: Flask) -> None:
     @app.errorhandler(ValidationError)
     def invalid(error: ValidationError) -> Response:
         first = error.errors()[0]
-        return refuse(f"Not an edit: {'.'.join(map(str, first['loc']))}: {first['msg']}.", 400)
+        return refuse(
+            f"This is not a valid edit: {'.'.join(map(str, first['loc']))}: {first['msg']}.", 400
+        )
 
     @app.errorhandler(StwrError)
     def ours(error: StwrError) -> Response:
@@ -80,7 +84,9 @@ def build_app(session: Session, host: str, token: str) -> Flask:
 
     def document() -> int:
         index = request.args.get("document", session.last_document() + 1, type=int) - 1
-        return index if 0 <= index < len(session.drafts) else abort(404, "No such document.")
+        return (
+            index if 0 <= index < len(session.drafts) else abort(404, "There is no such document.")
+        )
 
     @cache
     def view(index: int) -> View:

@@ -78,8 +78,8 @@ class ReviewFile:
         """Return only when the lines are on the disk. Otherwise the file stays as it was."""
         if self._stamp() not in (self._known, None):
             raise OutputError(
-                f"{self.path}: another program has changed this file. "
-                "Start the review again to go on from what it holds now."
+                f"{self.path}: another program has changed this file. Start the review again to "
+                "continue from its current contents."
             )
         # The file's time says which of two reviews is the later one, so only a change sets it.
         if if_changed and self._known and self.path.read_bytes() == b"".join(lines):
@@ -96,7 +96,10 @@ def open_review_file(path: Path) -> Iterator[ReviewFile]:
     """Have the file to ourselves."""
     check_writable(path)
     target = path.resolve()
-    lock, advice = target.with_name(f".{target.name}.lock"), "Name a file on a local drive with -o."
+    lock, advice = (
+        target.with_name(f".{target.name}.lock"),
+        "Use -o to choose a file on a local drive.",
+    )
     try:
         with locked(lock, path, advice, wait=False):
             yield ReviewFile(path)

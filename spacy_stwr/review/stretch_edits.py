@@ -54,11 +54,11 @@ def _check_overlaps(text: str, stretches: list[Stretch], new: Stretch) -> None:
     for other in stretches:
         first, last = other.extent
         if other.place == new.place:
-            raise EditError("These words are such a stretch already.")
+            raise EditError("These words are already marked as a stretch of this type.")
         if new.crosses(other):
             raise EditError(
-                f"This would cross the stretch that begins with “{text[first:last][:30]}”. "
-                "Shorten or delete that one first."
+                "This would partly overlap the stretch that begins with "
+                f"“{text[first:last][:30]}”. Shorten or delete that one first."
             )
 
 

@@ -82,7 +82,7 @@ def test_corrections_are_not_overwritten(cli, suffix, monkeypatch):
         ):
             status, _, (error,) = cli("annotate", *call, "-o", path)
             assert (status, path.read_bytes()) == (1, before)
-            assert all(part in error for part in (path.name, "a person's work", "--force"))
+            assert all(part in error for part in (path.name, "manual work", "--force"))
     assert cli("annotate", "zaun.txt", "-o", path, "--force") == (0, "", [])
     assert cli("annotate", "two.txt", "-o", path) == (0, "", [])
 
@@ -205,7 +205,7 @@ def test_a_folder_says_what_it_passes_over(cli):
         write(Path("shelf", name))
     write(Path("shelf/d.txt"))
     (note,) = cli("stats", "shelf").errors
-    assert all(part in note for part in ("3 files are passed over", ".odt", "--from pdf"))
+    assert all(part in note for part in ("3 files are skipped", ".odt", "--from pdf"))
 
 
 def test_a_row_renames_a_reviewed_character(cli):
@@ -245,7 +245,7 @@ def test_complete_markup_of_one_type_is_counted_for_that_type(cli):
         text = text.replace(speech, f"<said ana='#direct' who='Ida'>{speech}</said>")
     _, out, errors = cli("cast", write(Path("all.xml"), text))
     assert (words(out), errors) == ({"Berta": "4", "Ida": "3", "Konrad": "0"}, [])
-    assert "only what its own <said> mark" in cli("stats", "all.xml").errors[0]
+    assert "only the file's own <said> elements" in cli("stats", "all.xml").errors[0]
 
 
 @pytest.mark.parametrize("suffix", [*SUFFIXES, ".tsv"])

@@ -68,7 +68,7 @@ def test_a_workbook_of_notes_beside_the_texts_is_passed_over(cli):
     Path("shelf/notes.xlsx").write_bytes(workbook([["id", "year"], ["bleib", 1852]]))
     status, out, (warning,) = cli("stats", "shelf")
     assert (status, len(table(out))) == (0, 1)
-    assert "1 file is passed over (.xlsx)" in warning
+    assert "1 file is skipped (.xlsx)" in warning
 
 
 @pytest.mark.parametrize("suffix", [".csv", ".xlsx"])
@@ -80,6 +80,6 @@ def test_our_own_tables_are_passed_over_or_else_read_with_a_warning(cli, to, nam
     assert cli("annotate", write(Path("shelf/bleib.txt")), *to, "-o", ours).status == 0
     status, out, (warning,) = cli("stats", "shelf")
     assert (status, len(table(out))) == (0, 1)
-    assert f"1 file is passed over ({suffix})" in warning
+    assert f"1 file is skipped ({suffix})" in warning
     (warning,) = cli("stats", ours).errors
     assert f"ours{suffix}: this looks like a {name} that spacy-stwr wrote" in warning

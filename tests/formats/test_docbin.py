@@ -28,7 +28,7 @@ def test_the_tokens_of_a_foreign_docbin_are_kept():
 
 def test_damaged_and_huge_files_are_refused(monkeypatch):
     data = written([from_markup("Er kam.")], "spacy")
-    with pytest.raises(InputError, match=r"a\.spacy: not a DocBin, or a damaged one"):
+    with pytest.raises(InputError, match=r"a\.spacy: this is not a DocBin file, or it is damaged"):
         read_one(data[:-20], "a.spacy")
     monkeypatch.setattr(docbin, "MAX_UNPACKED_BYTES", 100)
     with pytest.raises(InputError, match="unpacks to more than the limit"):

@@ -97,7 +97,7 @@ def test_a_stray_byte_is_named():
 
 
 def test_a_news_page_gives_its_article():
-    with pytest.warns(StwrWarning, match="left out: all that is around the article"):
+    with pytest.warns(StwrWarning, match="left out: everything around the article"):
         (record,) = read_fault("news.html")
     assert [" ".join(paragraph.split()[:3]) for paragraph in record.text.split("\n\n")] == [
         *("Fähre fährt wieder", "Nach drei Wochen", "Das Hochwasser hatte", "„Wir haben Tag"),

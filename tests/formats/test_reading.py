@@ -20,7 +20,7 @@ def test_without_a_suffix_the_first_bytes_give_the_format(content, encoding):
 
 def test_a_named_format_goes_before_the_suffix():
     assert read_one('{"text": "Ja"}', "a.jsonl", format="text").text == '{"text": "Ja"}'
-    with pytest.raises(InputError, match="'direct' is no input format"):
+    with pytest.raises(InputError, match="'direct' is not an input format"):
         read_one("Ja", "a.txt", format="direct")
 
 
@@ -29,14 +29,14 @@ def test_a_named_format_goes_before_the_suffix():
     [
         ("a.txt", b"", "the file is empty"),
         ("a.txt", bytes(range(256)) * 8, "not (a )?text"),
-        ("a.txt", b"%PDF-1.4 stream", "not a PDF file, or a damaged one"),
+        ("a.txt", b"%PDF-1.4 stream", "not a PDF file, or it is damaged"),
         ("a.doc", b"{\\rtf1 Text}", "an RTF file"),
         ("a.html", b"<!DOCTYPE html><img src=a.png>", "has no text"),
         ("a.mhtml", b"From: x\nMIME-Version: 1.0\nContent-Type: multipart/related;", "web archive"),
-        ("a.jsonl", b"\n\n", "holds no documents"),
+        ("a.jsonl", b"\n\n", "contains no documents"),
         ("a.spacy", b"Text", "not a DocBin"),
-        ("a.epub", b"Text", "no ZIP archive"),
-        ("a.docx", b"Text", "no ZIP archive"),
+        ("a.epub", b"Text", "not a ZIP archive"),
+        ("a.docx", b"Text", "not a ZIP archive"),
     ],
 )
 def test_bad_files_get_one_line_with_name_and_cause(name, data, cause):

@@ -78,7 +78,7 @@ def test_what_lies_outside_is_named():
     with pytest.warns(StwrWarning) as caught:
         split(book)
     assert [str(warning.message) for warning in caught] == [
-        "a.jsonl: 88% of the text is left out: what lies outside every chapter.",
+        "a.jsonl: 88% of the text is left out: the text outside every chapter.",
         "a.jsonl: corrections outside every chapter are left out, such as the direct stretch "
         "“»Guten Tag«”.",
     ]
@@ -146,7 +146,7 @@ def test_a_book_and_its_review_count_once(tmp_path, kind, older, later, used):
     for time, (name, path) in enumerate(zip((older, later), files, strict=True)):
         write_records(versions[name], path)
         os.utime(path, (time, time))
-    with pytest.warns(StwrWarning, match="is used in its place"):
+    with pytest.warns(StwrWarning, match="is used instead"):
         found = list(duplicates.read_all(files, ReadOptions(split=kind)))
     assert {path.stem for path, _ in found} == {used}
     assert "".join(r.text for _, r in found).count("Schade") == 1

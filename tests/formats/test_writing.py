@@ -14,7 +14,7 @@ RECORD = from_markup("[direct »Bleib doch!«] rief der Alte.")
 def test_the_suffix_gives_the_format_unless_one_is_named():
     assert [output_format(Path(name)) for name in ("a.txt", "a.XML")] == ["text", "tei"]
     assert output_format(Path("a.txt"), "direct") == "direct"
-    with pytest.raises(OutputError, match=r"a\.docx: the suffix names no output format"):
+    with pytest.raises(OutputError, match=r"a\.docx: cannot tell the output format"):
         output_format(Path("a.docx"))
 
 

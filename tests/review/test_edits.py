@@ -51,7 +51,7 @@ def test_type_medium_and_deletion(session):
 @pytest.mark.parametrize(
     ("kind", "values", "cause"),
     [
-        ("add", {"type": "reported", **over("doch!« rief")}, "would cross .* “»Bleib"),
+        ("add", {"type": "reported", **over("doch!« rief")}, "would partly overlap .* “»Bleib"),
         ("add", {"type": "direct", **over("»Nein.«")}, "already"),
         ("add", {"type": "direct", **over("\n\n")}, "at least one word"),
         ("nudge", {"index": 0, "start": -2}, "at least one word"),
@@ -62,10 +62,10 @@ def test_type_medium_and_deletion(session):
         ("add_character", {"name": "a\0"}, "control"),
         ("merge", {"id": "lene", "into": "lene"}, "two different"),
         ("name", {"id": "lene", "name": "Baron", "to": "botho"}, "not called"),
-        ("split", {"id": "lene", "start": 0, "name": "lene"}, "another name"),
-        ("split", {"id": "doerr", "start": 0, "name": "Suse"}, "neither speaks"),
+        ("split", {"id": "lene", "start": 0, "name": "lene"}, "a different name"),
+        ("split", {"id": "doerr", "start": 0, "name": "Suse"}, "does not speak"),
         ("delete_character", {"id": "effi"}, "no character"),
-        ("check", {"start": 0, "end": 10**6}, "no passage"),
+        ("check", {"start": 0, "end": 10**6}, "not a passage"),
         ("undo", {}, "nothing to undo"),
     ],
 )

@@ -39,7 +39,9 @@ class Archive:
         try:
             self._zip = zipfile.ZipFile(io.BytesIO(file.data))
         except _DAMAGED:
-            raise file.error(f"not {kind} file, or a damaged one: it is no ZIP archive.") from None
+            raise file.error(
+                f"this is not {kind} file, or it is damaged: it is not a ZIP archive."
+            ) from None
         self._parts = {_key(_name(info)): info for info in self._zip.infolist()}
 
     def __contains__(self, part: str) -> bool:
@@ -47,12 +49,17 @@ class Archive:
 
     def read(self, part: str) -> bytes:
         if part not in self:
-            raise self.file.error(f"not {self._kind} file, or a damaged one: {part} is missing.")
+            raise self.file.error(
+                f"this is not {self._kind} file, or it is damaged: {part} is missing."
+            )
         info = self._parts[_key(part)]
         self._remaining_bytes -= info.file_size
         if self._remaining_bytes < 0:
             limit = MAX_UNPACKED_BYTES // 10**6
-            raise self.file.error(f"unpacks to more than the limit of {limit} MB.")
+            raise self.file.error(
+                f"the file unpacks to more than the limit of {limit} MB. Split it into smaller "
+                "files."
+            )
         try:
             with self._zip.open(info) as stream:
                 return stream.read(info.file_size)

@@ -118,7 +118,10 @@ class _Document:
                 # It would interrupt the sentence that it is tied to.
                 self._leave_out(element, "text boxes")
             elif name == "altChunk":
-                self._book.file.warn("an embedded file is left out. Save the document in Word.")
+                self._book.file.warn(
+                    "an embedded file is left out. To include its text, open the document in "
+                    "Word and save it again."
+                )
             elif name not in _NO_TEXT:
                 self._book.flow.add(_CHARACTERS.get(name))
                 self.read(element)
@@ -130,7 +133,9 @@ def read_docx(file: InputFile) -> Iterator[Record]:
     main = package.get("officeDocument", "word/document.xml")
     root, related = archive.parse(main), _related(archive, main)
     if local_name(root) != "document":
-        raise file.error("not a Word document. Save a spreadsheet as CSV.")
+        raise file.error(
+            "this is not a Word document. If it is a spreadsheet, save it as XLSX or CSV."
+        )
     if "core-properties" in package:
         book.read_meta(archive.parse(package["core-properties"]))
     document = _Document(book, archive.parse(related["styles"]) if "styles" in related else None)

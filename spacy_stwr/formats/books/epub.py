@@ -44,7 +44,7 @@ def _check_unlocked(archive: Archive, pages: list[str]) -> None:
         archive.parse(_ENCRYPTION).iter("{*}CipherReference") if _ENCRYPTION in archive else ()
     )
     if any(resolve("", reference.get("URI", "")) in pages for reference in references):
-        raise archive.file.error("the book is encrypted (DRM). Use a copy without it.")
+        raise archive.file.error("the book is encrypted (DRM). Use a copy without copy protection.")
 
 
 def _read_spine(package: Element, base: str, file: InputFile) -> tuple[dict[str, bool], list[str]]:
@@ -57,7 +57,7 @@ def _read_spine(package: Element, base: str, file: InputFile) -> tuple[dict[str,
     for reference in package.iter("{*}itemref"):
         id, is_linear = reference.get("idref"), reference.get("linear") != "no"
         if id not in items:
-            raise file.error(f"a damaged EPUB file: {base} does not list the page {id!r}.")
+            raise file.error(f"the EPUB file is damaged: {base} does not list the page {id!r}.")
         if not re.search("image|dtbncx", items[id].get("media-type", "")):
             spine.setdefault(parts[id], is_linear)
     return spine, [parts[id] for id in tables]
@@ -67,7 +67,9 @@ def read_epub(file: InputFile) -> Iterator[Record]:
     archive, book = Archive(file, "an EPUB"), Book(file)
     rootfile = archive.parse(EPUB_CONTAINER).find(".//{*}rootfile[@full-path]")
     if rootfile is None:
-        raise file.error(f"a damaged EPUB file: {EPUB_CONTAINER} names no package.")
+        raise file.error(
+            f"the EPUB file is damaged: {EPUB_CONTAINER} does not name a package file."
+        )
     package = archive.parse(base := rootfile.get("full-path", ""))
     book.read_meta(package)
     spine, tables = _read_spine(package, base, file)
@@ -76,7 +78,7 @@ def read_epub(file: InputFile) -> Iterator[Record]:
     pages = Pages(book)
     for part, is_linear in spine.items():
         if not is_linear and part not in archive:
-            file.warn(f"{part} is missing, and so are any notes in it.")
+            file.warn(f"{part} is missing, so any notes that it contained are left out.")
             continue
         root = _parse_page(archive, part)
         if part in tables and root.find(".//{*}p") is None:

@@ -75,13 +75,14 @@ def find_books(text: str, file: InputFile) -> list[Part]:
         if (extent := trim(text, start, end))
     ]
     if not books:
-        raise file.error("the book has no text, but for Project Gutenberg's header and licence.")
+        raise file.error("the book has no text apart from Project Gutenberg's header and licence.")
     starts, ends = [0, *(b.end for b in books)], [*(b.start for b in books), len(text)]
     for start, end in zip(starts, ends, strict=True):
         if len(other := max(_NAME.split(text[start:end]), key=len)) > _MAX_NAMELESS:
             file.warn(
                 f"{len(other):,} characters are left out with Project Gutenberg's header or "
-                f"licence, and may be text: “… {other[-60:]}”. Move that to a file of its own."
+                f"licence, but may belong to the text: “… {other[-60:]}”. If they do, move them "
+                "to a separate file."
             )
     return books
 

@@ -58,10 +58,9 @@ class Book:
     def _check_text(self, text: str) -> None:
         if not text.strip():
             kinds = ", ".join(kind for kind, count in self.left_out.items() if count)
-            advice = "If its pages are pictures, run text recognition (OCR) on them first."
-            raise self.file.error(
-                f"the book has no text. {f'These are left out: {kinds}.' if kinds else advice}"
-            )
+            advice = "If its pages are images, run text recognition (OCR) on them first."
+            detail = f"These parts are left out: {kinds}." if kinds else advice
+            raise self.file.error(f"the book has no text. {detail}")
         self.file.warn_of_loss(len(text), self.left_out)
 
     def to_record(self) -> Record:

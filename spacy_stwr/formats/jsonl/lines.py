@@ -30,11 +30,13 @@ def _values(file: InputFile) -> Iterator[tuple[int, Any]]:
             if _SURROGATE.search(text, start, end):
                 json.dumps(value, ensure_ascii=False).encode()
         except UnicodeEncodeError:
-            raise file.error("a \\u escape gives only half of a character.", line) from None
+            raise file.error(
+                "a \\u escape encodes only half of a character (a lone surrogate).", line
+            ) from None
         except RecursionError:
             raise file.error("the JSON is nested too deeply.", line) from None
         except ValueError as error:
-            raise file.error(f"not valid JSON: {error}.", line) from None
+            raise file.error(f"this is not valid JSON: {error}.", line) from None
         for item in value if isinstance(value, list) else [value]:
             yield line, item
 

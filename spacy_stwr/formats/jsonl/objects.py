@@ -73,7 +73,9 @@ def _find_cast(entries: list[Any] | None, stretches: list[Stretch]) -> list[Char
     if entries is not None:
         cast = _read_cast(entries)
         if unknown := sorted(named.keys() - {character.id for character in cast}):
-            raise ValueError(f"a span names {shown(unknown[0])}, which is no id of the cast.")
+            raise ValueError(
+                f"a span names the character {shown(unknown[0])}, but the cast has no such id."
+            )
         return cast
     ids: dict[str, str] = {}
     for name in named:
@@ -96,7 +98,10 @@ def from_json(data: Any, *, default_id: str, text_key: str = "text") -> Record:
     if isinstance(data, dict):
         version = data.get("format_version")
         if isinstance(version, int | float) and version > FORMAT_VERSION:
-            raise ValueError(f"format_version {version:g} is newer than this release. Upgrade it.")
+            raise ValueError(
+                f"format_version {version:g} is newer than this release can read. Upgrade "
+                "spacy-stwr."
+            )
         data = dict(data)
         own = {key: data.pop(key) for key in _LISTS if _is_users_own(data.get(key))}
         if text_key != "text":

@@ -73,7 +73,9 @@ class _Range(_Object):
     def _in_text(self, info: ValidationInfo) -> "_Range":
         start, end, length = self.start_char, self.end_char, info.context
         if not 0 <= start <= end <= length:  # type: ignore[operator]
-            raise ValueError(f"{start} to {end} is no range in a text of {length} characters.")
+            raise ValueError(
+                f"{start} to {end} is not a valid range in a text of {length} characters."
+            )
         return self
 
 
@@ -142,7 +144,7 @@ def _explain(error: Any) -> str:
         return f"{key!r} is missing. The keys are {shown(list(error['input']))}."
     if error["type"] == "literal_error":
         known = error["ctx"]["expected"].replace("'", "").replace(" or ", ", ")
-        return f"unknown {key} {shown(error['input'])}. Use {known}."
+        return f"unknown {key} {shown(error['input'])}. Use one of {known}."
     if expected := _EXPECTED.get(error["type"]):
         return f"{key!r} must be {expected}, not {shown(error['input'])}."
     return error["msg"].removeprefix("Value error, ")

@@ -61,7 +61,9 @@ def _read_row(table: UserTable, line: int, cells: dict[str, str]) -> CastRow:
         raise table.error("this character has no name.", line)
     if (gender := match_key(cells["gender"])) not in _GENDERS:
         known = ", ".join(GENDERS)
-        raise table.error(f"the gender is {cells['gender']!r}. Use {known} or nothing.", line)
+        raise table.error(
+            f"the gender is {cells['gender']!r}. Use one of {known}, or leave the cell empty.", line
+        )
     names = _split(cells["names"], name)
     character = Character(
         name=name,
@@ -107,7 +109,10 @@ class CastFile:
         parts = [row.character for row in rows]
         genders = list(dict.fromkeys(part.gender for part in parts if part.gender))
         if len(genders) > 1:
-            cause = f"the rows of {parts[0].name!r} differ in gender. {genders[0]!r} is taken."
+            cause = (
+                f"the rows for {parts[0].name!r} differ in gender. The first, {genders[0]!r}, is "
+                "used."
+            )
             warnings.warn(StwrWarning(f"{self.name}, line {rows[0].line}: {cause}"), stacklevel=1)
         return replace(
             parts[0],
@@ -181,7 +186,10 @@ def read_cast_file(path: Path) -> CastFile:
         raise InputError(f"{path}: a cast needs a column 'name'. The columns are {found}.")
     unread = [name for name in table.columns if match_key(name) not in (*columns, *_COUNTS)]
     if unread and not all(columns[name] for name in ("names", "descriptions", "gender")):
-        cause = f"{unread[0]!r} is not read. A cast has name, names, descriptions and gender."
+        cause = (
+            f"{unread[0]!r} is ignored. The columns of a cast are name, names, descriptions and "
+            "gender."
+        )
         warnings.warn(StwrWarning(f"{path}: the column {cause}"), stacklevel=1)
     rows: dict[str, list[CastRow]] = {}
     for line, row in table.rows.items():

@@ -97,15 +97,15 @@ def find_header(text: str, column: str, file: InputFile) -> list[tuple[_Dialect,
 def name_missing_column(column: str, header: Sequence[Any]) -> str:
     names = ", ".join(repr(str(name)[:30]) for name in header[:12])
     return (
-        f"no column is named {column!r}; the first row has {names or 'nothing'}. Name the column "
-        "of the texts with --text-column"
+        f"no column is named {column!r}; the first row has {names or 'nothing'}. Use "
+        "--text-column to say which column contains the texts"
     )
 
 
 def _missing_column(text: str, column: str, file: InputFile) -> InputError:
     first_rows = (rows[0][1] for _, rows in _top_rows(text, file) if rows)
     cause = name_missing_column(column, max(first_rows, key=len, default=[]))
-    return file.error(f"{cause}, or call a column of tokens 'tok'.")
+    return file.error(f"{cause}. If each row is a token, name its column 'tok'.")
 
 
 def _read_rows(text: str, dialect: _Dialect, header: Row, file: InputFile) -> list[Row]:
@@ -114,8 +114,8 @@ def _read_rows(text: str, dialect: _Dialect, header: Row, file: InputFile) -> li
     for line, cells in rows:
         if "".join(cells[width:]).strip() or (len(cells) < width and not dialect.quoted):
             raise file.error(
-                f"the row has {len(cells)} cells, but the header {width}. "
-                f'Put a text that holds {dialect.delimiter!r} in "…".',
+                f"the row has {len(cells)} cells, but the header has {width}. If a text contains "
+                f'{dialect.delimiter!r}, enclose it in "…".',
                 line,
             )
     return rows
@@ -161,8 +161,8 @@ def read_table(text: str, column: str, file: InputFile) -> tuple[Row, list[Row]]
         raise errors[0] if errors else _missing_column(text, column, file)
     line, header, rows = doubtful[0]
     file.warn(
-        'a cell that starts with " runs on over lines that look like rows. If they are, put each '
-        'text in "…", and write " inside it as "".',
+        'a cell that starts with " continues over lines that look like separate rows. If they '
+        'are, enclose each text in "…", and write " inside it as "".',
         line,
     )
     return header, rows
@@ -189,12 +189,12 @@ def to_records(top: AnyRow, rows: list[AnyRow], column: str, file: InputFile) ->
     line, header = top[0], list(map(str, top[1]))
     keys, names = list(map(column_key, header)), _names(header)
     if keys.count(column_key(column)) > 1:
-        raise file.error(f"two columns are named {column!r}. Rename one.", line)
+        raise file.error(f"two columns are named {column!r}. Rename one of them.", line)
     if ours := name_our_table(header):
         file.warn(
-            f"this looks like a {ours} that spacy-stwr wrote. Each row is read as a "
-            "text of its own, and edits to its labels are ignored. To correct labels, run "
-            "'spacy-stwr review' on the book."
+            f"this looks like a {ours} that spacy-stwr wrote. Each row is read as a separate "
+            "text, and edits to its labels are ignored. To correct labels, run 'spacy-stwr "
+            "review' on the book."
         )
     for number, (_, cells) in enumerate(rows, 1):
         row = dict(zip(names, cells + [""] * len(names), strict=False))

@@ -89,7 +89,9 @@ class Metadata:
         rows, lines = self.table.rows, self._candidates[column][key]
         first, *others = [line for line in lines if rows[line][column] == id] or lines
         if other := next((line for line in others if rows[line] != rows[first]), None):
-            raise self.table.error(f"{id!r} has a row already, on line {first}. Keep one.", other)
+            raise self.table.error(
+                f"{id!r} already has a row, on line {first}. Keep only one of them.", other
+            )
         self._used.update([first, *others])
         own = {match_key(name): name for name in meta}
         for name, cell in rows[first].items():

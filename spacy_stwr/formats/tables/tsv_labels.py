@@ -80,7 +80,9 @@ def _stacked(rows: list[Row], column: str, file: InputFile) -> Iterator[tuple[St
         types = [TYPES_BY_NAME.get(mode, "") for mode in _VALUES.split(modes)]
         media = [] if content == NONE else _VALUES.split(content)
         if not (all(types) and set(media) <= set(MEDIA) and id):
-            raise file.error(f"{entry!r} in column {column!r} is not type.medium.id.", row.line)
+            raise file.error(
+                f"{entry!r} in column {column!r} does not have the form type.medium.id.", row.line
+            )
         stretch = Stretch(*extent, types[0], nonfactual="nonfact" in flags)
         stretch.medium, stretch.other_media = media[0] if media else None, tuple(media[1:])
         stretch.other_types = tuple(types[1:])
@@ -118,7 +120,8 @@ def _read_flat(rows: list[Row], columns: dict[str, str], file: InputFile) -> Lab
                 yield type
             elif value.lower() not in _EMPTY:
                 raise file.error(
-                    f"column {column!r} holds {value!r}, and not {TYPE_NAMES[type]!r} or 'x'.",
+                    f"column {column!r} contains {value!r}, but must contain {TYPE_NAMES[type]!r} "
+                    "or 'x'.",
                     row.line,
                 )
 

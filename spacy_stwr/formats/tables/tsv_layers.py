@@ -68,7 +68,10 @@ def read_layers(record: Record, rows: list[Row], file: InputFile) -> None:
         named = set(cell.split("|") if cell else STACKED_LAYERS)
         if unknown := sorted(named - {*STACKED_LAYERS, *_NOTES}):
             known = ", ".join(STACKED_LAYERS)
-            raise file.error(f"{unknown[0]!r} in column {ANNOTATED!r} is not {known}.", run[0].line)
+            raise file.error(
+                f"{unknown[0]!r} in column {ANNOTATED!r} is not a layer. Use any of {known}.",
+                run[0].line,
+            )
         layers &= named
         notes |= named
         checked.append((run[0].extent[0], run[-1].extent[1]))

@@ -93,7 +93,7 @@ def _record(id: str, header: list[str], lines: list[Line], file: InputFile) -> R
 def _fit(lines: list[Line], width: int, file: InputFile) -> None:
     for line, cells in lines:
         if "".join(cells[width:]).strip():
-            raise file.error(f"the row has {len(cells)} cells, but the header {width}.", line)
+            raise file.error(f"the row has {len(cells)} cells, but the header has {width}.", line)
         if len(cells) != width or _SEPARATOR.search("".join(cells)):
             cells[:] = [_SEPARATOR.sub(" ", cell) for cell in (cells + [""] * width)[:width]]
 

@@ -52,7 +52,9 @@ def _open(path: Path) -> InputFile:
     except OSError as error:
         raise InputError(f"{path}: cannot be read: {error.strerror}.") from error
     if len(file.data) > MAX_TABLE_BYTES:
-        raise file.error(f"larger than the limit of {MAX_TABLE_BYTES // 10**6} MB for a table.")
+        raise file.error(
+            f"the file is larger than the limit of {MAX_TABLE_BYTES // 10**6} MB for a table."
+        )
     return file
 
 
@@ -61,7 +63,7 @@ def _decode(file: InputFile) -> str:
         return file.decode()
     except InputError as error:
         # --encoding is for the texts, and so is no way out here.
-        cause = str(error).removeprefix(f"{file.name}: ").partition(" Correct that place")[0]
+        cause = str(error).removeprefix(f"{file.name}: ").partition(" Correct it, or")[0]
         raise file.error(f"{cause} Save it as CSV in UTF-8.") from None
 
 
@@ -98,7 +100,7 @@ def read_user_table(path: Path, expected: Sequence[str]) -> UserTable:
     places = {place: name for place, cell in enumerate(header) if (name := _tidy(cell))}
     keys = list(map(match_key, places.values()))
     if twice := [name for name in places.values() if keys.count(match_key(name)) > 1]:
-        raise file.error(f"two columns are named {twice[0]!r}. Rename one.", line)
+        raise file.error(f"two columns are named {twice[0]!r}. Rename one of them.", line)
     cells = {
         line: {
             name: _tidy(row[place]) if place < len(row) else "" for place, name in places.items()

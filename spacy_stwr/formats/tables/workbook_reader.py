@@ -57,18 +57,23 @@ def _open(file: InputFile, *, formulas: bool) -> Iterator[Sequence[Any]]:
     try:
         parts = zipfile.ZipFile(stream := io.BytesIO(file.data)).infolist()
         if sum(p.file_size for p in parts if "/media/" not in p.filename) > MAX_UNPACKED_BYTES:
-            raise file.error(f"unpacks to more than the limit of {MAX_UNPACKED_BYTES // 10**6} MB.")
+            raise file.error(
+                f"the file unpacks to more than the limit of {MAX_UNPACKED_BYTES // 10**6} MB. "
+                "Split it into smaller files."
+            )
         # openpyxl warns of all that it could not write back, such as a list of choices.
         with warnings.catch_warnings(action="ignore"):
             book = load_workbook(stream, read_only=True, data_only=not formulas, keep_links=False)
             if not (sheets := [s for s in book.worksheets if s.sheet_state == "visible"]):
-                raise file.error("no sheet of it can be read. Save it as an Excel Workbook.")
+                raise file.error(
+                    "the file has no visible sheet that can be read. Save it as an Excel Workbook."
+                )
             sheets[0].reset_dimensions()  # Some programs state a wrong size.
             yield sheets
     except (InputError, MemoryError):
         raise
     except Exception as error:  # openpyxl has no exception of its own for a damaged file.
-        raise file.error(f"not an Excel workbook, or a damaged one: {error}.") from None
+        raise file.error(f"this is not an Excel workbook, or it is damaged: {error}.") from None
 
 
 def _list_cells(sheet: Any) -> Iterator[Any]:
@@ -126,10 +131,14 @@ def read_sheet(file: InputFile) -> Sheet:
         (unknown, "a formula without a result. Open the file in Excel and save it"),
     ):
         if faulty:
-            more = f" So are {len(faulty) - 1:,} more." * (len(faulty) > 1)
-            file.warn(f"cell {faulty[0].coordinate} is read as empty: it holds {cause}.{more}")
+            more = f" The same applies to {len(faulty) - 1:,} more." * (len(faulty) > 1)
+            file.warn(
+                f"cell {faulty[0].coordinate} is read as empty, because it contains {cause}.{more}"
+            )
     if names:
-        file.warn(f"only the first sheet is read, and not {', '.join(map(repr, names))}.")
+        file.warn(
+            f"only the first sheet is read. These are skipped: {', '.join(map(repr, names))}."
+        )
     if not cells:
         raise file.error(f"the first sheet, {sheet.title!r}, is empty.")
     numbers, columns = (sorted({*axis}) for axis in zip(*cells, strict=True))

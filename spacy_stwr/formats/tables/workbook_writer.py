@@ -79,8 +79,8 @@ def _fill(
     for number, row in enumerate(rows, 1):
         if number >= MAX_ROWS:
             raise OutputError(
-                f"A workbook holds at most {MAX_ROWS - 1:,} rows below its header. Write CSV, or "
-                "name a folder, which gets a file for each input."
+                f"A workbook can have at most {MAX_ROWS - 1:,} rows below its header. Write CSV "
+                "instead, or give a folder as the output to get one file for each input."
             )
         for place, name in enumerate(columns):
             if table.put(number, place, _as_value(row[name]) if name in meta else row[name]):
@@ -111,6 +111,6 @@ def write_workbook(
         cut = _fill(book, columns, rows, meta)
     stream.write(buffer.getvalue())
     if cut:
-        more = f", and so are {len(cut) - 1:,} more" * (len(cut) > 1)
-        cause = f"is cut at Excel's limit of {MAX_CELL:,} characters{more}."
+        more = f", as well as {len(cut) - 1:,} more" * (len(cut) > 1)
+        cause = f"is cut off at Excel's limit of {MAX_CELL:,} characters{more}."
         warnings.warn(StwrWarning(f"{cut[0]} {cause}"), stacklevel=1)

@@ -28,7 +28,7 @@ def _stretch(node: Node, extent: Extent) -> Stretch | None:
     for values, known in ((modes, TYPES_BY_NAME), (media, MEDIA)):
         if unknown := [value for value in values if value not in known]:
             raise LabelError(
-                node, f"<said> has the unknown value {unknown[0]!r}. Use {', '.join(known)}."
+                node, f"<said> has the unknown value {unknown[0]!r}. Use one of {', '.join(known)}."
             )
     if not modes:
         return None

@@ -49,7 +49,7 @@ def _parse(file: InputFile) -> tuple[Tree, str]:
         is_utf8 = codecs.lookup(encoding).name == "utf-8" and data is file.data
         return Tree(data if is_utf8 else file.data.decode(encoding).encode()), encoding
     except (LookupError, UnicodeError, ExpatError) as error:
-        raise file.error(f"bad XML: {error}.") from None
+        raise file.error(f"invalid XML: {error}.") from None
 
 
 def _is_quotation(node: Node) -> bool:
@@ -112,7 +112,9 @@ def read_tei(file: InputFile) -> Iterator[Record]:
     records = []
     with closing(tree):
         if tree.root.name not in ("TEI", "TEI.2", "teiCorpus"):
-            raise file.error(f"not TEI: the root element is <{tree.root.name}>, and not <TEI>.")
+            raise file.error(
+                f"this is not TEI: the root element is <{tree.root.name}> instead of <TEI>."
+            )
         for number, document in enumerate(find_documents(tree.root), 1):
             own_id = document.get("n") or document.get("xml:id") or f"{file.stem}-{number}"
             id = file.stem if document is tree.root else own_id

@@ -45,9 +45,9 @@ def _into_own_file(records: list[Record], owner: Record) -> bytes:
         bodies = list(map(Body, find_documents(tree.root)))
         if [record.text for record in records] != [body.text for body in bodies]:
             raise OutputError(
-                f"{owner.id}: TEI input is written back into its own markup, so the output must "
-                "hold that file's documents, unchanged, and no others. Write one file for each "
-                "input."
+                f"{owner.id}: results for a TEI input are written into a copy of that file, so "
+                "the output must contain exactly its documents, with their text unchanged. Write "
+                "one file for each input."
             )
         pairs = list(zip(records, bodies, strict=True))
         corrected = remove_conflicts(tree, pairs)

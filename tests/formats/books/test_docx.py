@@ -59,5 +59,5 @@ def test_much_text_in_boxes_gets_a_warning_and_nothing_else_an_error():
     box = f"<w:p><w:r><w:txbxContent>{paragraph('Es fiel. ' * 30)}</w:txbxContent></w:r></w:p>"
     with pytest.warns(StwrWarning, match="a.docx: 99% of the text is left out: text boxes"):
         assert read_one(docx(box, paragraph("Ja.")), "a.docx").text == "Ja."
-    with pytest.raises(InputError, match=r"has no text\. These are left out: text boxes"):
+    with pytest.raises(InputError, match=r"has no text\. These parts are left out: text boxes"):
         read_one(docx(box), "a.docx")

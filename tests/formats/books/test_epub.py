@@ -62,8 +62,8 @@ def test_pages_come_in_reading_order_with_their_chapters(item, titles):
 @pytest.mark.parametrize(
     ("changes", "message"),
     [
-        ({"O/text/a.xhtml": "<p>offen"}, "O/text/a.xhtml, line 1: bad XML"),
-        ({"META-INF/container.xml": "<container/>"}, "names no package"),
+        ({"O/text/a.xhtml": "<p>offen"}, "O/text/a.xhtml, line 1: invalid XML"),
+        ({"META-INF/container.xml": "<container/>"}, "does not name a package"),
         ({"META-INF/encryption.xml": '<e><CipherReference URI="O/text/a.xhtml"/></e>'}, "DRM"),
     ],
 )

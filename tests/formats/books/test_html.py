@@ -103,7 +103,7 @@ def test_pandocs_footnotes_are_notes(notes):
     [
         ("<nav>{}</nav>Ja.", "tables of contents and navigation"),
         ('<div style="display: none">{}</div>Ja.', "hidden text"),
-        ("<p>{}</p><main>Ja.</main>", "all that is outside <main>"),
+        ("<p>{}</p><main>Ja.</main>", "everything outside <main>"),
     ],
 )
 def test_much_that_is_left_out_gets_a_warning(body, kind):
@@ -152,7 +152,7 @@ def test_a_named_encoding_goes_before_the_declared_one():
 
 def test_a_stray_byte_in_the_text_is_named():
     content = "<p>Schön, wie geht".encode() + b"\x92s"
-    with pytest.warns(StwrWarning, match="first after 'Schön, wie geht'"):
+    with pytest.warns(StwrWarning, match="first comes after 'Schön, wie geht'"):
         assert text_of(b'<meta charset="utf-8">' + content) == "Schön, wie geht\ufffds"
     with pytest.raises(InputError, match="line 1 has the byte 0x92"):
         text_of(content)

@@ -161,7 +161,7 @@ def test_a_scan_is_refused(scans):
 
 
 def test_a_scan_with_a_text_layer_is_read_and_pages_without_one_get_a_warning():
-    with pytest.warns(StwrWarning, match="1 of 2 pages are pictures with no text layer.* page 2"):
+    with pytest.warns(StwrWarning, match="1 of 2 pages are images with no text layer.* page 2"):
         record = read_one(pdf([PICTURE, b"3 Tr", *typed(lines(indent="  "))], [PICTURE]), "a.pdf")
     assert record.text == TEXT
 

@@ -61,7 +61,10 @@ def test_gold_keeps_its_readings_and_layers():
         ('{"text": "\\ud83d"}', "half of a character"),
         ("[" * 200_000, "nested too deeply"),
         ('{"text": "Ja", "format_version": 2}', "format_version 2 is newer"),
-        ('{"text": "Ja", "spans": [{"start_char": 0, "end_char": 3}]}', "0 to 3 is no range"),
+        (
+            '{"text": "Ja", "spans": [{"start_char": 0, "end_char": 3}]}',
+            "0 to 3 is not a valid range",
+        ),
         ('{"text": "Ja", "spans": [{"start_char": 0, "end_char": 2}]}', "has no 'type'"),
         ('{"text": "Ja", "annotated": ["direkt"]}', 'unknown annotated "direkt"'),
     ],

@@ -41,9 +41,9 @@ def test_a_users_own_cast_and_checked_stay_metadata():
     [
         ({"cast": [EFFI, EFFI]}, 'two characters with the id "effi"'),
         ({"cast": [{"gender": "male"}]}, "has no 'name'"),
-        ({"cast": [EFFI | {"gender": "w"}]}, 'unknown gender "w". Use female, male, group.'),
-        ({"cast": [EFFI], "spans": [SPAN | {"addressees": ["geert"]}]}, "no id of the cast"),
-        ({"checked": [{"start_char": 0, "end_char": 99}]}, "0 to 99 is no range"),
+        ({"cast": [EFFI | {"gender": "w"}]}, 'unknown gender "w". Use one of female, male, group.'),
+        ({"cast": [EFFI], "spans": [SPAN | {"addressees": ["geert"]}]}, "has no such id"),
+        ({"checked": [{"start_char": 0, "end_char": 99}]}, "0 to 99 is not a valid range"),
     ],
 )
 def test_a_bad_cast_is_named(data, message):

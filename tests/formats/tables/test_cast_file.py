@@ -36,14 +36,14 @@ def test_only_the_name_is_needed(cast_of):
 
 
 def test_a_column_that_may_be_misnamed_gets_a_warning(cast_of):
-    with pytest.warns(StwrWarning, match="the column 'Geschlecht' is not read"):
+    with pytest.warns(StwrWarning, match="the column 'Geschlecht' is ignored"):
         assert cast_of("Name;Geschlecht\nEffi;w") == [Character("effi", "Effi")]
 
 
 def test_rows_with_one_name_are_one_character(cast_of):
     rows = "id,name,names,gender\ngeert,Innstetten,Geert,\nbaron,innstetten,Baron | ich,male"
     assert cast_of(rows) == [Character("geert", "Innstetten", ["Geert", "Baron"], [], "male", True)]
-    with pytest.warns(StwrWarning, match="line 2: the rows of 'Dörr' differ in gender"):
+    with pytest.warns(StwrWarning, match="line 2: the rows for 'Dörr' differ in gender"):
         assert cast_of("name,gender\nDörr,m\nDörr,f")[0].gender == "male"
 
 

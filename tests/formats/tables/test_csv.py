@@ -49,7 +49,7 @@ def test_a_cell_may_hold_a_novel():
         ("id,text\n1,Ja\n2,Ja, gut", "line 3: the row has 3 cells, but the header 2"),
         ('id,text\n1,"Ja\n2,Nein', "line 2: a cell's quotation marks do not match"),
         ("text,Text\nJa,Nein", "line 1: two columns are named 'text'"),
-        ("id,text\n", "holds no documents"),
+        ("id,text\n", "contains no documents"),
     ],
 )
 def test_an_unclear_table_is_refused(content, message):
@@ -86,7 +86,7 @@ def test_a_cell_is_cut_to_what_excel_holds():
 @pytest.mark.parametrize("delimiter", ",;")
 def test_a_mark_that_swallows_rows_gets_a_warning_with_its_line(delimiter):
     content = 'id|text\n0|Ja\n1|"Komm her!\n2|Sie ging, allein.\n3|Bleib!"\n'
-    with pytest.warns(StwrWarning, match="a.csv, line 3: .* lines that look like rows"):
+    with pytest.warns(StwrWarning, match="a.csv, line 3: .* lines that look like separate rows"):
         assert len(read_all(content.replace("|", delimiter), "a.csv")) == 2
 
 

@@ -41,5 +41,5 @@ def test_all_documents_are_found_by_one_column(metadata):
 
 def test_two_rows_for_one_document_must_agree(metadata):
     assert metadata("id,year\na,1850\na,1850").join("a", {})
-    with pytest.raises(InputError, match="line 3: 'a' has a row already, on line 2"):
+    with pytest.raises(InputError, match="line 3: 'a' already has a row, on line 2"):
         metadata("id,year\na,1850\na,1851").join("a", {})

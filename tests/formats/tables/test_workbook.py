@@ -76,7 +76,7 @@ def test_only_the_first_visible_sheet_is_read():
         sheet.parent.create_sheet("1900").append(["text"])
         sheet.parent.active = sheet
 
-    with pytest.warns(StwrWarning, match=r"only the first sheet is read, and not '1900'\.$"):
+    with pytest.warns(StwrWarning, match=r"only the first sheet is read.* skipped: '1900'\.$"):
         assert read_one(workbook([["text"], [TEXT]], change), "a.xlsx").text == TEXT
 
 
@@ -157,7 +157,7 @@ def test_metadata_that_spells_a_number_or_a_date_becomes_one():
 
 
 def test_a_cell_is_cut_at_excels_limit_with_a_warning():
-    with pytest.warns(StwrWarning, match="'a' in row 3 is cut .* 32,767 .*, and so are 1 more"):
+    with pytest.warns(StwrWarning, match="'a' in row 3 is cut .* 32,767 .*, as well as 1 more"):
         cells = cells_of(table_of("a" * 32_767, "a" * 32_768, "𝔄" * 20_000))
     assert [cell.value for cell in cells] == ["a" * 32_767, "a" * 32_766 + "…", "𝔄" * 16_383 + "…"]
 

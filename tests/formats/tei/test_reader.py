@@ -151,7 +151,7 @@ BOMB = "".join(f'<!ENTITY e{n + 1} "{f"&e{n};" * 10}">' for n in range(9))
 @pytest.mark.parametrize(
     ("content", "message"),
     [
-        (tei("\n<p>Ja"), "line 2: bad XML: Opening and ending tag mismatch"),
+        (tei("\n<p>Ja"), "line 2: invalid XML: Opening and ending tag mismatch"),
         ("<liste/>", "not TEI: the root element is <liste>"),
         ("<TEI><teiHeader/></TEI>", "has no <text>"),
         (tei("\n<said mode='direkt'>Ja</said>"), "line 2: <said> has the unknown value 'direkt'"),

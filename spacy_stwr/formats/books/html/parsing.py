@@ -83,7 +83,9 @@ def _to_tree(page: LexborHTMLParser, file: InputFile) -> Element:
                 while builder.end(opened.pop()[1]).tag != name:
                     pass
             if len(opened) > _MAX_DEPTH:
-                raise file.error("the HTML is nested too deeply. Save its text as plain text.")
+                raise file.error(
+                    "the HTML is nested too deeply. Save the page as plain text instead."
+                )
             builder.start(name, _attributes(node))
             opened.append((node, name))
             waiting += [(node, True), (node.first_child, False)]

@@ -29,13 +29,13 @@ def _find_content(root: Element, book: Book) -> list[Element]:
     if work := root.findall(_WIKI_TEXT):
         return work
     if removed := keep_article(root):
-        book.left_out["all that is around the article"] = removed
+        book.left_out["everything around the article"] = removed
         return [root]
     if parts := [main for main in root.iter("main") if not list(main.iterancestors("main"))]:
         for script in root.iter("script", "style"):
             script.text = None
         inside = sum(len(text_of(part)) for part in parts)
-        book.left_out["all that is outside <main>"] = len(text_of(root)) - inside
+        book.left_out["everything outside <main>"] = len(text_of(root)) - inside
     return parts or [root]
 
 
@@ -49,7 +49,8 @@ def read_html(file: InputFile) -> Iterator[Record]:
     record = book.to_record()
     if (place := record.text.find(UNKNOWN)) >= 0:
         file.warn(
-            f"bytes that do not belong to the page's encoding read as {UNKNOWN}, first after "
-            f"{record.text[:place][-20:]!r}. Correct them, or name the file's --encoding."
+            f"some bytes are not valid in the page's encoding and are read as {UNKNOWN}. The "
+            f"first comes after {record.text[:place][-20:]!r}. Correct them, or give the file's "
+            "encoding with --encoding."
         )
     yield record

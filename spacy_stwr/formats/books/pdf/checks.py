@@ -27,18 +27,25 @@ def check_text(pages: list[Page], file: InputFile) -> None:
     text = " ".join(line.text for page in pages for line in page.lines)
     scans = [n for n, page in enumerate(pages, 1) if page.is_picture and not page.lines]
     if not text or len(scans) >= 0.9 * len(pages):
-        raise file.error(f"the PDF has no text layer: its pages are scanned pictures. {_ADVICE}")
+        raise file.error(f"the PDF has no text layer: its pages are scanned images. {_ADVICE}")
     if (unknown := text.count(UNKNOWN)) > len(text) / 5:
-        raise file.error(f"the PDF's fonts do not say which letters they show. {_ADVICE}")
+        raise file.error(
+            "the PDF's fonts do not say which letters they show, so its text cannot be read. "
+            f"{_ADVICE}"
+        )
     if unknown > len(text) / 1000:
-        file.warn(f"the PDF's fonts give no letter for {unknown:,} signs, which read as {UNKNOWN}.")
+        file.warn(
+            f"the PDF's fonts do not say which letter is meant in {unknown:,} places. These are "
+            f"read as {UNKNOWN}."
+        )
     if _is_garbled(text):
         file.warn(
-            "the PDF's text layer seems garbled: its letters are not those on the pages, as often "
-            "with Fraktur. Check the text, and run text recognition (OCR) for Fraktur on the file."
+            "the PDF's text layer seems garbled: it does not match the letters on the pages. "
+            "This often happens with Fraktur. Check the text, and if necessary run text "
+            "recognition (OCR) for Fraktur on the file."
         )
     if len(scans) > len(pages) / 10:
         file.warn(
-            f"{len(scans)} of {len(pages)} pages are pictures with no text layer, first of all "
-            f"page {scans[0]}. If they are scanned text, run text recognition (OCR) on them."
+            f"{len(scans)} of {len(pages)} pages are images with no text layer, starting with "
+            f"page {scans[0]}. If they show scanned text, run text recognition (OCR) on them."
         )

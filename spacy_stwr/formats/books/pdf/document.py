@@ -99,5 +99,7 @@ def read_pdf_pages(file: InputFile) -> tuple[list[Page], dict[str, str]]:
             return list(_read_pages(document, file)), _read_meta(document)
     except pypdfium2.PdfiumError as error:
         if re.search("password|security", str(error), re.I):
-            raise file.error("the PDF is locked with a password. Use a copy without it.") from None
-        raise file.error("not a PDF file, or a damaged one.") from None
+            raise file.error(
+                "the PDF is locked with a password. Use a copy without a password."
+            ) from None
+        raise file.error("this is not a PDF file, or it is damaged.") from None
