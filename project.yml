@@ -165,7 +165,6 @@ commands:
     outputs: [training/release/teacher/model-last]
     script:
       - "python -m spacy_stwr train configs/release/teacher.cfg -o training/release/teacher --gpu-id ${vars.gpu} --finish"
-      - "python scripts/set_rules.py training/release/teacher/model-last doubt=3 trust inner_speech edge_at_paragraph"
       - "python -m spacy_stwr tune training/release/teacher/model-last assets/corpus/dev assets/voices/dev.jsonl assets/news/dev.jsonl --name transformer-${vars.release_number}"
 
   - name: release-student
@@ -173,7 +172,6 @@ commands:
     outputs: [training/release/student/model-last]
     script:
       - "python -m spacy_stwr train configs/release/student.cfg -o training/release/student --paths.teacher '${vars.release_teacher}' --gpu-id ${vars.gpu} --finish"
-      - "python scripts/set_rules.py training/release/student/model-last doubt=3 trust edge_at_paragraph"
       - "python -m spacy_stwr tune training/release/student/model-last assets/corpus/dev assets/voices/dev.jsonl assets/news/dev.jsonl --name compact-${vars.release_number}"
 
   - name: release-characters

@@ -10,7 +10,7 @@ from pathlib import Path
 
 import spacy_stwr
 from spacy_stwr.cli.evaluate import read_all_gold
-from spacy_stwr.decoding.settings import IDLE, Rules
+from spacy_stwr.decoding.settings import Rules
 from spacy_stwr.decoding.stretches import find_stretches
 from spacy_stwr.evaluation.scores import EXACT_SPAN, SPAN, tally
 from spacy_stwr.formats import ReadOptions
@@ -18,6 +18,8 @@ from spacy_stwr.schema import SPEAKERS, TYPES
 from spacy_stwr.training.tuning import predict_samples
 
 SHOWN = (*TYPES, SPAN, EXACT_SPAN, SPEAKERS)
+# A value of 0 switches these off.
+RULES = ("doubt", "trust", "inner_speech", "edge_at_paragraph")
 
 engine, *golds = sys.argv[1:]
 nlp = spacy_stwr.load(engine, characters=False)
@@ -35,6 +37,6 @@ for gold in golds:
     plain = score(samples)
     print(f"\n{gold}\n{'':20}" + "".join(f"{name:>16}" for name in plain))
     print(f"{'as it is':20}" + "".join(f"{f1:16.3f}" for f1 in plain.values()))
-    for rule, idle in IDLE.items():
-        ruled, free = (score(samples, **{rule: value}) for value in (getattr(Rules, rule), idle))
+    for rule in RULES:
+        ruled, free = (score(samples, **{rule: value}) for value in (getattr(Rules, rule), 0))
         print(f"{rule:20}" + "".join(f"{ruled[name] - free[name]:+16.3f}" for name in plain))

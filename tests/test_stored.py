@@ -69,7 +69,7 @@ def test_tei_keeps_its_stretches_and_cast(release):
     assert [s.characters for s in record.stretches] == [s.characters for s in original.stretches]
 
 
-@pytest.mark.filterwarnings("ignore:.*are from release 0.2")
+@pytest.mark.filterwarnings("ignore:.*are from release 0.2", "ignore:.*decoding rules")
 @pytest.mark.parametrize("load", [spacy.load, spacy_stwr.load])
 def test_a_trained_pipeline_gives_what_it_gave(release, load):
     (record,) = read_records(release / "story.jsonl")

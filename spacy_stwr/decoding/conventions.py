@@ -12,8 +12,11 @@ from spacy_stwr.arrays import Bools, Floats, Ints, logit, sigmoid
 from spacy_stwr.decoding.settings import Rules
 from spacy_stwr.engines.protocol import Prediction
 from spacy_stwr.german.context import find_quote_depth, sum_nearby
+from spacy_stwr.german.spelling import DASH
 from spacy_stwr.german.words import Words
 from spacy_stwr.schema import DIRECT, FRAMES, TYPES, Extent
+
+_DASHES = frozenset({DASH, "-"})
 
 
 def _beside_frames(words: Words, frames: Floats) -> tuple[Floats, Floats]:
@@ -22,13 +25,10 @@ def _beside_frames(words: Words, frames: Floats) -> tuple[Floats, Floats]:
     return words.shift(frames, 1), numpy.maximum(words.shift(spelled, -1), words.shift(spelled, -2))
 
 
-def _pool_quotations(words: Words, direct: Floats, frames: Floats, rules: Rules) -> None:
-    """A pair of marks mostly holds speech throughout or not at all, however many windows long."""
-    reach = 0
-    for start, end in words.quotations:
-        if start >= reach:
-            own, reach = direct[start:end], end
-            own += rules.pooling * (own.mean() - own) * (1 - frames[start:end])
+def _in_dashed_paragraph(words: Words) -> Bools:
+    """The words of the paragraphs that open with a dash, which some books use for a mark."""
+    starts = numpy.union1d(words.paragraph_starts, words.edges[:-1]).astype(int)
+    return words.among(_DASHES)[starts].repeat(numpy.diff(starts, append=len(words)))
 
 
 def _doubt(words: Words, quoted: Bools, edges: Floats, rules: Rules) -> Floats:
@@ -38,6 +38,7 @@ def _doubt(words: Words, quoted: Bools, edges: Floats, rules: Rules) -> Floats:
     # A frame vouches for its own sentence: many a text quotes speech, but not thought.
     sentence = (~words.shift(~words.ends_sentence, 1)).cumsum()
     vouched = numpy.minimum(numpy.bincount(sentence, edges * ~quoted), 1)[sentence]
+    vouched[_in_dashed_paragraph(words)] = 1
     return rules.doubt * numpy.maximum(1 - share / rules.unmarked_share, 0) * (1 - vouched)
 
 
@@ -84,7 +85,7 @@ def _paragraph_edges(words: Words, quoted: Bools) -> list[int]:
 
 
 def apply_conventions(prediction: Prediction, words: Words, rules: Rules) -> Prediction:
-    """A copy that doubts unmarked speech and parts stretches at paragraphs. It needs edges."""
+    """A copy that doubts unmarked speech and splits stretches at paragraphs. It needs edges."""
     weighed = replace(prediction, scores=prediction.scores.copy())
     starts, ends = weighed.channel(f"{DIRECT}_start"), weighed.channel(f"{DIRECT}_end")
     direct, frames = weighed.channel(DIRECT), weighed.channel(FRAMES)
@@ -100,14 +101,8 @@ def apply_conventions(prediction: Prediction, words: Words, rules: Rules) -> Pre
         direct[start:end] = sigmoid(
             logit(direct[start:end]) + rules.trust * (1 - frames[start:end])
         )
-    if rules.pooling:
-        _pool_quotations(words, direct, frames, rules)
     if rules.inner_speech:
         _raise_inner_speech(words, depth, weighed, direct, rules)
-    # Between a pair of marks, only a frame interrupts a speech, and inner marks never do.
-    for own, marks, frame in (starts, words.opens, after_frame), (ends, words.closes, before_frame):
-        left = numpy.maximum(frame * (depth < 2), rules.edge_inside_marks)
-        own *= numpy.where(words.depth + (depth > 1) > marks, left, 1)
     first = numpy.array(_paragraph_edges(words, quoted), dtype=int)
     for name in (name for name in TYPES if len(first) and name in weighed.channels):
         cover = weighed.scores[:, weighed.channels.index(name)]

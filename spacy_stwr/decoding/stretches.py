@@ -1,6 +1,7 @@
 """From an engine's prediction for a text to its finished stretches."""
 
 from collections.abc import Sequence
+from functools import partial
 from itertools import islice, pairwise
 
 from spacy_stwr.arrays import Floats
@@ -9,7 +10,6 @@ from spacy_stwr.decoding.extents import propose_for_each
 from spacy_stwr.decoding.paragraphs import cut_at_headings
 from spacy_stwr.decoding.settings import Decoding, Rules
 from spacy_stwr.decoding.tidying import tidy
-from spacy_stwr.decoding.turns import alternate_speakers
 from spacy_stwr.decoding.utterances import number_utterances, share_within_utterances
 from spacy_stwr.engines.protocol import CONTINUES, Candidate, Prediction, Verdict
 from spacy_stwr.german.words import Words
@@ -29,7 +29,7 @@ def _judge(prediction: Prediction, candidates: Sequence[Candidate]) -> list[Verd
 def _drop_rivals(
     judged: list[tuple[Candidate, Verdict]], rules: Rules
 ) -> list[tuple[Candidate, Verdict]]:
-    """Of two types on nearly the same words, keep the likelier."""
+    """Of two types on nearly the same words, keep the likelier. A judge has learned to do that."""
     kept: list[tuple[Candidate, Verdict]] = []
     for inner, verdict in judged:
         outer, rival = kept[-1] if kept else (None, verdict)
@@ -55,16 +55,18 @@ def _finish(
     verdicts: Sequence[Verdict],
     continues: Floats | None,
     decoding: Decoding,
+    *,
+    has_judge: bool,
 ) -> list[Stretch]:
     rules, judged = decoding.rules, []
     for candidate, verdict in zip(candidates, verdicts, strict=True):
         verdict.score = decoding.calibrate(verdict.score, candidate.type)
         if verdict.score >= decoding.veto * decoding.thresholds[candidate.type]:
             judged.append((candidate, verdict))
-    judged = _drop_rivals(judged, rules)
+    if not has_judge:
+        judged = _drop_rivals(judged, rules)
     numbers = number_utterances(words, [c for c, _ in judged], continues, rules)
     share_within_utterances([verdict for _, verdict in judged], numbers)
-    alternate_speakers(words, judged, rules)
     stretches = []
     for (candidate, verdict), number in zip(judged, numbers, strict=True):
         start_char, end_char = words.characters(candidate.start, candidate.end)
@@ -97,12 +99,13 @@ def find_stretches_of_parts(
         for start, end, name in candidates
     ]
     remaining, found = iter(_judge(prediction, moved)), []
+    finish = partial(_finish, has_judge=prediction.judge is not None)
     for part, candidates, rows in texts:
         verdicts = list(islice(remaining, len(candidates)))
         for links in (links for verdict in verdicts for links in verdict.links.values()):
             links[:] = [(start - rows.start, end - rows.start) for start, end in links]
         own = None if continues is None else continues[rows]
-        found.append(_finish(part, candidates, verdicts, own, decoding) if candidates else [])
+        found.append(finish(part, candidates, verdicts, own, decoding) if candidates else [])
     return found
 
 

@@ -17,16 +17,16 @@ def build_neural_engine(
 ) -> Engine:
     """`depth` BiLSTM layers of `hidden` units, over windows of `window` words."""
     shape = {"hidden": hidden, "depth": depth, "vectors": vectors}
-    return NeuralEngine(embedder, **shape, window=window, margin=margin, sees_telling=False)
+    return NeuralEngine(embedder, **shape, window=window, margin=margin, sees_narration=False)
 
 
 @registry.misc(NAMES[True])
-def build_telling_engine(
+def build_narration_engine(
     embedder: Embedder, hidden: int, depth: int, vectors: int, window: int, margin: int
 ) -> Engine:
     """The same, and it also sees how the whole book is told."""
     shape = {"hidden": hidden, "depth": depth, "vectors": vectors}
-    return NeuralEngine(embedder, **shape, window=window, margin=margin, sees_telling=True)
+    return NeuralEngine(embedder, **shape, window=window, margin=margin, sees_narration=True)
 
 
 @registry.misc("spacy_stwr.HashedWords.v1")

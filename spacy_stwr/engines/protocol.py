@@ -16,7 +16,7 @@ from spacy_stwr.schema import MEDIA, NONFACTUAL, ROLES, TYPES, Extent
 # A tier holds stretches that cannot overlap: a type's outermost ones, or those inside them.
 TIERS = {name: name for name in TYPES} | {f"nested_{name}": name for name in TYPES}
 CONTINUES = "continues"
-# All that a lesson teaches. They grow with the schema, so an engine picks its own by name.
+# All that an example teaches. They grow with the schema, so an engine picks its own by name.
 CHANNELS = (
     *TIERS,
     *(f"{tier}_start" for tier in TIERS),
@@ -41,7 +41,7 @@ class Candidate(NamedTuple):
 
 @dataclass(slots=True)
 class Verdict:
-    """What an engine says about one whole stretch. `score` is the probability that it stands.
+    """What an engine says about one whole stretch. `score` is the probability that it is real.
 
     `nonfactual` is a probability too.
     """
@@ -82,14 +82,14 @@ class Gold:
 
 
 @dataclass
-class Lesson:
+class TrainingExample:
     """A text to learn from: `targets` and `known` are words × CHANNELS.
 
     `known` is 0 where a target must be left out of the loss. Of `words`, only those in `focus`
     belong to `doc` and have rows in the arrays; the others surround them as context. `gold`
     counts from the start of the focus. `vectors` are a teacher's, after whitening,
     and all zeros for a word that it did not see. `checked` says which rows are gold, where
-    not all are. `telling` has the TELLING_NAMES of the book, where `words` are only a part of it.
+    not all are. `narration` has the book's NARRATION_NAMES, if `words` are only a part of it.
     """
 
     doc: Doc
@@ -101,7 +101,7 @@ class Lesson:
     annotated: tuple[str, ...]
     vectors: Floats | None = None
     checked: Bools | None = None
-    telling: Floats | None = None
+    narration: Floats | None = None
 
     def can_judge(self, candidate: Candidate) -> bool:
         """Whether gold says if there is such a stretch."""
@@ -124,11 +124,13 @@ class Engine(Protocol):
     def predict(self, doc: Doc, words: Words) -> Prediction:
         """Score the words of one document. `words` is never empty."""
 
-    def initialize(self, lessons: Callable[[], Iterable[Lesson]], nlp: Language | None) -> None:
+    def initialize(
+        self, examples: Callable[[], Iterable[TrainingExample]], nlp: Language | None
+    ) -> None:
         """Start afresh. An engine that does not learn step by step learns everything here."""
 
     def update(
-        self, lessons: Sequence[Lesson], *, propose: Proposer, drop: float
+        self, examples: Sequence[TrainingExample], *, propose: Proposer, drop: float
     ) -> dict[str, float]:
         """Accumulate gradients for a batch, and return its losses by name."""
 

@@ -9,12 +9,11 @@ from typing import Any
 from safetensors import SafetensorError
 from spacy.util import registry
 
+from spacy_stwr.engines.migration import migrate
 from spacy_stwr.engines.protocol import Engine, Files
 from spacy_stwr.errors import PipelineError
-from spacy_stwr.german.lists import shipped_lists
 
-# Format 1 held neither word lists nor the constants of the decoder's rules.
-FORMAT_VERSION = 2
+FORMAT_VERSION = 3
 CARD = "engine.json"
 SHIPPED = Path(__file__).parent.parent / "data"
 
@@ -92,8 +91,8 @@ def load_weights(files: Files, *, origin: object) -> Weights:
                 f"reads up to {FORMAT_VERSION}. Upgrade spacy-stwr."
             )
         digest = digest_files({name: files[name] for name in files if name != CARD})
-        if card["format_version"] == 1:
-            files = {**shipped_lists().files, **files}
+        if card["format_version"] < FORMAT_VERSION:
+            card, files = migrate(card, files, origin=origin)
         engine = registry.resolve({"engine": card["engine"]})["engine"]
         engine.from_files(files)
         return Weights(engine, card["name"], card["decoding"], card["steps"], digest)

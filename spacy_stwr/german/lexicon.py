@@ -1,4 +1,4 @@
-"""Reporting words and person nouns. data/lexicon/README.md gives their source and licence."""
+"""Reporting words and person nouns. data/README.md gives their source and licence."""
 
 import csv
 from collections.abc import Iterable, Sequence
@@ -11,7 +11,7 @@ from spacy.tokens import Token
 from spacy_stwr.german.spelling import fold, normalize
 from spacy_stwr.schema import DIRECT, INDIRECT, REPORTED
 
-FOLDER = Path(__file__).parent.parent / "data" / "lexicon"
+FOLDER = Path(__file__).parent.parent / "data" / "features"
 REPORTING_WORDS, PERSON_NOUNS = "reporting_words.tsv", "person_nouns.txt"
 PENALTIES = range(6)
 # Free indirect has no cues.

@@ -68,5 +68,5 @@ def read_lists(folder: Path) -> WordLists:
 
 @cache
 def shipped_lists() -> WordLists:
-    """These never change: weights of format 1 hold no lists, and were made with them."""
+    """The lists of the shipped `features` engine. New weights take a copy of those they need."""
     return read_lists(FOLDER)

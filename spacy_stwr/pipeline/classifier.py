@@ -19,8 +19,8 @@ from spacy_stwr.decoding.marked_turns import Turn, add_turns
 from spacy_stwr.decoding.settings import Decoding, read_decoding
 from spacy_stwr.decoding.stretches import find_stretches, find_stretches_of_parts
 from spacy_stwr.engines import storage
-from spacy_stwr.engines.lessons import make_lesson
-from spacy_stwr.engines.protocol import Engine, Files, Lesson, ReadsJoined
+from spacy_stwr.engines.examples import make_example
+from spacy_stwr.engines.protocol import Engine, Files, ReadsJoined, TrainingExample
 from spacy_stwr.errors import PipelineError
 from spacy_stwr.german.joined import join_words
 from spacy_stwr.german.turns.finding import find_turns
@@ -166,7 +166,7 @@ class Classifier(TrainablePipe):
             self.from_disk(storage.find_weights(self._engine))
         else:
             self._weights = storage.Weights(self._engine, decoding=asdict(Decoding()))
-            self._engine.initialize(lambda: _make_lessons(get_examples()), nlp)
+            self._engine.initialize(lambda: _convert(get_examples()), nlp)
 
     def update(
         self,
@@ -178,12 +178,12 @@ class Classifier(TrainablePipe):
     ) -> dict[str, float]:
         losses = {} if losses is None else losses
         losses.setdefault(self.name, 0.0)
-        if lessons := list(_make_lessons(examples)):
+        if batch := list(_convert(examples)):
             # The heads learn to reject, so they must see more than the decoder would keep.
             eager = partial(
                 propose, thresholds=dict.fromkeys(TYPES, 0.3), rules=self.decoding.rules
             )
-            learned = self.weights.engine.update(lessons, propose=eager, drop=drop)
+            learned = self.weights.engine.update(batch, propose=eager, drop=drop)
             losses[self.name] += sum(learned.values())
             if sgd:
                 self.finish_update(sgd)
@@ -248,8 +248,6 @@ def _batch(stream: Iterable[Doc], size: int) -> Iterator[list[Doc]]:
         yield docs
 
 
-def _make_lessons(examples: Iterable[Example]) -> Iterator[Lesson]:
-    for example in examples:
-        lesson = make_lesson(example.predicted, example.reference)
-        if len(lesson.targets):
-            yield lesson
+def _convert(examples: Iterable[Example]) -> Iterator[TrainingExample]:
+    made = (make_example(example.predicted, example.reference) for example in examples)
+    return (example for example in made if len(example.targets))

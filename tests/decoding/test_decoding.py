@@ -8,21 +8,20 @@ from markup import from_markup, to_markup
 
 from spacy_stwr.decoding.conventions import apply_conventions
 from spacy_stwr.decoding.extents import find_best_extents
-from spacy_stwr.decoding.settings import IDLE, Decoding, Rules
+from spacy_stwr.decoding.settings import Decoding, Rules
 from spacy_stwr.decoding.stretches import find_stretches
 from spacy_stwr.decoding.tidying import tidy
-from spacy_stwr.decoding.turns import alternate_speakers
 from spacy_stwr.decoding.utterances import number_utterances
-from spacy_stwr.engines.lessons import make_lesson
-from spacy_stwr.engines.protocol import CHANNELS, COLUMN, Candidate, Prediction, Verdict
+from spacy_stwr.engines.examples import make_example
+from spacy_stwr.engines.protocol import CHANNELS, COLUMN, Candidate, Prediction
 from spacy_stwr.german.words import split_words
 from spacy_stwr.records import to_doc
 from spacy_stwr.schema import TYPES
 
 
-def lesson_of(record, nlp):
+def example_of(record, nlp):
     doc = to_doc(record, nlp)
-    return make_lesson(doc, doc)
+    return make_example(doc, doc)
 
 
 def candidates_of(marked):
@@ -44,8 +43,8 @@ def candidates_of(marked):
 )
 def test_targets_decode_to_the_stretches_that_made_them(nlp, marked):
     record = from_markup(marked)
-    lesson = lesson_of(record, nlp)
-    found = find_stretches(lesson.words, Prediction(CHANNELS, lesson.targets), Decoding())
+    example = example_of(record, nlp)
+    found = find_stretches(example.words, Prediction(CHANNELS, example.targets), Decoding())
     assert to_markup(replace(record, stretches=found)) == marked
 
 
@@ -53,7 +52,8 @@ def test_idle_rules_leave_a_prediction_as_it_is():
     words = split_words("Er sagte: Nein.\n\n»" + "Ja, ja. " * 20 + "Sie rief: ›Halt!‹« Gut.")
     scores = numpy.random.default_rng(0).random((len(words), len(CHANNELS)), dtype="f")
     prediction = Prediction(CHANNELS, scores)
-    assert (apply_conventions(prediction, words, Rules(**IDLE)).scores == scores).all()
+    idle = Rules(doubt=0, trust=0, inner_speech=0, edge_at_paragraph=0)
+    assert (apply_conventions(prediction, words, idle).scores == scores).all()
     assert (apply_conventions(prediction, words, Rules()).scores != scores).any()
 
 
@@ -72,13 +72,14 @@ def test_a_short_dip_does_not_part_a_stretch():
     assert find_best_extents(scores, starts, ends, threshold=0.5, rules=Rules()) == [(1, 6)]
 
 
-def decode(nlp, marked, change):
+def decode(nlp, marked, change, **rules):
     """Decode the targets of a marked-up text, after `change` has made them less sure."""
     record = from_markup(marked)
-    lesson = lesson_of(record, nlp)
-    scores = lesson.targets * 0.98 + 0.01
-    change(lesson.words, lambda name: scores[:, COLUMN[name]])
-    found = find_stretches(lesson.words, Prediction(CHANNELS, scores), Decoding())
+    example = example_of(record, nlp)
+    decoding = Decoding(rules=Rules(**rules))
+    scores = example.targets * 0.98 + 0.01
+    change(example.words, lambda name: scores[:, COLUMN[name]])
+    found = find_stretches(example.words, Prediction(CHANNELS, scores), decoding)
     return to_markup(replace(record, stretches=found))
 
 
@@ -89,16 +90,19 @@ def test_unmarked_speech_is_believed_where_frames_show_the_habit(nlp, framed):
     def change(words, channel):
         channel("frames")[3:6] = framed
 
-    assert decode(nlp, marked, change) == (marked if framed else "Ich gehe, sagte er. Ich auch.")
+    found = decode(nlp, marked, change, doubt=6.0)
+    assert found == (marked if framed else "Ich gehe, sagte er. Ich auch.")
 
 
-def test_a_long_dip_between_marks_does_not_part_a_speech(nlp):
-    marked = "[direct »" + "Der Weg war weit. " * 40 + "«]"
-
+@pytest.mark.parametrize("dash", ["–", "—", "-"])
+def test_a_dash_that_opens_a_paragraph_counts_as_a_mark(nlp, dash):
     def change(words, channel):
-        channel("direct")[60:110] = 0.05
+        channel("direct")[:] *= 0.8
 
-    assert decode(nlp, marked, change) == marked
+    dialogue = f"[direct {dash} Wohin so spät?]\n\nEs schneite.\n\n[direct {dash} Zur Mühle.]"
+    assert decode(nlp, dialogue, change) == dialogue
+    aside = f"Es schneite. [direct {dash} Zur Mühle.]"
+    assert decode(nlp, aside, change) == from_markup(aside).text
 
 
 def test_an_excerpt_may_begin_inside_a_speech(nlp):
@@ -121,22 +125,19 @@ def test_inner_marks_after_a_colon_are_speech(nlp):
     assert decode(nlp, marked, change) == marked
 
 
-def test_turns_without_frames_alternate():
-    words, candidates = candidates_of(
-        "Ida rief: [direct »A«] Max sagte: [direct »B«] [direct »C«] [direct »D«]"
-    )
-    ida, max_ = [(0, 1)], [(6, 7)]
-    found = [(ida, [(0, 3)]), (max_, [(6, 9)]), (max_, []), ([], [])]
-    verdicts = [Verdict(1.0, links={"speakers": s, "frames": f}) for s, f in found]
-    alternate_speakers(words, list(zip(candidates, verdicts, strict=True)), Rules())
-    assert [verdict.links["speakers"] for verdict in verdicts] == [ida, max_, ida, max_]
+def test_without_a_judge_the_likelier_of_two_types_on_the_same_words_is_kept():
+    words = split_words("Er glaubte, es sei spät.")
+    scores = numpy.zeros((len(words), 4), dtype="f")
+    scores[3:6, [TYPES.index("indirect"), TYPES.index("reported")]] = 0.7, 0.9
+    (stretch,) = find_stretches(words, Prediction(TYPES, scores), Decoding())
+    assert stretch.type == "reported"
 
 
 def test_unknown_layers_and_double_types_are_masked(nlp):
     record = from_markup("Er dachte, [indirect es sei spät].")
     record.annotated = ("indirect", "reported")
     record.stretches[0].other_types = ("reported",)
-    known = lesson_of(record, nlp).known
+    known = example_of(record, nlp).known
     assert known[:, COLUMN["indirect"]].tolist() == [1, 1, 1, 0, 0, 0, 1]
     assert not known[:, [COLUMN["direct"], COLUMN["speakers"], COLUMN["thought"]]].any()
 

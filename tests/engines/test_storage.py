@@ -5,6 +5,7 @@ import json
 import shutil
 import subprocess
 import sys
+import warnings
 from dataclasses import asdict
 
 import pytest
@@ -14,7 +15,7 @@ from project import ROOT
 import spacy_stwr
 from spacy_stwr.decoding.settings import Rules
 from spacy_stwr.engines.storage import SHIPPED, write_files
-from spacy_stwr.errors import PipelineError
+from spacy_stwr.errors import PipelineError, StwrWarning
 from spacy_stwr.german.lists import NAMES, shipped_lists
 
 RELEASE = ROOT / "tests/stored/0.1.0"
@@ -48,21 +49,23 @@ def test_a_network_keeps_its_shape_when_the_schema_grows(tmp_path):
     ]
 
 
-def test_what_format_1_leaves_out_never_changes():
-    files = shipped_lists().files
-    digest = hashlib.sha256(b"".join(files[name] for name in NAMES)).hexdigest()
-    assert digest[:16] == "73d41246b621925d"
-    assert list(asdict(Rules()).values()) == [
-        *(3000, 6.0, 0.7, 600, 0.7, 40, 3.5, 0.9, 0.9, 0.5, 0.05, 0.4, 0.9, 60, 0.05, 0.4, 60),
-        0.0,
-    ]
+def test_the_lists_of_format_1_never_change():
+    lists = b"".join((SHIPPED / "format_1" / name).read_bytes() for name in NAMES)
+    assert hashlib.sha256(lists).hexdigest()[:16] == "73d41246b621925d"
 
 
 def test_a_released_pipeline_is_saved_with_its_lexicon_and_rules(tmp_path):
-    spacy.load(RELEASE / "pipeline").to_disk(tmp_path)
+    with pytest.warns(StwrWarning, match="rules that this release no longer has"):
+        spacy.load(RELEASE / "pipeline").to_disk(tmp_path)
     folder = tmp_path / "stwr_classifier"
-    assert json.loads((folder / "engine.json").read_bytes())["decoding"]["rules"] == asdict(Rules())
-    assert (folder / NAMES[0]).read_bytes() == shipped_lists().files[NAMES[0]]
+    rules = json.loads((folder / "engine.json").read_bytes())["decoding"]["rules"]
+    assert rules.keys() == asdict(Rules()).keys()
+    assert list(rules.values()) == [
+        *(3000, 6.0, 0.7, 600, 40, 3.5, 0.9, 0.9, 0.5, 0.05, 0.4, 0.9, 60, 0.05, 0.4)
+    ]
+    assert (folder / NAMES[0]).read_bytes() == (SHIPPED / "format_1" / NAMES[0]).read_bytes()
+    with warnings.catch_warnings(action="error", category=StwrWarning):
+        spacy.load(tmp_path)
     (folder / NAMES[0]).unlink()
     with pytest.raises(PipelineError, match=r"incomplete: 'reporting_words\.tsv'"):
         spacy.load(tmp_path)

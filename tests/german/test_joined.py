@@ -3,7 +3,7 @@ import pytest
 
 from spacy_stwr.german.context import describe_context
 from spacy_stwr.german.joined import join_words
-from spacy_stwr.german.telling import describe_telling
+from spacy_stwr.german.narration import describe_narration
 from spacy_stwr.german.words import split_words
 
 # Each would change its neighbour, if they were one text.
@@ -16,7 +16,7 @@ TEXTS = [
 ]
 
 
-@pytest.mark.parametrize("describe", [describe_context, describe_telling])
+@pytest.mark.parametrize("describe", [describe_context, describe_narration])
 def test_joined_texts_are_described_as_each_is_alone(describe):
     parts = list(map(split_words, TEXTS))
     assert (describe(join_words(parts)) == numpy.vstack(list(map(describe, parts)))).all()

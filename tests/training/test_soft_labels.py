@@ -2,7 +2,7 @@
 
 import numpy
 
-from spacy_stwr.engines.lessons import SOFT_CHANNELS
+from spacy_stwr.engines.examples import SOFT_CHANNELS
 from spacy_stwr.training.distillation.soft_labels import Whitening
 
 FIRST = len(SOFT_CHANNELS)

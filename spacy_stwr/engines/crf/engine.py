@@ -18,7 +18,7 @@ from spacy_stwr.engines.crf.cache import FILE_VARIABLE, Cache, embed
 from spacy_stwr.engines.crf.chunks import find_cuts, plan_chunks
 from spacy_stwr.engines.crf.network import BinaryTagger
 from spacy_stwr.engines.embedders.embedder import Embedder
-from spacy_stwr.engines.protocol import COLUMN, Files, Lesson, Prediction, Proposer
+from spacy_stwr.engines.protocol import COLUMN, Files, Prediction, Proposer, TrainingExample
 from spacy_stwr.german.sentences import find_sentence_starts
 from spacy_stwr.german.words import Words
 from spacy_stwr.progress import report
@@ -67,28 +67,30 @@ class CrfEngine:
             report(batch[-1].end, len(words))
         return Prediction(_TYPES, scores)
 
-    def _cut(self, lessons: Iterable[Lesson]) -> Iterator[tuple[list[str], Bools]]:
+    def _cut(self, examples: Iterable[TrainingExample]) -> Iterator[tuple[list[str], Bools]]:
         """Each chunk's forms, and the tags that its words may have: words × types × 2."""
-        for lesson in lessons:
-            forms = lesson.words.forms[slice(*lesson.focus)]
-            inside, unknown = lesson.targets[:, _COLUMNS] >= 0.5, lesson.known[:, _COLUMNS] == 0
+        for example in examples:
+            forms = example.words.forms[slice(*example.focus)]
+            inside, unknown = example.targets[:, _COLUMNS] >= 0.5, example.known[:, _COLUMNS] == 0
             allowed = numpy.stack([~inside | unknown, inside | unknown], axis=2)
-            cuts = [start - lesson.focus[0] for start in find_sentence_starts(lesson.words)]
+            cuts = [start - example.focus[0] for start in find_sentence_starts(example.words)]
             for start, end, _, _ in self._plan([c for c in cuts if 0 < c < len(forms)], len(forms)):
                 yield forms[start:end], allowed[start:end]
 
-    def initialize(self, lessons: Callable[[], Iterable[Lesson]], nlp: Language | None) -> None:
+    def initialize(
+        self, examples: Callable[[], Iterable[TrainingExample]], nlp: Language | None
+    ) -> None:
         self._embedder.initialize()
         self._start_afresh()
-        if chunks := [forms for forms, _ in islice(self._cut(lessons()), _CHUNKS_AT_A_TIME)]:
+        if chunks := [forms for forms, _ in islice(self._cut(examples()), _CHUNKS_AT_A_TIME)]:
             vectors = numpy.concatenate(self._embed(chunks, training=True))
             for tagger in self._taggers.values():
                 tagger.standardize_like(vectors)
 
     def update(
-        self, lessons: Sequence[Lesson], *, propose: Proposer, drop: float
+        self, examples: Sequence[TrainingExample], *, propose: Proposer, drop: float
     ) -> dict[str, float]:
-        chunks, allowed = zip(*self._cut(lessons), strict=True)
+        chunks, allowed = zip(*self._cut(examples), strict=True)
         vectors, losses = self._embed(list(chunks), training=True), {}
         for column, (name, tagger) in enumerate(self._taggers.items()):
             if used := [number for number, tags in enumerate(allowed) if not tags[:, column].all()]:

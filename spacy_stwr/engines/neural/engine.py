@@ -17,12 +17,12 @@ from spacy_stwr.engines.neural.heads.judging import Heads
 from spacy_stwr.engines.neural.shape import CHANNELS
 from spacy_stwr.engines.neural.tagged import Tagged
 from spacy_stwr.engines.neural.tagger import Tagger
-from spacy_stwr.engines.protocol import Files, Lesson, Prediction, Proposer
+from spacy_stwr.engines.protocol import Files, Prediction, Proposer, TrainingExample
 from spacy_stwr.engines.windows import Window, plan_windows
 from spacy_stwr.german.context import CONTEXT_NAMES, describe_context
 from spacy_stwr.german.lexicon import REPORTING_WORDS
 from spacy_stwr.german.lists import shipped_lists, take_lists
-from spacy_stwr.german.telling import TELLING_NAMES, describe_telling
+from spacy_stwr.german.narration import NARRATION_NAMES, describe_narration
 from spacy_stwr.german.words import Words
 from spacy_stwr.progress import report
 
@@ -48,13 +48,13 @@ class NeuralEngine(Composite):
         vectors: int,
         window: int,
         margin: int,
-        sees_telling: bool,
+        sees_narration: bool,
     ) -> None:
         shape = {"hidden": hidden, "depth": depth, "vectors": vectors}
-        self.config: dict[str, Any] = {"@misc": NAMES[sees_telling], "embedder": embedder.config}
+        self.config: dict[str, Any] = {"@misc": NAMES[sees_narration], "embedder": embedder.config}
         self.config |= shape | {"window": window, "margin": margin}
-        self._embedder, self._sees_telling = embedder, sees_telling
-        features = len(CONTEXT_NAMES) + len(TELLING_NAMES) * sees_telling
+        self._embedder, self._sees_narration = embedder, sees_narration
+        features = len(CONTEXT_NAMES) + len(NARRATION_NAMES) * sees_narration
         self._tagger = Tagger(inputs=embedder.width + features, **shape)
         self._heads = Heads(vectors=vectors)
         self._parts = (self._embedder, self._tagger, self._heads)
@@ -62,11 +62,15 @@ class NeuralEngine(Composite):
         self._width = len(CHANNELS) + vectors
         self.lists = take_lists(shipped_lists().files, [REPORTING_WORDS])
 
-    def _describe(self, words: Words, telling: Floats | None = None) -> Floats:
+    def _describe(self, words: Words, narration: Floats | None = None) -> Floats:
         context = describe_context(words)
-        if not self._sees_telling:
+        if not self._sees_narration:
             return context
-        rows = describe_telling(words) if telling is None else numpy.tile(telling, (len(words), 1))
+        rows = (
+            describe_narration(words)
+            if narration is None
+            else numpy.tile(narration, (len(words), 1))
+        )
         return numpy.hstack([context, rows])
 
     def predict(self, doc: Doc, words: Words) -> Prediction:
@@ -98,18 +102,20 @@ class NeuralEngine(Composite):
         judge = partial(self._heads.judge, tagged, self.lists.lexicon)
         return Prediction(CHANNELS, tagged.scores, judge, tagged.vectors)
 
-    def initialize(self, lessons: Callable[[], Iterable[Lesson]], nlp: Language | None) -> None:
+    def initialize(
+        self, examples: Callable[[], Iterable[TrainingExample]], nlp: Language | None
+    ) -> None:
         for part in self._parts:
             part.initialize()
 
     def update(
-        self, lessons: Sequence[Lesson], *, propose: Proposer, drop: float
+        self, examples: Sequence[TrainingExample], *, propose: Proposer, drop: float
     ) -> dict[str, float]:
-        plans = [self._plan(len(lesson.targets)) for lesson in lessons]
+        plans = [self._plan(len(example.targets)) for example in examples]
         excerpts, contexts = [], []
-        for lesson, plan in zip(lessons, plans, strict=True):
-            offset, context = lesson.focus[0], self._describe(lesson.words, lesson.telling)
-            excerpts += [_excerpt(lesson.words, offset + w.start, offset + w.end) for w in plan]
+        for example, plan in zip(examples, plans, strict=True):
+            offset, context = example.focus[0], self._describe(example.words, example.narration)
+            excerpts += [_excerpt(example.words, offset + w.start, offset + w.end) for w in plan]
             contexts += [context[offset + w.start : offset + w.end] for w in plan]
         vectors, backprop_embedder = self._embedder.begin_update(excerpts, drop=drop)
         inputs = [numpy.hstack(pair) for pair in zip(vectors, contexts, strict=True)]
@@ -117,28 +123,33 @@ class NeuralEngine(Composite):
 
         losses = dict.fromkeys(["words", "vectors", "stretches", "links"], 0.0)
         remaining, gradients = iter(tagged_windows), []
-        scale = 1 / sum(len(lesson.targets) for lesson in lessons)
-        for lesson, plan in zip(lessons, plans, strict=True):
+        scale = 1 / sum(len(example.targets) for example in examples)
+        for example, plan in zip(examples, plans, strict=True):
             outputs = numpy.concatenate([next(remaining)[window.kept] for window in plan])
-            gradient = self._learn(lesson, outputs, propose, scale, losses)
+            gradient = self._learn(example, outputs, propose, scale, losses)
             gradients += [self._share(gradient, window) for window in plan]
         backprop_embedder([rows[:, : self._embedder.width] for rows in backprop_tagger(gradients)])
         return losses
 
     def _learn(
-        self, lesson: Lesson, outputs: Floats, propose: Proposer, scale: float, losses: dict
+        self,
+        example: TrainingExample,
+        outputs: Floats,
+        propose: Proposer,
+        scale: float,
+        losses: dict,
     ) -> Floats:
-        """Train the heads on one lesson, and return the gradient of the tagger's outputs."""
+        """Train the heads on one example, and return the gradient of the tagger's outputs."""
         import torch
 
         from spacy_stwr.engines.neural.losses import find_word_losses
 
-        tagged = Tagged(outputs, lesson.words, lesson.focus)
+        tagged = Tagged(outputs, example.words, example.focus)
         proposed = propose(Prediction(CHANNELS, tagged.scores))
         tensor = torch.from_numpy(outputs).requires_grad_()
         logits, vectors = tensor[:, : len(CHANNELS)], tensor[:, len(CHANNELS) :]
-        found = find_word_losses(logits, vectors, lesson)
-        found |= self._heads.find_losses(tagged, vectors, proposed, lesson)
+        found = find_word_losses(logits, vectors, example)
+        found |= self._heads.find_losses(tagged, vectors, proposed, example)
         (scale * torch.stack(list(found.values())).sum()).backward()
         for name, loss in found.items():
             losses[name] += scale * loss.item()

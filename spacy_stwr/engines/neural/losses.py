@@ -1,4 +1,4 @@
-"""What the neural engines minimise, summed over one lesson. Only training imports this module."""
+"""What the neural engines minimise, summed over one example. Only training imports this module."""
 
 from collections.abc import Mapping, Sequence
 
@@ -12,7 +12,7 @@ from spacy_stwr.engines.neural.heads.categorizer import CATEGORIZER, Categorizat
 from spacy_stwr.engines.neural.heads.dense import Parameters, apply_head
 from spacy_stwr.engines.neural.heads.linker import UNTRIED, Linking
 from spacy_stwr.engines.neural.shape import CHANNELS, MEDIA
-from spacy_stwr.engines.protocol import COLUMN, CONTINUES, Gold, Lesson
+from spacy_stwr.engines.protocol import COLUMN, CONTINUES, Gold, TrainingExample
 from spacy_stwr.schema import CUES, NONFACTUAL, SPEAKERS
 
 # A type is a target at every word of a stretch, an edge or a speaker at one word. These weights
@@ -32,7 +32,7 @@ _CHANNEL_WEIGHTS = numpy.array(
         for name in CHANNELS
     ]
 )
-# Where a lesson has our channels.
+# Where an example has our channels.
 _TAUGHT = [COLUMN[name] for name in CHANNELS]
 
 
@@ -53,12 +53,14 @@ def _choice_loss(logits: Tensor, right: Bools) -> Tensor:
     return (logits.logsumexp(1) - logits.masked_fill(wrong, -torch.inf).logsumexp(1)).sum()
 
 
-def find_word_losses(logits: Tensor, vectors: Tensor, lesson: Lesson) -> dict[str, Tensor]:
+def find_word_losses(
+    logits: Tensor, vectors: Tensor, example: TrainingExample
+) -> dict[str, Tensor]:
     """On the channels, and on a teacher's vectors in the columns that both engines have."""
-    weights = lesson.known[:, _TAUGHT] * _CHANNEL_WEIGHTS
-    losses = {"words": _binary_loss(logits, lesson.targets[:, _TAUGHT], weights)}
-    if lesson.vectors is not None:
-        teachers = torch.from_numpy(lesson.vectors)
+    weights = example.known[:, _TAUGHT] * _CHANNEL_WEIGHTS
+    losses = {"words": _binary_loss(logits, example.targets[:, _TAUGHT], weights)}
+    if example.vectors is not None:
+        teachers = torch.from_numpy(example.vectors)
         width = min(vectors.shape[1], teachers.shape[1])
         distance = (vectors[:, :width] - teachers[:, :width])[teachers.any(1)]
         losses["vectors"] = _IMITATION * distance.square().sum()
@@ -74,7 +76,7 @@ def find_category_loss(
 ) -> Tensor:
     """`gold` has each stretch's partner, if it has one.
 
-    Only the first `proposed` stretches come from the decoder, so only they can fail to stand.
+    Only the first `proposed` stretches come from the decoder, so only they can be spurious.
     """
     extents = zip(found.stretches.starts.tolist(), found.stretches.ends.tolist(), strict=True)
     means = torch.stack([vectors[start:end].mean(0) for start, end in extents])

@@ -15,7 +15,7 @@ from spacy.tokens import Doc, Span, SpanGroup
 from thinc.api import Optimizer
 
 from spacy_stwr.arrays import Bools
-from spacy_stwr.engines.protocol import COLUMN, Files, Lesson, Prediction, Proposer
+from spacy_stwr.engines.protocol import COLUMN, Files, Prediction, Proposer, TrainingExample
 from spacy_stwr.engines.segments.model import SegmentModel
 from spacy_stwr.engines.segments.table import Rows, Table, find_work
 from spacy_stwr.engines.segments.trimming import CHANNELS, score_words
@@ -39,17 +39,17 @@ def lacks_narration(words: Words, direct: Bools) -> bool:
     return len(words) > _LONG_SPEECH and not words.quotations and direct.mean() > 0.9
 
 
-def _make_rows(lesson: Lesson, segments: SpanGroup) -> Rows:
+def _make_rows(example: TrainingExample, segments: SpanGroup) -> Rows:
     """A segment is positive if a stretch of the type touches it."""
     columns = [COLUMN[name] for name in TYPES]
-    extents = [slice(*lesson.words.find(span.start_char, span.end_char)) for span in segments]
-    targets, masks = lesson.targets[:, columns] >= 0.5, lesson.known[:, columns] > 0
+    extents = [slice(*example.words.find(span.start_char, span.end_char)) for span in segments]
+    targets, masks = example.targets[:, columns] >= 0.5, example.known[:, columns] > 0
     labels = numpy.array([targets[extent].any(axis=0) for extent in extents])
     known = numpy.array([masks[extent].all(axis=0) for extent in extents])
     direct = TYPES.index(DIRECT)
-    known[:, direct] &= not lacks_narration(lesson.words, labels[:, direct])
-    meta = lesson.doc._.stwr_meta
-    work = find_work(meta.get("id") or lesson.doc.text, meta)
+    known[:, direct] &= not lacks_narration(example.words, labels[:, direct])
+    meta = example.doc._.stwr_meta
+    work = find_work(meta.get("id") or example.doc.text, meta)
     return Rows(read_features(list(segments), get_names(segments)), labels, known, work)
 
 
@@ -101,18 +101,20 @@ class SegmentEngine:
         values, weights = table.values.mean(0), self.model.explain(table, span.label_).mean(0)
         return list(zip(table.names, values.tolist(), weights.tolist(), strict=True))
 
-    def initialize(self, lessons: Callable[[], Iterable[Lesson]], nlp: Language | None) -> None:
+    def initialize(
+        self, examples: Callable[[], Iterable[TrainingExample]], nlp: Language | None
+    ) -> None:
         require_extra("features", "Training the features engine", "sklearn", "imblearn")
         names: Sequence[str] = ()
         documents = []
-        for lesson in lessons():
-            segments = get_segments(lesson.doc, user=_USER)
-            documents.append(_make_rows(lesson, segments))
+        for example in examples():
+            segments = get_segments(example.doc, user=_USER)
+            documents.append(_make_rows(example, segments))
             names = get_names(segments)
         self.model.fit(Table.join(names, documents).without(self.exclude))
 
     def update(
-        self, lessons: Sequence[Lesson], *, propose: Proposer, drop: float
+        self, examples: Sequence[TrainingExample], *, propose: Proposer, drop: float
     ) -> dict[str, float]:
         """Everything was learnt in `initialize`."""
         return {}

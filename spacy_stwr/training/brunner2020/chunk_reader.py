@@ -10,7 +10,7 @@ from spacy.training import Example
 from spacy.util import registry
 
 from spacy_stwr.engines.crf.chunks import find_cuts, plan_chunks
-from spacy_stwr.engines.lessons import SURROUNDINGS
+from spacy_stwr.engines.examples import SURROUNDINGS
 from spacy_stwr.errors import InputError
 from spacy_stwr.german.sentences import find_sentence_starts
 from spacy_stwr.german.words import split_words

@@ -10,7 +10,7 @@ import numpy
 from spacy_stwr.arrays import Bools
 from spacy_stwr.decoding.extents import find_runs
 from spacy_stwr.german.context import find_quote_depth
-from spacy_stwr.german.telling import TELLING_NAMES, describe_telling, find_frames
+from spacy_stwr.german.narration import NARRATION_NAMES, describe_narration, find_frames
 from spacy_stwr.german.words import Words, split_words
 from spacy_stwr.schema import DIRECT, REPORTED, Extent, Record, Stretch, in_text_order
 
@@ -72,9 +72,9 @@ def label_excerpts(novel: Record) -> list[Record]:
     found: dict[bool, list[tuple[int, Words]]] = {False: [], True: []}
     for start, end in _cut(novel.text):
         words = split_words(novel.text[start:end])
-        telling = dict(zip(TELLING_NAMES, describe_telling(words).mean(axis=0), strict=True))
-        if telling["marked_frames"] > _MARKED:
-            found[bool(telling["first_person_acts"] > _FIRST_PERSON)].append((start, words))
+        narration = dict(zip(NARRATION_NAMES, describe_narration(words).mean(axis=0), strict=True))
+        if narration["marked_frames"] > _MARKED:
+            found[bool(narration["first_person_acts"] > _FIRST_PERSON)].append((start, words))
     return [
         _label(f"{novel.id}:{start}", words, says_i=says_i)
         for says_i, most in [(False, _FEW), (True, _MANY)]

@@ -8,7 +8,7 @@ import numpy
 
 from spacy_stwr.decoding.conventions import apply_conventions
 from spacy_stwr.decoding.stretches import find_stretches
-from spacy_stwr.engines.lessons import SOFT_CHANNELS
+from spacy_stwr.engines.examples import SOFT_CHANNELS
 from spacy_stwr.errors import PipelineError
 from spacy_stwr.formats import read_records, write_records
 from spacy_stwr.german.words import split_words

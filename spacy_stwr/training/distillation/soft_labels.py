@@ -7,7 +7,7 @@ import numpy
 import safetensors.numpy
 
 from spacy_stwr.arrays import Floats
-from spacy_stwr.engines.lessons import SOFT_CHANNELS
+from spacy_stwr.engines.examples import SOFT_CHANNELS
 from spacy_stwr.formats.writing import atomic_file
 
 # A direction that a small sample lacks must not be blown up.

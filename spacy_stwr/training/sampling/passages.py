@@ -10,8 +10,8 @@ import numpy
 
 from spacy_stwr.arrays import Floats, Ints, lie_within
 from spacy_stwr.german.context import find_quoted
+from spacy_stwr.german.narration import describe_narration
 from spacy_stwr.german.sentences import find_sentence_starts
-from spacy_stwr.german.telling import describe_telling
 from spacy_stwr.german.words import Words, split_words
 from spacy_stwr.schema import DIRECT, ROLES, Extent, Record, Stretch
 from spacy_stwr.training.sampling.first_person import in_first_person
@@ -52,12 +52,12 @@ class Cutter:
         self._starts = [stretch.start_char for stretch in self._stretches]
         self._longest = max((s.end_char - s.start_char for s in self._stretches), default=0)
         self.is_one_speech = is_one_speech(record, words)
-        self._telling = [
-            describe_telling(words, with_marks=m)[::_GRID].copy() for m in (False, True)
+        self._narration = [
+            describe_narration(words, with_marks=m)[::_GRID].copy() for m in (False, True)
         ]
 
-    def telling(self, passage: Extent, *, with_marks: bool) -> Floats:
-        return self._telling[with_marks][self.word_starts.searchsorted(passage[0]) // _GRID]
+    def narration(self, passage: Extent, *, with_marks: bool) -> Floats:
+        return self._narration[with_marks][self.word_starts.searchsorted(passage[0]) // _GRID]
 
     @cached_property
     def in_first_person(self) -> "Cutter":

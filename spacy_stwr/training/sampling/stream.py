@@ -10,7 +10,7 @@ from typing import NamedTuple, Protocol
 from spacy.language import Language
 from spacy.training import Example
 
-from spacy_stwr.engines.lessons import SOFT_CHANNELS, SOFT_LABELS, SURROUNDINGS, TELLING
+from spacy_stwr.engines.examples import NARRATION, SOFT_CHANNELS, SOFT_LABELS, SURROUNDINGS
 from spacy_stwr.errors import InputError
 from spacy_stwr.german.context import REACH
 from spacy_stwr.german.quotes import FAMILY
@@ -136,7 +136,7 @@ class Part:
         notes = example.reference.user_data
         notes[SURROUNDINGS] = text[: start - origin], text[end - origin :]
         if not shortened:
-            notes[TELLING] = cutter.telling(passage, with_marks=has_marks)
+            notes[NARRATION] = cutter.narration(passage, with_marks=has_marks)
         if (labels := self.soft_labels.get(record.id)) is not None:
             rows = slice(*cutter.word_starts.searchsorted([start, end]))
             own = labels[rows].astype("float32")

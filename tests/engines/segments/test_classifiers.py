@@ -155,5 +155,5 @@ def test_damaged_weights_are_named(kept):
 
 
 def test_the_shipped_files_are_small():
-    files = [*storage.SHIPPED.glob("features/*"), *storage.SHIPPED.glob("lexicon/*")]
+    files = list(storage.SHIPPED.glob("features/*"))
     assert sum(file.stat().st_size for file in files) < 15_000_000

@@ -4,9 +4,9 @@ import pytest
 from novels import THOUGHT, write_books, write_news, write_novels
 
 from spacy_stwr.cli import main
-from spacy_stwr.engines.lessons import TELLING
+from spacy_stwr.engines.examples import NARRATION
 from spacy_stwr.formats import read_records
-from spacy_stwr.german.telling import TELLING_NAMES
+from spacy_stwr.german.narration import NARRATION_NAMES
 from spacy_stwr.loading import load_parser
 from spacy_stwr.schema import Record
 from spacy_stwr.training.corpus.news_speakers import narrow_speaker
@@ -65,8 +65,8 @@ def test_a_passage_knows_whether_its_book_has_marks(tmp_path, nlp, dropped):
     part["variations"] = {"drop_marks": dropped}
     read = build_mixture_reader({"marked": part}, 30, 1.0, 0.0, 0.0, {}, 1, 1, 0, 0)
     for example in islice(read(nlp), 5):
-        telling = dict(zip(TELLING_NAMES, example.reference.user_data[TELLING], strict=True))
-        assert (telling["marked_frames"] > 0.8) == ("»" in example.text) == (not dropped)
+        narration = dict(zip(NARRATION_NAMES, example.reference.user_data[NARRATION], strict=True))
+        assert (narration["marked_frames"] > 0.8) == ("»" in example.text) == (not dropped)
 
 
 def test_the_news_keep_their_links_if_asked(tmp_path):

@@ -8,7 +8,7 @@ import pytest
 from markup import from_markup, to_markup
 
 from spacy_stwr.arrays import lie_within
-from spacy_stwr.engines.lessons import SURROUNDINGS, make_lesson
+from spacy_stwr.engines.examples import SURROUNDINGS, make_example
 from spacy_stwr.engines.protocol import COLUMN, Candidate, Prediction
 from spacy_stwr.errors import InputError
 from spacy_stwr.evaluation.comparison import Comparison
@@ -59,11 +59,11 @@ def test_the_ranges_move_with_a_retold_text(nlp, tmp_path):
 
 def test_a_whole_document_teaches_only_its_checked_words(nlp):
     doc = to_doc(STORY, nlp)
-    lesson = make_lesson(doc, doc)
-    assert lesson.known[:, COLUMN["direct"]].tolist() == [0] * 6 + [1] * 7 + [0] * 3
-    assert [gold.candidate for gold in lesson.gold] == [Candidate(9, 13, "direct")]
-    assert lesson.can_judge(Candidate(6, 8, "reported"))
-    assert not lesson.can_judge(Candidate(3, 8, "reported"))
+    example = make_example(doc, doc)
+    assert example.known[:, COLUMN["direct"]].tolist() == [0] * 6 + [1] * 7 + [0] * 3
+    assert [gold.candidate for gold in example.gold] == [Candidate(9, 13, "direct")]
+    assert example.can_judge(Candidate(6, 8, "reported"))
+    assert not example.can_judge(Candidate(3, 8, "reported"))
 
 
 def test_a_teacher_still_labels_all_of_a_text(tmp_path):

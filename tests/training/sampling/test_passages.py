@@ -4,7 +4,7 @@ import numpy
 import pytest
 from markup import from_markup, to_markup
 
-from spacy_stwr.engines.lessons import SOFT_LABELS, make_lesson
+from spacy_stwr.engines.examples import SOFT_LABELS, make_example
 from spacy_stwr.engines.protocol import CHANNELS, COLUMN
 from spacy_stwr.german.words import split_words
 from spacy_stwr.records import to_doc
@@ -52,7 +52,7 @@ def test_a_dropped_mark_leaves_the_teachers_edge_to_the_word_beside_it(nlp):
     labels[:, -1] = range(5)
     reference = to_doc(Record("", " Geh fort  bald", []), nlp)
     reference.user_data[SOFT_LABELS] = split_words("»Geh fort« bald").starts, labels
-    lesson = make_lesson(reference, reference)
-    edges = lesson.targets[:, [COLUMN["direct_start"], COLUMN["direct_end"]]]
+    example = make_example(reference, reference)
+    edges = example.targets[:, [COLUMN["direct_start"], COLUMN["direct_end"]]]
     assert edges.tolist() == [[0.75, 0], [0, 0.75], [0, 0]]
-    assert lesson.vectors[:, -1].tolist() == [1, 2, 4]
+    assert example.vectors[:, -1].tolist() == [1, 2, 4]

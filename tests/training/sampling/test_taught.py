@@ -6,7 +6,7 @@ import pytest
 from project import ROOT
 
 from spacy_stwr.cli import main
-from spacy_stwr.engines.lessons import make_lesson
+from spacy_stwr.engines.examples import make_example
 from spacy_stwr.engines.protocol import COLUMN
 from spacy_stwr.errors import StwrError
 from spacy_stwr.formats import read_records, write_records
@@ -46,10 +46,10 @@ def list_labelled(tmp_path):
 
 def test_the_student_gets_the_teachers_probabilities_and_vectors(read):
     (example,) = read(1)
-    lesson = make_lesson(example.predicted, example.reference)
-    direct = lesson.targets[:, COLUMN["direct"]]
+    made = make_example(example.predicted, example.reference)
+    direct = made.targets[:, COLUMN["direct"]]
     assert 1 > direct[:6].mean() > 0.9 > 0.1 > direct[9:].mean() > 0
-    assert lesson.vectors.any(axis=1).all()
+    assert made.vectors.any(axis=1).all()
 
 
 def test_texts_are_labelled_as_they_are_needed_and_all_by_the_end(read, tmp_path):

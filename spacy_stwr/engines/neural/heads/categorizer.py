@@ -1,4 +1,4 @@
-"""The head that looks at a whole stretch: does it stand, in which medium, and is it factual?"""
+"""The head that looks at a whole stretch: is it real, in which medium, and is it factual?"""
 
 from collections.abc import Mapping
 from types import ModuleType
@@ -19,7 +19,7 @@ _FEATURES = len(TYPES) + len(_AVERAGED) + len(ROLES) + 10
 
 
 def make_categorizer(vectors: int) -> dict[str, Floats]:
-    """The logits of a stretch: that it stands, that it is non-factual, and one for each medium."""
+    """The logits of a stretch: that it is real, that it is non-factual, and one for each medium."""
     return make_head(CATEGORIZER, [_FEATURES, 4 * vectors], hidden=128, outputs=2 + len(MEDIA))
 
 
@@ -46,7 +46,7 @@ def _describe(tagged: Tagged, stretches: Stretches, linked: list[Floats]) -> Flo
 
 
 class Categorization:
-    """The probabilities `stands`, `nonfactual` and `media` (stretches × MEDIA)."""
+    """The probabilities `is_real`, `nonfactual` and `media` (stretches × MEDIA)."""
 
     def __init__(
         self,
@@ -61,7 +61,7 @@ class Categorization:
         self._features = _describe(tagged, stretches, [best[role][1] for role in ROLES])
         inputs = self.gather(tagged.vectors, stretches.means(tagged.vectors))
         logits = apply_head(parameters, CATEGORIZER, inputs)
-        self.stands, self.nonfactual = sigmoid(logits[:, :2]).T
+        self.is_real, self.nonfactual = sigmoid(logits[:, :2]).T
         self.media = softmax(logits[:, 2:])
 
     def gather(self, vectors: Any, means: Any, xp: ModuleType = numpy) -> list[Input]:

@@ -13,10 +13,11 @@ from spacy_stwr.engines.neural.heads.linkable import count_along, find_mentions
 from spacy_stwr.engines.neural.heads.linker import Linking, make_linker
 from spacy_stwr.engines.neural.shape import MEDIA, ROLES, TYPES
 from spacy_stwr.engines.neural.tagged import Stretches, Tagged
-from spacy_stwr.engines.protocol import Candidate, Files, Gold, Lesson, Verdict
+from spacy_stwr.engines.protocol import Candidate, Files, Gold, TrainingExample, Verdict
 from spacy_stwr.german.lexicon import Lexicon
+from spacy_stwr.german.reflexives import is_said_to_oneself
 from spacy_stwr.pairing import pair_extents
-from spacy_stwr.schema import CUES, Extent
+from spacy_stwr.schema import CUES, THOUGHT, Extent
 
 if TYPE_CHECKING:
     from torch import Tensor
@@ -40,6 +41,8 @@ def _find_partners(proposed: Sequence[Candidate], gold: Sequence[Gold]) -> list[
 
 def _hint_at_medium(tagged: Tagged, cues: list[Extent], lexicon: Lexicon) -> list[float]:
     """Factors for MEDIA. Direct thought and writing are rare, so the head undervalues cues."""
+    if any(is_said_to_oneself(tagged.forms, start) for start, _ in cues):
+        return [float(medium == THOUGHT) for medium in MEDIA]
     named = _name_media(tuple(form for cue in cues for form in tagged.forms[slice(*cue)]), lexicon)
     return [_HINT if medium in named else 1.0 for medium in MEDIA]
 
@@ -87,12 +90,16 @@ class Heads:
             nonfactual = found.nonfactual.tolist()
             verdicts += [
                 Verdict(score, MEDIA[media[n]], nonfactual[n], {r: links[r][n] for r in ROLES})
-                for n, score in enumerate(found.stands.tolist())
+                for n, score in enumerate(found.is_real.tolist())
             ]
         return verdicts
 
     def find_losses(
-        self, tagged: Tagged, vectors: "Tensor", proposed: Sequence[Candidate], lesson: Lesson
+        self,
+        tagged: Tagged,
+        vectors: "Tensor",
+        proposed: Sequence[Candidate],
+        example: TrainingExample,
     ) -> dict[str, "Tensor"]:
         """The losses on the proposed stretches, and on the gold ones that they missed.
 
@@ -101,10 +108,10 @@ class Heads:
         from spacy_stwr.engines.neural import losses
 
         self._tensors = self._tensors or losses.make_trainable(self._arrays)
-        proposed = list(filter(lesson.can_judge, proposed))
-        partners = _find_partners(proposed, lesson.gold)
+        proposed = list(filter(example.can_judge, proposed))
+        partners = _find_partners(proposed, example.gold)
         missed = [
-            gold for gold in lesson.gold if gold not in partners and gold.candidate.type in TYPES
+            gold for gold in example.gold if gold not in partners and gold.candidate.type in TYPES
         ]
         candidates = [*proposed, *(gold.candidate for gold in missed)]
         partners += missed

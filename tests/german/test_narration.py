@@ -1,6 +1,6 @@
 import pytest
 
-from spacy_stwr.german.telling import TELLING_NAMES, describe_telling
+from spacy_stwr.german.narration import NARRATION_NAMES, describe_narration
 from spacy_stwr.german.words import split_words
 
 THIRD = "Er ging zum Tor. »Ich kam zu spät«, sagte er. "
@@ -9,8 +9,8 @@ PRESENT = "Er geht zum Tor. »Ich kam zu spät«, sagt er. "
 
 
 def tell(text, **options):
-    rows = describe_telling(split_words(text), **options)
-    return dict(zip(TELLING_NAMES, rows[-1].tolist(), strict=True))
+    rows = describe_narration(split_words(text), **options)
+    return dict(zip(NARRATION_NAMES, rows[-1].tolist(), strict=True))
 
 
 def unmarked(text):
@@ -37,4 +37,4 @@ def test_marks_can_be_thought_away():
 
 def test_one_sentence_says_little_and_none_says_nothing():
     assert tell(THIRD)["frames_seen"] < 0.2
-    assert describe_telling(split_words("")).shape == (0, len(TELLING_NAMES))
+    assert describe_narration(split_words("")).shape == (0, len(NARRATION_NAMES))

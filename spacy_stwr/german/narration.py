@@ -10,7 +10,7 @@ from spacy_stwr.arrays import Bools, Floats
 from spacy_stwr.german.context import sum_nearby
 from spacy_stwr.german.words import Words
 
-TELLING_NAMES = (
+NARRATION_NAMES = (
     "text_seen",
     "frames_seen",
     "marked_frames",
@@ -48,13 +48,13 @@ def find_frames(words: Words) -> Bools:
     return words.among(_SAID | _SAYS) & words.shift(~words.is_word, 1)
 
 
-def describe_telling(words: Words, *, with_marks: bool = True) -> Floats:
-    """Words × TELLING_NAMES, from about 0 to 1. Where there is little evidence, all are near 0.
+def describe_narration(words: Words, *, with_marks: bool = True) -> Floats:
+    """Words × NARRATION_NAMES, from about 0 to 1. Where there is little evidence, all are near 0.
 
     Without `with_marks`, it describes the text as if its quotation marks were removed.
     """
     if not len(words):
-        return numpy.zeros((0, len(TELLING_NAMES)), dtype=numpy.float32)
+        return numpy.zeros((0, len(NARRATION_NAMES)), dtype=numpy.float32)
     told = (words.depth == 0) | (not with_marks)
 
     def count(flags: Bools) -> Floats:

@@ -7,7 +7,15 @@ from spacy.tokens import Doc
 
 from spacy_stwr.arrays import Floats, lie_within
 from spacy_stwr.engines.neural import shape
-from spacy_stwr.engines.protocol import CHANNELS, COLUMN, CONTINUES, TIERS, Candidate, Gold, Lesson
+from spacy_stwr.engines.protocol import (
+    CHANNELS,
+    COLUMN,
+    CONTINUES,
+    TIERS,
+    Candidate,
+    Gold,
+    TrainingExample,
+)
 from spacy_stwr.errors import PipelineError
 from spacy_stwr.german.words import Words, split_words
 from spacy_stwr.records import get_stretches
@@ -27,8 +35,8 @@ from spacy_stwr.schema import (
 # Keys of `user_data` that a training reader may set on a gold Doc.
 # The text before and after a passage, which the engine reads as context only:
 SURROUNDINGS = "stwr_surroundings"
-# How the book around a passage is told, as one row of `describe_telling`:
-TELLING = "stwr_telling"
+# How the book around a passage is told, as one row of `describe_narration`:
+NARRATION = "stwr_narration"
 # A teacher's labels: (the first character of each word, words × (SOFT_CHANNELS, then a vector)):
 SOFT_LABELS = "stwr_soft_labels"
 SOFT_CHANNELS = shape.CHANNELS
@@ -56,9 +64,11 @@ def _is_ambiguous(stretch: Stretch) -> bool:
     return bool(stretch.other_types) and stretch.types != (INDIRECT, FREE_INDIRECT)
 
 
-def _add_stretch(lesson: Lesson, stretch: Stretch, gold: Gold, *, continues: bool) -> None:
+def _add_stretch(
+    example: TrainingExample, stretch: Stretch, gold: Gold, *, continues: bool
+) -> None:
     start, end, name = gold.candidate
-    targets, known = lesson.targets, lesson.known
+    targets, known = example.targets, example.known
     tier = f"nested_{name}" if targets[start, COLUMN[name]] else name
     if not targets[start, COLUMN[tier]]:
         targets[start:end, COLUMN[tier]] = 1
@@ -79,67 +89,69 @@ def _locate(words: Words, focus: Extent, origin: int, extent: Extent) -> Extent:
     return max(start, focus[0]) - focus[0], min(end, focus[1]) - focus[0]
 
 
-def _add_gold(lesson: Lesson, stretches: list[Stretch], origin: int) -> None:
+def _add_gold(example: TrainingExample, stretches: list[Stretch], origin: int) -> None:
     utterances = set()
     for stretch in stretches:
-        place = (lesson.words, lesson.focus, origin)
+        place = (example.words, example.focus, origin)
         start, end = _locate(*place, (stretch.start_char, stretch.end_char))
         links = {
             role: [_locate(*place, extent) for extent in stretch.links(role)]
             for role in ROLES
-            if role in lesson.annotated
+            if role in example.annotated
         }
         for role, extents in links.items():
             for extent in extents:
-                lesson.targets[slice(*extent), COLUMN[role]] = 1
+                example.targets[slice(*extent), COLUMN[role]] = 1
         if start >= end:
             continue
         if _is_ambiguous(stretch):
             for name in stretch.types:
-                uncovered = start + (lesson.targets[start:end, COLUMN[name]] == 0).nonzero()[0]
-                lesson.known[uncovered[:, None], _columns(name)] = 0
+                uncovered = start + (example.targets[start:end, COLUMN[name]] == 0).nonzero()[0]
+                example.known[uncovered[:, None], _columns(name)] = 0
             continue
         gold = Gold(
             Candidate(start, end, stretch.type),
-            media=stretch.media if MEDIUM in lesson.annotated else (),
-            nonfactual=stretch.nonfactual if NONFACTUAL in lesson.annotated else None,
+            media=stretch.media if MEDIUM in example.annotated else (),
+            nonfactual=stretch.nonfactual if NONFACTUAL in example.annotated else None,
             links=links,
         )
-        _add_stretch(lesson, stretch, gold, continues=stretch.utterance in utterances)
+        _add_stretch(example, stretch, gold, continues=stretch.utterance in utterances)
         utterances.add(stretch.utterance)
-        lesson.gold.append(gold)
+        example.gold.append(gold)
 
 
-def _add_soft_labels(lesson: Lesson, starts: numpy.ndarray, labels: Floats, origin: int) -> None:
-    own = lesson.words.starts[slice(*lesson.focus)] - origin
+def _add_soft_labels(
+    example: TrainingExample, starts: numpy.ndarray, labels: Floats, origin: int
+) -> None:
+    own = example.words.starts[slice(*example.focus)] - origin
     # An implied mark starts where the word after it does.
     repeats = numpy.diff(own, prepend=-1) == 0
     rows = numpy.minimum(starts.searchsorted(own) + repeats, len(starts) - 1)
     seen = (starts[rows] == own)[:, None]
     taught = [COLUMN[name] for name in SOFT_CHANNELS]
-    lesson.targets[:, taught] = labels[rows, : len(taught)]
-    lesson.known[:] *= seen
-    lesson.vectors = labels[rows, len(taught) :] * seen
+    example.targets[:, taught] = labels[rows, : len(taught)]
+    example.known[:] *= seen
+    example.vectors = labels[rows, len(taught) :] * seen
     # Where a quotation mark was dropped, the word beside it takes over the edge.
     for columns, step in [(_STARTS, -1), (_ENDS, 1)]:
         beside = rows + step
         (heirs,) = (~numpy.isin(beside, rows) & (beside >= 0) & (beside < len(starts))).nonzero()
         edges = [place for place, column in enumerate(taught) if column in columns]
         cells = heirs[:, None], [taught[place] for place in edges]
-        lesson.targets[cells] = numpy.maximum(
-            lesson.targets[cells], labels[beside[heirs]][:, edges]
+        example.targets[cells] = numpy.maximum(
+            example.targets[cells], labels[beside[heirs]][:, edges]
         )
 
 
-def _leave_out_unchecked(lesson: Lesson, ranges: list[Extent], origin: int) -> None:
-    own = slice(*lesson.focus)
-    starts, ends = lesson.words.starts[own] - origin, lesson.words.ends[own] - origin
-    lesson.checked = checked = lie_within(starts, ends, ranges)
-    lesson.known[~checked] = 0
-    lesson.gold = [g for g in lesson.gold if checked[g.candidate.start : g.candidate.end].all()]
+def _leave_out_unchecked(example: TrainingExample, ranges: list[Extent], origin: int) -> None:
+    own = slice(*example.focus)
+    starts, ends = example.words.starts[own] - origin, example.words.ends[own] - origin
+    example.checked = checked = lie_within(starts, ends, ranges)
+    example.known[~checked] = 0
+    example.gold = [g for g in example.gold if checked[g.candidate.start : g.candidate.end].all()]
 
 
-def make_lesson(doc: Doc, reference: Doc) -> Lesson:
+def make_example(doc: Doc, reference: Doc) -> TrainingExample:
     """The targets for `doc`, from the stretches of `reference`, which has the same text."""
     stretches = get_stretches(reference)
     if stretches is None:
@@ -154,16 +166,18 @@ def make_lesson(doc: Doc, reference: Doc) -> Lesson:
     attrs = reference.spans[SPANS_KEY].attrs
     annotated = tuple(attrs.get("annotated", DEFAULT_LAYERS))
     targets = numpy.zeros((focus[1] - focus[0], len(CHANNELS)), dtype=numpy.float32)
-    lesson = Lesson(doc, words, focus, targets, targets + _known_channels(annotated), [], annotated)
-    lesson.telling = reference.user_data.get(TELLING)
-    _add_gold(lesson, stretches, len(before))
+    example = TrainingExample(
+        doc, words, focus, targets, targets + _known_channels(annotated), [], annotated
+    )
+    example.narration = reference.user_data.get(NARRATION)
+    _add_gold(example, stretches, len(before))
     if len(targets) and SOFT_LABELS in reference.user_data:
         starts, labels = reference.user_data[SOFT_LABELS]
-        _add_soft_labels(lesson, starts, labels, len(before))
+        _add_soft_labels(example, starts, labels, len(before))
     if "checked" in attrs:
-        _leave_out_unchecked(lesson, attrs["checked"], len(before))
+        _leave_out_unchecked(example, attrs["checked"], len(before))
     # Where a passage was cut out of a stretch, its edge is not the stretch's.
     for row, columns, cut in [(0, _STARTS, before), (-1, _ENDS, after)]:
         if cut and len(targets):
-            lesson.known[row, columns] = 0
-    return lesson
+            example.known[row, columns] = 0
+    return example
