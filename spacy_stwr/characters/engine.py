@@ -26,11 +26,15 @@ def read_shipped_vocabulary() -> Vocabulary:
 
 
 def _is_all_speech(words: Words, stretches: Sequence[Stretch]) -> bool:
-    """Whether no word is left to give a speaker. Many rows of a table need no closer look."""
+    """Whether the text is a single speech without a frame, so that no speaker can be found.
+
+    This is only a shortcut, for the many rows of a table that are like this.
+    """
     first, *others = stretches
-    is_bare = not (others or first.speakers or first.manual or first.is_given(CHARACTERS))
+    has_speaker = first.frames or first.speakers or first.is_given(CHARACTERS)
+    is_bare = not (others or has_speaker or first.manual)
     is_whole = first.start_char <= words.starts[0] and first.end_char >= words.ends[-1]
-    return is_bare and is_whole and first.type == DIRECT and "\n" not in words.text
+    return is_bare and is_whole and first.type == DIRECT
 
 
 class BuiltInEngine:

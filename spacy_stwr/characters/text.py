@@ -1,13 +1,13 @@
 """A text in the units that people are named with: "Pink-Heinrich", "Dr." and "Effi's" are one."""
 
-import re
 from collections.abc import Callable, Iterable
 from functools import cached_property
-from itertools import compress
+from itertools import compress, pairwise
 
 import numpy
 
 from spacy_stwr.arrays import Bools, Ints
+from spacy_stwr.german.layout.lines import split_lines
 from spacy_stwr.german.quotes import APOSTROPHE, CLOSING, OPENING
 from spacy_stwr.german.sentences import find_sentence_starts
 from spacy_stwr.german.spelling import DASH, ELLIPSIS
@@ -18,8 +18,8 @@ _SHORTENED = {"Dr", "Prof", "Hr", "Fr", "Frl", "Mr", "Mrs", "Ms", "St", "v"}
 _JOINTS = {"-", ".", APOSTROPHE}
 _CLAUSE_ENDS = {*",.;:!?()", DASH, ELLIPSIS, OPENING, CLOSING}
 _FORMAL = {"Sie", "Ihnen", "Ihre", "Ihren", "Ihrem", "Ihrer", "Ihres"}
-# A line of this many characters is not wrapped.
-_LONG_LINE = re.compile(r"^[^\n]{160}", re.MULTILINE)
+# In characters: a line of this length may be a whole paragraph.
+_LONG_LINE = 160
 
 
 def _join_units(words: Words) -> tuple[list[str], Bools, Ints]:
@@ -48,11 +48,28 @@ def _join_units(words: Words) -> tuple[list[str], Bools, Ints]:
 
 
 def _find_paragraph_starts(words: Words) -> Ints:
-    """A text without blank lines may have a paragraph on each line."""
-    if len(words.paragraph_starts) or not _LONG_LINE.search(words.text):
+    """A text without blank lines may have a paragraph on each line.
+
+    It does if it has long lines, unless most of them end in mid-sentence, as wrapped lines do.
+    """
+    if len(words.paragraph_starts):
         return words.paragraph_starts
-    starts = words.starts.searchsorted([line.end() for line in re.finditer("\n", words.text)])
+    lines = split_lines(words.text)
+    long = [line for line in lines if len(line.text) >= _LONG_LINE]
+    complete = sum(line.ends_sentence or line.text.endswith(":") for line in long)
+    if not long or 2 * complete < len(long):
+        return words.paragraph_starts
+    starts = words.starts.searchsorted([line.start_char for line in lines[1:]])
     return starts[starts < len(words)]
+
+
+def spell_words(words: Words, extent: Extent) -> str:
+    """The words in a range of characters, in normalised spelling and without line breaks."""
+    start, end = words.find(*extent)
+    return "".join(
+        " " * bool(at > start and words.starts[at] > words.ends[at - 1]) + words.forms[at]
+        for at in range(start, end)
+    )
 
 
 class Text:
@@ -128,6 +145,35 @@ class Text:
         """Where any word may have a capital."""
         after_mark = shifted(self.ends_clause & ~self.among({","}), 1)
         return after_mark | (self.sentence > shifted(self.sentence, 1))
+
+    @cached_property
+    def lengths(self) -> Ints:
+        """How many characters each unit has in the text, not counting a line break inside it."""
+        lengths = self.ends - self.starts
+        plain = numpy.array(list(map(len, self.types)), dtype=int)[self.ids]
+        for at in (lengths > plain).nonzero()[0].tolist():
+            if len(self.text[self.starts[at] : self.ends[at]].splitlines()) > 1:
+                lengths[at] = plain[at]
+        return lengths
+
+    @cached_property
+    def begins_line(self) -> Bools:
+        """Which units follow a line break that the writer has made on purpose.
+
+        A break in mid-sentence is only a wrap if the next word would not have fitted on the line.
+        """
+        lines = split_lines(self.text)
+        width = max((len(line.text) for line in lines), default=0)
+        starts = [
+            line.start_char
+            for before, line in pairwise(lines)
+            if before.ends_sentence
+            or line.begins_paragraph
+            or len(before.text) + len(line.text.partition(" ")[0]) < width
+        ]
+        begins = numpy.zeros(len(self) + 1, dtype=bool)
+        begins[self.starts.searchsorted(starts)] = True
+        return begins[:-1]
 
     def find(self, start_char: int, end_char: int) -> Extent:
         """The units that a range of characters touches."""

@@ -35,14 +35,15 @@ def find_fellows(people: People, turn: Turn, speaker: int) -> list[int]:
 
 def _contradicts(people: People, turn: Turn, extent: Extent, speaker: int) -> bool:
     mentions, gender = people.mentions, people.genders[speaker]
-    if (mention := mentions.at[slice(*mentions.text.find(*extent))].max(initial=-1)) >= 0:
+    units = slice(*mentions.text.find(*extent))
+    if (mention := mentions.at[units].max(initial=-1)) >= 0:
         other = int(people.of_mention[mention])
         if other == speaker or other in find_fellows(people, turn, speaker):
             return False
         # A description in the frame may mean anyone of its gender.
         is_open = mentions.is_described[mention] and turn.is_framed
         return not is_open or mentions.genders[mention] * gender < -0.3
-    word = mentions.text.text[slice(*extent)].lower()
+    word = " ".join(mentions.text.forms[units]).lower()
     return turn.outer < 0 and grammar.PRONOUN_GENDERS.get(word, 0) * gender < -0.3
 
 

@@ -7,8 +7,10 @@ from collections.abc import Iterable, Mapping, Sequence
 from spacy_stwr.cast import Character
 from spacy_stwr.characters.llm.prompts import Entry, People
 from spacy_stwr.characters.protocol import Attribution
+from spacy_stwr.characters.text import spell_words
 from spacy_stwr.errors import PipelineError
 from spacy_stwr.german.spelling import fold
+from spacy_stwr.german.words import Words
 from spacy_stwr.schema import CHARACTERS, DIRECT, Stretch, find_levels
 
 # How often a large model is right on dev, by whether the built-in engine agrees, and by whether
@@ -24,7 +26,7 @@ def _list_words(*names: str) -> set[str]:
     return {fold(word).lower() for word in re.findall(r"\w+", " ".join(names))} - _FORMS_OF_ADDRESS
 
 
-def _find_plain_name(stretch: Stretch, text: str, cast: Mapping[str, Character]) -> set[str]:
+def _find_plain_name(stretch: Stretch, words: Words, cast: Mapping[str, Character]) -> set[str]:
     """If a speech's frame names its speaker, as in "sagte Effi", the words of all their names."""
     is_speech = stretch.type == DIRECT and not stretch.is_given(CHARACTERS)
     if not (is_speech and len(stretch.characters) == len(stretch.speakers) == 1):
@@ -32,17 +34,18 @@ def _find_plain_name(stretch: Stretch, text: str, cast: Mapping[str, Character])
     (start, end), speaker = stretch.speakers[0], cast[stretch.characters[0]]
     names = _list_words(*speaker.names)
     is_framed = any(first <= start and end <= last for first, last in stretch.frames)
-    is_named = is_framed and not speaker.narrator and names & _list_words(text[start:end])
+    mention = spell_words(words, (start, end))
+    is_named = is_framed and not speaker.narrator and names & _list_words(mention)
     return names if is_named else set()
 
 
 class Frames:
     """Keeps count of the frames that plainly name the speaker, and that the model contradicts."""
 
-    def __init__(self, model: str, text: str, built_in: Attribution) -> None:
+    def __init__(self, model: str, words: Words, built_in: Attribution) -> None:
         cast = {character.id: character for character in built_in.cast}
         self._model = model
-        self._names = [_find_plain_name(stretch, text, cast) for stretch in built_in.stretches]
+        self._names = [_find_plain_name(stretch, words, cast) for stretch in built_in.stretches]
         self._is_wrong: dict[int, bool] = {}
 
     def check(self, answers: Mapping[int, People], entries: Iterable[Entry]) -> None:

@@ -16,6 +16,7 @@ from spacy_stwr.characters.llm.book import Book
 from spacy_stwr.characters.llm.cache import CachedServer
 from spacy_stwr.characters.llm.reader import Reader
 from spacy_stwr.characters.protocol import Attribution, CharacterEngine
+from spacy_stwr.characters.text import spell_words
 from spacy_stwr.engines.protocol import Files
 from spacy_stwr.engines.storage import digest_files
 from spacy_stwr.errors import PipelineError
@@ -47,14 +48,14 @@ def _rank(book: Book, stretches: Sequence[Stretch], people: list[prompts.People]
     return sorted({*spoken, *other}, key=lambda id: (-spoken[id], -other[id], id))
 
 
-def _without_rivals(stretch: Stretch, text: str, cast: Sequence[Character]) -> Stretch:
+def _without_rivals(stretch: Stretch, words: Words, cast: Sequence[Character]) -> Stretch:
     """The stretch without the speaker mentions that name only other people."""
 
     def fits(name: str) -> bool:
         bearers = {character.id for character in cast if name in character.names}
         return not bearers or not bearers.isdisjoint(stretch.characters)
 
-    kept = [extent for extent in stretch.speakers if fits(text[slice(*extent)])]
+    kept = [extent for extent in stretch.speakers if fits(spell_words(words, extent))]
     return replace(stretch, speakers=kept)
 
 
@@ -77,7 +78,7 @@ class LanguageModel:
         self, words: Words, stretches: Sequence[Stretch], given: Sequence[Character]
     ) -> Attribution:
         built_in, book = self._built_in.attribute(words, stretches, given), Book(words, stretches)
-        frames = Frames(self._model, words.text, built_in)
+        frames = Frames(self._model, words, built_in)
         with closing(CachedServer(self._model, len(words.text))) as server:
             reader = Reader(book, stretches, given, server, frames)
             reader.read()
@@ -91,7 +92,7 @@ class LanguageModel:
             if agreement[index]:
                 stretch.speakers = built_in.stretches[index].speakers
             elif stretch.characters and SPEAKERS not in stretch.manual:
-                stretch = _without_rivals(stretch, words.text, cast)
+                stretch = _without_rivals(stretch, words, cast)
             attributed.append(stretch)
         used = {id for stretch in attributed for id in stretch.characters + stretch.addressees}
         used |= {character.id for character in given}

@@ -54,7 +54,7 @@ def list_paragraphs(text: Text) -> list[Extent]:
     """A postscript begins a paragraph even on the line right below the signature."""
     edges = numpy.flatnonzero(numpy.diff(text.paragraph, prepend=-1, append=-1)).tolist()
     marks = text.starts.searchsorted([mark.start() for mark in _POSTSCRIPT.finditer(text.text)])
-    lines = [at for at in marks.tolist() if at < len(text) and _begins_line(text, at)]
+    lines = [at for at in marks.tolist() if at < len(text) and text.begins_line[at]]
     return list(pairwise(sorted({*edges, *lines})))
 
 
@@ -83,10 +83,6 @@ def _find_name(mentions: Mentions, start: int, end: int) -> int:
     return next((number for number in numbers if mentions.is_named[number]), -1)
 
 
-def _begins_line(text: Text, at: int) -> bool:
-    return not {"\r", "\n"}.isdisjoint(text.text[text.ends[at - 1] : text.starts[at]])
-
-
 def read_opening(mentions: Mentions, start: int, end: int) -> Opening | None:
     """A paragraph that is a heading, or whose first line is a salutation."""
     if end - start <= _LINE and (heading := _HEADING.fullmatch(_spell(mentions.text, start, end))):
@@ -95,7 +91,7 @@ def read_opening(mentions: Mentions, start: int, end: int) -> Opening | None:
         return Opening(start, sender, heading["to"].split()[-1], heading["sender"] in _SAME)
     if salutation := _SALUTATION.match(_spell(mentions.text, start, min(end, start + _LINE))):
         last = start + salutation[0].count(" ")
-        if last == end or _begins_line(mentions.text, last):
+        if last == end or mentions.text.begins_line[last]:
             return Opening(start, to=salutation["to"].split()[-1])
     return None
 
@@ -123,7 +119,7 @@ def read_signature(
         return -1
     first = int(mentions.starts[number])
     before = range(first - 1, max(start, end - _LINE) - 1, -1)
-    line_starts = (at for at in before if at == start or _begins_line(text, at))
+    line_starts = (at for at in before if at == start or text.begins_line[at])
     if any(_CLOSE.fullmatch(_spell(text, at, first)) for at in line_starts):
         return number
     for at in before:
@@ -133,5 +129,5 @@ def read_signature(
             return number
         if not (text.is_capitalised[at] or form.endswith(("e", "er", "en"))):
             break
-    is_alone = first == start or (_begins_line(text, first) and not text.is_word[first - 1])
+    is_alone = first == start or (text.begins_line[first] and not text.is_word[first - 1])
     return number if is_alone and not needs_greeting else -1

@@ -189,7 +189,7 @@ class Tagger:
             "is_speaker": usage.is_speaker[at],
             "is_linked": usage.is_linked[at],
             "is_in_speech": usage.speech[at] >= 0,
-            "has_period": text.ends[at] - text.starts[at] > 12 * features["length"] + 0.5,
+            "has_period": text.lengths[at] > 12 * features["length"] + 0.5,
             "ends_clause": text.ends_clause[right],
             "before_closing": text.among({CLOSING})[right],
             "text_length": numpy.full(len(at), scaled(numpy.array(len(text) / 1000))),

@@ -63,7 +63,7 @@ def make_consistent(tags: Ints, usage: Usage, entries: Sequence[Entry], is_known
     is_first &= shifted(tags == Tag.LATER_NAME, -1) | (tags == Tag.TITLE) & shifted(
         tags == Tag.NAME, -1
     )
-    is_first &= (tags < Tag.NAME) & (text.ends - text.starts <= _LONGEST)
+    is_first &= (tags < Tag.NAME) & (text.lengths <= _LONGEST)
     tags[is_first], tags[shifted(is_first, 1)] = Tag.NAME, Tag.LATER_NAME
     tags[is_title & (tags == Tag.NOUN) & shifted(tags == Tag.NAME, -1)] = Tag.TITLE
     # What is a place elsewhere does not go on a surname: "als Roth Meran empfahl".

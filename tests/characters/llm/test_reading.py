@@ -115,6 +115,13 @@ def test_the_score_is_lower_where_the_built_in_engine_disagrees(model_server, ll
     assert {*agrees} == {True, False}
 
 
+def test_a_hyphenated_speaker_mention_never_names_someone_else(model_server, llm):
+    swapped = {"1": {"by": ["karl"], "to": ["anna"]}}
+    model_server.script = lambda a: a | {"stretches": a["stretches"] | swapped}
+    doc = llm(SHORT.replace("Anna", "An-\nna"))
+    assert not doc.spans["stwr"][0]._.stwr_speakers
+
+
 def test_a_speaker_mention_never_names_someone_else(model_server, llm):
     swapped = {"1": {"by": ["karl"], "to": ["anna"]}}
     model_server.script = lambda a: a | {"stretches": a["stretches"] | swapped}
