@@ -12,17 +12,13 @@ from spacy_stwr.characters.protocol import Assistant, Attribution, Example, Fine
 from spacy_stwr.characters.text import Text
 from spacy_stwr.characters.updating import BuiltInAssistant
 from spacy_stwr.characters.vocabulary import Vocabulary
-from spacy_stwr.characters.weights import DIALOGUE, Weights, load_weights, read_shipped_weights
+from spacy_stwr.characters.weights import DIALOGUE, Weights, load_weights
 from spacy_stwr.characters.weights import SHIPPED as SHIPPED
+from spacy_stwr.characters.weights import read_shipped_vocabulary as read_shipped_vocabulary
 from spacy_stwr.engines.protocol import Files
 from spacy_stwr.errors import require_extra
 from spacy_stwr.german.words import Words
 from spacy_stwr.schema import CHARACTERS, DIRECT, Record, Stretch
-
-
-def read_shipped_vocabulary() -> Vocabulary:
-    """Which words are first names, titles and nouns for people."""
-    return read_shipped_weights().vocabulary
 
 
 def _is_all_speech(words: Words, stretches: Sequence[Stretch]) -> bool:

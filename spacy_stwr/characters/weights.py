@@ -61,6 +61,11 @@ def _read_network(name: str, features: Mapping[str, list[str]], arrays: Mapping)
     return Network(features["shared"], features["own"], own)
 
 
+def _read_words(content: bytes) -> dict[str, tuple[str, int]]:
+    rows = (line.split("\t") for line in content.decode().splitlines())
+    return {key: (sort, int(gender)) for key, sort, gender in rows}
+
+
 def _migrate(name: str, arrays: Mapping, words: dict, origin: object) -> Weights:
     shipped = read_shipped_weights()
     networks = shipped.networks | {DIALOGUE: migrate_dialogue(arrays, shipped.networks[DIALOGUE])}
@@ -78,6 +83,11 @@ def read_shipped_weights() -> Weights:
     return load_weights(read_files(SHIPPED), origin=SHIPPED)
 
 
+def read_shipped_vocabulary() -> Vocabulary:
+    """Which words are first names, titles and nouns for people. This loads no network."""
+    return Vocabulary(_read_words((SHIPPED / VOCABULARY).read_bytes()))
+
+
 def load_weights(files: Mapping[str, bytes], *, origin: object) -> Weights:
     if CARD not in files:
         raise PipelineError(
@@ -91,8 +101,7 @@ def load_weights(files: Mapping[str, bytes], *, origin: object) -> Weights:
                 f"reads the formats 2 to {FORMAT_VERSION}. Upgrade spacy-stwr, or train them again."
             )
         arrays = dict(sorted(safetensors.numpy.load(files[NETWORKS]).items()))
-        rows = (line.split("\t") for line in files[VOCABULARY].decode().splitlines())
-        words = {key: (sort, int(gender)) for key, sort, gender in rows}
+        words = _read_words(files[VOCABULARY])
         if card["format_version"] == 2:
             return _migrate(card["name"], arrays, words, origin)
         networks = {n: _read_network(n, own, arrays) for n, own in card["features"].items()}

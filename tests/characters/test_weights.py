@@ -8,7 +8,7 @@ from project import ROOT
 
 import spacy_stwr
 from spacy_stwr import StwrError
-from spacy_stwr.characters.engine import BuiltInEngine
+from spacy_stwr.characters.engine import BuiltInEngine, read_shipped_vocabulary
 from spacy_stwr.characters.weights import CARD, NETWORKS, load_weights, read_shipped_weights
 from spacy_stwr.engines.storage import read_files
 from spacy_stwr.errors import StwrWarning
@@ -37,6 +37,12 @@ def test_features_are_read_by_name_and_not_by_place(nlp):
     weights.networks["dialogue"] = replace(network, own=network.own[::-1], arrays=arrays)
     found = attribute(nlp, weights)
     assert [s.characters for s in found.stretches] == [s.characters for s in expected.stretches]
+
+
+def test_the_vocabulary_is_read_without_the_networks(monkeypatch):
+    expected = read_shipped_weights().vocabulary.words
+    monkeypatch.delattr(safetensors.numpy, "load")
+    assert read_shipped_vocabulary().words == expected
 
 
 def test_a_feature_that_this_release_lacks_is_named(nlp):
