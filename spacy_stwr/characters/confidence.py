@@ -28,7 +28,7 @@ def describe_confidence(people: People, dialogue: Dialogue, decisions: Decisions
         "wrongly_joined": 1 - people.certainty[mention],
         "may_be_another": people.doubts[speaker],
         "may_be_no_person": (1 - tagged[speaker]) * is_found,
-        "is_nameless": ~(people.is_named | people.is_narrator)[speaker] & is_found,
+        "is_nameless": people.is_nameless[speaker] & is_found,
         "is_given": ~is_found,
         "speaks": scaled(people.speaks[speaker]),
         **{name: dialogue.features[name] for name in _OF_TURN},

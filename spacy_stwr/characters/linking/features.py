@@ -53,6 +53,10 @@ class Linker:
         self._spoken_of = mentions.timeline(own, ~mentions.is_told & ~mentions.is_vocative)
         self._order = own[:-1].argsort(kind="stable")
 
+    def join_names(self, person: int, other: int) -> bool:
+        """Add a person's names to another's. Return False if the names show them to be two."""
+        return not self.names or self.names.add_if_possible(person, other)
+
     def _sample(self, asked: Ints) -> Ints:
         """People × samples: mentions from the first to the last, evenly spread."""
         uses = self._people.uses

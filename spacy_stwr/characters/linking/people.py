@@ -11,6 +11,7 @@ from spacy_stwr.cast import GROUP
 from spacy_stwr.characters.linking.given import Claim
 from spacy_stwr.characters.linking.names import Name
 from spacy_stwr.characters.mentions.table import Mentions
+from spacy_stwr.characters.timeline import FAR
 from spacy_stwr.characters.vocabulary import Entry
 
 # The first two numbers stand for someone whom the text does not offer, and for nobody. The
@@ -72,6 +73,26 @@ class People:
         return self.count(self.mentions.speaks)
 
     @cached_property
+    def first_mentions(self) -> Ints:
+        """The number of each person's first mention, or FAR if there is none."""
+        firsts = numpy.full(len(self) + 1, FAR)
+        people, numbers = numpy.unique(self.of_mention[:-1], return_index=True)
+        firsts[people] = numbers
+        return firsts
+
+    @cached_property
+    def is_linkable(self) -> Bools:
+        """Who may be joined with someone else. Given characters and words of address may not."""
+        is_linkable = (self.uses > 0) & ~self.is_given
+        is_linkable[self.noun_of] = False
+        return is_linkable
+
+    @cached_property
+    def is_nameless(self) -> Bools:
+        """Who is known only by a noun, and so has no name and is not the narrator."""
+        return ~(self.is_named | self.is_narrator)
+
+    @cached_property
     def is_given(self) -> Bools:
         return self._claimed([True] * len(self.claims))
 
@@ -109,7 +130,7 @@ class People:
         """For each nameless person the number of their first noun, and else their own."""
         nouns, (described,) = numpy.arange(len(self) + 1), (self.noun_of >= 0).nonzero()
         nouns[self.of_mention[described[::-1]]] = self.noun_of[described[::-1]]
-        return numpy.where(self.is_named | self.is_narrator, numpy.arange(len(nouns)), nouns)
+        return numpy.where(self.is_nameless, nouns, numpy.arange(len(nouns)))
 
     def join(self, meant: Ints, chances: Floats | None = None) -> "People":
         """A copy in which each person has become the one in `meant`, with these probabilities."""

@@ -3,91 +3,62 @@
 1. `names`: each name by itself. "Geert von Innstetten" is Innstetten.
 2. `aliases`: what all of a person's names show together. "Geert" is Innstetten too.
 3. `nouns`: in this scene, "der Baron" is Innstetten, or "der Wirt" is the one of the last scene.
-4. `doubles`: now that each has all their scenes, "die Konsulin" is Bethsy.
+4. `doubles`: now that each person has all their scenes, "die Konsulin" is Bethsy.
 
-Two are joined only where the network is sure enough. A user can see a double and merge it, but
-will not find a wrong merger.
+A person is joined with their best candidate if its probability reaches a threshold. Most of the
+shipped thresholds are 0.5 or more, because a user can see a duplicate and merge it, but will not
+notice a wrong merge. `vague_nouns` is lower, so a speaker such as "der Alte" may be joined with a
+known person even if the network finds it more likely that they are someone new.
 """
 
 from collections import Counter, defaultdict
-from collections.abc import Mapping
-from dataclasses import replace
+from collections.abc import Callable, Iterator, Mapping
+from dataclasses import dataclass, field, replace
 
 import numpy
 
-from spacy_stwr.arrays import Floats, Ints, softmax
+from spacy_stwr.arrays import Bools, Floats, Ints, softmax
 from spacy_stwr.characters.linking.encounters import Meetings
 from spacy_stwr.characters.linking.features import Linker
 from spacy_stwr.characters.linking.given import find_claimants
-from spacy_stwr.characters.linking.name_features import Names
 from spacy_stwr.characters.linking.people import ALTERNATIVES, FIRST, People
 from spacy_stwr.characters.network import Network
 from spacy_stwr.characters.timeline import FAR, in_blocks
 from spacy_stwr.characters.vocabulary import VAGUE
 
-NAMES, ALIASES, NOUNS, DOUBLES = ROUNDS = ("names", "aliases", "nouns", "doubles")
-# A speaker such as "der Alte" or "der junge Mann" is more often someone known than "der Wirt" is.
-VAGUE_NOUNS = "vague_nouns"
-# A name with so few uses shows little by itself, and mostly waits for the second round.
-RARE_NAMES, _RARE = "rare_names", 3
-THRESHOLDS = (*ROUNDS, RARE_NAMES, VAGUE_NOUNS)
-# With fewer mentions, the last round knows no more of someone than the others.
-_LEAST_USES = 4
+NAMES, ALIASES, NOUNS, DOUBLES = "names", "aliases", "nouns", "doubles"
+# A name with fewer uses is rare.
+_RARE = 3
+# With fewer mentions, the last round knows no more about someone than the earlier rounds.
+_MIN_USES = 4
+
+_Selector = Callable[[People], Bools]
 
 
-def prepare_round(name: str, people: People, meetings: Meetings) -> tuple[Ints, Linker | None]:
-    """The people to ask about, in the order of their standing, and what describes them."""
-    mentions, has_name = people.mentions, people.is_named | people.is_narrator
-    is_asked = (people.uses > 0) & ~people.is_given
-    is_asked[people.noun_of] = False
-    may_be_meant = is_asked | people.is_given
-    if name == NOUNS:
-        first = numpy.full(len(people) + 1, FAR)
-        first[people.of_mention[-2::-1]] = numpy.arange(len(mentions))[::-1]
-        standing = numpy.where(has_name | people.is_given, 0, -1 - first)
-        is_asked &= ~has_name
-    else:
-        weight = people.uses + FAR * (has_name + people.is_narrator * 1 + 3 * people.is_given)
-        standing = numpy.lexsort((-people.list_numbers(), weight)).argsort()
-        is_asked &= people.uses >= _LEAST_USES if name == DOUBLES else has_name
-        is_asked &= has_name | (people.speaks > 0)
-    standing = numpy.where(may_be_meant, standing, -2 * FAR)
-    (asked,) = (is_asked & (standing < standing.max())).nonzero()
-    asked = asked[numpy.argsort(-standing[asked], kind="stable")]
-    if not len(asked):
-        return asked, None
-    # One scene needs few samples, and its noun has no name to compare.
-    samples = 3 if name == NOUNS else 8
-    return asked, Linker(people, meetings, standing, samples=samples, names=name != NOUNS)
+def _is_rare(people: People) -> Bools:
+    """A rare name shows little by itself, so it usually waits for the second round."""
+    return people.uses < _RARE
 
 
-def _join_likely(
-    names: Names | None, people: People, asked: Ints, others: Ints, chances: Floats, least: Floats
-) -> People:
-    """Join each with the likeliest other, if that probability is at least their `least`.
+def _is_vague_speaker(people: People) -> Bools:
+    """A speaker such as "der Alte" is a known person more often than "der Wirt" is."""
+    is_vague = numpy.array([bool(head and head.sort in VAGUE) for head in people.heads])
+    return is_vague & (people.speaks > 0)
 
-    Candidates who have become one person by then add up.
-    """
-    meant, certainty = people.list_numbers().tolist(), numpy.ones_like(people.doubts)
-    rivals = numpy.full((len(meant), ALTERNATIVES), -1)
-    doubts = numpy.zeros(rivals.shape, dtype=numpy.float32)
-    for own, row, values in zip(asked.tolist(), others.tolist(), chances.tolist(), strict=True):
-        totals: dict[int, float] = defaultdict(float)
-        for other, chance in zip(row[1:], values[1:], strict=True):
-            totals[meant[other]] += chance
-        ranked = sorted(totals, key=totals.__getitem__, reverse=True)
-        is_likely = ranked[0] >= 0 and totals[ranked[0]] >= least[own]
-        if is_likely and (not names or names.add_if_possible(own, ranked[0])):
-            meant[own] = ranked.pop(0)
-            certainty[own] = totals[meant[own]]
-        for slot, other in enumerate(ranked[:ALTERNATIVES]):
-            rivals[own, slot], doubts[own, slot] = other, totals[other]
-    people = replace(people, rivals=people.rivals.copy(), doubts=people.doubts.copy())
-    people.rivals[asked], people.doubts[asked] = rivals[asked, 0], doubts[asked, 0]
-    if not names:
-        people.alternatives = rivals[people.of_mention]
-        people.alternative_chances = doubts[people.of_mention]
-    return people.join(numpy.array(meant), certainty)
+
+def _is_prominent(people: People) -> Bools:
+    return (people.uses >= _MIN_USES) & (~people.is_nameless | (people.speaks > 0))
+
+
+def _rank_by_uses(people: People) -> Ints:
+    """Given characters rank highest, then the narrator, then names. Ties go by number of uses."""
+    level = 1 * ~people.is_nameless + people.is_narrator + 3 * people.is_given
+    return numpy.lexsort((-people.list_numbers(), people.uses + FAR * level)).argsort()
+
+
+def _rank_by_appearance(people: People) -> Ints:
+    """Nameless people rank below all others, and the later they appear, the lower."""
+    return numpy.where(people.is_nameless & ~people.is_given, -1 - people.first_mentions, 0)
 
 
 def _give_unlisted_names(people: People) -> People:
@@ -118,40 +89,115 @@ def _give_nouns(people: People) -> People:
     Where several list it, they get one each, in the order of how often these speak.
     """
     meant, is_taken = people.list_numbers(), people.uses > 0
-    is_open = (people.uses > 0) & ~(people.is_named | people.is_narrator | people.is_given)
-    is_open[people.noun_of] = False
-    firsts = dict(zip(people.of_mention[-2::-1].tolist(), people.mentions.all[::-1], strict=True))
-    for own in sorted(is_open.nonzero()[0].tolist(), key=lambda own: -people.speaks[own]):
+    (nameless,) = (people.is_linkable & people.is_nameless).nonzero()
+    for own in sorted(nameless.tolist(), key=lambda own: -people.speaks[own]):
+        first = people.mentions.all[people.first_mentions[own]]
         gender, claims = round(people.genders[own]), enumerate(people.claims, FIRST)
-        claimants = [given for given, claim in claims if claim.has_noun(firsts[own], gender)]
+        claimants = [given for given, claim in claims if claim.has_noun(first, gender)]
         free = [given for given in claimants if len(claimants) == 1 or not is_taken[given]]
         if free:
             meant[own], is_taken[free[0]] = free[0], True
     return people.join(meant)
 
 
+@dataclass(frozen=True)
+class Round:
+    """How one round works. The defaults are for a round that judges people by the whole text.
+
+    `select` says who is asked about. They can only be joined with someone whom `rank` puts higher.
+    `samples` and `compares_names` are passed to the Linker. `special_thresholds` maps the name of
+    a threshold to the people for whom it replaces the round's own. With `keeps_alternatives`, each
+    mention records whom else it may mean. `finish` runs at the end if the user has given a cast.
+    """
+
+    select: _Selector
+    rank: Callable[[People], Ints] = _rank_by_uses
+    samples: int = 8
+    compares_names: bool = True
+    special_thresholds: Mapping[str, _Selector] = field(default_factory=dict)
+    keeps_alternatives: bool = False
+    finish: Callable[[People], People] | None = None
+
+
+ROUNDS = {
+    NAMES: Round(lambda people: ~people.is_nameless, special_thresholds={"rare_names": _is_rare}),
+    ALIASES: Round(lambda people: ~people.is_nameless, finish=_give_unlisted_names),
+    # One scene needs few samples, and its noun has no name to compare.
+    NOUNS: Round(
+        lambda people: people.is_nameless,
+        rank=_rank_by_appearance,
+        samples=3,
+        compares_names=False,
+        special_thresholds={"vague_nouns": _is_vague_speaker},
+        keeps_alternatives=True,
+    ),
+    DOUBLES: Round(_is_prominent, finish=_give_nouns),
+}
+THRESHOLDS = (*ROUNDS, *(name for own in ROUNDS.values() for name in own.special_thresholds))
+
+
+def prepare_round(name: str, people: People, meetings: Meetings) -> tuple[Ints, Linker | None]:
+    """The people to ask about, the highest ranked first, and the Linker for their features."""
+    plan = ROUNDS[name]
+    standing = numpy.where(people.is_linkable | people.is_given, plan.rank(people), -2 * FAR)
+    (asked,) = (people.is_linkable & plan.select(people) & (standing < standing.max())).nonzero()
+    asked = asked[numpy.argsort(-standing[asked], kind="stable")]
+    if not len(asked):
+        return asked, None
+    linker = Linker(people, meetings, standing, samples=plan.samples, names=plan.compares_names)
+    return asked, linker
+
+
+def _score(linker: Linker, asked: Ints, network: Network) -> Iterator[tuple[int, list, list]]:
+    """Each asked person, with their candidates and the probability of each."""
+    for block in in_blocks(asked):
+        inputs = linker.describe(block)
+        scores = network.score(inputs)[0][..., 0]
+        chances = softmax(numpy.where(inputs.candidates >= 0, scores, -1e9))
+        others = inputs.candidates[:, 1:]
+        yield from zip(block.tolist(), others.tolist(), chances[:, 1:].tolist(), strict=True)
+
+
+def _join_likely(
+    plan: Round, people: People, linker: Linker, scored: list[tuple], thresholds: Floats
+) -> People:
+    """Join each scored person with their best candidate, if it reaches that person's threshold.
+
+    The probabilities of candidates who have become one person by then are added up.
+    """
+    meant, certainty = people.list_numbers().tolist(), numpy.ones_like(people.doubts)
+    rivals = numpy.full((len(meant), ALTERNATIVES), -1)
+    doubts = numpy.zeros(rivals.shape, dtype=numpy.float32)
+    people = replace(people, rivals=people.rivals.copy(), doubts=people.doubts.copy())
+    for own, others, chances in scored:
+        totals: dict[int, float] = defaultdict(float)
+        for other, chance in zip(others, chances, strict=True):
+            totals[meant[other]] += chance
+        ranked = sorted(totals, key=totals.__getitem__, reverse=True)
+        is_likely = ranked[0] >= 0 and totals[ranked[0]] >= thresholds[own]
+        if is_likely and linker.join_names(own, ranked[0]):
+            meant[own] = ranked.pop(0)
+            certainty[own] = totals[meant[own]]
+        for slot, other in enumerate(ranked[:ALTERNATIVES]):
+            rivals[own, slot], doubts[own, slot] = other, totals[other]
+        people.rivals[own], people.doubts[own] = rivals[own, 0], doubts[own, 0]
+    if plan.keeps_alternatives:
+        people.alternatives = rivals[people.of_mention]
+        people.alternative_chances = doubts[people.of_mention]
+    return people.join(numpy.array(meant), certainty)
+
+
 def link_round(
     name: str, people: People, meetings: Meetings, network: Network, thresholds: Mapping[str, float]
 ) -> People:
-    least = numpy.full_like(people.doubts, thresholds[name])
-    if name == NAMES:
-        least[people.uses < _RARE] = thresholds[RARE_NAMES]
-    elif name == NOUNS:
-        is_vague = numpy.array([bool(head and head.sort in VAGUE) for head in people.heads])
-        least[is_vague & (people.speaks > 0)] = thresholds[VAGUE_NOUNS]
+    plan, by_person = ROUNDS[name], numpy.full_like(people.doubts, thresholds[name])
+    for special, select in plan.special_thresholds.items():
+        by_person[select(people)] = thresholds[special]
     asked, linker = prepare_round(name, people, meetings)
     if linker:
-        others, chances = [], []
-        for block in in_blocks(asked):
-            inputs = linker.describe(block)
-            scores = network.score(inputs)[0][..., 0]
-            others.append(inputs.candidates)
-            chances.append(softmax(numpy.where(inputs.candidates >= 0, scores, -1e9)))
-        people = _join_likely(
-            linker.names, people, asked, numpy.vstack(others), numpy.vstack(chances), least
-        )
-    finish = {ALIASES: _give_unlisted_names, DOUBLES: _give_nouns}.get(name)
-    return finish(people) if finish and people.claims else people
+        # Joining changes the linker's names, so everyone is scored first.
+        people = _join_likely(plan, people, linker, list(_score(linker, asked, network)), by_person)
+    return plan.finish(people) if plan.finish and people.claims else people
 
 
 def link(
