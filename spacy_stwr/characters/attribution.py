@@ -7,11 +7,11 @@ from typing import NamedTuple
 
 import numpy
 
-from spacy_stwr.arrays import Floats, Ints, softmax
+from spacy_stwr.arrays import Ints, softmax
 from spacy_stwr.cast import Character
 from spacy_stwr.characters.confidence import describe_confidence
 from spacy_stwr.characters.dialogue.candidates import Candidates
-from spacy_stwr.characters.dialogue.inference import Decisions, decide
+from spacy_stwr.characters.dialogue.inference import decide
 from spacy_stwr.characters.dialogue.speakers import find_fellows, reconcile_speakers
 from spacy_stwr.characters.dialogue.timelines import Timelines
 from spacy_stwr.characters.dialogue.turn_features import Dialogue
@@ -24,6 +24,7 @@ from spacy_stwr.characters.linking.rounds import link
 from spacy_stwr.characters.mentions.finding import find_mentions
 from spacy_stwr.characters.mentions.quoted_letters import link_letters
 from spacy_stwr.characters.naming import name_people
+from spacy_stwr.characters.network import Features
 from spacy_stwr.characters.text import Text
 from spacy_stwr.characters.turns import Turn, make_turns
 from spacy_stwr.characters.weights import CONFIDENCE, CONTEXT, DIALOGUE, GENDER, TAGGER, Weights
@@ -36,6 +37,13 @@ class Role(NamedTuple):
     speakers: list[int]
     addressees: list[int]
     score: float
+
+
+class Prediction(NamedTuple):
+    """A role for each turn, and the features from which the roles' scores were computed."""
+
+    roles: list[Role]
+    confidence_features: Features
 
 
 class Reading:
@@ -89,22 +97,17 @@ class Reading:
     def find_candidates(self, turns: Sequence[Turn]) -> Candidates:
         return Candidates(self.timelines, Dialogue(self.mentions, turns), self.find_fixed(turns))
 
-    def decide(self, candidates: Candidates) -> Decisions:
-        return decide(candidates, self.weights.networks[DIALOGUE], self.weights.networks[CONTEXT])
-
-    def find_scores(self, dialogue: Dialogue, decisions: Decisions) -> Floats:
-        features = describe_confidence(self.people, dialogue, decisions)
-        return softmax(self.weights.networks[CONFIDENCE].classify(features))[:, 1]
-
-    def find_roles(self, turns: Sequence[Turn]) -> list[Role]:
-        """`turns` may be a part of the text's own, with other characters given."""
+    def predict(self, turns: Sequence[Turn]) -> Prediction:
+        """`turns` may be only some of the text's turns, and may have other given characters."""
         is_offered = self.mentions.is_told | self.mentions.cover(self.mentions.usage.is_linked)
         if not (self.numbers or is_offered.any() or len(turns) > 1):
-            return [Role([], [], 0.0)] * len(turns)
-        found = self.decide(candidates := self.find_candidates(turns))
-        scores = self.find_scores(candidates.dialogue, found)
+            return Prediction([Role([], [], 0.0)] * len(turns), {})
+        candidates, networks = self.find_candidates(turns), self.weights.networks
+        found = decide(candidates, networks[DIALOGUE], networks[CONTEXT])
+        features = describe_confidence(self.people, candidates.dialogue, found)
+        scores = softmax(networks[CONFIDENCE].classify(features))[:, 1]
         rows = zip(turns, found.speakers.tolist(), found.addressees.tolist(), scores, strict=True)
-        return [
+        roles = [
             Role(
                 [by, *find_fellows(self.people, turn, by)] if by >= 0 else [],
                 [to] if to >= 0 else [],
@@ -112,6 +115,7 @@ class Reading:
             )
             for turn, by, to, score in rows
         ]
+        return Prediction(roles, features)
 
     def apply(self, turn: Turn, role: Role, ids: dict[int, str]) -> Stretch:
         """A copy of the turn's stretch with the role, as far as `ids` has its people."""
@@ -124,8 +128,14 @@ class Reading:
 
 def attribute(reading: Reading) -> tuple[dict[int, Character], list[Stretch]]:
     """The cast by the people's numbers, the one with most words first, and the new stretches."""
+    return apply_roles(reading, reading.predict(reading.turns).roles)
+
+
+def apply_roles(
+    reading: Reading, roles: Sequence[Role]
+) -> tuple[dict[int, Character], list[Stretch]]:
+    """The result of `attribute`, from a role for each of the text's turns."""
     turns, given = reading.turns, reading.numbers.values()
-    roles = reading.find_roles(turns)
     spoken: Counter[int] = Counter()
     other: Counter[int] = Counter()
     before = numpy.append(0, reading.mentions.text.is_word.cumsum()).tolist()

@@ -127,7 +127,7 @@ class BuiltInAssistant:
         turns, ids = make_turns(self._text, held), {n: id for id, n in reading.numbers.items()}
         return {
             s.place: reading.apply(turn, role, ids) if turn.stretch is s else s
-            for s, turn, role in zip(near, turns, reading.find_roles(turns), strict=True)
+            for s, turn, role in zip(near, turns, reading.predict(turns).roles, strict=True)
         }
 
     def update(

@@ -8,8 +8,7 @@ from typing import Any
 import numpy
 
 from spacy_stwr.cast import WORDS, Character
-from spacy_stwr.characters.attribution import Reading, attribute
-from spacy_stwr.characters.confidence import describe_confidence
+from spacy_stwr.characters.attribution import Reading, apply_roles
 from spacy_stwr.characters.engine import BuiltInEngine
 from spacy_stwr.characters.linking.clusters import find_clusters
 from spacy_stwr.characters.linking.rounds import ROUNDS, THRESHOLDS, link_round
@@ -72,9 +71,8 @@ class Views:
 
 
 def _make_confidence_examples(book: Book, reading: Reading) -> Choices | None:
-    found = reading.decide(candidates := reading.find_candidates(reading.turns))
-    features = describe_confidence(reading.people, candidates.dialogue, found)
-    cast, stretches = attribute(reading)
+    roles, features = reading.predict(reading.turns)
+    cast, stretches = apply_roles(reading, roles)
     numbers = {stretch.place: number for number, stretch in enumerate(stretches)}
     rows, right = [], []
     for gold in book.golds:
@@ -85,8 +83,10 @@ def _make_confidence_examples(book: Book, reading: Reading) -> Choices | None:
             if ours and ours.characters and len(theirs.characters) == 1:
                 rows.append(numbers[ours.place])
                 right.append(both.agree(ours.characters, theirs.characters))
+    if not rows:
+        return None
     inputs = Inputs.without_candidates({name: own[rows] for name, own in features.items()})
-    return Choices(inputs, numpy.array(right)[:, None] == [False, True]) if rows else None
+    return Choices(inputs, numpy.array(right)[:, None] == [False, True])
 
 
 class Recipe:
