@@ -4,10 +4,8 @@ tests/training checks that these configs learn. Here they take only a step or tw
 """
 
 import re
-import runpy
 import shlex
 import shutil
-import sys
 from importlib import import_module
 
 import pytest
@@ -68,8 +66,8 @@ def use_the_sample(folder):
         write(folder / name)
         project["vars"] |= {f"{name}_source": name, f"{name}_split": f"{name}/split.tsv"}
     (short := folder / "corpus/short").mkdir(parents=True)
-    lines = (ROOT / "corpus/short/characters.jsonl").read_bytes().splitlines(keepends=True)
-    (short / "characters.jsonl").write_bytes(b"".join(lines[:10]))
+    for file in (ROOT / "corpus/short").iterdir():
+        (short / file.name).write_bytes(b"".join(file.read_bytes().splitlines(keepends=True)[:10]))
     srsly.write_yaml(folder / "project.yml", project)
 
 
@@ -78,11 +76,7 @@ def test_workflows_run(page, sample, tiny_bert, tmp_path, monkeypatch):
     ran = []
 
     def run_in_this_process(command, capture):
-        if command[1:3] == ["-m", "spacy_stwr"]:
-            assert main(command[3:]) == 0, command
-        else:
-            monkeypatch.setattr(sys, "argv", command[1:])
-            runpy.run_path(ROOT / command[1])
+        assert command[1:3] == ["-m", "spacy_stwr"] and main(command[3:]) == 0, command
         ran.append(command)
 
     monkeypatch.setattr(workflows, "run_command", run_in_this_process)
