@@ -1,1 +1,1 @@
-"""What a person has made of a record, and how it is kept. Every command and format asks here."""
+"""Manual corrections in a record: how they are recognised, merged, compared and moved."""

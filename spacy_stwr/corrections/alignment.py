@@ -1,4 +1,4 @@
-"""Carry a record's annotation over to another version of its text."""
+"""Align two versions of a text, and move a record's annotation from one to the other."""
 
 import re
 from collections.abc import Iterator, Sequence
@@ -15,11 +15,12 @@ from spacy_stwr.schema import ROLES, Extent, Place, Record, Stretch, in_text_ord
 
 _TOKEN = re.compile(r"\w+|[^\w\s]")
 _MARKS = frozenset("»«„“”")
-# With its closing marks. Otherwise a new passage could seem to be inserted before the last of them.
+# A sentence includes its closing quotation marks. Otherwise the diff could place a new passage
+# before the last of them.
 _SENTENCE_END = re.compile(r"[.!?][^\w\s]*(?:\s[^\w\s]+(?!\S))*|\n\s*\n")
-# In tokens: a change up to this size corrects the text, and a larger one adds or removes a passage.
+# A change of up to this many tokens is a typo fix. A larger one adds or removes a passage.
 _MAX_TYPO = 3
-# Two texts are versions of one if they share this much of the pairs of words that the shorter has.
+# Two texts are versions of each other if they share this fraction of the shorter one's word pairs.
 _MIN_SIMILARITY = 0.5
 
 
@@ -52,7 +53,7 @@ def _compare(old: _Tokens, new: _Tokens) -> Iterator[tuple[bool, range, range]]:
 
 
 class Diff:
-    """Where the ranges of one text lie in another. `added` has the passages that are new in it."""
+    """Maps ranges of the old text to the new one. `added` lists the new passages."""
 
     def __init__(self, old: str, new: str) -> None:
         self._old, self._new = _Tokens(old), _Tokens(new)
@@ -69,7 +70,7 @@ class Diff:
                 self.added.append((int(self._new.starts[after[0]]), int(self._new.ends[after[-1]])))
 
     def move(self, start: int, end: int, *, least: float = 0.5) -> Extent | None:
-        """The range in the new text, if the share `least` of its tokens is still there."""
+        """The range in the new text, or None if less than the fraction `least` of it remains."""
         first, stop = self._old.find(start, end)
         kept = first + (self._firsts[first:stop] >= 0).nonzero()[0]
         if not len(kept) or len(kept) < least * (stop - first):
@@ -111,7 +112,7 @@ def _move_stretch(stretch: Stretch, diff: Diff) -> Stretch | None:
 
 
 def move_record(old: Record, text: str) -> Moved:
-    """The record's stretches, checked ranges and deletions in this text. It has no sections."""
+    """Move the stretches, checked ranges and deletions to a new text. Sections are dropped."""
     if old.text == text:
         return Moved(old, [], [])
     diff, unplaced = Diff(old.text, text), []
@@ -145,7 +146,7 @@ def move_record(old: Record, text: str) -> Moved:
 
 
 def strip_whitespace(text: str) -> str:
-    """What the versions of a text in all formats share."""
+    """The text without white space, which is the same in every format."""
     return "".join(text.split())
 
 
@@ -154,9 +155,9 @@ def _list_word_pairs(text: str) -> set[tuple[str, str]]:
 
 
 def pair_versions(old: Sequence[Record], new: Sequence[Record]) -> dict[int, int]:
-    """{index in `old`: index in `new`} for the records whose texts are the same, or else alike.
+    """{index in `old`: index in `new`} for the records whose texts are equal, or else similar.
 
-    An id only breaks a tie, because the rows of a table without ids are numbered anew.
+    Ids only break ties, because the rows of a table without ids are numbered by position.
     """
     pairs: dict[int, int] = {}
     left = dict(enumerate(new))

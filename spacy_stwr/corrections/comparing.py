@@ -1,4 +1,4 @@
-"""What one version of a record has of a person's work, and another lacks."""
+"""Find the manual corrections that one version of a record has and another lacks."""
 
 from collections.abc import Iterator
 
@@ -27,7 +27,7 @@ def describe(record: Record, stretch: Stretch) -> str:
 
 
 def _match_characters(old: Record, new: Record) -> dict[str, Character]:
-    """Who each character has become. One that was merged lives on in the other's names."""
+    """Map each old id to its new character. A merged character is found by its name."""
     cast = new.cast or ()
     by_name = {name: c for c in cast for name in (*c.descriptions, *c.names)}
     by_name |= {c.name: c for c in cast}
@@ -47,7 +47,7 @@ def _keeps_manual_values(new: Stretch, old: Stretch, matches: dict[str, Characte
 
 
 def _has_all_of(match: Character, character: Character, *, is_behind: bool) -> bool:
-    """A model fills in an open gender, so a missing one counts only if edits are missing too."""
+    """A model may fill in the gender, so a missing one counts only if `new` has fewer edits."""
     return (
         match.name == character.name
         and {*match.names} >= {*character.names}
@@ -64,9 +64,9 @@ def _is_checked(record: Record) -> numpy.ndarray:
 
 
 def find_losses(old: Record, new: Record, *, has_new_cast: bool = False) -> Iterator[str]:
-    """Describe what a person has made in `old` and `new` lacks. Both have the same text.
+    """Describe each correction in `old` that `new` lacks. Both must have the same text.
 
-    With `has_new_cast`, the new cast is the person's later word, and so replaces the old one.
+    With `has_new_cast`, the user has given a new cast, which may replace the old one.
     """
     matches = _match_characters(old, new)
     stretches = {stretch.place: stretch for stretch in new.stretches or ()}

@@ -1,7 +1,7 @@
-"""Which parts of a record a person has made.
+"""Which parts of a record were set manually.
 
-They are the `manual` values of its stretches and its `manual` characters, the `checked` ranges,
-and the `deleted` stretches. A reader marks the user's own TEI markup as `manual`.
+They are the `manual` values of its stretches, its `manual` characters, the `checked` ranges and the
+`deleted` stretches. The TEI reader marks the user's own markup as `manual`.
 """
 
 from dataclasses import replace
@@ -25,13 +25,13 @@ from spacy_stwr.schema import (
 
 
 def list_manual(stretch: Stretch) -> tuple[str, ...]:
-    """What a person has set of a stretch: SPAN, and the names of fields."""
+    """The names of a stretch's manual fields. SPAN means its edges and type."""
     return tuple(dict.fromkeys([*stretch.manual, *filter(stretch.is_given, CAST_LAYERS)]))
 
 
 def set_manually(stretch: Stretch, *names: str, **values: Any) -> Stretch:
-    """The stretch with new values, and with a note that a person has set what `names` names."""
-    # Whether addressees are given can hang on the score, which may change here.
+    """A copy of the stretch with new `values`, and with the fields in `names` marked as manual."""
+    # Whether the addressees count as manual can depend on the score, which may change here.
     manual = tuple(dict.fromkeys([*stretch.manual, *names, *list_manual(stretch)]))
     if SPAN in manual:
         values["score"] = 1.0
@@ -41,7 +41,7 @@ def set_manually(stretch: Stretch, *names: str, **values: Any) -> Stretch:
 
 
 def confirmed(stretch: Stretch) -> Stretch:
-    """The stretch, with all that `review` can change of it set by hand."""
+    """A copy of the stretch in which every field that `review` can edit is marked as manual."""
     return set_manually(stretch, SPAN, MEDIUM, *CAST_LAYERS)
 
 
@@ -74,19 +74,19 @@ def is_reviewed(record: Record) -> bool:
 
 
 def is_own_markup(record: Record) -> bool:
-    """Whether all stretches come from the user's own <said>, which need not mark every one."""
+    """Whether all stretches come from the user's own <said> elements, which may be incomplete."""
     is_raw = not (is_predicted(record) or is_reviewed(record) or SELECTION in record.provenance)
     stretches = record.stretches or []
     return is_raw and bool(stretches) and all(SPAN in stretch.manual for stretch in stretches)
 
 
 def has_untracked_deletions(record: Record) -> bool:
-    """Whether a person may have deleted stretches without a trace, as in TSV and release 0.2.0."""
+    """Whether stretches may have been deleted without a record, as in TSV and release 0.2.0."""
     return is_reviewed(record) and is_predicted(record) and record.deleted is None
 
 
 def list_answers(record: Record, answer: str) -> list[str]:
-    """The ids of the characters of whom a person has said NO_PERSON, or DISTINCT."""
+    """The ids of the characters for which the user has answered NO_PERSON, or DISTINCT."""
     return record.provenance.get(CAST_ANSWERS, {}).get(answer, [])
 
 
@@ -108,7 +108,7 @@ def has_corrections(record: Record) -> bool:
 
 
 def find_given_cast(record: Record) -> list[Character]:
-    """The characters that a model must keep. Of a cast that a model found, only a person's do."""
+    """The characters that a model must keep. In a predicted cast, these are the manual ones."""
     stretches, cast = record.stretches or (), record.cast or []
     is_found = CHARACTERS in record.provenance or any(
         s.characters and not s.is_given(CHARACTERS) for s in stretches
@@ -120,7 +120,7 @@ def find_given_cast(record: Record) -> list[Character]:
 
 
 def without_results(record: Record) -> Record:
-    """The record to annotate anew. Its stretches stay only if an engine must keep some of them."""
+    """The record ready to be annotated again. It keeps its stretches if it has corrections."""
     if record.stretches is not None and has_corrections(replace(record, cast=None)):
         return record
     cast = find_given_cast(record) or None
@@ -128,6 +128,6 @@ def without_results(record: Record) -> Record:
 
 
 def without_corrections(record: Record) -> Record:
-    """The bare text, with what its markup shows of headings and quotations."""
+    """The plain text, with only the headings and quotations that its markup shows."""
     source = {key: value for key, value in record.source.items() if key != ATTRIBUTIONS}
     return Record(record.id, record.text, meta=record.meta, sections=record.sections, source=source)

@@ -1,4 +1,4 @@
-"""Join what an engine has just found with what a person had made of the same text."""
+"""Merge an engine's new stretches with the manual corrections of the same text."""
 
 import warnings
 from collections.abc import Hashable, Iterator, Sequence
@@ -37,7 +37,7 @@ from spacy_stwr.schema import (
 
 
 class Ranges:
-    """Finds those of many ranges that share a character with another."""
+    """An index of character ranges, to find those that overlap a given range."""
 
     def __init__(self, extents: Sequence[Extent]) -> None:
         self._starts, self._ends = numpy.array(extents, dtype=int).reshape(-1, 2).T
@@ -57,9 +57,10 @@ def _pair(ours: Sequence[Place], theirs: Sequence[Place]) -> dict[int, int]:
 
 
 def list_corrected(record: Record, attributions: Sequence[Any]) -> Iterator[Stretch]:
-    """The stretches that a person has touched, but for those that only have the @who around them.
+    """The stretches with manual values.
 
-    The user's TEI gives that again to whatever is found there.
+    Those whose only manual value comes from an enclosing @who are left out, because the user's TEI
+    applies that to any stretch that is found there.
     """
     ranges = Ranges([(start, end) for start, end, *_ in attributions])
     for s in filter(list_manual, record.stretches or ()):
@@ -72,7 +73,7 @@ def list_corrected(record: Record, attributions: Sequence[Any]) -> Iterator[Stre
 
 
 def _complete(stretch: Stretch, match: Stretch | None) -> Stretch:
-    """A person's stretch, with the engine's view of it for all that the person has left open."""
+    """A manual stretch, with the engine's values for the fields that were not set manually."""
     manual = list_manual(stretch)
     values: dict[str, Any] = {}
     if match:
@@ -94,7 +95,7 @@ def _complete(stretch: Stretch, match: Stretch | None) -> Stretch:
 
 
 def find_conflicts(settled: list[Stretch], found: list[Stretch]) -> set[int]:
-    """The indexes of the found stretches that mark a settled one again, or cross its edge."""
+    """The indexes of the found stretches that duplicate a settled one or partly overlap it."""
     matches = _pair([s.place for s in settled], [s.place for s in found])
     conflicts, ranges = set(matches.values()), Ranges([s.extent for s in found])
     for number, stretch in enumerate(settled):
@@ -137,16 +138,16 @@ def _number_utterances(keyed: list[tuple[Hashable, Stretch]]) -> list[Stretch]:
 
 
 def keep_corrections(earlier: Record, found: list[Stretch], provenance: dict[str, Any]) -> Record:
-    """The record with the found stretches wherever a person has left the question open.
+    """The record with its corrections, and with the found stretches everywhere else.
 
-    No character that a model has given is left in it.
+    Characters that a model has predicted are removed from the stretches.
     """
     is_gold, earlier = not is_predicted(earlier), confirm_checked(earlier)
     corrected = {s.place for s in list_corrected(earlier, earlier.source.get(ATTRIBUTIONS, []))}
     checked, stretches = Ranges(earlier.checked or []), earlier.stretches or ()
     settled = [s for s in stretches if s.place in corrected or checked.touching(*s.extent)]
     matches = _pair([s.place for s in settled], [s.place for s in found])
-    # A stretch that stood beside the person's own before is no rival of them.
+    # A stretch that already existed next to the manual ones does not conflict with them.
     beside = {*earlier.places} - {stretch.place for stretch in settled}
     dropped = {i for i in find_conflicts(settled, found) if found[i].place not in beside}
     dropped |= {index for index, s in enumerate(found) if checked.touching(*s.extent)}

@@ -20,14 +20,14 @@ from spacy_stwr.schema import (
 
 T = TypeVar("T")
 
-# In the `source` of a section that was cut from the user's TEI, which it cannot be written into.
+# This key in `source` marks a section of the user's TEI. Results cannot be written back into it.
 CUT_FROM_TEI = "cut_from_tei"
 # The entries of a `source` whose items begin with a start and an end.
 _RANGES = ("headings", "quotations", ATTRIBUTIONS)
 
 
 class _Cutter:
-    """Shares out things that lie in a text among some parts of it, which do not overlap."""
+    """Distributes ranges of a text among parts of it that do not overlap."""
 
     def __init__(self, parts: list[Extent]) -> None:
         self._parts = parts
@@ -50,7 +50,7 @@ class _Cutter:
 
 
 def _cut_range(item: Any, part: Extent) -> Any:
-    """A list or tuple that begins with a start and an end, which then count from the part's."""
+    """Clip an item that begins with a start and an end to a part, and make its offsets relative."""
     edges = (min(max(edge, part[0]), part[1]) - part[0] for edge in item[:2])
     return type(item)([*edges, *item[2:]])
 
@@ -71,7 +71,7 @@ def _cut_section(section: Section, part: Extent) -> Section:
 
 
 def _renumber(stretches: list[Stretch]) -> list[Stretch]:
-    """Utterances count from 1. Of two stretches that the cut has made equal, a person's stays."""
+    """Number the utterances from 1. If clipping made two stretches equal, keep the manual one."""
     distinct = {s.place: s for s in sorted(stretches, key=lambda s: len(s.manual))}
     numbers: dict[int, int] = {}
     for s in (ordered := in_text_order(distinct.values())):
@@ -87,7 +87,7 @@ def cut_sections(book: Record, chosen: list[Section]) -> Iterator[Record]:
     checked, deleted = map(cutter.distribute_ranges, (book.checked, book.deleted))
     hints = {key: cutter.distribute_ranges(book.source.get(key)) for key in _RANGES}
     hints[TURNS] = cutter.distribute(book.source.get(TURNS, ()), lambda turn: turn[0], _cut_ranges)
-    # Where the user's own <said> end, the text is not annotated, and not without speech.
+    # A section without any of the user's own <said> is unannotated. It may still contain speech.
     is_open = book.stretches is None or is_own_markup(book)
     for index, own in enumerate(chosen):
         source = {key: per_part[index] for key, per_part in hints.items() if per_part[index]}

@@ -1,4 +1,4 @@
-"""Among several files, find the documents for which a review of the same text stands."""
+"""Find the documents among several files that a review of the same text replaces."""
 
 import hashlib
 import warnings
@@ -36,9 +36,9 @@ _Key = tuple[Path, int]
 
 
 class Superseded(NamedTuple):
-    """The numbers of a file's documents to leave out, from 0, and whether that is all of them.
+    """The indexes of a file's documents to leave out, and whether that is all of them.
 
-    A review has the `edition` for which it stands, if that is TEI.
+    For a review that replaces a TEI file, `edition` is the path of that file.
     """
 
     numbers: frozenset[int] = frozenset()
@@ -53,7 +53,7 @@ class _Document(NamedTuple):
 
 
 def _may_hold_review(path: Path) -> bool:
-    """A look at the bytes, since most files hold none, and to parse them all would be slow."""
+    """A quick test on the bytes. Most files contain no review, and parsing them all is slow."""
     with suppress(InputError, zlib.error):
         if format_by_suffix(path, ANNOTATED_FORMATS) and path.is_file():
             data = read_data(path)
@@ -64,7 +64,7 @@ def _may_hold_review(path: Path) -> bool:
 
 
 def _read(path: Path, options: ReadOptions) -> list[_Document]:
-    """A file that fails here is named when its turn comes. A pipe can be read only once."""
+    """Errors are reported later, when the file is processed. Pipes can be read only once."""
     with suppress(InputError, MemoryError), warnings.catch_warnings(action="ignore"):
         if path.is_file() or path.is_dir():
             return [_Document(path, *pair) for pair in enumerate(read_records(path, options))]
@@ -84,7 +84,7 @@ def _time(path: Path) -> float:
 
 
 def _rank(review: _Document) -> tuple[bool, bool, float]:
-    """Where they have the same corrections, the file of `review` goes before its exports."""
+    """With equal corrections, the file that `review` saved is preferred to its exports."""
     path = review.path
     return not path.name.endswith(REVIEW_SUFFIX), path.suffix != ".jsonl", -_time(path)
 
@@ -121,7 +121,7 @@ class _Finder:
                 self._by_book.setdefault(origin[0], {}).setdefault(review.path, []).append(review)
             self._by_text.setdefault(_digest(review.record), []).append(review)
             self.by_file.setdefault(review.path, []).append(review)
-        # For each file and number of a document: the review that stands for it, and the message.
+        # For each file and document index: the review that replaces it, and the warning.
         self.found: dict[_Key, tuple[Path, str]] = {}
         self._has_own_text: set[_Key] = set()
         self._renamed: list[tuple[_Key, _Document]] = []
@@ -129,7 +129,8 @@ class _Finder:
     def _compare_two(self, one: _Document, other: _Document, *, keep_conflicts: bool) -> None:
         older, later = sorted([one, other], key=lambda review: _time(review.path))
         has_all, had_all = _contains(later, older), _contains(older, later)
-        # A review in which something was undone has less than its earlier export, and yet stands.
+        # After an undo, a review has less than its earlier export, but is still the current
+        # version.
         is_live = later.path.suffix == ".jsonl" and LAST_EDIT in later.record.provenance
         if has_all and had_all:
             self.found[other[:2]] = one.path, _USED
@@ -139,7 +140,7 @@ class _Finder:
             self.found[older[:2]] = later.path, _USED if has_all else _CONFLICT
 
     def compare_reviews(self, *, keep_conflicts: bool) -> None:
-        """Of two reviews of one text, the later one stands, unless it is only a poorer export."""
+        """Of two reviews of one text, use the later, unless it is an export with fewer edits."""
         for same in self._by_text.values():
             same.sort(key=_rank)
             for pair in combinations(same, 2):
@@ -160,7 +161,7 @@ class _Finder:
         return own != other and (_base(own) == _base(other) or has_same_id)
 
     def compare_file(self, documents: list[_Document]) -> None:
-        """A review stands for the text with its id, and for each version of the file it is of."""
+        """A review replaces the text with its id, and other versions of the file it came from."""
         for document in (d for d in documents if not is_reviewed(d.record)):
             record = document.record
             same = [r for r in self._by_text.get(_digest(record), ()) if r.path != document.path]
@@ -197,7 +198,7 @@ class _Finder:
             self.found[document[:2]] = path, _STALE if is_stale else _USED
 
     def compare_split(self, documents: list[_Document], *, keep_conflicts: bool) -> None:
-        """The reviews of a book's sections stand for the book, unless its own review is later."""
+        """The reviews of a book's sections replace the book, unless its own review is later."""
         for book in (d for d in documents if d[:2] not in self.found):
             files = self._by_book.get(book.record.id, {})
             for path, parts in ((p, parts) for p, parts in files.items() if p != book.path):
@@ -223,7 +224,7 @@ class _Finder:
             self.found |= {part[:2]: (book.path, message) for part in parts}
 
     def match_renamed(self) -> None:
-        """A review whose text is not there under its id stands for one with the same words."""
+        """If no input has a review's id, the review replaces one with the same text."""
         for key, review in self._renamed:
             if review[:2] not in self._has_own_text and key not in self.found:
                 self.found[key] = review.path, _USED
@@ -265,7 +266,7 @@ def find_superseded(
 
 
 def with_edition(reviews: list[Record], edition: list[Record]) -> list[Record]:
-    """A review does not hold the user's own TEI, into which a result in TEI is written."""
+    """Give reviews the source of the user's TEI, so that TEI output can be written into it."""
     if [record.text for record in reviews] != [record.text for record in edition]:
         return reviews
     return [replace(r, source=own.source) for r, own in zip(reviews, edition, strict=True)]
@@ -274,7 +275,7 @@ def with_edition(reviews: list[Record], edition: list[Record]) -> list[Record]:
 def read_all(
     files: Sequence[Path], options: ReadOptions, *, keep_conflicts: bool = False
 ) -> Iterator[tuple[Path, Record]]:
-    """Each document of the files, but for those whose review is among them."""
+    """Yield each document of the files, except those that a review among them replaces."""
     superseded = find_superseded(files, options, keep_conflicts=keep_conflicts)
     for path in files:
         numbers, is_whole, edition = superseded.get(path, Superseded())

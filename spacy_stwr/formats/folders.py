@@ -1,4 +1,4 @@
-"""What a folder stands for: the input files in it or, if it is an unpacked EPUB, one book."""
+"""List the input files in a folder. An unpacked EPUB counts as one book."""
 
 import io
 import os
@@ -18,7 +18,7 @@ from spacy_stwr.formats.tables.workbook_reader import lacks_texts
 
 EPUB_CONTAINER = "META-INF/container.xml"
 _SUFFIXES_LISTED = 5
-# In characters: how much of a CSV's first line is enough to know our own tables by.
+# This many characters of a CSV's first line are enough to recognise our own tables.
 _HEADER = 1000
 _MEDIA = {".jpg", ".jpeg", ".png", ".gif", ".webp", ".mp3", ".mp4", ".m4a", ".otf", ".ttf"}
 
@@ -49,7 +49,7 @@ def _is_our_csv(path: Path) -> bool:
 
 
 def _find_format(path: Path, text_column: str | None) -> str | None:
-    """Our own tables, and workbooks of notes or metadata, lie beside the texts and are none."""
+    """A file's format, or None for our own tables and for workbooks without texts."""
     format = format_by_suffix(path, INPUT_FORMATS)
     with suppress(OSError):
         if format == "csv" and path.is_file() and _is_our_csv(path):
@@ -94,7 +94,7 @@ def warn_of_others(
     is_known: Callable[[Path], bool] = lambda path: False,
     text_column: str | None = None,
 ) -> None:
-    """Say how many visible files `find_files` passes over, but for those that are `is_known`."""
+    """Warn how many visible files `find_files` skips, not counting those that are `is_known`."""
     wanted = _list_wanted(format)
     others = [
         (p, found)

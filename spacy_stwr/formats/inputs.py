@@ -17,7 +17,7 @@ TOO_LARGE = (
 TOO_LONG = (
     f"a text is over the limit of {MAX_CHARACTERS:,} characters. Split it into shorter texts."
 )
-# A reader has left out much if it is this share of a file's text, and this many characters.
+# A reader warns if it leaves out this fraction of a file's text and this many characters.
 _MUCH_SHARE, _MUCH_CHARACTERS = 0.1, 200
 
 
@@ -32,7 +32,7 @@ def is_garbled(text: str) -> bool:
 
 @dataclass(frozen=True)
 class ReadOptions:
-    """How to read a file. What is None is found from the file itself.
+    """How to read a file. An option that is None is detected from the file.
 
     With `split`, each section of that kind is a document.
     """
@@ -68,7 +68,7 @@ class InputFile:
         warnings.warn(StwrWarning(self._message(cause, line)), stacklevel=2)
 
     def warn_of_loss(self, kept: int, left_out: Mapping[str, int]) -> None:
-        """Warn if much is left out. Both count characters, `left_out` by what they were."""
+        """Warn if much text is left out. Both arguments count characters, `left_out` by kind."""
         lost = sum(left_out.values())
         if lost >= max(_MUCH_CHARACTERS, _MUCH_SHARE * (kept + lost)):
             kinds = ", ".join(kind for kind, count in left_out.items() if count >= lost / 20)
@@ -92,7 +92,7 @@ class InputFile:
     def _find_encoding(self) -> str:
         from charset_normalizer import from_bytes
 
-        # The library's own limit rejects thick punctuation, and yet lets some garbled text pass.
+        # The library's default threshold rejects dense punctuation, yet accepts some garbled text.
         matches = from_bytes(self.data, cp_isolation=["utf_8", "utf_16", "cp1252"], threshold=inf)
         match = min(matches, key=lambda found: found.encoding != "utf_8", default=None)
         if match is None or (match.encoding == "cp1252" and is_garbled(str(match))):

@@ -15,7 +15,7 @@ from spacy_stwr.schema import Extent
 _LINE = re.compile(r"\S(?:[^\r\n\u2029]*\S)?")
 _SENTENCE_END = re.compile(r"(?:[.!?…:–—]|--|[«»“”\"‹›‘])[\s«»“”\"'‹›‘’)\]_*]*\Z")
 _FIRST_WORD = re.compile(r"\S*")
-# Lines of these widths may be wrapped. Narrower ones stay lines, for they may as well be verse.
+# Lines of these widths may be wrapped prose. Shorter lines are kept, because they may be verse.
 _MIN_WRAP, _MAX_WRAP = 50, 130
 
 
@@ -25,7 +25,7 @@ def ends_sentence(line: str) -> bool:
 
 
 class _Break(NamedTuple):
-    """What shows between two lines. The first is full if it is nearly as long as the longest."""
+    """Features of a line break. A line is full if it is nearly as long as the longest."""
 
     is_blank: bool
     is_full: bool
@@ -54,14 +54,14 @@ def _describe(text: str, line: Extent, following: Extent, width: int, margin: in
 
 
 def _is_by_line(breaks: list[_Break], is_wrapped: bool) -> bool:
-    """Whether a single line break is what parts this text's paragraphs."""
+    """Whether single line breaks separate this text's paragraphs."""
     ends = [b for b in breaks if not b.is_blank and not (is_wrapped and b.is_full)]
     sentences = sum(b.ends_sentence for b in ends)
     return sentences > sum(b.is_blank for b in breaks) and sentences >= len(ends) / 2
 
 
 def find_paragraphs(text: str) -> Iterator[tuple[Extent, bool]]:
-    """Yield each paragraph or line of verse, and whether it belongs to the last, as verse does."""
+    """Yield each paragraph or line of verse, and whether it continues the previous one."""
     lines = [match.span() for match in _LINE.finditer(text)]
     if not lines:
         return

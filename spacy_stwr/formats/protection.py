@@ -1,4 +1,4 @@
-"""Refuse to overwrite a file that holds a person's work, unless the new result has all of it."""
+"""Refuse to overwrite a file that contains manual work, unless the new result keeps all of it."""
 
 import hashlib
 import io
@@ -40,9 +40,9 @@ def _find_checksum_file(table: bytes) -> Path:
 
 
 def note_cast_table(path: Path) -> None:
-    """Remember that we wrote this table, as it has no way to show whether it was edited.
+    """Store the checksum of a cast table that we wrote, to detect later edits.
 
-    If the cache cannot be written, the table is later protected as if it had been.
+    If the cache cannot be written, the table is later protected as if it had been edited.
     """
     with suppress(OSError):
         if path.is_file():
@@ -52,7 +52,7 @@ def note_cast_table(path: Path) -> None:
 
 
 def _with_gold_marked(record: Record) -> Record:
-    """Stretches that no model has found are a person's, though gold does not mark them so."""
+    """Mark gold stretches as manual. No model found them, but they do not have that flag."""
     if is_predicted(record) or is_reviewed(record) or not record.stretches:
         return record
     marked = [replace(s, manual=(SPAN, *s.manual)) for s in record.stretches]
@@ -75,7 +75,7 @@ def _without_markup_of(edition: Edition, old: list[Record]) -> Iterator[Record]:
 def _compare_tei(
     old: list[Record], list_new: Lister, format: str, has_new_cast: Test
 ) -> Iterator[str]:
-    """A copy of an edition may give way to a later one, but nothing that was added to the copy."""
+    """A later edition may replace a copy of an edition, but edits to the copy are protected."""
     edition = Edition(old[0].source["tei"])
     if not (edition.is_unedited and edition.is_converted):
         new = list_new() if format == "tei" else []
@@ -101,7 +101,7 @@ def _compare(old: list[Record], list_new: Lister, has_new_cast: Test) -> Iterato
 
 
 def _as_stored(records: list[Record], format: str) -> list[Record]:
-    """What a file in this format gives back of the records."""
+    """The records as they would be read back from a file in this format."""
     if format != "tsv" or not records:
         return records if format in ANNOTATED_FORMATS else []
     write_stream(records, stream := io.BytesIO(), format)
@@ -109,7 +109,7 @@ def _as_stored(records: list[Record], format: str) -> list[Record]:
 
 
 def _list_further_sheets(path: Path) -> list[str]:
-    """We write only one, so any other sheet of a workbook is a person's."""
+    """We write only one sheet, so the user has added any others."""
     with suppress(InputError):
         if is_workbook(path):
             return list_sheets(InputFile(str(path), read_data(path), ReadOptions()))[1:]
@@ -149,11 +149,11 @@ def check_replaceable(
     has_new_cast: Test = lambda record: False,
     force_option: str = "--force",
 ) -> None:
-    """Raise an OutputError if a person's work would be lost with the file at `path`.
+    """Raise an OutputError if overwriting `path` would lose manual work.
 
-    `list_new` gives the records that will be written in `format`, or as much of them as is known
-    before the work. It is called only if the file holds any such work. `has_new_cast` says whether
-    the user gives a record's cast in this call, and so may have changed it on purpose.
+    `list_new` returns the records that will be written in `format`, as far as they are known before
+    annotation. It is called only if the file contains manual work. `has_new_cast` says whether the
+    user gives a record's cast in this call, and so may have changed it on purpose.
     """
     if not path.is_file():
         return

@@ -1,4 +1,4 @@
-"""Tell a file's format, and hand it to that format's reader."""
+"""Detect a file's format, and pass the file to that format's reader."""
 
 import re
 from collections.abc import Iterator
@@ -22,7 +22,7 @@ _DEFAULTS = ReadOptions()
 _ZLIB = b"x\x9c"
 _LIST_BYTES = 8000
 _START = rb"(?:\xef\xbb\xbf|\xff\xfe|\xfe\xff)?\s*"
-# Some of these would otherwise pass for plain text and be annotated, markup and all.
+# Some of these would otherwise be read as plain text, including their markup.
 _UNSUPPORTED = {
     rb"\{\\rtf": "an RTF file. Save it as DOCX or plain text.",
     rb"\xd0\xcf\x11\xe0": "an old or password-protected Office file. Save it as DOCX or XLSX.",
@@ -31,7 +31,7 @@ _UNSUPPORTED = {
     rb".{0,600}MIME-Version: 1.0.{0,200}multipart/related": "a web archive. Save the page as HTML.",
     rb"bplist00": "a web archive. Save the page as HTML.",
 }
-# These go before the suffix, for the same reason.
+# These signatures take precedence over the suffix, for the same reason.
 _CERTAIN = {
     rb"%PDF-": "pdf",
     _START + rb"(?:<\?xml[^>]*>\s*)?(?:<!--(?:(?!-->).)*-->\s*)*(?i:<!doctype html|<html)": "html",
@@ -108,7 +108,8 @@ def read_data(path: Path) -> bytes:
         if path.stat().st_size > MAX_BYTES:
             raise InputError(f"{path}: {TOO_LARGE}")
         with path.open("rb") as stream:
-            # A named pipe has no size. To ask a file for more than it has would take that memory.
+            # A named pipe has no size. For a regular file, a large size argument would allocate
+            # that much memory.
             return stream.read(-1 if path.is_file() else MAX_BYTES + 1)
     except OSError as error:
         raise InputError(f"{path}: cannot be read: {error.strerror}.") from error

@@ -19,8 +19,8 @@ XLSX = "xlsx"
 class Format:
     """A format's suffixes, the usual one first, and its functions as "module:function".
 
-    Unless the user names a format, a folder stands for the files of those that are `in_folders`.
-    A writer takes records and a stream, and if the format `is_table`, also `as_workbook`.
+    Unless the user names a format, only formats with `in_folders` are read from a folder. A writer
+    takes records and a stream, and also `as_workbook` if the format `is_table`.
     """
 
     name: str
@@ -79,7 +79,7 @@ ANNOTATED_FORMATS = {name: INPUT_FORMATS[name] for name in ("jsonl", "tei", "tsv
 
 
 def format_by_suffix(path: Path, formats: dict[str, Format]) -> str | None:
-    """The one of `formats` that a path's last suffix stands for."""
+    """The name of the format in `formats` that matches a path's last suffix."""
     suffix = path.suffix.lower()
     return next((name for name, entry in formats.items() if suffix in entry.suffixes), None)
 

@@ -29,7 +29,7 @@ def find_origin(record: Record) -> tuple[str, str] | None:
 
 
 def _distribute_cast(cast: list[Character], parts: list[Record]) -> None:
-    """A part gets those who speak or are addressed in it, and the user's own whom it names."""
+    """Give each part those who speak or are addressed in it, and the manual ones it mentions."""
     own = NameIndex({c.id: [c.name, *c.names, *c.descriptions] for c in cast if c.manual})
     shares = []
     for part in parts:
@@ -52,7 +52,7 @@ def _choose_sections(record: Record, kind: str) -> list[Section]:
 
 
 def _warn_of_rest(book: Record, chosen: list[Section], file: InputFile) -> None:
-    """Say what lies in no such section: much text, or any of a person's work."""
+    """Warn if much text, or any correction, is outside the chosen sections."""
     where = f"outside every {chosen[0].kind}"
     edges = [0, *(edge for s in chosen for edge in (s.start_char, s.end_char)), len(book.text)]
     gaps = [
@@ -69,7 +69,7 @@ def _warn_of_rest(book: Record, chosen: list[Section], file: InputFile) -> None:
 
 
 def split_record(book: Record, kind: str, file: InputFile) -> list[Record]:
-    """The sections of this kind, each with what the book has in it. One of them stays as it is."""
+    """One record for each section of this kind. A record that is already one is unchanged."""
     if (origin := find_origin(book)) and origin[1] == kind:
         return [book]
     if not (chosen := _choose_sections(book, kind)):

@@ -1,4 +1,4 @@
-"""Hand records to a format's writer, and write files whole or not at all."""
+"""Pass records to a format's writer, and write files atomically."""
 
 import os
 import shutil
@@ -17,7 +17,7 @@ def _find_obstacle(path: Path) -> str | None:
     if path.is_dir():
         return "it is a folder"
     if path.is_file():
-        # The mode says what the user wants, even where the rights would let us override it.
+        # Respect a read-only mode, even if we have the permission to override it.
         if not (path.stat().st_mode & 0o222 and os.access(path, os.W_OK)):
             return "it is write-protected"
         try:
@@ -96,7 +96,7 @@ def write_stream(
 
 
 def write_records(records: Iterable[Record], path: Path, *, format: str | None = None) -> None:
-    """Write records to one file, in the format that is named or that its suffix stands for."""
+    """Write records to one file, in the given format or else the one that its suffix implies."""
     format = output_format(path, format)
     with atomic_file(path) as stream:
         write_stream(records, stream, format, path)

@@ -1,4 +1,4 @@
-"""Parse XML that anyone may have written: nothing outside the given bytes is ever loaded."""
+"""Parse untrusted XML. Nothing outside the given bytes is ever loaded."""
 
 import re
 from collections.abc import Iterator
@@ -66,7 +66,7 @@ def parse_xhtml(data: bytes, file: InputFile, *, part: str | None = None) -> Ele
 
 
 def check_xml(data: bytes, file: InputFile, *, encoding: str | None = None) -> str:
-    """Refuse what `parse_xml` would, without the memory of a tree. Return the declared encoding."""
+    """Check XML as `parse_xml` does, but without a tree. Return the declared encoding."""
     with _explaining_errors(file, None, encoding):
         parser = _make_parser(etree.XMLPullParser, encoding)
         for start in range(0, len(data), _CHUNK):

@@ -66,7 +66,7 @@ def _list_layers(stretch: Stretch, id: str) -> list[str]:
 
 
 def _reassign(stretch: Stretch, old: str, new: str) -> Stretch:
-    """Put one character in the place of another, who then does not speak to themselves."""
+    """Replace one character with another, who is then not their own addressee."""
     if not _list_layers(stretch, old):
         return stretch
     characters, addressees = (
@@ -133,7 +133,8 @@ class Merge(Edit):
 class Split(Edit):
     """From `start` on, the character `id` is the one called `name`, who may be new.
 
-    What moves counts as set by hand. The text calls both the same, so a model would move it back.
+    The reassigned stretches are marked as manual. The text uses the same name for both, so a model
+    would otherwise undo the split.
     """
 
     kind: Literal["split"]
@@ -159,7 +160,7 @@ class Split(Edit):
 
 
 class DeleteCharacter(Edit):
-    """The entry `id` is no person. Who speaks in its place is open again, unless it is checked."""
+    """The entry `id` is not a person. Its stretches are attributed again, unless checked."""
 
     kind: Literal["delete_character"]
     id: str
@@ -182,7 +183,7 @@ class DeleteCharacter(Edit):
 
 
 class KeepCharacter(Edit):
-    """The entry `id` is a person, and nobody else of the cast. That is not asked again."""
+    """The entry `id` is a person and not a duplicate. That question is not asked again."""
 
     kind: Literal["keep_character"]
     id: str

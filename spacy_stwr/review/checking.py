@@ -51,9 +51,9 @@ class Check(Edit):
 
 
 def find_uncertain(record: Record, levels: list[int]) -> dict[str, list[int]]:
-    """The indexes of the stretches whose CHARACTERS, or whose SPAN, nobody has looked at.
+    """The indexes of the stretches whose CHARACTERS, or whose SPAN, have not been confirmed.
 
-    The least sure come first. For characters, the speeches of level 1 go before all the rest.
+    The least certain come first. For CHARACTERS, direct speech of level 1 comes before the rest.
     """
     stretches = record.stretches or []
     starts, left = [stretch.start_char for stretch in stretches], dict(enumerate(stretches))

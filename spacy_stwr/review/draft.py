@@ -1,4 +1,4 @@
-"""One document under review: what an edit would make of it, and its earlier and later versions."""
+"""One document under review: applying an edit to it, and its undo history."""
 
 import threading
 from collections import deque
@@ -19,9 +19,9 @@ MAX_UNDO = 500
 
 
 class Version(NamedTuple):
-    """A record that is never changed, its stretches' levels, and where the edit to it was made.
+    """An immutable record, its stretches' levels, and the range of the edit that produced it.
 
-    Versions share the stretches that they have in common, so `is` tells what has changed.
+    Versions share their unchanged stretches, so `is` shows what has changed.
     """
 
     record: Record
@@ -52,7 +52,7 @@ class Draft:
         return self._make_assistant(self.version.record)
 
     def prepare(self) -> None:
-        """Read the text for the cast as it is now. That takes seconds, so any thread may do it."""
+        """Analyse the text for the current cast. This takes seconds, and is thread-safe."""
         with self._assisting:
             _ = self._words
             self._assistant.prepare(self.version.record)
@@ -64,12 +64,12 @@ class Draft:
             return next((question for question in questions if question.id not in skipped), None)
 
     def try_edit(self, edit: Edit) -> Version:
-        """What the edit leads to, with the stretches that follow from it updated."""
+        """The version that the edit would produce, with the affected stretches updated."""
         record, place = edit.apply(self.version.record, self._words)
         has_llm = find_language_model(record) is not None
 
         def is_settled(stretch: Stretch) -> bool:
-            """A language model's answer is, if the built-in engine had the same."""
+            """A language model's answer is settled if the built-in engine agreed with it."""
             is_sure = has_llm and SURE <= (stretch.character_score or 0) < 1
             return is_sure or (record.is_checked(stretch) and stretch.extent != place)
 
@@ -84,7 +84,7 @@ class Draft:
         return Version(record, list_levels(stretches) if has_moved else self.version.levels, place)
 
     def go_to(self, version: Version) -> None:
-        """Take on a version: the last one, the next one, or that of a new edit."""
+        """Switch to the previous version, the next one, or that of a new edit."""
         if self.earlier and version is self.earlier[-1]:
             self.earlier.pop()
             self.later.append(self.version)

@@ -1,4 +1,4 @@
-"""What all edits share. An edit makes a new record of an old one, and changes nothing in place."""
+"""The base class of edits. An edit returns a new record, and changes nothing in place."""
 
 from typing import NamedTuple
 
@@ -10,7 +10,7 @@ from spacy_stwr.schema import Extent, Record
 
 
 class EditError(StwrError):
-    """An edit cannot be made. The message is for the person at the page."""
+    """An edit cannot be made. The page shows the message to the user."""
 
 
 class Outcome(NamedTuple):

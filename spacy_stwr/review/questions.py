@@ -12,7 +12,7 @@ _AROUND = 170
 
 
 def make_merge(record: Record, *ids: str) -> Merge:
-    """Of the two, a proper name stays, and else the name of the one who has more stretches."""
+    """Merge two characters. Keep a proper name, or else that of the one with more stretches."""
 
     def weigh(id: str) -> tuple[bool, int]:
         has_name = any(name != "ich" for name in find_character(record, id).names)
@@ -26,7 +26,7 @@ def make_merge(record: Record, *ids: str) -> Merge:
 
 
 def _quote(text: str, extents: list[Extent]) -> list[dict[str, Any]]:
-    """Each passage in parts, of which every second one is marked. Those that meet become one."""
+    """Each passage as parts, of which every second is highlighted. Nearby passages are joined."""
     edges: list[list[int]] = []
     for start, end in extents:
         if end > start + _AROUND:

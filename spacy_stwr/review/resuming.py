@@ -1,4 +1,4 @@
-"""Go on from a saved review, although the text or the user's own markup has changed since."""
+"""Resume a saved review, even if the text or the user's own markup has changed since."""
 
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field, replace
@@ -26,10 +26,10 @@ _OPEN = 0.5
 
 @dataclass
 class Resumed:
-    """The input's records with the review's work, and what the user should be told of that.
+    """The input's records with the review's corrections, and what to report to the user.
 
-    `unplaced` are the corrections whose text is gone, and `overruled` the user's own markup that
-    the review contradicts.
+    `unplaced` are the corrections whose text is gone. `overruled` is the user's own markup that the
+    review contradicts.
     """
 
     records: list[Record] = field(default_factory=list)
@@ -47,7 +47,7 @@ def _with_stretches(record: Record, stretches: list[Stretch], origin: Record) ->
 
 
 def _without_earlier_markup(review: Record, own: Record) -> Iterator[Stretch]:
-    """Copies of the review's stretches, without what they only have from the input as it was.
+    """Copies of the review's stretches, without values that came from the input's old markup.
 
     An edit on the page gives a manual stretch the score 1, and marks its characters as manual.
     """
@@ -80,7 +80,7 @@ def _take_own_persons(review: Record, own: Record) -> Record:
 
 
 def _take_own_markup(review: Record, own: Record) -> Record:
-    """Take what the input itself marks by now, wherever the review has left that open."""
+    """Apply the input's current markup wherever the review has no correction of its own."""
     stretches = {stretch.place: stretch for stretch in _without_earlier_markup(review, own)}
     deleted = {*(review.deleted or ())}
     for marked in filter(list_manual, own.stretches or ()):
@@ -117,9 +117,9 @@ def _fill(review: Record, added: list[Extent], annotate: Callable[[Record], Reco
 def resume(
     saved: list[Record], records: list[Record], annotate: Callable[[Record], Record]
 ) -> Resumed | None:
-    """Carry a review over to the input as it is now, or give None if it is of another text.
+    """Move a review to the current input. Return None if it belongs to another text.
 
-    `annotate` decides what is open in a record. A new document comes back as it was read.
+    `annotate` predicts what is not set manually in a record. A new document is returned unchanged.
     """
     if not (pairs := pair_versions(saved, records)):
         return None

@@ -1,4 +1,4 @@
-"""The web server of a review. It answers one person on this machine, and serves no file."""
+"""The web server of a review. It serves one user on this machine, and no static files."""
 
 import io
 import secrets
@@ -35,7 +35,7 @@ class _QuestionRequest(BaseModel):
 
 
 def _guard(app: Flask, host: str, token: str) -> None:
-    """Let in only requests that have the secret and come from our own page."""
+    """Accept only requests that have the secret token and come from our own page."""
 
     @app.before_request
     def check() -> None:
@@ -54,7 +54,7 @@ def _guard(app: Flask, host: str, token: str) -> None:
 
 
 def _explain_errors(app: Flask) -> None:
-    """Every refusal is a line of plain text, which the page shows as it is."""
+    """Send every error as a line of plain text, which the page shows unchanged."""
 
     def refuse(message: str, status: int) -> Response:
         return Response(message, status, mimetype="text/plain")
@@ -142,7 +142,7 @@ class _QuietHandler(WSGIRequestHandler):
 
 
 def listen(port: int) -> socket.socket:
-    """Take a port of this machine; with 0, any that is free."""
+    """Listen on a local port. With 0, any free port is used."""
     try:
         return socket.create_server((HOST, port))
     except OSError as error:

@@ -92,7 +92,7 @@ class Session:
         return Version(replace(record, provenance=provenance), levels, place)
 
     def change(self, document: int, request: Request) -> None:
-        """Make an edit and save it. After an error, all is as it was, here and on the disk."""
+        """Apply an edit and save it. After an error, memory and disk are both unchanged."""
         draft = self.drafts[document]
         if request.revision != draft.revision:
             raise StaleError("This text was changed in another tab.")

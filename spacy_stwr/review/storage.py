@@ -1,4 +1,4 @@
-"""The JSON Lines file of a review. One process has it, and never overwrites another's change."""
+"""The JSON Lines file of a review. It is locked, and outside changes are never overwritten."""
 
 import os
 from collections.abc import Iterator
@@ -21,7 +21,7 @@ from spacy_stwr.schema import Record, Stretch
 
 
 class LineEncoder:
-    """A document's line, as `write_jsonl` has it. Only what has changed is encoded anew."""
+    """Encodes a document's line as `write_jsonl` does, with a cache for unchanged parts."""
 
     def __init__(self, text: str) -> None:
         self._text = encode_json(text)
@@ -68,7 +68,7 @@ class ReviewFile:
         return list(read_records(self.path, ReadOptions(format="jsonl"))) if self._known else []
 
     def back_up(self) -> Path:
-        """Copy the file to a new name, with a suffix that no command takes for an input's."""
+        """Copy the file to a new name, with a suffix that no command treats as an input."""
         names = (self.path.with_name(f"{self.path.name}.{number}.bak") for number in count(1))
         with atomic_file(copy := next(name for name in names if not name.exists())) as stream:
             stream.write(self.path.read_bytes())
@@ -93,7 +93,7 @@ class ReviewFile:
 
 @contextmanager
 def open_review_file(path: Path) -> Iterator[ReviewFile]:
-    """Have the file to ourselves."""
+    """Open the file with an exclusive lock."""
     check_writable(path)
     target = path.resolve()
     lock, advice = (

@@ -124,7 +124,7 @@ class SetMedium(_Change):
 
 
 def _with_edges(stretch: Stretch, start: int, end: int) -> Stretch:
-    """A frame, cue or speaker that the stretch swallows is no longer one."""
+    """Move a stretch's edges. Frames, cues and speakers that it now covers are dropped."""
 
     def stays(first: int, last: int) -> bool:
         was_inside = first < stretch.end_char and stretch.start_char < last
@@ -144,7 +144,7 @@ class SetEdges(_Change):
 
 
 class MoveEdges(_Change):
-    """Move the start or the end by so many words and marks."""
+    """Move the start or the end by a number of words, counting punctuation marks as words."""
 
     kind: Literal["nudge"]
     start: int = 0
@@ -156,7 +156,7 @@ class MoveEdges(_Change):
 
 
 def _with_people(stretch: Stretch, layer: str, ids: list[str]) -> Stretch:
-    """Someone who changes sides swaps places with those whom they replace."""
+    """Set speakers or addressees. If one comes from the other side, the two sides swap."""
     opposite = ADDRESSEES if layer == CHARACTERS else CHARACTERS
     replaced = [id for id in getattr(stretch, layer) if id not in ids]
     staying = [id for id in getattr(stretch, opposite) if id not in ids]

@@ -29,7 +29,7 @@ Numbered = tuple[int, Stretch, int]
 
 
 def _number(version: Version) -> Iterator[Numbered]:
-    """Each stretch between its index and its level."""
+    """(index, stretch, level) for each stretch."""
     return zip(count(), version.record.stretches or (), version.levels)
 
 
@@ -40,7 +40,7 @@ def _subtract(version: Version, other: Version) -> list[Numbered]:
 
 
 def _marks(numbered: list[Numbered]) -> set[tuple[Any, ...]]:
-    """All that the HTML of these stretches hangs on, with the ranges last."""
+    """Everything that the HTML of these stretches depends on, with the ranges last."""
     return {(s.type, level, s.extent, *list_mentions(s)) for _, s, level in numbered}
 
 
@@ -133,7 +133,7 @@ class View:
         return dict(zip(chosen, marked, strict=True))
 
     def changes(self, before: Version) -> dict[str, Any]:
-        """What takes a page from an earlier version to the present one."""
+        """The updates that bring a page from an earlier version to the current one."""
         now = self._draft.version
         removed, added = _subtract(before, now), _subtract(now, before)
         changed = [extent for marks in _marks(removed) ^ _marks(added) for extent in marks[2:]]

@@ -49,7 +49,7 @@ def kept(own, found, **values):
     ],
     ids=["other edges", "other type", "in parts", "crossing", "nested"],
 )
-def test_the_engine_adds_only_what_is_no_rival_of_a_persons_stretch(own, found, result):
+def test_the_engine_adds_only_what_does_not_conflict_with_a_manual_stretch(own, found, result):
     assert kept(own, found) == result
 
 

@@ -91,7 +91,7 @@ def test_the_addressees_of_gold_stay_given_when_its_character_is_set(tmp_path):
     assert record.stretches[0].is_given("addressees")
 
 
-def test_a_mended_turn_is_undone_and_redone_with_its_edit(session):
+def test_a_corrected_turn_is_undone_and_redone_with_its_edit(session):
     before = session.file.path.read_bytes()
     after = edit(session, "people", index=0, layer="characters", ids=["doerr"])
     assert speakers(after).startswith("doerr lene botho")
@@ -126,7 +126,7 @@ def test_a_split_holds_against_the_model(session):
     assert speakers(edit(session, "confirm", index=0)) == "botho" + " doerr" * 5
 
 
-def test_the_speeches_of_a_deleted_entry_are_the_first_doubts(session):
+def test_the_speeches_of_a_deleted_entry_are_the_least_certain(session):
     for index in (0, 5):
         edit(session, "people", index=index, layer="characters", ids=["doerr"])
     edit(session, "check", **over("»Bleib doch!«"))

@@ -1,4 +1,4 @@
-"""No key or tap changes what the person does not have before her."""
+"""No key or tap changes anything that is not on the screen."""
 
 from dataclasses import replace
 
@@ -269,7 +269,7 @@ def test_a_phone_shows_that_there_are_more_characters(page):
 
 
 @pytest.mark.parametrize("size", [(667, 375), (844, 390)])
-def test_on_a_sideways_phone_the_editor_stands_beside_the_text(page, size):
+def test_on_a_sideways_phone_the_editor_is_beside_the_text(page, size):
     page.resize(*size, touch=True)
     page.keys("j j")
     assert page.run("bottomOfText() - topOfText()") > 0.75 * size[1]

@@ -10,7 +10,7 @@ from spacy_stwr.formats import read_records
 pytestmark = needs_chromium
 
 
-def test_the_keys_lead_through_the_doubts_and_mend_the_next_turn(page):
+def test_the_keys_lead_through_the_uncertain_stretches_and_correct_the_next_turn(page):
     page.press("Enter")
     assert page.run("one('.current').textContent") == "»Nein.«"
     page.keys(f"{page.seat('lene')} Shift+{page.seat('botho')} Enter")

@@ -183,7 +183,7 @@ def age(*names):
 
 
 @pytest.mark.parametrize("format", ["tei", "jsonl", "tsv", "spacy"])
-def test_a_review_stands_for_its_export_after_an_undo_and_after_a_typo(format, capsys):
+def test_a_review_replaces_its_export_after_an_undo_and_after_a_typo(format, capsys):
     session = reviewed(book := write(Path("zaun.txt"), STORY))
     for index, name in [(1, "Otto"), (3, "Karl")]:
         edit(session, "people", index=index, layer="characters", name=name)

@@ -1,4 +1,4 @@
-"""The ZIP archives in which EPUB and DOCX come."""
+"""Read the ZIP archives that EPUB and DOCX files are."""
 
 import io
 import posixpath
@@ -11,14 +11,14 @@ from urllib.parse import unquote
 from spacy_stwr.formats.inputs import InputFile
 from spacy_stwr.formats.xml_parsing import Element, parse_xml
 
-# Of the parts that are read; pictures do not count. Word takes about 10 MB for a long novel.
+# Only the parts that are read count, so images do not. A long novel in DOCX has about 10 MB.
 MAX_UNPACKED_BYTES = 200_000_000
 _DAMAGED = (zipfile.BadZipFile, zlib.error, EOFError, OSError, RuntimeError, ValueError)
 _UTF_8_FLAG = 0x800
 
 
 def _key(part: str) -> str:
-    """Archives that were made on Windows or macOS may spell a name otherwise than the links do."""
+    """Normalise a name. Archives from Windows or macOS may spell it differently from links."""
     return unicodedata.normalize("NFC", part).replace("\\", "/").lower()
 
 

@@ -97,7 +97,7 @@ class _Document:
             self._book.headings.append(((start, flow.position), rank))
         elif _TITLE_STYLE.fullmatch(name):
             self._book.titles.append((start, flow.position))
-        # Word keeps an initial in a paragraph of its own.
+        # Word keeps a drop cap in a paragraph of its own.
         is_initial = _attribute(paragraph.find("{*}pPr/{*}framePr"), "dropCap") in (
             "drop",
             "margin",
@@ -115,7 +115,7 @@ class _Document:
             elif name == "r" and self._is_hidden(element.find("{*}rPr")):
                 self._leave_out(element, "hidden text")
             elif name == "txbxContent":
-                # It would interrupt the sentence that it is tied to.
+                # A text box would interrupt the sentence that it is anchored in.
                 self._leave_out(element, "text boxes")
             elif name == "altChunk":
                 self._book.file.warn(

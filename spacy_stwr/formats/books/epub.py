@@ -48,7 +48,7 @@ def _check_unlocked(archive: Archive, pages: list[str]) -> None:
 
 
 def _read_spine(package: Element, base: str, file: InputFile) -> tuple[dict[str, bool], list[str]]:
-    """Each page in order with whether it is in the line of reading, and the tables of contents."""
+    """The pages in order, each with its `linear` flag, and the tables of contents."""
     items = {item.get("id"): item for item in package.iter("{*}item")}
     parts = {id: resolve(base, item.get("href", "")) for id, item in items.items()}
     tables = [id for id in items if "nav" in items[id].get("properties", "").split()]
@@ -87,7 +87,7 @@ def read_epub(file: InputFile) -> Iterator[Record]:
             pages.read_page(root, part)
         else:
             pages.notes.append(root)
-    # Some books list their page of notes nowhere but in the links to it.
+    # In some books, the page of notes is not in the spine and is only reached by links.
     for part in dict.fromkeys(resolve(*link) for link in pages.links):
         if part not in spine and part in archive and part.endswith("html"):
             pages.notes.append(_parse_page(archive, part))

@@ -1,8 +1,8 @@
 """Turn the text and the breaks of a structured file into running text.
 
-A reader adds a file's characters to a Flow as they stand, and its breaks as marks. The Layout
-has single spaces, a blank line between paragraphs and whole words, and knows where each
-position of the Flow has gone.
+A reader appends a file's characters to a Flow unchanged, and its breaks as control characters. The
+Layout is the final text, with single spaces, a blank line between paragraphs and no hyphenation. It
+maps offsets between the Flow and the text.
 """
 
 import re
@@ -15,12 +15,12 @@ from spacy_stwr.formats.books.page_breaks import ACCENTS, Vocabulary
 from spacy_stwr.german.blank_lines import BLANK_LINES
 from spacy_stwr.schema import Extent
 
-# No XML document can hold these characters.
+# Markers for breaks. These characters cannot occur in XML.
 PARAGRAPH = "\x01"
-VERSE = "\x02"  # A line break that the author meant.
-LINE = "\x03"  # A line break that the printer made.
+VERSE = "\x02"  # An intended line break, as in verse.
+LINE = "\x03"  # A line break that only comes from typesetting.
 ASIDE = "\x04"  # A page break, or a note that was taken out; it implies no space.
-JOIN = "\x05"  # A break that is said to be inside a word.
+JOIN = "\x05"  # A break that the markup places inside a word.
 
 _BLANKS = " \t\r\n\x01-\x05"
 _GAP = re.compile(rf"(?:(?<=[\w{ACCENTS}])([-‐¬⸗\xad]))?(?! [^{_BLANKS}])([{_BLANKS}]+)")
@@ -51,7 +51,7 @@ class Flow:
             position = end
 
     def lay_out(self, *, keep_lines: bool = False) -> "Layout":
-        """With `keep_lines`, the line breaks among the file's own characters are not layout."""
+        """With `keep_lines`, the line breaks in the file's own text are preserved."""
         return Layout("".join(self._parts), keep_lines)
 
 
@@ -80,7 +80,7 @@ class Layout:
         return Vocabulary(self._raw, ASIDE)
 
     def _fill(self, gap: re.Match[str]) -> tuple[int, str]:
-        """Where the copied characters before a gap end, and what stands for the gap."""
+        """Where the copied characters before a gap end, and what replaces the gap."""
         (hyphen, blanks), start = gap.groups(), gap.start(2)
         after = _FIRST_RUN.findall(self._raw, gap.end(), gap.end() + 40)[0]
         if not after:
@@ -101,7 +101,7 @@ class Layout:
         return start, " " if self._vocabulary.needs_space(before, after) else ""
 
     def extent(self, start: int, end: int) -> Extent | None:
-        """What became of a range of the Flow, without white space at its ends, if anything."""
+        """Map a range of the Flow to the text, without white space at its ends. None if empty."""
         first, last = bisect_right(self._ends, start), bisect_left(self._starts, end) - 1
         if first > last:
             return None
@@ -118,7 +118,7 @@ class Layout:
         return {key: extents for key, extents in found.items() if extents}
 
     def origin(self, start_char: int, end_char: int) -> Extent:
-        """The range of the Flow that gave a trimmed range of the text."""
+        """Map a trimmed range of the text back to the Flow."""
         first, last = (bisect_right(self._targets, at) - 1 for at in (start_char, end_char - 1))
         return (
             self._starts[first] + start_char - self._targets[first],

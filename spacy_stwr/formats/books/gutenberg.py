@@ -25,7 +25,7 @@ _CREDIT = re.compile(
 _FIELD = re.compile(rf"{_LINE_START}(Title|Author): *([^\r\n]+)")
 _NAME = re.compile("Gutenberg|e-?book|e-?text", re.I)
 _MAX_HEADER = 30_000
-# No licence goes on for so many characters without naming what it is about.
+# The licence never runs for this many characters without mentioning Gutenberg or the e-book.
 _MAX_NAMELESS = 3_000
 
 
@@ -38,7 +38,7 @@ class Part(NamedTuple):
 
 
 def _header_start(text: str, start: int, marker: int) -> int:
-    """Where the header before a marker begins, in a text that has run since `start`."""
+    """Where the header before a marker begins. The current book begins at `start`."""
     if start == 0 and marker < _MAX_HEADER:
         return 0
     header = _HEADER.search(text, max(start, marker - _MAX_HEADER), marker)

@@ -1,4 +1,4 @@
-"""From headings to sections, and how to know a German heading where nothing marks it."""
+"""Turn headings into sections, and recognise German headings in plain text."""
 
 import re
 from dataclasses import dataclass
@@ -19,7 +19,7 @@ _SENTENCE_END = re.compile(r"(?:^|[.!?…–—*\-«»“”\"'‹)])\s*$")
 class Heading:
     """Where a section starts. It runs to the next heading of the same or a lower rank.
 
-    `end_char` ends the heading's own words, of which the text may have none.
+    `end_char` is the end of the heading itself, which is empty if the text does not show it.
     """
 
     start_char: int
@@ -42,7 +42,7 @@ def guess_kinds(sections: list[Section]) -> list[Section]:
 
 
 def to_sections(headings: list[Heading], text: str, end_char: int) -> list[Section]:
-    """The sections that headings in text order begin, of which the last end at `end_char`."""
+    """The sections for headings in text order. The last sections end at `end_char`."""
     sections: list[Section] = []
     unfinished: list[tuple[int, Section]] = []
     for heading in headings:
@@ -91,7 +91,7 @@ def _without_page_numbers(headings: list[Heading], text: str) -> list[Heading]:
 
 
 def _without_contents(headings: list[Heading], text: str) -> list[Heading]:
-    """Drop each run of headings with no text between them in which a rank repeats."""
+    """Drop tables of contents: runs of adjacent headings in which a rank repeats."""
     runs: list[list[Heading]] = []
     for heading in headings:
         last = runs[-1][-1] if runs else None

@@ -1,13 +1,13 @@
-"""Decide whether a page break or note with no space around it stands inside a word.
+"""Decide whether a page break or note with no space around it is inside a word.
 
-Some editions write both `Ge<pb/>schichte` and `aus dem Dunkel<pb/>sich erhob`. The words of the
-rest of the book tell the two apart.
+Some editions write both `Ge<pb/>schichte` and `aus dem Dunkel<pb/>sich erhob`. The vocabulary of
+the rest of the book distinguishes the two cases.
 """
 
 import re
 from collections import Counter
 
-# Combining marks, such as the e of "muͤde", which Python counts among no word's characters.
+# Combining marks, such as the e of "muͤde", which Python's \w does not match.
 ACCENTS = "\u0300-\u036f"
 # "12", "[S. 12]", "– xii –", "Seite 3 von 20", "[12a]".
 _NUMBER = r"(?:\d+ ?[a-z]?|(?-i:[ivxlc]+|[IVXLC]+))"
@@ -21,14 +21,14 @@ _ACCENT = re.compile(f"[{ACCENTS}]")
 _WORD = re.compile(r"[^\W\d_]+")
 _SUFFIX = re.compile(r"(?:heit|keit|schaft|ung|lich|isch|sam|bar|te|de|ge|ne|re|e)(?:e?[nmrs]|e)?")
 _STARTS_WORD = re.compile(r"[„»«‚›(\"]?\w")
-# For texts that are too short to show even these.
+# Common words, which a very short text may not contain.
 _COMMON = re.compile(
     r"d(?:er|ie|as|em|aß|ass)|eine[mnrs]?|und|oder|aber|sich|sie|ihm|ihn|ist|war|nicht|von|im|ob"
 )
 
 
 class Vocabulary:
-    """The words of a text, but for those that touch the given mark."""
+    """The words of a text, except those next to the given marker."""
 
     def __init__(self, text: str, mark: str) -> None:
         whole = re.compile(rf"(?<![\w{mark}])[^\W\d_]+(?![\w{mark}])")

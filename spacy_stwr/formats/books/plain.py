@@ -10,7 +10,7 @@ from spacy_stwr.formats.inputs import MAX_CHARACTERS, TOO_LONG, InputFile
 from spacy_stwr.schema import Record
 
 _BETWEEN_BOOKS = "\n\n"
-# Above that of every heading.
+# A book outranks every heading.
 _BOOK_RANK = -10
 
 

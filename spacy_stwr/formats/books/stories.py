@@ -1,7 +1,7 @@
-"""Know the titles of a collection's stories in plain text.
+"""Find the titles of a collection's stories in plain text.
 
-A title is listed in the table of contents, or else set off from the text. Since a novel may have
-titles too, they are those of stories only if each part has people of its own.
+A title is listed in the table of contents, or set off from the text. The chapters of a novel may
+have titles too, so titles begin stories only if each part has its own characters.
 """
 
 import re
@@ -20,7 +20,7 @@ from spacy_stwr.schema import Extent
 STORY = "story"
 # A story may have chapters, and a volume stories.
 _RANK = list(KINDS).index(CHAPTER) - 1
-# In characters: the longest title, the shortest story, and the most that stands before the first.
+# In characters: the longest title, the shortest story, and the longest front matter.
 _TITLE, _STORY, _FRONT = 70, 200, 2000
 _CONTENTS = re.compile(r"\W*Inhalt(?:s\w+)?\b.{0,30}", re.I)
 _PAGE = re.compile(r"[\s.]+(?:Seite\s+)?\d+$")
@@ -41,7 +41,7 @@ def _key(title: str) -> str:
 
 
 def _find_lone_lines(lines: Sequence[Line], paragraphs: list[tuple[Extent, bool]]) -> list[Line]:
-    """The short lines that are paragraphs of their own, or stand right above one of prose."""
+    """The short lines that are paragraphs of their own, or come directly before prose."""
     lone = {
         extent
         for (extent, is_close), ((start, end), goes_on) in pairwise(paragraphs)
@@ -107,7 +107,7 @@ def _find_set_off(lines: Sequence[Line], lone: Sequence[Line], starts: set[int])
             runs[-1].append(line)
         runs = [run for run in runs if prose[lines[-1]] - prose[run[-1]] > _STORY]
         if len(runs) > 1 and runs[0][-1].start_char < _FRONT:
-            # Before the first title stands the book's, and after the others a subtitle.
+            # The book's title comes before the first title, and a subtitle may follow the others.
             titles = [runs[0][-1], *(run[0] for run in runs[1:])]
             return titles if len({_key(line.text) for line in titles}) == len(titles) else []
     return []
@@ -127,7 +127,7 @@ def _have_own_characters(parts: Sequence[str]) -> bool:
 
 
 def _is_narrative(title: str, part: str) -> bool:
-    """Whether a part is a narrative that uses a word of its title. A scan's noise is no title."""
+    """Whether a part is a narrative that uses a word of its title. This rules out OCR noise."""
     words = [word[:5] for word in _key(title).split() if len(word) > 2]
     is_past = len(_PAST.findall(part)) > len(part) / 500
     return is_past and any(word in part.casefold() for word in words)

@@ -17,9 +17,10 @@ _DUBLIN_CORE = "{http://purl.org/dc/elements/1.1/}"
 class Book:
     """A book that is being read. All positions are those of `flow`.
 
-    `headings` are the paragraphs that are marked as such, each with its rank, and `titles` those
-    that begin no section. `contents` are the position, depth and title of each entry in a table of
-    contents, which go before the headings. `left_out` counts characters by what they were.
+    `headings` are the paragraphs that are marked as headings, each with its rank. `titles` are
+    those that do not begin a section. `contents` has the position, depth and title of each entry in
+    the table of contents, which takes precedence over the headings. `left_out` counts the skipped
+    characters by kind.
     """
 
     file: InputFile
@@ -46,7 +47,7 @@ class Book:
         self.meta = {"title": "".join(titles[:1]), "author": "; ".join(authors)}
 
     def _listed(self, layout: Layout) -> list[Heading]:
-        """The entries of the contents. One that leads to its own words shows them as a heading."""
+        """The table of contents as headings. One is empty unless the text repeats its title."""
         headings = []
         for position, depth, title in self.contents:
             if rest := layout.extent(position, self.flow.position):
@@ -88,7 +89,7 @@ class Book:
         shown = [(start, end) for start, end in shown if start < end]
         titles = filter(None, (layout.extent(*title) for title in self.titles))
         source = layout.to_source(quotations=self.quotations)
-        # The same heading may be found in several ways. Its longest reading counts.
+        # The same heading may be found in several ways. The longest match is kept.
         if longest := dict(sorted([*shown, *titles])):
             source["headings"] = [[start, end] for start, end in longest.items()]
         meta = {key: value for key, value in self.meta.items() if value} | join_meta(books)

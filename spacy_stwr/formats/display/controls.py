@@ -5,8 +5,7 @@ from io import BytesIO
 from typing import Any, BinaryIO
 
 _LINE_END = re.compile(r"\r\n?|\f")
-# A terminal would obey these instead of showing them. The rest turn the direction of writing
-# around, or are forbidden in XML.
+# Terminal control codes, characters that reverse the writing direction, and those that XML forbids.
 _CONTROLS = re.compile(
     r"[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff\ufffe\uffff]"
 )
@@ -18,7 +17,7 @@ def printable(text: str) -> str:
 
 
 def escape_controls(message: str) -> str:
-    """The message with each control character as Python writes it, to tell one from another."""
+    """The message with each control character as a Python escape, so that it can be identified."""
     return _CONTROLS.sub(lambda match: ascii(match[0])[1:-1], message)
 
 
@@ -28,7 +27,7 @@ def as_label(text: str) -> str:
 
 
 class PrintableStream(BytesIO):
-    """Passes on only what is printable of the UTF-8 that is written to it, in whole characters."""
+    """A stream that replaces control characters. Each write must be whole UTF-8 characters."""
 
     def __init__(self, stream: BinaryIO) -> None:
         self._stream = stream

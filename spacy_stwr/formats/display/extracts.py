@@ -43,7 +43,7 @@ def _narration(record: Record) -> str:
 def write_narration(records: Iterable[Record], stream: BinaryIO) -> None:
     """Write the text without its direct stretches of level 1. Frames stay.
 
-    Each paragraph is one line, and blank lines part paragraphs and documents.
+    Each paragraph is one line. Blank lines separate paragraphs and documents.
     """
     for index, narration in enumerate(filter(None, map(_narration, records))):
         stream.write((b"\n" if index else b"") + narration.encode())

@@ -1,4 +1,4 @@
-"""Stretches as the page has them: marks in the text, and values for its script."""
+"""Stretches for the HTML page: elements in the text, and values for its script."""
 
 from collections.abc import Iterable
 from html import escape
@@ -19,7 +19,7 @@ def list_levels(stretches: list[Stretch]) -> list[int]:
 
 
 def list_mentions(stretch: Stretch) -> list[Extent]:
-    """The other ranges that the page lights up with a stretch."""
+    """The other ranges that the page highlights with a stretch."""
     return [extent for role in _LINKS for extent in stretch.links(role)]
 
 

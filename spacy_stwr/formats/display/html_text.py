@@ -12,7 +12,7 @@ from spacy_stwr.formats.nesting import nest
 from spacy_stwr.formats.paragraphs import find_paragraphs
 from spacy_stwr.schema import Extent, Record
 
-# A browser lays out only the blocks that are in sight. That is what lets a novel open at once.
+# A browser lays out only the visible blocks, which lets a whole novel open quickly.
 BLOCK_CHARACTERS = 6000
 # A browser drops some of these, and the page finds offsets by counting a paragraph's characters.
 _CONTROLS = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]")
@@ -44,7 +44,7 @@ class Heading(NamedTuple):
 
 
 class Paragraph(NamedTuple):
-    """A range of the text, and the HTML that stands before and after it."""
+    """A range of the text, and the HTML that comes before and after it."""
 
     extent: Extent
     opening: str
@@ -93,7 +93,7 @@ def mark_up(text: str, blocks: list[Block], ranges: Ranges) -> list[str]:
 
 
 def _cut(text: str, cuts: list[int]) -> Iterator[tuple[Extent, bool]]:
-    """The paragraphs, parted where a section begins inside one."""
+    """The paragraphs, split where a section begins inside one."""
     for (start, end), is_close in find_paragraphs(text):
         inner = cuts[bisect_right(cuts, start) : bisect_right(cuts, end - 1)]
         for extent in pairwise([start, *inner, end]):
@@ -101,7 +101,7 @@ def _cut(text: str, cuts: list[int]) -> Iterator[tuple[Extent, bool]]:
 
 
 def _letters(text: str) -> str:
-    """What is compared of a title: a reader may have changed its spacing and punctuation."""
+    """A title in comparable form. A reader may have changed its spacing and punctuation."""
     return "".join(filter(str.isalnum, text)).casefold() or text.strip()
 
 
@@ -113,7 +113,7 @@ def _tags(heading: Heading, attributes: str = "") -> tuple[str, str]:
 def lay_out(record: Record, *, offset: int = 0) -> tuple[list[Block], list[Heading]]:
     """The text in blocks of paragraphs, and its headings. `offset` is where it begins on the page.
 
-    A section's title is set where the text has it, and added where the text does not.
+    A section's title is marked as a heading if the text contains it, and is inserted otherwise.
     """
     text, sections = record.text, sorted(record.sections, key=lambda s: (s.start_char, s.level))
     blocks: list[Block] = []

@@ -17,7 +17,7 @@ from spacy_stwr.schema import (
     in_text_order,
 )
 
-# As on the page, each type has a line of its own, so that colour is not its only sign.
+# As on the page, each type has its own line style, so that it does not depend on colour alone.
 _LINES = {
     DIRECT: "2px solid",
     INDIRECT: "2px dashed",
@@ -26,12 +26,12 @@ _LINES = {
 }
 _TEXT = "white-space:pre-line;font:1.1em/2 Georgia,serif;max-width:42em"
 _SMALL = "font:0.7em sans-serif"
-# Jupyter would set what stands between two dollar signs as a formula.
+# Jupyter would render text between two dollar signs as a formula.
 _NO_MATH = "tex2jax_ignore mathjax_ignore"
 
 
 class Html(str):
-    """HTML that a notebook shows, where it would quote a string."""
+    """A string that a notebook renders as HTML."""
 
     def _repr_html_(self) -> str:
         return str(self)

@@ -2,12 +2,12 @@
 
 from spacy_stwr.schema import DIRECT, FREE_INDIRECT, INDIRECT, REPORTED
 
-# These stay apart under simulated red and green blindness, also as the page's pale tints, because
-# they differ in lightness. Colour is never the only sign of a type.
+# These remain distinct under simulated red-green colour blindness, even as pale tints, because they
+# differ in lightness. A type is never shown by colour alone.
 COLOURS = {DIRECT: "#2a9df4", INDIRECT: "#e69f00", FREE_INDIRECT: "#8a3ab9", REPORTED: "#009e60"}
-# The nearest of a terminal's 256 colours that are legible on both light and dark ground.
+# The nearest of a terminal's 256 colours that are legible on light and dark backgrounds.
 TERMINAL_COLOURS = {DIRECT: 33, INDIRECT: 172, FREE_INDIRECT: 134, REPORTED: 35}
-# For characters, the one with most words first. Their names always stand beside these.
+# For characters, ordered by their number of words. The name is always shown with the colour.
 CHARACTER_COLOURS = (
     *("#c8503c", "#2f7fc1", "#d99a12", "#2e9470", "#8e5bb5"),
     *("#d96aa2", "#27a5b8", "#8a9a22", "#9a6a3a", "#5560c4"),

@@ -52,7 +52,7 @@ def write_text(records: Iterable[Record], stream: BinaryIO) -> None:
     for number, record in enumerate(chain(first, records)):
         if len(first) > 1:
             stream.write(b"\n" * (number > 0) + shown(f"==> {record.id} <==\n").encode())
-        # Text and marks take turns.
+        # Text and brackets alternate.
         parts = enumerate(_marked(record, coloured=coloured, named=is_terminal))
         text = "".join(part if index % 2 else shown(part) for index, part in parts)
         stream.write(text.encode() + b"\n" * (not text.endswith("\n")))

@@ -1,4 +1,4 @@
-"""JSON Lines: a document a line."""
+"""JSON Lines: one document per line."""
 
 import json
 import re
@@ -11,8 +11,8 @@ from spacy_stwr.schema import Record
 
 _CONTENT = re.compile(r"[^\s\ufeff]")
 _SURROGATE = re.compile(r"\\u[dD][89a-fA-F]")
-# Other characters than those of German print are escaped. Some programs break a line at U+2028,
-# and some guess the encoding.
+# Characters that are unusual in German print are escaped, because some programs break a line at
+# U+2028 and some guess the encoding.
 _UNUSUAL = re.compile("[^ -~ÄÖÜäöüßàâçéèêëîôſ»«›‹„“”‚‘’–—…]+")
 # pandas writes NaN for an empty cell.
 _DECODER = json.JSONDecoder(parse_constant=lambda _: None)
@@ -59,7 +59,7 @@ def read_jsonl(file: InputFile) -> Iterator[Record]:
 
 
 def encode_json(value: Any) -> bytes:
-    """A value as it stands in a line of our files."""
+    """A value as it is written in our files."""
     line = json.dumps(value, ensure_ascii=False, default=str)
     return _UNUSUAL.sub(lambda match: json.dumps(match[0])[1:-1], line).encode()
 

@@ -67,7 +67,7 @@ def _read_cast(entries: list[Any]) -> list[Character]:
 
 
 def _find_cast(entries: list[Any] | None, stretches: list[Stretch]) -> list[Character] | None:
-    """Without a cast, what the spans call their characters is taken for their names."""
+    """The record's cast. If it has none, the spans' character ids are treated as names."""
     lists = [getattr(stretch, layer) for stretch in stretches for layer in CAST_LAYERS]
     named = dict.fromkeys(name for names in lists for name in names)
     if entries is not None:

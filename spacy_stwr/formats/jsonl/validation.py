@@ -1,4 +1,4 @@
-"""The shape of a JSON record, as Pydantic models, and their complaints in plain words."""
+"""Pydantic models for a JSON record, and their validation errors in plain words."""
 
 import json
 from typing import Annotated, Any, Literal
@@ -57,7 +57,7 @@ class _Object(BaseModel):
     @model_validator(mode="before")
     @classmethod
     def _without_nulls(cls, data: Any) -> Any:
-        """One of our keys with null is as good as none."""
+        """A null value for one of our keys is treated as a missing key."""
         if not isinstance(data, dict):
             first = next(iter(cls.model_fields))
             raise ValueError(f"expected an object with {first!r}, found {shown(data)}.")
@@ -90,7 +90,7 @@ class _Deleted(_Range):
 
 
 def _declare(field: Field) -> tuple[Any, Any]:
-    """A field's type and default. A label may be several, in gold."""
+    """A field's type and default. Gold may have several labels for one field."""
     if field.kind is Kind.LABEL:
         return _labels(field.labels), []
     types = {

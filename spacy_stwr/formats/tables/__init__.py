@@ -1,1 +1,1 @@
-"""CSV and TSV: a text, a stretch or a token a row."""
+"""CSV, TSV and Excel: one text, stretch or token per row."""

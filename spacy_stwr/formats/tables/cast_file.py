@@ -39,7 +39,7 @@ def character_cells(character: Character) -> dict[str, Any]:
 
 @dataclass(frozen=True)
 class CastRow:
-    """A row of the file. `document` and `id` are the cells as they stand, and may be empty."""
+    """A row of the file. `document` and `id` are the raw cells, and may be empty."""
 
     line: int
     document: str
@@ -93,13 +93,13 @@ def _list_aliases(row: CastRow) -> list[str]:
 
 
 def list_ids(record: Record) -> list[str]:
-    """What the column `document` may call a record: by its id, or by that of its book."""
+    """The values of the column `document` that match a record: its id, and its book's id."""
     return [match_key(id) for id in (record.id, *(find_origin(record) or ())[:1])]
 
 
 @dataclass(frozen=True)
 class CastFile:
-    """`rows` are those for each document, by its id's `match_key`. Under "" they are for all."""
+    """`rows` maps the `match_key` of a document's id to its rows. The key "" applies to all."""
 
     name: str
     checksum: str
@@ -136,10 +136,10 @@ class CastFile:
         return self._index("")
 
     def group_rows(self, record: Record) -> list[list[CastRow]]:
-        """The rows of each of a document's characters: those with one name.
+        """A document's rows, grouped by the character's name.
 
-        Of many rows for every text, a short one gets only those that it may name. So does a
-        section, of the rows for its book.
+        If many rows apply to all texts, a short text gets only those that it may mention. Likewise,
+        a section gets only those rows of its book that it mentions.
         """
         id, *books = list_ids(record)
         own = _group(self.rows.get(id, []) if id else [])
@@ -166,7 +166,7 @@ class CastFile:
 
 
 def is_cast_table(path: Path) -> bool:
-    """Whether a file is a cast, as `cast` writes it or as a user starts one from nothing."""
+    """Whether a file is a cast, either written by `cast` or created by the user."""
     try:
         with path.open("rb") as stream:
             head = stream.read(_HEAD_BYTES)

@@ -7,12 +7,12 @@ from spacy_stwr.german.words import split_words
 _SPACE = re.compile(r"\s+")
 _HYPHENATION = re.compile(r"[-‐⸗=¬\u00ad]\s+")
 _BEFORE_CAPITAL = re.compile(r"(?<=\w-)[ \t]*\r?\n[ \t]*(?=[A-ZÄÖÜ])")
-# In characters: more than any run of words takes for each, with its spaces and marks.
+# A generous estimate of the characters per word, including spaces and punctuation.
 _WORD_ROOM = 60
 
 
 def unwrap(passage: str) -> str:
-    """The passage without line breaks. A word that one has parted is joined."""
+    """The passage without line breaks. Words that were hyphenated at a line end are joined."""
     if _HYPHENATION.search(passage):
         words, parts, position = split_words(passage), [], 0
         for start, end in zip(words.starts.tolist(), words.ends.tolist(), strict=True):
@@ -23,7 +23,7 @@ def unwrap(passage: str) -> str:
 
 
 def _take(chunks: list[str], count: int) -> list[str]:
-    """The first chunks that hold so many words. Marks that stand alone are none."""
+    """The first chunks that contain `count` words. Punctuation on its own is not a word."""
     words = [place for place, chunk in enumerate(chunks, 1) if any(map(str.isalnum, chunk))]
     return chunks[: [0, *words][count]] if count < len(words) else chunks
 

@@ -1,4 +1,4 @@
-"""CSV input: a text a row, with the other columns as its metadata."""
+"""CSV input: one text per row, with the other columns as its metadata."""
 
 import csv
 import re
@@ -12,7 +12,7 @@ from spacy_stwr.errors import InputError
 from spacy_stwr.formats.inputs import MAX_BYTES, InputFile
 from spacy_stwr.schema import Record
 
-# How far down the header may stand, below a title and empty rows.
+# The header must be within this many rows. A title and empty rows may come before it.
 MAX_TITLE_ROWS = 20
 
 # A table with these columns is one that we wrote.
@@ -69,7 +69,7 @@ def column_key(name: object) -> str:
 
 
 def name_our_table(header: Iterable[object]) -> str | None:
-    """What we wrote, if these are the columns of one of our own tables of texts."""
+    """The name of our own output table that has these columns, or None."""
     keys = set(map(column_key, header))
     return next((name for name, columns in _OUR_TABLES.items() if keys >= columns), None)
 
@@ -142,8 +142,8 @@ def _find_merged_rows(rows: list[Row], dialect: _Dialect, width: int) -> int | N
 def read_table(text: str, column: str, file: InputFile) -> tuple[Row, list[Row]]:
     """The header and the rows below it. With one column, only the rows show the delimiter.
 
-    A speech's opening mark may be taken for the start of a quoted cell, which then swallows the
-    rows up to the next mark. Such a reading is the last choice.
+    A speech's opening quotation mark may be mistaken for the start of a quoted cell, which then
+    absorbs the rows up to the next mark. A dialect that does this is the last choice.
     """
     errors: list[InputError] = []
     doubtful = []

@@ -1,4 +1,4 @@
-"""A stretch a row, as CSV or in a workbook."""
+"""One stretch per row, as CSV or in a workbook."""
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import partial
@@ -10,7 +10,7 @@ from spacy_stwr.formats.tables.metadata import heading, meta_cell
 from spacy_stwr.formats.tables.spreadsheet import write_table
 from spacy_stwr.schema import FIELDS, Record, Section, find_levels, in_text_order
 
-# Scripts may count on the places of these. A field that is not among them is appended.
+# Users' scripts may rely on the order of these columns. New fields are appended.
 _PLACED = (
     *("document", "section", "utterance", "type", "medium", "level", "score", "nonfactual"),
     *("start_char", "end_char", "text", "frame", "cue", "speaker"),
@@ -21,7 +21,7 @@ _CONTEXT = ("before", "after")
 
 
 def name_sections(sections: list[Section], positions: list[int]) -> Iterator[str | None]:
-    """For each of the rising positions, name the innermost section around it."""
+    """The name of the innermost section at each position. Positions must be ascending."""
     counts: dict[str, int] = {}
     waiting = []
     for section in sorted(sections, key=lambda s: (s.start_char, s.level)):
@@ -50,7 +50,7 @@ def stretch_rows(
 ) -> Iterator[dict[str, Any]]:
     """One row for each stretch. Several mentions or characters are joined by " | ".
 
-    `context` adds so many words before and after the stretch, and `meta` these of the metadata.
+    `context` adds that many words before and after the stretch, and `meta` adds metadata columns.
     """
     known = {name: meta_cell(record.meta, column) for name, column in _meta_columns(meta).items()}
     cast = {character.id: character for character in record.cast or ()}
@@ -63,7 +63,7 @@ def stretch_rows(
     sections = name_sections(record.sections, [s.start_char for s in stretches])
     for s, level, section in zip(stretches, levels, sections, strict=True):
         row: dict[str, Any] = {"document": record.id, "section": section, "type": s.type}
-        row["level"] = s.further.get("level", level)  # A selection notes the true one there.
+        row["level"] = s.further.get("level", level)  # A filter stores the original level.
         row |= {"start_char": s.start_char, "end_char": s.end_char}
         row["text"] = unwrap(record.text[s.start_char : s.end_char])
         row["gender"] = join_cells(cast[id].gender for id in s.characters)

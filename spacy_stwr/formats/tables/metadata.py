@@ -51,7 +51,7 @@ def heading(column: str, taken: Collection[str]) -> str:
 
 
 def _as_id(cell: str) -> str:
-    """A cell may give a document's file, with folders, for its id."""
+    """A cell may contain a document's file path instead of its id."""
     return match_key(found[1] if (found := _FILE.fullmatch(cell)) else cell)
 
 
@@ -71,7 +71,7 @@ class Metadata:
         return lines
 
     def join(self, id: str, meta: dict[str, Any], book: str | None = None) -> bool:
-        """Lay the cells of a document's row over its metadata, and say whether it has a row.
+        """Update a document's metadata from its row, and return whether it has a row.
 
         A section of a `book` gets that book's row first, but keeps its own title.
         """

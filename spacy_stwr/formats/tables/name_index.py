@@ -1,6 +1,7 @@
-"""Find the few characters of a long list whom a short text may name.
+"""Find which characters of a long list a short text may mention.
 
-Without this, a table of articles would take time in proportion to its rows times the list's.
+Without this index, the time for a table of articles would be proportional to the number of articles
+times the length of the list.
 """
 
 import re
@@ -11,7 +12,7 @@ from spacy_stwr.german.spelling import fold, normalize
 from spacy_stwr.schema import Record
 
 _WORD = re.compile(r"[^\W_][\w\u0300-\u036f]*")
-# A text gets the whole list if that has so few entries, or one for so many of its characters.
+# A text gets the whole list if the list is this short, or has one entry per this many characters.
 _FEW, _CHARACTERS_FOR_EACH = 8, 200
 # In letters: "Alten" and "Mariens" are found as "Alte" and "Marie".
 _LONGEST_ENDING = 3
@@ -28,7 +29,7 @@ def _list_keys(texts: Iterable[str]) -> set[str]:
 
 
 class NameIndex:
-    """`calls` has all names, descriptions and ids of each entry."""
+    """`aliases` has all names, descriptions and ids of each entry."""
 
     def __init__(self, aliases: Mapping[str, Iterable[str]]) -> None:
         self._entries = set(aliases)
@@ -50,5 +51,5 @@ class NameIndex:
         keys = _list_keys([record.text, *(x for c in record.cast or () for x in (c.id, c.name))])
         stems = {key[: len(key) - ending] for key in keys for ending in range(_LONGEST_ENDING + 1)}
         found = (self._by_key.get(stem, set()) for stem in stems - _STOP_WORDS)
-        # A word that many entries share, such as a first name, says nothing of any one of them.
+        # A word that many entries share, such as a first name, does not identify any of them.
         return {entry for entries in found if len(entries) <= _FEW for entry in entries}

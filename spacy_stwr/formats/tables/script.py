@@ -1,4 +1,4 @@
-"""The whole text in order, a passage a row, each with who reads it aloud."""
+"""The whole text in order, one passage per row, with the character who reads it aloud."""
 
 import re
 from collections.abc import Iterable, Iterator
@@ -19,8 +19,8 @@ UNKNOWN = "?"
 _LONGEST = MAX_CELL // 2
 _WORD = re.compile(r"[^\W_]")
 _VISIBLE = re.compile(r"\S(?:.*\S)?", re.DOTALL)
-# Marks that end what goes before them, with any dash or quotation mark among them. An ellipsis
-# may begin a passage.
+# Punctuation that belongs to the preceding words, including dashes and quotation marks within it.
+# An ellipsis may begin a passage.
 _CLOSING = re.compile(r"(?:[\s–—-]*(?:[,;:!?)\]]|\.(?! ?\.))(?:[^\w\s]+(?!\S))?)+")
 _GLUED_AFTER, _GLUED_BEFORE = re.compile(r"[^\w\s]+(?!\S)"), re.compile(r"(?<!\S)[^\w\s]+\Z")
 _BREAKS = [re.compile(rf".*{end}", re.DOTALL) for end in (r"[.!?…][«»“”\"]?\s", r"\s", ".")]
@@ -55,7 +55,7 @@ def _cut(record: Record) -> Iterator[Passage]:
 
 
 def _move_edge(text: str, before: Passage, after: Passage) -> int:
-    """Where two passages part, so that each mark stays with the words that it belongs to."""
+    """The boundary between two passages that keeps punctuation with its words."""
     if closing := _CLOSING.match(text, after.start, after.end):
         return closing.end()
     if before.end == after.start:
@@ -93,7 +93,7 @@ def _join_marks(text: str, passages: Iterable[Passage]) -> list[Passage]:
 
 
 def _fit(text: str, passage: Passage) -> Iterator[Passage]:
-    """A passage that is too long for a cell goes on in the next row, after a sentence."""
+    """Split a passage that is too long for a cell, after a sentence if possible."""
     while passage.end - (start := passage.start) > _LONGEST:
         ends = (pattern.match(text, start, start + _LONGEST) for pattern in _BREAKS)
         edge = next(filter(None, ends)).end()

@@ -1,4 +1,4 @@
-"""Tables that spreadsheet programs open rightly: CSV, or a workbook."""
+"""Write tables that spreadsheet programs open correctly, as CSV or as a workbook."""
 
 import codecs
 import csv
@@ -20,7 +20,7 @@ def _safe_cell(value: Any) -> Any:
 
 
 def unescape_formula(cell: str) -> str:
-    """A cell without the apostrophe that `write_table` puts before the look of a formula."""
+    """A cell without the apostrophe that `write_table` puts before formula-like text."""
     return cell[1:] if cell[:1] == "'" and cell[1:].lstrip().startswith(_FORMULA_STARTS) else cell
 
 
@@ -34,8 +34,8 @@ def write_table(
 ) -> None:
     """Write a header and rows. None is an empty cell, and `meta` names the columns of metadata.
 
-    CSV is UTF-8 with the byte order mark by which Excel knows it. There, text that would be taken
-    for a formula gets an apostrophe in front.
+    CSV is written as UTF-8 with a byte order mark, so that Excel detects the encoding. In CSV, text
+    that looks like a formula gets an apostrophe in front.
     """
     if as_workbook:
         write_workbook(columns, rows, stream, meta=meta)

@@ -1,4 +1,4 @@
-"""Stretches from the columns of a table that has a token a row."""
+"""Read stretches from the columns of a table with one token per row."""
 
 import re
 from collections import defaultdict

@@ -1,4 +1,4 @@
-"""TSV input with a token a row: the 2020 recognizer's format, and the corpus's two."""
+"""TSV input with one token per row: the 2020 recognizer's format, and the corpus's two."""
 
 import re
 import sys
@@ -25,11 +25,11 @@ Line = tuple[int, list[str]]
 
 
 def _unquote(lines: list[Line], *, again: bool) -> bool:
-    """Take one layer of quoting off the cells, if all that have a " are quoted.
+    """Remove one layer of quoting, if every cell that contains a " is quoted.
 
-    The format has no quoting, and " is a token. Spreadsheets and pandas quote all the same, which
-    shows in that they leave no such mark alone. The recognizer does so once for each type, and
-    then only to cells that hold a mark.
+    The format has no quoting, and " is a token. Spreadsheets and pandas add quoting anyway, which
+    shows because no bare " is left. The recognizer adds one layer for each type, but only to cells
+    that contain a ".
     """
     places = [(cells, n) for _, cells in lines for n, cell in enumerate(cells) if '"' in cell]
     found = (_QUOTED.fullmatch(cells[n]) for cells, n in places)
@@ -104,7 +104,7 @@ def _cells(text: str) -> Iterator[Line]:
 
 
 def split_table(text: str) -> tuple[Line, list[Line]] | None:
-    """The header and the lines below it, if tabs part the cells and a column is named `tok`."""
+    """The header and the lines below it, if the text is tab-separated with a column `tok`."""
     for line, cells in islice(_cells(text), MAX_TITLE_ROWS):
         if {TOKEN, f'"{TOKEN}"'} & set(column_names(cells)):
             lines = list(islice(_cells(text.rstrip("\r\n")), line - 1, None))
@@ -114,7 +114,7 @@ def split_table(text: str) -> tuple[Line, list[Line]] | None:
 
 
 def _documents(lines: list[Line], columns: list[str]) -> list[tuple[str, list[Line]]]:
-    """Each document's name, if it has one, and its lines. Rows with no token begin none."""
+    """Each document's name, if any, and its lines. A row without a token never starts one."""
     documents: list[tuple[str, list[Line]]] = [("", [])]
     name, has_tokens, has_ended = "", False, False
     for line, cells in lines:

@@ -1,4 +1,4 @@
-"""TSV output: a token a row, as the 2020 recognizer writes it."""
+"""TSV output: one token per row, as the 2020 recognizer writes it."""
 
 from bisect import bisect_left, bisect_right
 from collections.abc import Iterable, Iterator
@@ -20,8 +20,8 @@ from spacy_stwr.german.sentences import find_sentence_starts
 from spacy_stwr.german.words import split_words
 from spacy_stwr.schema import Extent, Record, Stretch, in_text_order
 
-# The recognizer's columns cannot part two turns or show nesting, so one in the corpus's own
-# notation follows them.
+# The recognizer's columns cannot separate adjacent turns or show nesting, so a column in the
+# corpus's own notation follows them.
 _COLUMNS = [*(name + PREDICTED for name in TYPE_NAMES.values()), STACKED]
 _REPLACED = {*_COLUMNS, ANNOTATED, *(f"{name}_conf" for name in TYPE_NAMES.values())}
 
@@ -85,7 +85,7 @@ def _labels(stretches: list[Stretch], tokens: list[Extent]) -> Iterator[list[str
 
 
 def _names(records: list[Record]) -> Iterator[str]:
-    """Each record's id on one line. One that repeats gets a number, lest two read as one."""
+    """Each record's id on one line. A repeated id gets a number, to keep the documents apart."""
     ids = [" ".join(record.id.split()) or DOCUMENT for record in records]
     taken = set(ids)
     numbers: dict[str, Iterator[int]] = {}
@@ -116,8 +116,8 @@ def _lines(record: Record, name: str, columns: list[Column]) -> Iterator[str]:
 def write_tsv(records: Iterable[Record], stream: BinaryIO) -> None:
     """Write the user's tokens and columns, if they came as TSV, and then ours.
 
-    Several documents get a column `document`, and all but a model's full results ANNOTATED. The
-    header needs all of them, so nothing streams.
+    Several documents get a column `document`. Anything but a model's full result gets the column
+    ANNOTATED. The header depends on all records, so they are not streamed.
     """
     records = list(records)
     found = [column for record in records for column in _own_columns(record)] or [(TOKEN, 0)]

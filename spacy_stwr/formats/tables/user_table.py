@@ -21,7 +21,7 @@ _MISSING = "NA"
 
 
 def match_key(name: str) -> str:
-    """What the ways of typing a column's name, an id or a character's name share."""
+    """Normalise a column's name, an id or a character's name for comparison."""
     return " ".join(unicodedata.normalize("NFKC", name).casefold().split())
 
 
@@ -29,7 +29,7 @@ def match_key(name: str) -> str:
 class UserTable:
     """`rows` has the cells of each line by column. `checksum` is that of the file's bytes.
 
-    `numbers` has the values of a workbook's cells that are no text, by line and column.
+    `numbers` has the values of a workbook's non-text cells, by line and column.
     """
 
     name: str
@@ -62,7 +62,7 @@ def _decode(file: InputFile) -> str:
     try:
         return file.decode()
     except InputError as error:
-        # --encoding is for the texts, and so is no way out here.
+        # --encoding applies only to the texts, so it must not be suggested here.
         cause = str(error).removeprefix(f"{file.name}: ").partition(" Correct it, or")[0]
         raise file.error(f"{cause} Save it as CSV in UTF-8.") from None
 

@@ -101,11 +101,11 @@ def _plain(cell: Any) -> Cell:
 
 
 def _fill_merged(sheet: Any, cells: dict[tuple[int, int], Cell]) -> None:
-    """A cell that is merged with those below it holds for each of their rows."""
+    """Copy the value of a vertically merged cell to each of its rows."""
     from openpyxl.utils import range_boundaries
 
     rows = sorted({row for row, _ in cells})
-    with sheet._get_source() as source:  # A sheet that is only read does not list them.
+    with sheet._get_source() as source:  # A read-only sheet does not list them.
         for found in _MERGED.findall(source.read()):
             column, first, _, last = range_boundaries(found.decode())
             if (first, column) in cells:
@@ -152,7 +152,7 @@ def list_sheets(file: InputFile) -> list[str]:
 
 
 def lacks_texts(file: InputFile) -> bool:
-    """Whether this is a workbook of results, or of something else. A damaged one may have texts."""
+    """Whether a workbook has no column of texts. A damaged one may have one."""
     column = column_key(file.options.text_column or "text")
     with suppress(InputError), _open(file, formulas=False) as (sheet, *_):
         top = islice(filter(any, sheet.values), MAX_TITLE_ROWS)

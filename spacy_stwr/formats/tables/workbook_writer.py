@@ -21,7 +21,7 @@ _WIDEST = 60
 
 
 def _as_value(cell: Any) -> Any:
-    """A whole number or a date, if a cell of metadata spells one. "007" and "1.234" stay text."""
+    """Convert metadata that looks like an integer or a date. "007" and "1.234" stay text."""
     if isinstance(cell, str) and _INTEGER.fullmatch(cell):
         return int(cell)
     if isinstance(cell, str) and (found := _DATE.fullmatch(cell)) and cell >= _FIRST_DAY:
@@ -99,7 +99,7 @@ def write_workbook(
     *,
     meta: Collection[str] = (),
 ) -> None:
-    """Write a header and rows. Text stays text, but for numbers and dates in the `meta` columns."""
+    """Write a header and rows. Only in the `meta` columns is text converted to numbers or dates."""
     from xlsxwriter import Workbook
 
     buffer = io.BytesIO()

@@ -32,10 +32,10 @@ def find_documents(root: Node) -> Iterator[Node]:
 
 
 class Body:
-    """Reads the body of a <TEI> element, and notes on each node where it went in the Flow.
+    """Reads the body of a <TEI> element, and stores each node's position in the Flow.
 
-    Notes follow the text, each as a paragraph of its own. `left_out` counts the characters of
-    what a user might miss.
+    Notes follow the text, each as a paragraph of its own. `left_out` counts the skipped characters
+    that a user might have expected to be read.
     """
 
     def __init__(self, document: Node) -> None:
@@ -53,7 +53,7 @@ class Body:
         self._notes_extent = self.layout.extent(notes_start, self._flow.position)
 
     def _read_all(self, spacing: Spacing) -> int:
-        """Fill the Flow anew, and return where its notes start."""
+        """Build the Flow from scratch, and return where its notes start."""
         self.nodes: list[Node] = []
         self.left_out: Counter[str] = Counter()
         self._notes: list[Node] = []
@@ -99,7 +99,7 @@ class Body:
         self._flow.add(mark)
 
     def extent(self, node: Node) -> Extent | None:
-        """The characters of the text that a node gave, if any."""
+        """The range of the text that comes from a node, if any."""
         return self.layout.extent(node.flow_start, node.flow_end)
 
     def _divisions(self, parent: Node, level: int) -> Iterator[Section]:

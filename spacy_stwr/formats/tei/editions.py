@@ -1,4 +1,4 @@
-"""Tell a TEI file that is only our result from one with markup that exists nowhere else."""
+"""Distinguish a TEI file that is only our output from one that has the user's own markup."""
 
 from contextlib import closing
 
@@ -7,7 +7,7 @@ from spacy_stwr.formats.tei.tree import Tree
 from spacy_stwr.formats.tei.writing.editing import remove_markup
 from spacy_stwr.schema import CHECKSUM
 
-# All that a document has which we made from another format.
+# All elements of a document that we converted from another format.
 _SKELETON = {
     *("", "TEI", "teiCorpus", "teiHeader", "fileDesc", "titleStmt", "title", "author"),
     *("publicationStmt", "sourceDesc", "text", "body", "div", "head", "p"),
@@ -17,8 +17,8 @@ _SKELETON = {
 class Edition:
     """`source` is a TEI file without our elements.
 
-    `is_unedited` says that it has not changed since we wrote into it. Of a file without our
-    checksum, that is known only if it is our own bare document.
+    `is_unedited` is true if it has not changed since we wrote into it. Without our checksum, that
+    is known only for a document that we converted and that has no other elements.
     """
 
     def __init__(self, marked: bytes) -> None:

@@ -19,7 +19,7 @@ SEPARATED = _names("addName forename genName nameLink roleName s surname")
 SPEECHES = _names("q said sp u")
 LINE_BREAKS = _names("lb")
 PAGE_BREAKS = _names("cb gb milestone pb")
-# Their text is the work's, but no part of the sentence in which they stand.
+# Their text belongs to the work, but not to the sentence around them.
 NOTES = _names("figure note")
 # Their text is not the work's, but a user may have expected it to be read.
 MISSED = _names("back del front surplus")
@@ -31,7 +31,7 @@ LEFT_OUT = MISSED | _names(
 ALTERNATIVES = _names("app choice rdgGrp")
 PREFERRED = _names("corr expan lem reg")
 
-# These may stand inside both <said> and <seg>. Markup is split at every other element.
+# These are allowed inside both <said> and <seg>. Markup is split at every other element.
 INLINE = _names(
     "abbr add addName anchor app bibl c caesura cb choice corr country damage date del distinct "
     "emph ex expan figure foreign forename formula fw g gap gb genName geogName gloss graphic "

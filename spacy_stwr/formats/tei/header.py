@@ -11,7 +11,7 @@ from spacy_stwr.formats.tei.tree import Node
 _YEAR = re.compile(r"(?<![\d/:=])(?:1[4-9]|20)\d\d(?![\d:])|(?<=\d{4}/)\d{4}(?!\d)")
 _LIFE = re.compile(r"\(\s*(\d{4})?[^\d()]*?[-–][^\d()]*(\d{4})?\D*\)")
 _FIRST = re.compile(r"first|erst|orig", re.IGNORECASE)
-# An earlier date cannot be that of a file, wherever it stands.
+# An earlier date cannot be that of a digital edition, whichever element it is in.
 _FIRST_DIGITAL_YEAR = "1970"
 # In years. TextGrid gives the author's whole life as the bounds of a date that it does not know.
 _MAX_UNCERTAINTY = 10
@@ -43,7 +43,7 @@ def _types(node: Node) -> str:
 
 
 def _read_year(header: Node, death: str) -> str:
-    """That of the first edition, else of the writing, else of a print in the author's life."""
+    """The year of the first edition, else of writing, else of a print in the author's lifetime."""
     sources = header.find("fileDesc", "sourceDesc")
     entries = [bibl for bibl in _below(sources, "bibl") if not _years(_below([bibl], "date"))]
     dates = _below(sources, "date") + entries
@@ -59,7 +59,7 @@ def _read_year(header: Node, death: str) -> str:
 
 
 def _read_author(header: Node, author: Node) -> dict[str, str]:
-    """ELTeC has the dates after the name, and the gender apart. The DTA has a <person>."""
+    """ELTeC has the dates after the name and the gender elsewhere. The DTA has a <person>."""
     persons = [p for p in _below([header], "person") if p.get("role") == AUTHOR][:1]
     genders = [read_gender(node.get("key")) for node in _below([header], "authorGender")]
     genders += map(find_gender, persons)

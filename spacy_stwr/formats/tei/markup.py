@@ -30,7 +30,7 @@ from spacy_stwr.schema import (
 
 SEG_TYPES = {FRAMES: "frame", CUES: "cue", SPEAKERS: "speaker"}
 CAST_ATTRIBUTES = {CHARACTERS: "who", ADDRESSEES: "toWhom"}
-# The @subtype of a <seg> that only adds to the user's own <said>, and is void without it.
+# The @subtype of a <seg> that adds to the user's own <said>, and is ignored without it.
 ADDITION = "addition"
 _FACTUAL = "factual"
 _MANUAL = {f"manual-{name}": name for name in (SPAN, *(field.name for field in FIELDS))}
@@ -40,7 +40,7 @@ LABELS = {label: label.replace("_", " ") for label in (*TYPES, *MEDIA, _FACTUAL,
 }
 _STATED = (MEDIUM, NONFACTUAL, *SEG_TYPES, *CAST_ATTRIBUTES)
 
-# A stretch, after the elements that make it up.
+# The elements that make up a stretch, and the stretch.
 Marked = tuple[list[Node], Stretch]
 
 
@@ -138,17 +138,17 @@ def find_users_stretches(body: Body, standoff: StandOff, persons: Persons) -> li
 
 
 def _merge(users: Stretch, ours: Stretch) -> Stretch:
-    """What the user's element says holds, unless a person has since set that in ours."""
+    """The user's element takes precedence, except for fields that were set manually in ours."""
     own: dict[str, Any] = {f.name: getattr(users, f.name) for f in FIELDS}
     own = {k: value for k, value in own.items() if value not in (None, []) and k not in ours.manual}
     if CHARACTERS in own:
-        # Without any score, our addressees would pass for the user's too.
+        # Without a score, our addressees would count as the user's too.
         own["character_score"] = 1.0
     return replace(ours, **own, manual=tuple(dict.fromkeys([*users.manual, *ours.manual])))
 
 
 def leave_out_users(stretch: Stretch, users: Stretch) -> Stretch:
-    """What our element adds to the user's. So if the user edits that one, ours has no say."""
+    """Only what our element adds to the user's, so that later edits to theirs take effect."""
     own: dict[str, Any] = {layer: [] for layer in CAST_ATTRIBUTES if layer in users.manual}
     if CHARACTERS in own:
         own["character_score"] = None

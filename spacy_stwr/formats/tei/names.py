@@ -1,4 +1,4 @@
-"""A person's name, without what else its element says about the person."""
+"""Read a person's name, without the other information in its element."""
 
 import re
 from collections.abc import Iterator
@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from spacy_stwr.formats.tei.tree import Node
 
 _NO_NAME = {"idno", "note", "birth", "death", "affiliation", "email", "roleDesc", "actor"}
-# These often stand side by side: <forename>Ida</forename><surname>Berg</surname>.
+# These often have no space between them: <forename>Ida</forename><surname>Berg</surname>.
 _PARTS = {"forename", "surname", "nameLink", "roleName", "addName", "genName"}
 # A printed cast list has "Eve," or "Emilia Galotti.", but also "Marquise von O."
 _LIST_MARK = re.compile(r"\s*[,:;]$|(?<=\w{3})\.$")

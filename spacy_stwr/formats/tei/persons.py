@@ -17,7 +17,7 @@ _NO_CHARACTERS = {AUTHOR, "editor", "translator"}
 # 1 and 2 are the codes of ISO 5218, which TEI used to prescribe.
 _GENDERS = dict.fromkeys(["f", "w", "2", "female", "woman", "weiblich"], FEMALE)
 _GENDERS |= dict.fromkeys(["m", "1", "male", "man", "männlich"], MALE)
-# @who may also point to a name where it stands, as in the cast list of a play.
+# @who may also point to a name in the text, as in the cast list of a play.
 _NAMES = ("role", "castItem", "persName", "name", "rs")
 _PREFIX = "prefixDef"
 # TEI separates pointers by spaces, but people also type these.
@@ -67,7 +67,8 @@ class Persons:
     def __init__(self, tree: Tree, document: Node) -> None:
         self._ids = tree.ids
         self.cast: dict[str, Character] = {}
-        # The id in the cast for each xml:id of our list. They differ where one was taken or unfit.
+        # Maps each xml:id of our list to its id in the cast. They differ if that was taken or
+        # invalid.
         self.our_ids: dict[str, str] = {}
         # Those that the user's own elements list or name.
         self.users_ids: set[str] = set()
@@ -102,7 +103,7 @@ class Persons:
         self.our_ids[node.get("xml:id")] = id
 
     def resolve(self, value: str) -> list[str]:
-        """The ids of the characters in a @who or @toWhom. One that no list has joins the cast."""
+        """The ids of the characters in a @who or @toWhom. Unknown ones are added to the cast."""
         words = [self._prefixes.expand(word) for word in _POINTER.findall(value)]
         if any("#" in word for word in words) or all(word in self._ids for word in words):
             return [self._resolve_id(id) for word in words if (id := word.rpartition("#")[2])]

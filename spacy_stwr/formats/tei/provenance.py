@@ -1,4 +1,4 @@
-"""The @resp by which we know our own elements from the user's."""
+"""The @resp that distinguishes our elements from the user's, and records their provenance."""
 
 import hashlib
 from typing import Any
@@ -19,7 +19,7 @@ _ELEMENTS = (*WRAPPERS, "anchor", "standOff")
 def responsibility(provenance: dict[str, Any], *, in_full: bool = False) -> str:
     """The value of @resp: a URI such as spacy-stwr:0.1.0/compact-1.
 
-    In full, it goes on with the weights that found the characters, and the checksum of both.
+    With `in_full`, it also names the weights that found the characters, and the checksum of both.
     """
     keys = _PROVENANCE if in_full else _PROVENANCE[:2]
     parts = (quote(str(provenance.get(key) or ""), safe="") for key in keys)
@@ -27,7 +27,7 @@ def responsibility(provenance: dict[str, Any], *, in_full: bool = False) -> str:
 
 
 def digest_source(source: bytes) -> str:
-    """Of a file without our elements. A checkout may change the line ends."""
+    """The checksum of a file without our elements. It ignores line ends, which git may change."""
     return hashlib.sha256(source.replace(b"\r\n", b"\n")).hexdigest()[:16]
 
 

@@ -1,7 +1,7 @@
-"""An XML tree that knows where each node stands in the file.
+"""An XML tree that records the byte offsets of each node.
 
-lxml does not keep these positions, and writing a tree out again would respell quotes, entities
-and line ends. With the positions, the writer only inserts tags.
+lxml does not keep these offsets, and serialising a tree would change quotes, entities and line
+ends. With the offsets, the writer only has to insert tags.
 """
 
 import re
@@ -65,7 +65,8 @@ class Node:
 
     def content(self) -> str:
         """All text in the element, on one line."""
-        # Parts of a name often stand side by side: <forename>A</forename><surname>B</surname>.
+        # Parts of a name may have no space between them:
+        # <forename>A</forename><surname>B</surname>.
         parts = (" " if n.name in ("forename", "surname") else n.text for n in self.walk())
         return " ".join("".join(parts).split())
 
@@ -152,14 +153,14 @@ class Tree:
         return _PREFIX.findall(self.source, element.start, element.start + 200)[0].decode()
 
     def tags(self, element: Node) -> list[Extent]:
-        """Where an element's start tag stands, and its end tag if it has one."""
+        """The byte ranges of an element's start tag, and of its end tag if it has one."""
         inside = element.start + len(next(_TAG.finditer(self.source, element.start))[0])
         if inside == element.end:
             return [(element.start, element.end)]
         return [(element.start, inside), (self.source.rindex(b"<", 0, element.end), element.end)]
 
     def byte_range(self, node: Node, start: int, end: int) -> Extent:
-        """Where some characters of a run of text stand. An entity is taken whole."""
+        """The byte range of some characters in a run of text. An entity is never split."""
         if (
             len(node.text) > _LONGEST_RUN
             or self.source[node.start : node.end] != node.text.encode()

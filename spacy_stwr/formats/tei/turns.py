@@ -9,7 +9,7 @@ from spacy_stwr.schema import Extent
 
 _TURNS = ("sp", "u")
 _SILENT = ("stage", "castList", "trailer")
-# A turn inside another, as in a play within a play, is no part of the outer one either.
+# A turn inside another, as in a play within a play, does not belong to the outer turn.
 _UNSPOKEN = ("speaker", "stage", "incident", "kinesic", "vocal", *_TURNS)
 
 

@@ -50,7 +50,8 @@ def test_another_encoding_can_be_named():
 
 
 @pytest.mark.parametrize(
-    ("encoding", "cause"), [("utf-8", "not text in the encoding"), ("klar", "unknown encoding")]
+    ("encoding", "cause"),
+    [("utf-8", "the file is not text in the encoding"), ("klar", "unknown encoding")],
 )
 def test_a_wrong_encoding_is_named(encoding, cause):
     with pytest.raises(InputError, match=f"a.txt: {cause} '{encoding}'"):

@@ -103,7 +103,7 @@ def travel(page, steps):
 
 
 def whereabouts(page):
-    """All that tells the reader where she is."""
+    """Everything that shows the reader's position."""
     return page.run("""[one('.current')?.id, location.hash, one('#position').value,
         one('#link').disabled, card.hidden, one('[aria-current]')?.textContent,
         Math.round(boxOf(one('#place')).left)]""")

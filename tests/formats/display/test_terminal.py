@@ -29,7 +29,7 @@ def written(*records, stream=io.BytesIO):
         "[direct »Er fragte, [indirect ob sie [reported bete]].«] rief sie.\n",
     ],
 )
-def test_stretches_stand_in_brackets(marked):
+def test_stretches_are_in_brackets(marked):
     assert written(from_markup(marked)) == marked
 
 

@@ -46,7 +46,7 @@ def test_a_cell_may_hold_a_novel():
     ("content", "message"),
     [
         ("Nr;Inhalt\n1;Ja", "no column is named 'text'; .*'Nr', 'Inhalt'.*--text-column"),
-        ("id,text\n1,Ja\n2,Ja, gut", "line 3: the row has 3 cells, but the header 2"),
+        ("id,text\n1,Ja\n2,Ja, gut", "line 3: the row has 3 cells, but the header has 2"),
         ('id,text\n1,"Ja\n2,Nein', "line 2: a cell's quotation marks do not match"),
         ("text,Text\nJa,Nein", "line 1: two columns are named 'text'"),
         ("id,text\n", "contains no documents"),

@@ -104,7 +104,7 @@ def test_a_table_that_a_spreadsheet_has_saved(delimiter):
 @pytest.mark.parametrize(
     ("lines", "message"),
     [
-        (["tok direct", "Ja x", "gut ja"], "line 3: column 'direct' holds 'ja'"),
+        (["tok direct", "Ja x", "gut ja"], "line 3: column 'direct' contains 'ja'"),
         (["tok stwr", "Ja direkt.speech.1"], "line 2: 'direkt.speech.1' in column 'stwr'"),
         (["tok", "Ja x"], "line 2: the row has 2 cells"),
         (["tok sentstart"], "no tokens"),

@@ -65,7 +65,7 @@ def test_a_formula_is_read_by_its_result():
 
 @pytest.mark.parametrize(("value", "cause"), [("#NAME?", "error #NAME"), ("=A2", "a formula")])
 def test_a_cell_without_a_value_is_named(value, cause):
-    with pytest.warns(StwrWarning, match=f"a.xlsx: cell A3 is read as empty: .*{cause}"):
+    with pytest.warns(StwrWarning, match=f"a.xlsx: cell A3 is read as empty, .*{cause}"):
         assert read_one(workbook([["text"], [TEXT], [value]]), "a.xlsx").text == TEXT
 
 
@@ -114,7 +114,7 @@ def test_a_workbook_that_unpacks_past_the_limit_is_refused(monkeypatch):
         read_all(workbook([["text"], ["a" * 30_000]]), "a.xlsx")
 
 
-def test_a_folder_stands_only_for_workbooks_of_texts(tmp_path):
+def test_a_folder_yields_only_workbooks_of_texts(tmp_path):
     (tmp_path / "texts.xlsx").write_bytes(workbook([["text"], [TEXT]]))
     (tmp_path / "notes.xlsx").write_bytes(workbook([["id", "Inhalt"], ["a", TEXT]]))
     (tmp_path / "damaged.xlsx").write_bytes(b"PK")

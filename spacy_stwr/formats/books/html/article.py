@@ -1,7 +1,7 @@
-"""Tell the article on a site's page from the menus, teasers and comments around it.
+"""Separate a web page's article from the menus, teasers and comments around it.
 
 Trafilatura finds the article, but it drops short paragraphs and may take only one chapter of a
-story. So its text only serves to choose among the blocks of the page, which are read as they stand.
+story. So its result is only used to select blocks of the page, which are then read in full.
 """
 
 import re
@@ -13,9 +13,9 @@ from spacy_stwr.formats.books.html.pages import BREAKS
 from spacy_stwr.formats.books.html.roles import HEADING_RANKS, Role, role_of
 from spacy_stwr.formats.xml_parsing import Element
 
-# A site's page has at least so many links in its menus. A page with more letters is a book.
+# A page belongs to a website if its menus have this many links. One with more letters is a book.
 _MIN_MENU_LINKS, _MAX_LETTERS = 5, 100_000
-# So many letters are not found in the article by chance.
+# A match of this many letters with the article is not a coincidence.
 _LONG = 60
 _NO_LETTERS = re.compile(r"[\W_]+")
 _DECLARES_ARTICLE = (
@@ -37,7 +37,7 @@ class _Block:
     # The element that holds each run, and whether that is its "text" or its "tail".
     places: list[tuple[Element, str]]
     runs: list[str]
-    # Those in links that lead to another page, and not to a chapter or a note.
+    # The runs inside links to other pages. Links to a chapter or a note do not count.
     linked: list[str]
 
     @property
@@ -92,7 +92,7 @@ def _extract(root: Element) -> str:
 
 
 def _choose(blocks: list[_Block], article: str, *, is_declared: bool) -> list[_Block]:
-    """The blocks of the article. None, if it has no paragraph by which to tell where it lies."""
+    """The blocks of the article. The list is empty if no paragraph is long enough to locate it."""
     found = [block.is_in(article) and not block.is_menu for block in blocks]
     paths = {b.path for b, is_in in zip(blocks, found, strict=True) if is_in and b.length >= _LONG}
     sure = {n for n, block in enumerate(blocks) if block.path in paths and not block.is_menu}
@@ -116,9 +116,9 @@ def _choose(blocks: list[_Block], article: str, *, is_declared: bool) -> list[_B
 
 
 def keep_article(root: Element) -> int:
-    """Take all text but the article out of a site's page, and count the characters taken out.
+    """Remove all text except the article, and return the number of characters removed.
 
-    A book stays as it is, and so does a page in which no article is found.
+    A book is left unchanged, and so is a page in which no article is found.
     """
     blocks = _find_blocks(root)
     is_site = sum(len(block.linked) for block in blocks if block.is_menu) >= _MIN_MENU_LINKS
@@ -127,7 +127,7 @@ def keep_article(root: Element) -> int:
     chosen = _choose(blocks, _extract(root), is_declared=bool(root.xpath(_DECLARES_ARTICLE)))
     if not chosen:
         return 0
-    # An icon's name, such as "X", would be read as an initial.
+    # An icon's name, such as "X", would be read as a drop cap.
     for icon in root.findall(".//a//img"):
         icon.attrib.clear()
     kept, removed = {block.element for block in chosen}, 0

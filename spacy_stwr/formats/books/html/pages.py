@@ -29,7 +29,8 @@ Target = tuple[str, str]
 class Pages:
     """Reads pages one after the other, and then, with `read_notes`, the notes that they held.
 
-    `positions` says where each id has gone, and `links` where the signs of notes lead.
+    `positions` maps each id to its offset in the Flow, and `links` lists the targets of note
+    markers.
     """
 
     def __init__(self, book: Book) -> None:
@@ -58,7 +59,8 @@ class Pages:
         if not text:
             return
         if self._initial and not text.isspace():
-            # The letter of a picture is no initial if the text has that itself, or another.
+            # An image is not a drop cap if the text already begins with its letter, or with a whole
+            # word.
             first, second = _FIRST_LETTERS.findall(text.lstrip()[:5])[0]
             is_whole = first.isupper() and second.islower() and not text[0].isspace()
             is_repeated = first.isupper() and first == self._initial[-1]

@@ -13,7 +13,7 @@ from spacy_stwr.formats.inputs import InputFile, is_garbled
 from spacy_stwr.formats.xml_parsing import Element, parse_xhtml
 
 UNKNOWN = "\ufffd"
-# Past the first depth, end tags are taken to be missing. Past the second, the page is refused.
+# Beyond the first depth, end tags are assumed to be missing. Beyond the second, it is an error.
 _USUAL_DEPTH, _MAX_DEPTH = 100, 256
 _NAME = re.compile(r"[a-zA-Z][\w:.-]*", re.ASCII)
 _NOT_IN_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")

@@ -25,7 +25,7 @@ def _read_meta(root: Element) -> dict[str, str]:
 
 
 def _find_content(root: Element, book: Book) -> list[Element]:
-    """The elements to read. What that leaves out is counted in the book."""
+    """The elements to read. The text that this skips is counted in `book.left_out`."""
     if work := root.findall(_WIKI_TEXT):
         return work
     if removed := keep_article(root):

@@ -1,7 +1,7 @@
-"""What an element of a page is for, as its name, its meaning in EPUB and its classes say.
+"""The role of an HTML element, judged by its name, its `epub:type` and its classes.
 
-A class is anybody's word. So it counts only as publishers, Project Gutenberg, MediaWiki and pandoc
-use it, and only where the element's content fits.
+Class names are not standardised. So a class counts only if publishers, Project Gutenberg, MediaWiki
+or pandoc use it, and only if the element's content fits.
 """
 
 import re
@@ -12,12 +12,12 @@ from spacy_stwr.formats.xml_parsing import Element, local_name, text_of
 
 
 class Role(Enum):
-    """The value of a role whose text is lost is what a warning calls it."""
+    """If a role's text is left out, the warning describes it with the role's value."""
 
     TEXT = "text"
     NOTE = "note"
-    MARK = "a page's number, or the sign that leads to a note or back"
-    BOILERPLATE = "no part of the work"
+    MARK = "a page number or a note marker"
+    BOILERPLATE = "not part of the work"
     NAVIGATION = "tables of contents and navigation"
     HIDDEN = "hidden text"
     DRAWING = "text in drawings"
@@ -27,7 +27,7 @@ HEADING_RANKS = {f"h{rank}": rank for rank in range(1, 7)}
 
 _BY_NAME = {
     **dict.fromkeys(["", "title", "script", "style", "template", "noscript"], Role.BOILERPLATE),
-    # What a browser shows only if it cannot show frames, media or ruby, and the ruby itself.
+    # Fallback content for frames and media, and ruby annotations.
     **dict.fromkeys(
         ["iframe", "noframes", "noembed", "video", "audio", "canvas"], Role.BOILERPLATE
     ),
@@ -96,7 +96,7 @@ def role_of(element: Element) -> Role:
         return Role.NAVIGATION
     if labels & {"toc", "nav"} and name not in HEADING_RANKS and _is_menu(element):
         return Role.NAVIGATION
-    # What is hidden until it is found is a folded part of the text.
+    # hidden="until-found" marks a collapsed part of the text, which is read.
     is_shown = element.get("hidden", _FOLDED).lower() == _FOLDED
     is_hidden = not is_shown or _HIDDEN.search(element.get("style", ""))
     return Role.HIDDEN if is_hidden else Role.TEXT

@@ -1,4 +1,4 @@
-"""Decide at each line's end whether the printer broke it, or a verse or paragraph ends."""
+"""Decide for each line whether it is only wrapped, or ends a verse or a paragraph."""
 
 import re
 from collections.abc import Iterator
@@ -36,7 +36,7 @@ def _place_lines(column: list[Line], face: Typeface) -> Iterator[_PlacedLine]:
 
 @dataclass(frozen=True, slots=True)
 class _Break:
-    """What shows between two lines. A line is short if the next word would have fitted on it."""
+    """Features of a line break. A line is short if the next word would have fitted on it."""
 
     ends_sentence: bool
     continues: bool

@@ -1,4 +1,4 @@
-"""Tell whether a PDF's text layer is missing, or does not say what its pages show."""
+"""Detect a text layer that is missing or does not match the pages."""
 
 import re
 
@@ -7,7 +7,7 @@ from spacy_stwr.formats.books.pdf.runs import UNKNOWN
 from spacy_stwr.formats.inputs import InputFile
 
 _ADVICE = "Run text recognition (OCR) on it first."
-# Fraktur fonts keep long s and their ligatures in the places of signs that they do not need.
+# Fraktur fonts store long s and ligatures under the codes of symbols that they do not need.
 _SYMBOL_FOR_LETTER = re.compile(r"[\\<>|{}#$@^~+¡¢£¤¥¦¼½¾][a-zäöüß]|[a-zäöü][\\<|{#$¼½¾]")
 _INNER_S = re.compile("[sſ][a-zäöü]")
 
@@ -23,7 +23,7 @@ def _is_garbled(text: str) -> bool:
 
 
 def check_text(pages: list[Page], file: InputFile) -> None:
-    """Refuse a scan, which may have a library's cover sheet, and warn of one that is so in part."""
+    """Reject a scan, even with a library's cover sheet. Warn of partial scans and garbled text."""
     text = " ".join(line.text for page in pages for line in page.lines)
     scans = [n for n, page in enumerate(pages, 1) if page.is_picture and not page.lines]
     if not text or len(scans) >= 0.9 * len(pages):

@@ -16,7 +16,7 @@ def _crosses(run: Run, gutter: float) -> bool:
 
 
 def _find_gutters(runs: list[Run]) -> list[float]:
-    """The places just left of a column whose lines follow those of the column beside it."""
+    """The x positions of the gaps between columns whose lines alternate in the file."""
     starts = Counter(
         round(right.first.left - right.first.size / 4)
         for left, right in pairwise(runs)

@@ -17,7 +17,7 @@ from spacy_stwr.formats.books.pdf.lines import Page, read_lines
 from spacy_stwr.formats.books.pdf.runs import Run, find_runs, rejoin
 from spacy_stwr.formats.inputs import MAX_CHARACTERS, TOO_LONG, InputFile
 
-# The lines of a crooked scan are off by less, in quarter turns.
+# In quarter turns. The lines of a skewed scan deviate by less than this.
 _MAX_SLANT = 0.15
 # PDFium must not run in two threads at once.
 _LOCK = threading.Lock()

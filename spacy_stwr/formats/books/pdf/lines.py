@@ -1,4 +1,4 @@
-"""The lines of a PDF's page, each with its place."""
+"""The lines of a PDF page, with their positions."""
 
 import math
 import re
@@ -24,7 +24,7 @@ _UMLAUT = re.compile("¨ ?([aouAOU])")
 
 @dataclass(slots=True)
 class Line:
-    """`left` and `right` grow in the direction of reading, and `depth` down the page, in points."""
+    """`left` and `right` increase in reading direction and `baseline` downwards, in points."""
 
     text: str
     left: float
@@ -35,9 +35,9 @@ class Line:
 
 @dataclass
 class Page:
-    """`is_picture` is true of a page with a picture and hardly any text.
+    """`is_picture` is true for a page with an image and hardly any text.
 
-    `across` counts the characters that do not run in the direction of the lines, and are in none.
+    `across` counts the characters that run in another direction than the lines and are left out.
     """
 
     lines: list[Line]
@@ -45,7 +45,7 @@ class Page:
     across: int
 
     def columns(self) -> list[list[Line]]:
-        """The lines, parted where the text goes back up the page."""
+        """The lines, split into columns wherever the text jumps back up the page."""
         pairs = enumerate(pairwise(self.lines), 1)
         tops = [index for index, (last, line) in pairs if line.baseline < last.baseline - last.size]
         edges = [0, *tops, len(self.lines)] if self.lines else []
@@ -53,7 +53,7 @@ class Page:
 
 
 def _is_raised(characters: Any, index: int) -> bool:
-    """Whether a character's ink stands well above the line of the one before it."""
+    """Whether a character is a superscript: well above the baseline of the one before it."""
     before = find_position(characters, index - 1)
     left, right, bottom, top = c_double(), c_double(), c_double(), c_double()
     pdfium.FPDFText_GetCharBox(characters, index, left, right, bottom, top)
@@ -86,7 +86,7 @@ def _read_line(characters: Any, run: Run) -> Line:
 
 
 def _join(last: Line, line: Line) -> Line | None:
-    """One line of two that PDFium has parted at an initial, or at the sign of a note."""
+    """Rejoin two lines that PDFium has split at a drop cap or a note marker, or return None."""
     if line.left < last.right - last.size:
         return None
     if len(last.text) <= 3 and last.text[-1].isupper() and last.size > 1.6 * line.size:

@@ -1,4 +1,4 @@
-"""Tell what stands around a page's text: its number, running heads, stamps and footnotes."""
+"""Remove page numbers, running heads, watermarks and footnotes from a page's text."""
 
 import re
 from collections import Counter
@@ -9,7 +9,7 @@ from spacy_stwr.formats.books.pdf.lines import Line, Page
 from spacy_stwr.formats.books.pdf.typeface import Typeface
 from spacy_stwr.german.layout.headings import named_kind
 
-# A line is compared with those on so many pages before and after it.
+# A line is compared with the lines on this many pages before and after it.
 _NEAR = 6
 _OUTER_NUMBER = re.compile(r"^\W*(\d{1,4})\b|\b(\d{1,4})\W*$")
 _NUMBERS = re.compile(r"[\W\d]+|^[ivxlc]+\b|\b[ivxlc]+$")
@@ -21,8 +21,8 @@ _SPEECH_END = tuple('!?«»“”"')
 class _Edge:
     """A line at the top or the foot of a page.
 
-    `keys` are what it would share with the running heads near it: its words, and by how much its
-    number differs from the page's.
+    `keys` are what it would have in common with nearby running heads: its words, and the difference
+    between its number and the page's index.
     """
 
     line: Line
@@ -95,7 +95,7 @@ def remove_margins(pages: list[Page], face: Typeface) -> int:
 
 
 def remove_watermarks(pages: list[Page], face: Typeface) -> int:
-    """Take off the large lines that most pages have in one place, and count their characters."""
+    """Remove large lines that repeat in one position on most pages. Return their length."""
 
     def key(line: Line) -> tuple[str, int]:
         return line.text, round(line.baseline)
@@ -108,7 +108,7 @@ def remove_watermarks(pages: list[Page], face: Typeface) -> int:
 
 
 def remove_notes(pages: list[Page], face: Typeface) -> list[list[str]]:
-    """Take the footnotes off the pages: small lines at a column's foot, which begin with a sign."""
+    """Remove and return the footnotes: small lines below a column that begin with a marker."""
     notes: list[list[str]] = []
     runs_on = False
     for page in pages:

@@ -42,7 +42,7 @@ def _origin(characters: Any, index: int) -> tuple[float, float]:
 
 
 def find_position(characters: Any, index: int) -> Position:
-    """Where a character stands, however the page is turned and its font is scaled."""
+    """A character's position, independent of the page's rotation and the font's scaling."""
     (x, y), matrix = _origin(characters, index), pdfium.FS_MATRIX()
     pdfium.FPDFText_GetMatrix(characters, index, matrix)
     angle = math.atan2(matrix.b, matrix.a)
@@ -66,7 +66,7 @@ def _split(characters: Any, line: re.Match[str]) -> Iterator[tuple[int, int]]:
 def find_runs(layer: Any, box: tuple[float, float, float, float]) -> Iterator[Run]:
     """The runs that begin or end inside a page's box, in the order in which the file has them."""
     characters, (left, bottom, right, top) = layer.raw, box
-    # Only thus does an index of the text stay the index of PDFium's character.
+    # Reading character by character keeps our indexes equal to PDFium's.
     codes = (pdfium.FPDFText_GetUnicode(characters, i) for i in range(layer.count_chars()))
     text = "".join(chr(code) if code < 0x110000 else UNKNOWN for code in codes)
     for number, line in enumerate(_LINE.finditer(text)):
@@ -82,7 +82,7 @@ def rejoin(runs: list[Run]) -> list[Run]:
     joined = runs[:1]
     for before, run in pairwise(runs):
         gap = run.start - before.start - len(before.text)
-        # PDFium may put a stamp on the line that it covers.
+        # PDFium may put a watermark on the line that it covers.
         is_watermark = max(sizes := (before.last.size, run.first.size)) > 2 * min(sizes)
         if run.line == before.line and 0 < gap <= 2 and not is_watermark:
             joined[-1] = joined[-1]._replace(

@@ -1,4 +1,4 @@
-"""How the running text of a PDF is set."""
+"""The font size, line spacing and line width of a PDF's body text."""
 
 from collections import Counter
 from dataclasses import dataclass
@@ -37,6 +37,6 @@ def find_typeface(pages: list[Page]) -> Typeface:
         if 0.9 * size < (step := following.baseline - line.baseline) < 2.7 * size
         and abs(line.size - size) < 0.08 * size
     )
-    # The longer steps are those between paragraphs, and in dialogue they are the most.
+    # Longer distances separate paragraphs, and in dialogue they are the majority.
     leading = steps[len(steps) // 4] if steps else 1.2 * size
     return Typeface(size, leading, widths[len(widths) * 9 // 10])

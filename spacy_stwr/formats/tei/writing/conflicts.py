@@ -1,4 +1,4 @@
-"""Take back what the user's own elements say, where the user has since decided otherwise."""
+"""Remove the labels in the user's own elements that later corrections contradict."""
 
 from collections.abc import Collection, Iterator
 
@@ -22,7 +22,7 @@ Change = tuple[Extent, str]
 
 
 def _rewrite(tree: Tree, node: Node, name: str, dropped: Collection[str]) -> Iterator[Change]:
-    """Give an element another name, without some attributes. A <seg> that has none left goes."""
+    """Rename an element and drop some attributes. A <seg> with no attributes left is removed."""
     attributes = {key: v for key, v in (node.attributes or {}).items() if key not in dropped}
     if name == "seg":
         own = (p for p in node.get("ana").split() if p.removeprefix("#") not in LABELS)
@@ -33,7 +33,7 @@ def _rewrite(tree: Tree, node: Node, name: str, dropped: Collection[str]) -> Ite
 
 
 def _contradicts(stretch: Stretch, users: Stretch) -> bool:
-    """A speaker whom a person has set belongs into @who, even if the element had none."""
+    """A manually set speaker must be written to @who, even if the element had none."""
     names = {*users.manual, *({CHARACTERS} & {*list_manual(stretch)})} - {SPAN, *ROLES}
     return stretch.types != users.types or any(
         getattr(stretch, name) != getattr(users, name) for name in names
@@ -48,7 +48,7 @@ def _find_changes(tree: Tree, record: Record, body: Body) -> Iterator[Change]:
     for chain, users in find_users_stretches(body, StandOff(tree, document), persons):
         labelled.update(chain)
         stretch = by_place.get(users.place)
-        # That a filter has left a stretch out says nothing against it.
+        # A stretch that a filter left out is not contradicted.
         if _contradicts(stretch, users) if stretch else SELECTION not in record.provenance:
             for node in chain:
                 if body.extent(node):

@@ -22,7 +22,7 @@ def xml_safe(value: Any) -> str:
 
 
 def format_attributes(attributes: dict[str, Any]) -> str:
-    """Attributes as they stand in a tag. Those that are None or empty are left out."""
+    """Attributes formatted for a tag. Those that are None or empty are left out."""
     given = {name: value for name, value in attributes.items() if value not in (None, "")}
     return "".join(f" {name}={quoteattr(xml_safe(value))}" for name, value in given.items())
 

@@ -1,4 +1,4 @@
-"""Where in a TEI file the tags for a range of its running text can stand."""
+"""Find where in a TEI file the tags for a range of its running text can be inserted."""
 
 import heapq
 from bisect import bisect_left, bisect_right

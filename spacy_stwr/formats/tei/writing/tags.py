@@ -36,7 +36,7 @@ def _probability(score: float | None) -> float | None:
 
 @dataclass
 class Tagger:
-    """`labels` and `characters` give pointers. What no tag can hold is collected in `apart`."""
+    """`labels` and `characters` map to pointers. `standoff_lines` collects what no tag can hold."""
 
     placer: Placer
     ids: Ids
@@ -76,7 +76,7 @@ class Tagger:
         return saids + list(segs.values())
 
     def _add_to_standoff(self, said: _Mark) -> None:
-        """The score of its character, and its characters themselves if it is all <seg>."""
+        """Add the character's score, and the characters too if the stretch has no <said>."""
         target, who = f"#{said.ids[0]}", said.attributes["who"]
         if said.character_score is not None:
             about = {"target": target, "match": "@who", "locus": "value"}
@@ -115,7 +115,7 @@ class Tagger:
             yield id(cut), name, format_attributes(attributes | {"resp": self.resp})
 
     def mark(self, stretches: list[Stretch], users: Container[Place]) -> Iterator[Insertion]:
-        """The tags with their positions, in the order in which they must stand."""
+        """The tags with their positions, in the order in which they must be inserted."""
         marks = self._find_marks(stretches, users)
         cuts = nest([piece for mark in marks for piece in mark.pieces])
         tags = {key: tag for mark in marks for key, *tag in self._tag(mark)}
