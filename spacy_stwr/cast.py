@@ -1,4 +1,4 @@
-"""A character of a text, and the ids by which stretches name it."""
+"""A character of a text, and the ids by which stretches refer to it."""
 
 import re
 import unicodedata
@@ -8,17 +8,18 @@ from dataclasses import dataclass, field
 from spacy_stwr.errors import PipelineError
 
 FEMALE, MALE, GROUP = GENDERS = ("female", "male", "group")
-# In a gold document's metadata: start, end and character, or None, of nouns in the narration.
+# A key in a gold document's metadata: the start, end and character (or None) of nouns in the
+# narration.
 MENTIONS = "mentions"
-# And the words of its passage that are "names", "nouns" for people, and "institutions".
+# Another such key: the passage's words that are "names", "nouns" for people, or "institutions".
 WORDS = "words"
-# A further key of a gold stretch that is nobody's, or whose speaker the text does not show.
+# An extra key of a gold stretch that has no speaker, or whose speaker the text does not show.
 IS_NOBODYS = "is_nobodys"
 _UMLAUTS = str.maketrans({"ä": "ae", "ö": "oe", "ü": "ue", "ß": "ss"})
 
 
 def make_id(name: str, taken: Container[str] = ()) -> str:
-    """A readable id that is fit for xml:id, and is not among those taken."""
+    """A readable id that is valid as an xml:id and is not in `taken`."""
     plain = unicodedata.normalize("NFKC", name).lower().translate(_UMLAUTS)
     plain = unicodedata.normalize("NFKD", plain).encode("ascii", "ignore").decode()
     stem = "-".join(re.findall("[a-z0-9]+", plain))
@@ -44,10 +45,11 @@ def make_distinct(name: str, taken: Container[str]) -> str:
 
 @dataclass(frozen=True)
 class Character:
-    """Someone who speaks, thinks, writes or is addressed. Without an `id`, the name gives one.
+    """Someone who speaks, thinks, writes or is addressed.
 
-    `name` is for display. `names` and `descriptions` are what the text calls the character.
-    `manual` says that a person has given or edited it, and no model.
+    `name` is for display, and the `id` is made from it if you give none. `names` and `descriptions`
+    are the names and nouns that the text uses for the character. `manual` is true if a user has
+    supplied or edited the character.
     """
 
     id: str = ""
@@ -60,9 +62,11 @@ class Character:
 
     def __post_init__(self) -> None:
         if not (self.name or self.id):
-            raise PipelineError("A character needs a name.")
+            raise PipelineError("A character needs a name, as in Character(name='Effi').")
         if self.gender not in (*GENDERS, None):
-            raise PipelineError(f"A gender is one of {GENDERS} or None, not {self.gender!r}.")
+            raise PipelineError(
+                f"The gender must be one of {GENDERS} or None, not {self.gender!r}."
+            )
         # The class is frozen because a Doc stores copies: a change to one would be lost unseen.
         object.__setattr__(self, "name", self.name or self.id)
         object.__setattr__(self, "id", self.id or make_id(self.name))

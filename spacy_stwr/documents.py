@@ -1,4 +1,4 @@
-"""Files to Docs, and Docs to files, rows, networks and a notebook's HTML."""
+"""Read and write Docs, and convert them to table rows, networks and HTML."""
 
 from collections import Counter
 from collections.abc import Collection, Iterable, Iterator, Sequence
@@ -45,16 +45,16 @@ def read(
     text_column: str | None = None,
     split: str | None = None,
 ) -> Iterator[Doc]:
-    """Yield the documents of a file, or of all files in and below a folder, tokenized by `nlp`.
+    """Yield the documents of a file, or of all files in a folder and its subfolders.
 
-    No component runs: pass the Docs to `nlp.pipe`. Stretches that a file holds are kept.
-    Where a folder has a text and its review, only the review is read. With `split`, each section
-    of that kind is a document.
+    The Docs are only tokenized by `nlp`, so pass them to `nlp.pipe`. Stretches that a file contains
+    are kept. If a folder has both a text and its review, only the review is read. With `split`,
+    each section of that kind becomes a document.
     """
     path = Path(path)
     files = find_files(path, format, text_column) if path.is_dir() else [path]
     if not files:
-        raise InputError(f"{path}: the folder holds no file in an input format.")
+        raise InputError(f"{path}: this folder contains no files in a supported input format.")
     if path.is_dir():
         warn_of_others(path, format, text_column=text_column)
     for _, record in read_all(files, ReadOptions(format, encoding, text_column, split)):
@@ -63,7 +63,7 @@ def read(
 
 def _write_docs(docs: Iterable[Doc], stream: BinaryIO, format: str, path: Path) -> None:
     if format == "spacy":
-        # A record would leave behind what other components have added to the Docs.
+        # Converting to a record would lose what other components have added to the Docs.
         write_docs(docs, stream)
     else:
         records = (to_record(doc, default_id=f"document-{n}") for n, doc in enumerate(docs, 1))
@@ -81,10 +81,10 @@ def write(
     format: str | None = None,
     force: bool = False,
 ) -> None:
-    """Write Docs to one file, in the format that is named or that its suffix stands for.
+    """Write Docs to one file. Without `format`, the file's suffix determines the format.
 
-    The file may be an open one, binary or text, which stays open. A file that holds a person's
-    work is overwritten only if the Docs have all of it, or with `force`.
+    You can also pass an open file, in binary or text mode, and it stays open. A file that contains
+    corrections is overwritten only if the Docs include all of them, or with `force`.
     """
     docs = [docs] if isinstance(docs, Doc) else docs
     if isinstance(path, str | PathLike):
@@ -107,7 +107,7 @@ def write(
     if not hasattr(path, "encoding"):
         _write_docs(docs, cast(BinaryIO, path), format, name)
     elif hasattr(path, "buffer"):
-        # Past the text layer, which on Windows would change the encoding and the ends of lines.
+        # Bypass the text layer, which on Windows would change the encoding and the line endings.
         path.flush()
         _write_docs(docs, path.buffer, format, name)
     elif OUTPUT_FORMATS[format].is_binary:
@@ -120,10 +120,11 @@ def write(
 def to_rows(
     doc: Doc | Iterable[Doc], *, context: int | None = None, meta: str | Sequence[str] = ()
 ) -> list[dict[str, Any]]:
-    """One dict for each stretch of one Doc or of several, with the columns of the `csv` format.
+    """Return a dict for each stretch of one or more Docs, with the columns of the `csv` format.
 
-    `context` adds so many words before and after, and `meta` these keys of `doc._.stwr_meta`.
-    A Doc without an id gets one from its text, so the rows of several calls can be joined.
+    `context` is the number of words to add before and after each stretch. `meta` lists keys of
+    `doc._.stwr_meta` to add as columns. A Doc without an id gets one that is computed from its
+    text, so the rows of several calls can be joined.
     """
     wanted = [meta] if isinstance(meta, str) else meta
     rows: list[dict[str, Any]] = []
@@ -142,7 +143,9 @@ def to_rows(
 
 def _annotated(doc: Doc) -> Record:
     if (record := to_record(doc)).stretches is None:
-        raise PipelineError("This Doc is not annotated. Pass it to spacy_stwr.load() first.")
+        raise PipelineError(
+            "This Doc is not annotated. Run a pipeline on it first: doc = spacy_stwr.load()(doc)."
+        )
     return record
 
 
@@ -157,18 +160,20 @@ def network(
 
     types = [types] if isinstance(types, str) else types
     if unknown := sorted({*types} - {*TYPES}):
-        raise PipelineError(f"{unknown[0]!r} is no type. Use one of {TYPES}.")
+        raise PipelineError(f"{unknown[0]!r} is not a type. Use one of {TYPES}.")
     media = [media] if isinstance(media, str) else media
     if unknown := sorted({*media} - {*MEDIA}):
-        raise PipelineError(f"{unknown[0]!r} is no medium. Use one of {MEDIA}.")
+        raise PipelineError(f"{unknown[0]!r} is not a medium. Use one of {MEDIA}.")
     if (record := _annotated(doc)).cast is None:
-        raise PipelineError("This Doc has no cast. Add nlp.add_pipe('stwr_characters').")
+        raise PipelineError(
+            "This Doc has no cast. Call nlp.add_pipe('stwr_characters'), and annotate it again."
+        )
     check_countable(record, types, media)
     return build_network(record, types, media)
 
 
 def render(doc: Doc | Span) -> Html:
-    """A Doc or a part of it with its stretches marked, as HTML that a notebook shows."""
+    """Return a Doc or a Span with its stretches highlighted, as HTML for a notebook."""
     if isinstance(doc, Span):
         return to_html(_annotated(doc.doc), doc.start_char, doc.end_char)
     return to_html(_annotated(doc), 0, len(doc.text))

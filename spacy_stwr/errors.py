@@ -20,7 +20,7 @@ class PipelineError(StwrError):
 
 
 class StwrWarning(UserWarning):
-    """The work went on, but the user should know of something. The message names the file."""
+    """The work continued, but the user should know of a problem. The message names the file."""
 
 
 def require_extra(extra: str, purpose: str, *modules: str) -> None:

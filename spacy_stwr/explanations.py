@@ -31,18 +31,20 @@ def find_explainer(nlp: Language) -> Explainer:
         if isinstance(pipe, Classifier) and isinstance(pipe.weights.engine, Explainer):
             return pipe.weights.engine
     raise PipelineError(
-        "This pipeline's engine has no named features to explain a stretch by. "
+        "This pipeline's engine cannot explain its results, because it has no named features. "
         "Use the engine 'features'."
     )
 
 
 def explain(span: Span, nlp: Language, *, top: int | None = 5) -> list[Reason]:
-    """The `top` features that weighed most for or against a span, in a Doc that `nlp` annotated.
+    """Return the `top` features that counted most for or against a span's type.
 
-    Values and weights are means over the span's segments. The span need not have been found:
-    give any span a type as its label, to learn why it was not.
+    The span's Doc must have been annotated by `nlp`. Values and weights are means over the span's
+    segments. To learn why a passage was not found, make a span of it with a type as its label.
     """
     if span.label_ not in TYPES:
-        raise PipelineError(f"A span to explain has a label of {TYPES}, not {span.label_!r}.")
+        raise PipelineError(
+            f"To explain a span, its label must be one of {TYPES}, not {span.label_!r}."
+        )
     reasons = (Reason(*found) for found in find_explainer(nlp).explain(span))
     return sorted(reasons, key=lambda reason: -abs(reason.weight))[:top]

@@ -32,7 +32,7 @@ def was_interrupted(error: BaseException | None) -> bool:
 
 @contextmanager
 def tidying_up() -> Iterator[None]:
-    """Within the block, Ctrl-C raises KeyboardInterrupt as usual, so that drafts are removed."""
+    """Within the block, Ctrl-C raises KeyboardInterrupt, so that temporary files are removed."""
     if signal.getsignal(signal.SIGINT) is not _end_at_once:
         yield
         return
@@ -43,6 +43,6 @@ def tidying_up() -> Iterator[None]:
         signal.signal(signal.SIGINT, _end_at_once)
 
 
-# A shell has its background jobs ignore the signal, and that stays so.
+# A shell makes its background jobs ignore the signal, and we do not change that.
 if _is_command() and signal.getsignal(signal.SIGINT) is signal.default_int_handler:
     signal.signal(signal.SIGINT, _end_at_once)

@@ -20,7 +20,8 @@ from spacy_stwr.pipeline.classifier import FACTORY, check_thresholds
 from spacy_stwr.pipeline.spancat import long_texts
 from spacy_stwr.schema import SPANS_KEY
 
-# In characters: fifty long novels. spaCy's own limit guards its parser, which we feed in pieces.
+# In characters: about fifty long novels. spaCy's lower limit protects its parser, but we parse in
+# pieces.
 MAX_LENGTH = 100_000_000
 TOKENIZER = {"nlp": {"tokenizer": {"@tokenizers": "spacy_stwr.Tokenizer.v1"}}}
 
@@ -53,7 +54,9 @@ def _load_trained(path: Path, thresholds: dict[str, float]) -> Language:
     try:
         classifiers = _find_components(path, FACTORY)
         if thresholds and not classifiers:
-            raise PipelineError(f"{path}: thresholds need a pipeline with '{FACTORY}'.")
+            raise PipelineError(
+                f"{path}: thresholds cannot be set, because this pipeline has no '{FACTORY}'."
+            )
         overrides = {
             f"components.{name}.thresholds.{type}": value
             for name in classifiers
@@ -66,7 +69,7 @@ def _load_trained(path: Path, thresholds: dict[str, float]) -> Language:
 
 
 def is_trained_pipeline(engine: str) -> bool:
-    """Whether this names a saved pipeline. A shipped engine goes before a folder of its name."""
+    """Whether this names a saved pipeline. A shipped engine wins over a folder of its name."""
     return engine not in shipped_names() and Path(engine, "config.cfg").is_file()
 
 
@@ -116,14 +119,17 @@ def load(
     characters: bool = True,
     llm: str | None = None,
 ) -> Language:
-    """Return a pipeline for a shipped engine, or the one that was trained and saved at a path.
+    """Return a pipeline for a shipped engine, or load a trained pipeline from a path.
 
-    `thresholds` replaces the probability from which a word counts towards a type.
-    `characters` says whether it also finds who speaks to whom. With `llm`, the language model
-    of that name does, on the server that SPACY_STWR_LLM_URL names.
+    `thresholds` sets, for each type, the minimum probability at which a word is marked.
+    `characters` says whether the pipeline also finds who speaks to whom. With `llm`, the language
+    model of that name decides this, on the server given in SPACY_STWR_LLM_URL.
     """
     if llm is not None and not characters:
-        raise PipelineError("A language model finds the characters. Leave out characters=False.")
+        raise PipelineError(
+            "A language model is only used to find the characters, so llm cannot be combined "
+            "with characters=False. Leave out one of them."
+        )
     name, chosen = str(engine), dict(thresholds or {})
     if is_trained_pipeline(name):
         nlp = _load_trained(Path(name), chosen)

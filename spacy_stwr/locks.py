@@ -21,7 +21,7 @@ def locked(lock: Path, guarded: Path, advice: str, *, wait: bool = True) -> Iter
     except Timeout:
         raise
     except (OSError, NotImplementedError) as error:
-        cause = getattr(error, "strerror", None) or "this drive has no file locks"
+        cause = getattr(error, "strerror", None) or "this drive does not support file locks"
         raise OutputError(f"{guarded}: cannot be locked: {cause}. {advice}") from error
     with held:
         yield

@@ -4,21 +4,21 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
 
-Watcher = Callable[[int, int], None]
+Callback = Callable[[int, int], None]
 
-_WATCHER: ContextVar[Watcher | None] = ContextVar("watcher", default=None)
+_CALLBACK: ContextVar[Callback | None] = ContextVar("progress", default=None)
 
 
 @contextmanager
-def reporting(watcher: Watcher | None) -> Iterator[None]:
-    """Within the block, `watcher` gets (done, total) for the document in hand."""
-    token = _WATCHER.set(watcher)
+def reporting(callback: Callback | None) -> Iterator[None]:
+    """Within the block, `callback` gets (done, total) for the document in hand."""
+    token = _CALLBACK.set(callback)
     try:
         yield
     finally:
-        _WATCHER.reset(token)
+        _CALLBACK.reset(token)
 
 
 def report(done: int, total: int) -> None:
-    if watcher := _WATCHER.get():
-        watcher(done, total)
+    if callback := _CALLBACK.get():
+        callback(done, total)

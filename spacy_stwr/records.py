@@ -105,7 +105,7 @@ def _set_annotation(doc: Doc, record: Record) -> None:
 
 
 def set_found(doc: Doc, found: list[Stretch], provenance: dict[str, Any]) -> None:
-    """Give the Doc an engine's stretches. What a person has made of its earlier ones stays."""
+    """Set an engine's stretches on the Doc, and keep the user's corrections."""
     if SPANS_KEY not in doc.spans:
         set_stretches(doc, found, provenance=provenance)
         return
@@ -197,7 +197,7 @@ def to_doc(record: Record, nlp: Language) -> Doc:
 
 
 def get_text(doc: Doc) -> str:
-    """`doc.text`, which is many times slower, as it makes an object of every token."""
+    """The same as `doc.text`, which is much slower because it makes an object for each token."""
     if (text := _TEXTS.get(doc)) is None:
         ids, spaces = doc.to_array([ORTH, SPACY]).T
         distinct, numbers = numpy.unique(ids, return_inverse=True)
@@ -207,7 +207,7 @@ def get_text(doc: Doc) -> str:
 
 
 def get_source(doc: Doc) -> dict[str, Any]:
-    """What the reader of the Doc's file has left."""
+    """The format-specific values that the reader of the Doc's file has stored."""
     return doc.user_data.get(_SOURCE, {})
 
 

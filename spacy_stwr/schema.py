@@ -20,30 +20,31 @@ FRAMES, CUES, SPEAKERS = ROLES = ("frames", "cues", "speakers")
 MEDIUM, NONFACTUAL = "medium", "nonfactual"
 CHARACTERS, ADDRESSEES = CAST_LAYERS = ("characters", "addressees")
 LAYERS = (*TYPES, MEDIUM, NONFACTUAL, *ROLES, *CAST_LAYERS)
-# What a stored record means that names no layers. It is spelled out, because it must never grow.
+# The layers of a stored record that names none. They are spelled out, because this list must never
+# grow.
 DEFAULT_LAYERS = (
     *("direct", "indirect", "free_indirect", "reported"),
     *("medium", "nonfactual", "frames", "cues", "speakers"),
 )
-# In a stretch's `manual`, this stands for its edges and its type.
+# In a stretch's `manual`, this means its boundaries and its type.
 SPAN = "span"
 
 # In a record's provenance: the checksum of the engine's weights, a hyphen, and that of the
 # characters' weights.
 CHECKSUM = "checksum"
-# Also there, the name of the characters' engine begins with this if a language model gave them.
+# In the provenance, the name of the characters' engine begins with this if it is a language model.
 LLM_PREFIX = "llm:"
-# Also there: the number and the place of a review's last edit, from which it goes on.
+# In the provenance: the number and the position of a review's last edit, where it resumes.
 LAST_EDIT = "last_edit"
-# And what a review has said of the cast: the ids of the entries that it deleted as no persons, and
-# of those that it found to be nobody else.
+# In the provenance: the ids of the cast entries that a review deleted as not being persons, and of
+# those that it confirmed as distinct.
 CAST_ANSWERS = "cast_answers"
 NO_PERSON, DISTINCT = "no_person", "distinct"
-# And the options by which a result was filtered, such as "--type direct".
+# In the provenance: the options by which a result was filtered, such as "--type direct".
 SELECTION = "selection"
 # In a record's `source`: the ranges to which a user's own TEI gives @who and @toWhom.
 ATTRIBUTIONS = "attributions"
-# Also there: the turns that its <sp> and <u> mark.
+# In a record's `source`: the turns that the TEI marks with <sp> and <u>.
 TURNS = "turns"
 
 SPANS_KEY = "stwr"

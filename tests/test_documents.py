@@ -35,7 +35,7 @@ def test_read_sets_meta_and_sections(doc):
 
 
 def test_read_takes_a_folder_and_options(nlp, tmp_path):
-    with pytest.raises(InputError, match="holds no file"):
+    with pytest.raises(InputError, match="contains no files"):
         list(spacy_stwr.read(tmp_path, nlp))
     (tmp_path / "a.txt").write_text("Eins")
     (tmp_path / "b.csv").write_text("Jahr;Inhalt\n1890;Zwei")

@@ -1,4 +1,4 @@
-"""From a text and its stretches to the cast, and to each stretch's character and addressee."""
+"""Run the steps that find a text's cast, and each stretch's character and addressee."""
 
 from collections import Counter
 from collections.abc import Sequence
@@ -12,12 +12,12 @@ from spacy_stwr.cast import Character
 from spacy_stwr.characters.confidence import describe_confidence
 from spacy_stwr.characters.dialogue.candidates import Candidates
 from spacy_stwr.characters.dialogue.inference import decide
-from spacy_stwr.characters.dialogue.speakers import find_fellows, reconcile_speakers
+from spacy_stwr.characters.dialogue.speakers import find_joint_speakers, reconcile_speakers
 from spacy_stwr.characters.dialogue.timelines import Timelines
 from spacy_stwr.characters.dialogue.turn_features import Dialogue
 from spacy_stwr.characters.documents import with_people
 from spacy_stwr.characters.linking.clusters import find_clusters
-from spacy_stwr.characters.linking.encounters import Meetings, find_meetings
+from spacy_stwr.characters.linking.cooccurrences import Cooccurrences, find_cooccurrences
 from spacy_stwr.characters.linking.given import read_claim
 from spacy_stwr.characters.linking.people import FIRST, STRANGER, People
 from spacy_stwr.characters.linking.rounds import link
@@ -32,7 +32,7 @@ from spacy_stwr.schema import ADDRESSEES, CAST_LAYERS, CHARACTERS, DIRECT, SPEAK
 
 
 class Role(NamedTuple):
-    """People's numbers, and the probability that the first speaker is right."""
+    """The speakers and addressees of a turn, and the probability that the first is right."""
 
     speakers: list[int]
     addressees: list[int]
@@ -46,8 +46,8 @@ class Prediction(NamedTuple):
     confidence_features: Features
 
 
-class Reading:
-    """The steps for one text, in their order. Each runs when its result is first needed."""
+class TextAnalysis:
+    """The steps for one text, in order. The later ones run when their result is needed."""
 
     def __init__(
         self, text: Text, stretches: Sequence[Stretch], given: Sequence[Character], weights: Weights
@@ -66,17 +66,17 @@ class Reading:
         self.turns = link_letters(self.mentions, turns)
 
     @cached_property
-    def meetings(self) -> Meetings:
-        return find_meetings(self.mentions, self.turns)
+    def cooccurrences(self) -> Cooccurrences:
+        return find_cooccurrences(self.mentions, self.turns)
 
     @cached_property
     def people(self) -> People:
         clusters = find_clusters(self.mentions, self.claims, self.weights.networks[GENDER])
-        return link(clusters, self.meetings, self.weights.networks, self.weights.thresholds)
+        return link(clusters, self.cooccurrences, self.weights.networks, self.weights.thresholds)
 
     @cached_property
     def timelines(self) -> Timelines:
-        return Timelines(self.people, self.meetings)
+        return Timelines(self.people, self.cooccurrences)
 
     def find_fixed(self, turns: Sequence[Turn]) -> Ints:
         """Turns × 2: the speaker and the addressee that a user or a letter's signature gives."""
@@ -99,7 +99,7 @@ class Reading:
 
     def predict(self, turns: Sequence[Turn]) -> Prediction:
         """`turns` may be only some of the text's turns, and may have other given characters."""
-        is_offered = self.mentions.is_told | self.mentions.cover(self.mentions.usage.is_linked)
+        is_offered = self.mentions.is_narrated | self.mentions.cover(self.mentions.usage.is_linked)
         if not (self.numbers or is_offered.any() or len(turns) > 1):
             return Prediction([Role([], [], 0.0)] * len(turns), {})
         candidates, networks = self.find_candidates(turns), self.weights.networks
@@ -109,7 +109,7 @@ class Reading:
         rows = zip(turns, found.speakers.tolist(), found.addressees.tolist(), scores, strict=True)
         roles = [
             Role(
-                [by, *find_fellows(self.people, turn, by)] if by >= 0 else [],
+                [by, *find_joint_speakers(self.people, turn, by)] if by >= 0 else [],
                 [to] if to >= 0 else [],
                 float(score),
             )
@@ -118,7 +118,7 @@ class Reading:
         return Prediction(roles, features)
 
     def apply(self, turn: Turn, role: Role, ids: dict[int, str]) -> Stretch:
-        """A copy of the turn's stretch with the role, as far as `ids` has its people."""
+        """Copy the turn's stretch and set the role on it. People not in `ids` are left out."""
         by, to = ([ids[person] for person in people if person in ids] for people in role[:2])
         stretch = with_people(turn.stretch, by, to, role.score)
         if by and stretch.characters and SPEAKERS not in stretch.manual:
@@ -126,27 +126,27 @@ class Reading:
         return stretch
 
 
-def attribute(reading: Reading) -> tuple[dict[int, Character], list[Stretch]]:
-    """The cast by the people's numbers, the one with most words first, and the new stretches."""
-    return apply_roles(reading, reading.predict(reading.turns).roles)
+def attribute(analysis: TextAnalysis) -> tuple[dict[int, Character], list[Stretch]]:
+    """Return the cast by person number, sorted by words spoken, and the attributed stretches."""
+    return apply_roles(analysis, analysis.predict(analysis.turns).roles)
 
 
 def apply_roles(
-    reading: Reading, roles: Sequence[Role]
+    analysis: TextAnalysis, roles: Sequence[Role]
 ) -> tuple[dict[int, Character], list[Stretch]]:
     """The result of `attribute`, from a role for each of the text's turns."""
-    turns, given = reading.turns, reading.numbers.values()
+    turns, given = analysis.turns, analysis.numbers.values()
     spoken: Counter[int] = Counter()
     other: Counter[int] = Counter()
-    before = numpy.append(0, reading.mentions.text.is_word.cumsum()).tolist()
+    before = numpy.append(0, analysis.mentions.text.is_word.cumsum()).tolist()
     for turn, role in zip(turns, roles, strict=True):
         is_speech = turn.stretch.type == DIRECT and turn.outer < 0
         for person in role.speakers:
             (spoken if is_speech else other)[person] += before[turn.end] - before[turn.start]
         other.update(dict.fromkeys(role.addressees, 0))
     order = sorted({*spoken, *other, *given}, key=lambda p: (-spoken[p], -other[p], p))
-    cast = name_people(reading.people, order) if order else {}
+    cast = name_people(analysis.people, order) if order else {}
     ids = {person: character.id for person, character in cast.items()}
-    attributed = [reading.apply(turn, role, ids) for turn, role in zip(turns, roles, strict=True)]
+    attributed = [analysis.apply(turn, role, ids) for turn, role in zip(turns, roles, strict=True)]
     used = {id for stretch in attributed for layer in CAST_LAYERS for id in getattr(stretch, layer)}
     return {p: cast[p] for p in order if ids[p] in used or p in given}, attributed

@@ -1,4 +1,4 @@
-"""The probability that a turn's character is right, with the doubts about the cast taken in."""
+"""Features for the probability that a turn's character is right, including linking errors."""
 
 import numpy
 
@@ -20,13 +20,13 @@ def describe_confidence(people: People, dialogue: Dialogue, decisions: Decisions
     since, until = timeline.since(speaker, at), timeline.until(speaker, at)
     nearest = numpy.where(since <= until, at - since, at + until)
     mention = mentions.at[nearest.clip(-1, len(mentions.text))]
-    tagged = people.count(mentions.chances[mentions.ends - 1]) / (people.uses + 1e-6)
+    tagged = people.count(mentions.probs[mentions.ends - 1]) / (people.uses + 1e-6)
     is_found = ~people.is_given[speaker]
     return {
-        "dialogue": logit(decisions.chances) / 3,
-        "rival": decisions.rival_chances,
+        "dialogue": logit(decisions.probs) / 3,
+        "rival": decisions.rival_probs,
         "wrongly_joined": 1 - people.certainty[mention],
-        "may_be_another": people.doubts[speaker],
+        "may_be_another": people.rival_probs[speaker],
         "may_be_no_person": (1 - tagged[speaker]) * is_found,
         "is_nameless": people.is_nameless[speaker] & is_found,
         "is_given": ~is_found,

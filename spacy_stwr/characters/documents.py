@@ -28,8 +28,8 @@ from spacy_stwr.schema import (
 # The speaker mentions that the component has replaced, and their replacements. With them, a
 # second run reads what the first one read.
 _REPLACED = "replaced_speakers"
-# A score of 1 is kept for what a person has set.
-_HIGHEST_SCORE = 0.999
+# A score of 1 is reserved for what a user has set.
+_MAX_SCORE = 0.999
 
 
 class Result(NamedTuple):
@@ -50,7 +50,11 @@ def _relative(stretch: Stretch) -> list[list[int]]:
 
 
 def take_attributions(stretches: list[Stretch], attributions: list) -> None:
-    """Each goes to the outermost stretches that lie half inside it. An inner one wins."""
+    """Apply a file's own speakers and addressees, such as @who in TEI, to the stretches.
+
+    Each attribution applies to the outermost stretches that lie at least half inside it. Where
+    attributions are nested, the inner one wins.
+    """
     starts = [stretch.start_char for stretch in stretches]
     for start, end, who, to_whom in reversed(attributions):
         reach = 0
@@ -112,12 +116,12 @@ def with_people(
     new = replace(stretch, character_score=1.0)
     if not stretch.is_given(CHARACTERS):
         new.characters = list(dict.fromkeys(characters))
-        new.character_score = min(round(score, 3), _HIGHEST_SCORE) if new.characters else None
+        new.character_score = min(round(score, 3), _MAX_SCORE) if new.characters else None
     if not stretch.is_given(ADDRESSEES):
         others = [id for id in dict.fromkeys(addressees) if id not in new.characters]
         new.addressees = others if new.characters else []
     elif ADDRESSEES not in stretch.manual:
-        # With a score beside them, they would pass for the model's own next time.
+        # Once the stretch has a score, the next run would otherwise take them for the model's own.
         new.manual = (*stretch.manual, ADDRESSEES)
     return new
 

@@ -6,7 +6,7 @@ from typing import Any
 from thinc.api import Optimizer
 
 from spacy_stwr.cast import Character
-from spacy_stwr.characters.attribution import Reading, attribute
+from spacy_stwr.characters.attribution import TextAnalysis, attribute
 from spacy_stwr.characters.documents import without_characters
 from spacy_stwr.characters.protocol import Assistant, Attribution, Example, Finetuned
 from spacy_stwr.characters.text import Text
@@ -55,7 +55,7 @@ class BuiltInEngine:
     ) -> Attribution:
         if not given and _is_all_speech(words, stretches):
             return Attribution([], without_characters(stretches))
-        cast, attributed = attribute(Reading(Text(words), stretches, given, self.weights))
+        cast, attributed = attribute(TextAnalysis(Text(words), stretches, given, self.weights))
         return Attribution(list(cast.values()), attributed)
 
     def make_assistant(self, record: Record) -> Assistant:

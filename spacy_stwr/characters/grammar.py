@@ -1,4 +1,4 @@
-"""The closed classes of words that tell how a noun is used, all in lower case."""
+"""Lists of function words and cue words, all in lower case."""
 
 
 def _words(listed: str) -> frozenset[str]:
@@ -28,7 +28,7 @@ PREPOSITIONS = (
     | _words("auf bei durch für hinter mit neben ohne über um unter von vor zwischen wegen")
 )
 PARTICLES = _words("von v van de del di zu zur vom du la le bin al el ben")
-# Words that may stand between a comma and the name or title by which someone is addressed.
+# Words that can come between a comma and the name or title by which someone is addressed.
 ENDEARMENTS = _decline(
     *("mein", "lieb", "liebst", "gut", "best", "teur", "theur", "teuer", "theuer", "teuerst"),
     *("theuerst", "gnädig", "gnädigst", "süß", "arm", "klein", "alt", "jung", "verehrt", "wert"),
@@ -65,10 +65,13 @@ COPULAS = _words("ist war sei wurde")
 BEFORE_SOURCE = _words("laut so angaben aussage aussagen worten ansicht")
 NAMING = _words("nannte nannten nennt nennen genannt hieß heiße heißt heisse hiess namens alias")
 
-# What speaks in "rief seine Stimme" or "ihr Brief lautete" is its owner.
-PARTS = _words("stimme ton blick blicke mund lippen auge augen herz seele worte antwort gedanke")
-PARTS |= _words("brief briefe zeilen zettel billett billet karte telegramm schreiben wort rede ruf")
-PARTS |= _words(
+# Nouns that represent their owner, who is the real speaker in "rief seine Stimme" or "ihr Brief
+# lautete".
+METONYMS = _words("stimme ton blick blicke mund lippen auge augen herz seele worte antwort gedanke")
+METONYMS |= _words(
+    "brief briefe zeilen zettel billett billet karte telegramm schreiben wort rede ruf"
+)
+METONYMS |= _words(
     "angaben bericht berichten mitteilung pressemitteilung erklärung aussage aussagen meinung "
     "ansicht stellungnahme informationen worten"
 )

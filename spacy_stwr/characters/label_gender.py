@@ -1,4 +1,4 @@
-"""The gender that a speaker's label shows. A play has no narration to tell it."""
+"""Guess the gender from a speaker's label, because a play has no narration that shows it."""
 
 import re
 from functools import cache
@@ -15,10 +15,10 @@ def _read_genders() -> dict[str, int]:
 
 
 def find_listed_gender(label: str) -> str | None:
-    """By the article "der", or by the first word that is a title or a first name."""
+    """Decide by the article "der", or by the first word that is a title or a first name."""
     for key in map(make_key, label.split()):
         gender = SHE if _FEMININE.fullmatch(key) else _read_genders().get(key)
-        # "Junge" is a noun too, as it is not in "DIE JUNGE FRAU".
+        # "Junge" is listed as a male noun, but is an adjective in "DIE JUNGE FRAU".
         if key == "der" or (gender == HE and not label.lower().startswith(("die ", "das "))):
             return MALE
         if gender == SHE:

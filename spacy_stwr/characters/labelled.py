@@ -1,7 +1,7 @@
-"""Give each labelled turn to the character whom its label names, whichever engine does the rest.
+"""Attribute each labelled turn to the character whom its label names, for any engine.
 
-An engine takes these characters as given. They are no person's work, though, so the result has
-them as found ones, with the highest score that a model may give.
+The engine treats these characters as given. But no user has set them, so the result lists them as
+found characters, with the highest score that a model may give.
 """
 
 from bisect import bisect_right
@@ -33,7 +33,7 @@ def pair_turns(turns: Sequence[LabelledTurn], stretches: Sequence[Stretch]) -> d
 def _find_given(
     names: Sequence[str], given: Sequence[Character], labels: set[Key]
 ) -> Character | None:
-    """Whoever lists one of a speaker's labels, or else has a name that no other label is."""
+    """The given character who lists one of a speaker's labels, or whose name it shortens."""
     keys = set(map(make_key, names))
     for fits in (
         lambda c: not {*names}.isdisjoint(c.names),
@@ -74,7 +74,7 @@ def _cast_labels(
 
 
 def _find_addressees(turns: Sequence[LabelledTurn], speakers: list[list[str]]) -> list[list[str]]:
-    """A heckle is for whoever has the floor. Two who share a scene speak to each other."""
+    """A heckle addresses the current speaker. Two who share a scene address each other."""
     scenes: dict[int, set[str]] = defaultdict(set)
     for turn, own in zip(turns, speakers, strict=True):
         scenes[turn.scene].update(own)
@@ -88,8 +88,8 @@ def _find_addressees(turns: Sequence[LabelledTurn], speakers: list[list[str]]) -
     return addressees
 
 
-class Labelled:
-    """`stretches` and `given` are for the engine. What a person has set stays as it is."""
+class LabelledSpeakers:
+    """Prepares `stretches` and `given` for the engine. What a user has set is not changed."""
 
     def __init__(
         self, turns: Sequence[LabelledTurn], stretches: list[Stretch], given: list[Character]
@@ -116,7 +116,7 @@ class Labelled:
         named = {id for s in self.stretches for id in (*s.characters, *s.addressees)}
         self.given = [*given, *(character for character in new if character.id in named)]
 
-    def release(self, result: Attribution) -> Attribution:
+    def restore(self, result: Attribution) -> Attribution:
         """The engine's result, in which the labels' characters no longer count as given."""
         stretches = list(result.stretches)
         for index in self._open:

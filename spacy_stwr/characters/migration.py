@@ -11,7 +11,7 @@ from spacy_stwr.characters.network import Network
 
 # The dialogue network's shared features, and after a blank line those of a candidate.
 _FEATURES = Path(__file__).parent.parent / "data" / "character_features_2.txt"
-# Some features have gone, and the nearest that is left takes over their weights.
+# Some features no longer exist. The most similar remaining feature takes over their weights.
 _REPLACED = {
     "some_chance_in_frame": "chance_in_frame",
     "^(pronoun_)?in_focus$": "subject_before_fitting",

@@ -6,16 +6,16 @@ from dataclasses import replace
 
 from spacy_stwr.cast import FEMALE, GROUP, MALE, Character, make_distinct, make_id
 from spacy_stwr.characters import grammar
-from spacy_stwr.characters.linking.names import find_mark
+from spacy_stwr.characters.linking.names import find_qualifier
 from spacy_stwr.characters.linking.people import FIRST, People
 from spacy_stwr.characters.mentions.table import Mentions
 from spacy_stwr.characters.vocabulary import VAGUE, Sort, make_key
 
 _SURE_GENDER = 0.6
-# A way of naming is listed from this share of a person's mentions on.
-_LISTED, _MOST = 0.01, 12
-# A noun is listed for someone with a name if this share of its uses means them. A cast that is
-# given back would claim all its other uses too.
+# A name is listed if it has this share of a person's mentions, or three uses.
+_MIN_SHARE, _MAX_LISTED = 0.01, 12
+# A noun is listed for a named person only if this share of its uses refers to them. If the cast is
+# later given as input, it will claim all other uses too.
 _OWN_NOUN = 0.75
 
 
@@ -28,15 +28,15 @@ def _find_gender(people: People, person: int) -> str | None:
 
 
 def _list(wordings: Counter[str]) -> list[str]:
-    least = _LISTED * wordings.total()
-    return [w for w, count in wordings.most_common(_MOST) if count >= min(least, 3)]
+    least = _MIN_SHARE * wordings.total()
+    return [w for w, count in wordings.most_common(_MAX_LISTED) if count >= min(least, 3)]
 
 
 def _choose_name(mentions: Mentions, numbers: list[int]) -> str:
-    """The narrator's commonest name for the person, in its fullest form that is not a slip."""
+    """The narrator's most common name for the person, in its fullest form that is not rare."""
     counts: Counter[tuple[str, ...]] = Counter()
     for number in numbers:
-        counts[mentions.all[number].names] += 3 if mentions.is_told[number] else 1
+        counts[mentions.all[number].names] += 3 if mentions.is_narrated[number] else 1
     words = Counter(key for names in counts.elements() for key in names)
     ((word, _),) = words.most_common(1)
     usual = max((names for names in counts if word in names), key=counts.__getitem__)
@@ -48,7 +48,7 @@ def _choose_name(mentions: Mentions, numbers: list[int]) -> str:
     ]
     chosen = max(fuller, key=counts.__getitem__, default=usual)
     own = [number for number in numbers if mentions.all[number].names == chosen]
-    marked = [number for number in own if find_mark(mentions.all[number])]
+    marked = [number for number in own if find_qualifier(mentions.all[number])]
     titled = [number for number in marked if mentions.all[number].titles]
     # "Frau Dörr" needs her title, and "Frau Effi" does not.
     if len(chosen) == 1 and len(marked) > 0.6 * len(own) and len(titled) > 0.25 * len(own):
@@ -57,7 +57,7 @@ def _choose_name(mentions: Mentions, numbers: list[int]) -> str:
 
 
 def _is_plain(mentions: Mentions, number: int) -> bool:
-    """Whether a mention has its dictionary form, as "des Grafen" and "Effis" have not."""
+    """Whether a mention is in its dictionary form, unlike "des Grafen" and "Effis"."""
     mention = mentions.all[number]
     forms = mentions.text.forms[mention.start : mention.end]
     is_inflected = any(make_key(f) != t.lemma for f, t in zip(forms, mention.titles, strict=False))
@@ -70,7 +70,7 @@ class _Namer:
         self._numbers: dict[int, list[int]] = defaultdict(list)
         for number, person in enumerate(people.of_mention[:-1].tolist()):
             self._numbers[person].append(number)
-        self._uses = Counter(people.noun_of[:-1][people.mentions.is_told].tolist())
+        self._uses = Counter(people.noun_of[:-1][people.mentions.is_narrated].tolist())
 
     def _spell(self, numbers: list[int]) -> str:
         mentions = self._mentions
@@ -96,9 +96,9 @@ class _Namer:
 
     def _is_own(self, uses: list[int], least: float) -> bool:
         mentions, noun = self._mentions, int(self._people.noun_of[uses[0]])
-        told = [number for number in uses if mentions.is_told[number]]
-        is_usual = len(told) >= max(least, _OWN_NOUN * self._uses[noun])
-        is_plain = any(_is_plain(mentions, number) for number in told)
+        narrated = [number for number in uses if mentions.is_narrated[number]]
+        is_usual = len(narrated) >= max(least, _OWN_NOUN * self._uses[noun])
+        is_plain = any(_is_plain(mentions, number) for number in narrated)
         return is_usual and is_plain and mentions.all[uses[0]].titles[-1].sort != Sort.ADDRESS
 
     def describe(self, person: int) -> Character:
@@ -107,7 +107,7 @@ class _Namer:
         named = [n for n in named if not mentions.is_genitive[n]] or named
         plain = Counter(mentions.spell(n) for n in named if _is_plain(mentions, n))
         nouns, least = self._list_nouns(numbers), min(len(numbers) / 20, 2) * bool(named)
-        descriptions = [self._spell(own) for own in nouns if self._is_own(own, least)][:_MOST]
+        descriptions = [self._spell(own) for own in nouns if self._is_own(own, least)][:_MAX_LISTED]
         gender, is_narrator = _find_gender(self._people, person), self._people.is_narrator[person]
         if named:
             name = _choose_name(mentions, named)

@@ -1,4 +1,4 @@
-"""The small network behind every decision. It runs on NumPy's arrays, and trains on torch's."""
+"""The small network that makes every decision. It runs on NumPy and trains on torch."""
 
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
@@ -33,7 +33,7 @@ class Inputs:
         if unknown := ({*shared} - self.shared.keys()) | ({*own} - self.own.keys()):
             raise PipelineError(
                 f"These weights for characters need the feature {min(unknown)!r}, which this "
-                "release lacks. Upgrade spacy-stwr, or train them again."
+                "version does not have. Upgrade spacy-stwr, or train the weights again."
             )
         shape = self.candidates.shape
         return _stack(self.shared, shared, shape[:1]), _stack(self.own, own, shape)
@@ -76,9 +76,10 @@ def forward(
     filled: Any,
     dropout: Callable[[Any], Any] = lambda values: values,
 ) -> tuple[Any, Any]:
-    """The scores for each slot, and for each decision. A slot sees the mean of its rivals.
+    """Return the scores for each slot and for each decision.
 
-    `filled` is 1 for a slot with a candidate.
+    Each slot also sees the mean of all slots of its decision. `filled` is 1 for a slot with a
+    candidate.
     """
 
     def multiply(slots: Any, name: str) -> Any:

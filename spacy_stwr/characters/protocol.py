@@ -14,7 +14,7 @@ QuestionKind = Literal["same", "person", "narrator"]
 
 
 class Attribution(NamedTuple):
-    """The cast, the one with most words first, and a copy of each stretch with its characters."""
+    """The cast, sorted by words spoken, and a copy of each stretch with its characters."""
 
     cast: list[Character]
     stretches: list[Stretch]
@@ -59,14 +59,14 @@ class Assistant(Protocol):
     """
 
     def prepare(self, record: Record) -> None:
-        """Do now what the next edit would have to wait for."""
+        """Precompute what the next edit will need."""
 
     def update(
         self, before: Record, after: Record, is_settled: Callable[[Stretch], bool]
     ) -> list[Stretch]:
-        """The stretches of `after`, with new ones where other people follow from the edit.
+        """Return the stretches of `after`, replacing those whose people change due to the edit.
 
-        Only characters of the cast are given. What is settled or set by hand stays.
+        Only characters of the cast are used. Settled stretches and manual values are not changed.
         """
 
     def find_questions(self, record: Record) -> Iterator[Question]:
@@ -79,11 +79,11 @@ class CharacterEngine(Protocol):
 
     @property
     def name(self) -> str:
-        """What outputs record."""
+        """The name that is recorded in outputs."""
 
     @property
     def checksum(self) -> str:
-        """Of all that decides the result."""
+        """A checksum of everything that affects the result."""
 
     def attribute(
         self, words: Words, stretches: Sequence[Stretch], given: Sequence[Character]
@@ -98,15 +98,15 @@ class CharacterEngine(Protocol):
         """The weights by file name. None of them is a pickle."""
 
     def from_files(self, files: Files, *, origin: object) -> None:
-        """Take over the weights that `to_files` gave. Errors name the `origin`."""
+        """Load the weights that `to_files` returned. Error messages name the `origin`."""
 
 
 @runtime_checkable
 class TrainableEngine(CharacterEngine, Protocol):
-    """An engine that runs here. It can learn, and it is quick enough to follow a key press."""
+    """An engine that runs locally. It can be trained, and is fast enough for `review`."""
 
     def make_assistant(self, record: Record) -> Assistant:
-        """For a person's review of a record."""
+        """Make the assistant for reviewing a record."""
 
     def update(self, examples: Iterable[Example], *, drop: float) -> float:
         """Accumulate gradients for a batch, and return its loss."""

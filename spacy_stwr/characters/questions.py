@@ -11,7 +11,7 @@ import numpy
 from spacy_stwr.arrays import Floats, Ints
 from spacy_stwr.cast import Character
 from spacy_stwr.characters import grammar
-from spacy_stwr.characters.attribution import Reading
+from spacy_stwr.characters.attribution import TextAnalysis
 from spacy_stwr.characters.protocol import Question, QuestionKind
 from spacy_stwr.corrections.manual import list_answers
 from spacy_stwr.schema import CHARACTERS, DISTINCT, Extent, Record, Stretch
@@ -19,19 +19,19 @@ from spacy_stwr.schema import CHARACTERS, DISTINCT, Extent, Record, Stretch
 _CANDIDATES, _PASSAGES = 5, 3
 # Someone without a name is often someone else, even where the model cannot say who.
 _NAMELESS = 0.3
-# Below these, a doubt, a question and a candidate are not worth a person's time.
-_LEAST_DOUBT, _LEAST_WEIGHT, _LEAST_CHANCE = 0.1, 3, 0.02
+# Below these values, a doubt, a question or a candidate is not worth the user's time.
+_MIN_DOUBT, _MIN_WEIGHT, _MIN_PROB = 0.1, 3, 0.02
 # In units: at this distance, a mention counts half towards being in the same scene.
 _SCENE = 100
 
 
-class _Asker:
+class _QuestionFinder:
     """`words` counts what each character says, as far as no person has confirmed it."""
 
-    def __init__(self, reading: Reading, record: Record) -> None:
-        self._people, self._mentions = reading.people, reading.mentions
-        self._numbers, self._cast = reading.numbers, record.cast or []
-        self._is_call = self._mentions.is_vocative & self._mentions.is_named
+    def __init__(self, analysis: TextAnalysis, record: Record) -> None:
+        self._people, self._mentions = analysis.people, analysis.mentions
+        self._numbers, self._cast = analysis.numbers, record.cast or []
+        self._is_vocative = self._mentions.is_vocative & self._mentions.is_named
         self._stretches: dict[str, list[Stretch]] = defaultdict(list)
         self.words: Counter[str] = Counter()
         for stretch in record.stretches or ():
@@ -39,9 +39,9 @@ class _Asker:
                 self._stretches[id].append(stretch)
                 if not stretch.is_given(CHARACTERS):
                     self.words[id] += len(record.text[slice(*stretch.extent)].split())
-        people, chances = self._people, self._mentions.chances[self._mentions.ends - 1]
-        # Each frame in which a word speaks makes it more surely a person.
-        self._no_person = people.count(1 - chances) / people.uses.clip(min=1)
+        people, probs = self._people, self._mentions.probs[self._mentions.ends - 1]
+        # The more often a word is the speaker in a frame, the more likely it is a person.
+        self._no_person = people.count(1 - probs) / people.uses.clip(min=1)
         self._no_person /= numpy.sqrt(people.speaks.clip(min=1))
 
     def find_doubt(self, character: Character) -> tuple[float, QuestionKind]:
@@ -52,7 +52,7 @@ class _Asker:
         if character.manual and character.names:
             return 0.0, "same"
         person = self._numbers[character.id]
-        same = float(self._people.doubts[person]) + _NAMELESS * (not character.names)
+        same = float(self._people.rival_probs[person]) + _NAMELESS * (not character.names)
         no_person = float(self._no_person[person])
         return (same, "same") if same >= no_person else (no_person, "person")
 
@@ -83,15 +83,15 @@ class _Asker:
         signs = [numpy.sqrt(people.count(nearness))]
         if character.narrator:
             # Others call the narrator by name, and the narration does not.
-            signs.append(people.count(nearness * self._is_call) / (1 + people.told))
-        chances = numpy.zeros(len(others))
+            signs.append(people.count(nearness * self._is_vocative) / (1 + people.narrated))
+        probs = numpy.zeros(len(others))
         for sign in (sign[numbers] * fits for sign in signs):
-            chances += sign / (sign.sum() + 1)
+            probs += sign / (sign.sum() + 1)
         is_rival_of = people.rivals[numbers] == person
-        chances += chances.max(initial=0) * people.doubts[numbers] * is_rival_of
-        chances += people.doubts[person] * (people.rivals[person] == numbers)
-        best = numpy.argsort(-chances, kind="stable")[:_CANDIDATES]
-        return [others[n].id for n in best if chances[n] > _LEAST_CHANCE]
+        probs += probs.max(initial=0) * people.rival_probs[numbers] * is_rival_of
+        probs += people.rival_probs[person] * (people.rivals[person] == numbers)
+        best = numpy.argsort(-probs, kind="stable")[:_CANDIDATES]
+        return [others[n].id for n in best if probs[n] > _MIN_PROB]
 
     def _list_passages(self, id: str, first: list[int]) -> list[Extent]:
         """After the mentions in `first`, the character's own first one and some in frames."""
@@ -105,23 +105,27 @@ class _Asker:
 
     def ask(self, character: Character, kind: QuestionKind) -> Question:
         nearness = self._find_nearness(character)
-        candidates, calls = self._list_candidates(character, nearness), []
+        candidates, vocatives = self._list_candidates(character, nearness), []
         # A narrator is known by what the others call them.
         for uses in map(self._list_mentions, candidates[: _PASSAGES - 1] * character.narrator):
-            if len(uses := uses[self._is_call[uses]]):
-                calls.append(int(uses[nearness[uses].argmax()]))
-        passages = self._list_passages(character.id, calls)
+            if len(uses := uses[self._is_vocative[uses]]):
+                vocatives.append(int(uses[nearness[uses].argmax()]))
+        passages = self._list_passages(character.id, vocatives)
         return Question(kind, character.id, candidates, self.words[character.id], passages)
 
 
-def find_questions(reading: Reading, record: Record) -> Iterator[Question]:
-    """`reading` must have a person for each of the record's characters."""
-    asker, answered, weighed = _Asker(reading, record), list_answers(record, DISTINCT), []
+def find_questions(analysis: TextAnalysis, record: Record) -> Iterator[Question]:
+    """`analysis` must have a person for each of the record's characters."""
+    finder, answered, weighed = (
+        _QuestionFinder(analysis, record),
+        list_answers(record, DISTINCT),
+        [],
+    )
     for character in record.cast or ():
-        doubt, kind = asker.find_doubt(character)
-        weight = asker.words[character.id] * doubt
-        if doubt >= _LEAST_DOUBT and weight >= _LEAST_WEIGHT and character.id not in answered:
+        doubt, kind = finder.find_doubt(character)
+        weight = finder.words[character.id] * doubt
+        if doubt >= _MIN_DOUBT and weight >= _MIN_WEIGHT and character.id not in answered:
             weighed.append((weight, character, kind))
     for _, character, kind in sorted(weighed, key=lambda entry: -entry[0]):
-        if (question := asker.ask(character, kind)).candidates or kind != "same":
+        if (question := finder.ask(character, kind)).candidates or kind != "same":
             yield question

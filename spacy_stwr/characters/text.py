@@ -1,4 +1,7 @@
-"""A text in the units that people are named with: "Pink-Heinrich", "Dr." and "Effi's" are one."""
+"""Split a text into units: words and marks, with the parts of a name joined.
+
+"Pink-Heinrich", "Dr." and "Effi's" are one unit each. Units do not depend on spaCy's tokens.
+"""
 
 from collections.abc import Callable, Iterable
 from functools import cached_property
@@ -14,8 +17,8 @@ from spacy_stwr.german.spelling import DASH, ELLIPSIS
 from spacy_stwr.german.words import Words
 from spacy_stwr.schema import Extent
 
-_SHORTENED = {"Dr", "Prof", "Hr", "Fr", "Frl", "Mr", "Mrs", "Ms", "St", "v"}
-_JOINTS = {"-", ".", APOSTROPHE}
+_ABBREVIATIONS = {"Dr", "Prof", "Hr", "Fr", "Frl", "Mr", "Mrs", "Ms", "St", "v"}
+_CONNECTORS = {"-", ".", APOSTROPHE}
 _CLAUSE_ENDS = {*",.;:!?()", DASH, ELLIPSIS, OPENING, CLOSING}
 _FORMAL = {"Sie", "Ihnen", "Ihre", "Ihren", "Ihrem", "Ihrer", "Ihres"}
 # In characters: a line of this length may be a whole paragraph.
@@ -26,12 +29,12 @@ def _join_units(words: Words) -> tuple[list[str], Bools, Ints]:
     """The forms, which words begin a unit, and where each unit ends."""
     forms, ends, kept = list(words.forms), words.ends.copy(), numpy.ones(len(words), dtype=bool)
     first: dict[int, int] = {}
-    for at in [at for at, form in enumerate(forms) if form in _JOINTS]:
+    for at in [at for at, form in enumerate(forms) if form in _CONNECTORS]:
         if not at or words.ends[at - 1] != words.starts[at] or not forms[at - 1][0].isalnum():
             continue
         own = first.get(at - 1, at - 1)
         if forms[at] == ".":
-            if forms[own] in _SHORTENED or (len(forms[own]) == 1 and forms[own].isupper()):
+            if forms[own] in _ABBREVIATIONS or (len(forms[own]) == 1 and forms[own].isupper()):
                 kept[at], ends[own] = False, ends[at]
         elif at + 1 < len(forms) and forms[at + 1][0].isalnum():
             following, is_tight = forms[at + 1], words.ends[at] == words.starts[at + 1]
@@ -121,7 +124,7 @@ class Text:
 
     @cached_property
     def is_formal_address(self) -> Bools:
-        """ "Sie" and its like, where only politeness explains the capital."""
+        """Flags "Sie" and its forms where only the polite address explains the capital."""
         return self.where(_FORMAL.__contains__) & (~self.is_initial | self.among({"ihnen"}))
 
     @cached_property
@@ -142,7 +145,7 @@ class Text:
 
     @cached_property
     def is_initial(self) -> Bools:
-        """Where any word may have a capital."""
+        """Flags the positions where any word may be capitalised, such as a sentence's start."""
         after_mark = shifted(self.ends_clause & ~self.among({","}), 1)
         return after_mark | (self.sentence > shifted(self.sentence, 1))
 
@@ -185,7 +188,7 @@ class Text:
 
 
 def shifted(values: numpy.ndarray, by: int) -> numpy.ndarray:
-    """At each place, the value that stands `by` places earlier (later, if negative), or 0."""
+    """Shift the values `by` positions to the right (to the left, if negative), padding with 0."""
     result = numpy.zeros(len(values), values.dtype)
     if by > 0:
         result[by:] = values[:-by]

@@ -1,15 +1,15 @@
-"""Sorted tables that answer a question for thousands of pairs at once."""
+"""Sorted lookup tables, for vectorised queries about thousands of people and positions."""
 
 import numpy
 
 from spacy_stwr.arrays import Bools, Floats, Ints
 
-# More than any place in a text, and than any number of people.
+# Larger than any position in a text, and than any number of people.
 FAR = 2**31
 
 
 class Timeline:
-    """The places at which something happens to each person. Arguments broadcast together."""
+    """The positions at which something happens to each person. Arguments are broadcast."""
 
     def __init__(self, people: Ints, places: Ints) -> None:
         keys = numpy.sort(people.astype(numpy.int64) * 2 * FAR + places)
@@ -20,12 +20,12 @@ class Timeline:
         return keys, self._keys.searchsorted(keys)
 
     def since(self, people: Ints, places: Ints) -> Ints:
-        """How far back the last one before a place lies, or FAR."""
+        """The distance back to each person's last entry before a position, or FAR."""
         keys, found = self._find(people, places)
         return numpy.minimum(keys - self._keys[found - 1], FAR)
 
     def until(self, people: Ints, places: Ints) -> Ints:
-        """How far ahead the first one from a place on lies, or FAR."""
+        """The distance to each person's first entry at or after a position, or FAR."""
         keys, found = self._find(people, places)
         return numpy.minimum(self._keys[found] - keys, FAR)
 
@@ -96,5 +96,5 @@ def scaled(counts: numpy.ndarray) -> Floats:
 
 
 def in_blocks(rows: Ints, size: int = 1000) -> list[Ints]:
-    """The features of a whole novel's decisions would take much memory at once."""
+    """Split rows into blocks, since a whole novel's features would take too much memory."""
     return [rows[first : first + size] for first in range(0, len(rows), size)]

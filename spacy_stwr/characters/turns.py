@@ -1,9 +1,15 @@
-"""A text's stretches in units, with the words that give their speakers."""
+"""Turn each stretch into a Turn, which has offsets in units and its speaker mention."""
 
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from spacy_stwr.characters.grammar import DETERMINERS, PARTICLES, PARTS, POSSESSIVES, PREPOSITIONS
+from spacy_stwr.characters.grammar import (
+    DETERMINERS,
+    METONYMS,
+    PARTICLES,
+    POSSESSIVES,
+    PREPOSITIONS,
+)
 from spacy_stwr.characters.text import Text
 from spacy_stwr.german.quotes import OPENING
 from spacy_stwr.german.spelling import DASH
@@ -23,12 +29,16 @@ _OF = {
     "eines",
     "einer",
 }
-# In units: how far a frame that no engine has marked may reach.
+# In units: the maximum length of a guessed frame.
 _FRAME = 25
 
 
 class Turn(NamedTuple):
-    """`speaker` is one unit of the mention, or -1. `outer` numbers the turn around, or is -1."""
+    """A stretch, with offsets in units.
+
+    `speaker` is one unit of the speaker mention, or -1. `outer` is the index of the enclosing turn,
+    or -1.
+    """
 
     stretch: Stretch
     start: int
@@ -60,7 +70,7 @@ def _find_subject(text: Text, start: int, end: int) -> int:
 
 
 def _guess_frame(text: Text, start: int, end: int) -> Extent | None:
-    """The clause that goes on in lower case after a stretch, or else the one that leads to it."""
+    """The clause that continues in lower case after a stretch, or else the one before it."""
     forms, first = text.forms, end
     while first < len(forms) and forms[first] in (",", DASH):
         first += 1
@@ -77,8 +87,8 @@ def _guess_frame(text: Text, start: int, end: int) -> Extent | None:
     return None
 
 
-def _is_part(form: str) -> bool:
-    return form.lower() in PARTS or form.endswith("stimme")
+def _is_metonym(form: str) -> bool:
+    return form.lower() in METONYMS or form.endswith("stimme")
 
 
 def _find_owner(text: Text, at: int) -> int:
@@ -137,8 +147,8 @@ def _make_turn(text: Text, stretch: Stretch, outer: int) -> Turn:
         speaker = _find_subject(text, *frames[0])
     for cue in stretch.cues if links else ():
         speaker = _correct_inversion(text, speaker, text.find(*cue)[0])
-    if speaker >= 0 and _is_part(text.forms[speaker]):
-        # A voice that is nobody's is someone without a name.
+    if speaker >= 0 and _is_metonym(text.forms[speaker]):
+        # A voice without an owner counts as a nameless person.
         is_voice = text.forms[speaker].lower().endswith("stimme")
         owner = _find_owner(text, speaker)
         speaker = speaker if is_voice and owner < 0 else owner
@@ -158,10 +168,10 @@ def make_turns(text: Text, stretches: Sequence[Stretch]) -> list[Turn]:
         del around[level - 1 :]
         turn = _make_turn(text, stretch, around[-1] if around else -1)
         last = turns[-1] if turns else turn
-        # What follows the comma of an unmarked frame goes on with the same speaker.
-        goes_on = text.forms[turn.start - 1] == "," and text.forms[turn.start] == OPENING
+        # A speech after the comma of an unmarked frame has the same speaker as the one before.
+        continues = text.forms[turn.start - 1] == "," and text.forms[turn.start] == OPENING
         if (
-            goes_on
+            continues
             and not stretch.frames
             and last.frames[-1:]
             and last.frames[-1][1] >= turn.start - 1

@@ -1,8 +1,8 @@
-"""Find what follows from an edit, quickly enough to follow a key press.
+"""Update the speakers after an edit in `review`, fast enough for interactive use.
 
-The stretches around the edit are decided twice, without it and with it. One of them gets another
-speaker or addressee only if the edit changes the model's mind, and in favour of someone whom the
-edit is about.
+The stretches around the edit are decided twice, without it and with it. A stretch gets another
+speaker or addressee only if the edit changes the model's answer, and only in favour of someone who
+is involved in the edit.
 """
 
 from bisect import bisect_left, bisect_right
@@ -10,7 +10,7 @@ from collections.abc import Callable, Iterator
 from dataclasses import replace
 from itertools import accumulate
 
-from spacy_stwr.characters.attribution import Reading
+from spacy_stwr.characters.attribution import TextAnalysis
 from spacy_stwr.characters.labelled import pair_turns
 from spacy_stwr.characters.matching import Matcher
 from spacy_stwr.characters.protocol import Question
@@ -24,8 +24,8 @@ from spacy_stwr.german.words import split_words
 from spacy_stwr.schema import ADDRESSEES, CHARACTERS, Place, Record, Stretch
 
 # In stretches: how far from an edit others may change, and how much further they are read.
-_REACH, _CONTEXT = 15, 15
-# From this score on, a new answer takes the place of the present one, however sure that was.
+_MAX_DISTANCE, _CONTEXT = 15, 15
+# A new answer with at least this score replaces the present one, whatever score that has.
 _SURE = 0.6
 
 
@@ -35,7 +35,7 @@ def _subtract(record: Record, other: Record) -> dict[Place, Stretch]:
 
 
 def _describe(stretch: Stretch | None) -> tuple | None:
-    """What bears on who speaks. To confirm a stretch changes none of it."""
+    """The fields that affect who speaks. Confirming a stretch changes none of them."""
     return (stretch.medium, stretch.characters, stretch.addressees) if stretch else None
 
 
@@ -43,18 +43,18 @@ def _count_people(stretch: Stretch | None) -> tuple | None:
     return (len(stretch.characters), len(stretch.addressees)) if stretch else None
 
 
-def _list_mentions(reading: Reading, ids: set[str]) -> set[tuple[int, str]]:
+def _list_mentions(analysis: TextAnalysis, ids: set[str]) -> set[tuple[int, str]]:
     """Where in the text these characters are mentioned."""
-    mentions, own = reading.mentions, reading.people.of_mention[:-1]
+    mentions, own = analysis.mentions, analysis.people.of_mention[:-1]
     return {
         (start, id)
-        for id in ids & reading.numbers.keys()
-        for start in mentions.text.starts[mentions.starts[own == reading.numbers[id]]].tolist()
+        for id in ids & analysis.numbers.keys()
+        for start in mentions.text.starts[mentions.starts[own == analysis.numbers[id]]].tolist()
     }
 
 
 def _list_near(stretches: list[Stretch], starts: set[int], reach: int) -> list[Stretch]:
-    """The stretches so near to any of these offsets. One inside another is read with it."""
+    """The stretches within `reach` of any of these offsets, with those that enclose them."""
     ends, indexes = list(accumulate((s.end_char for s in stretches), max)), set[int]()
     for index in {bisect_left(stretches, at, key=lambda s: s.start_char) for at in starts}:
         if near := stretches[max(index - reach, 0) : index + reach + 1]:
@@ -82,7 +82,7 @@ def _follow(stretch: Stretch, old: Stretch, new: Stretch, involved: set[str]) ->
     elif new.characters != old.characters and new.characters:
         if score >= min(_SURE, own) and not involved.isdisjoint(new.characters):
             return new
-        # The speaker stays, but the review now leads there sooner.
+        # The speaker is kept, but the lower score makes the review show this stretch sooner.
         if 1 - score < own:
             return replace(stretch, character_score=round(1 - score, 3))
     return stretch
@@ -94,7 +94,7 @@ class BuiltInAssistant:
         self._labelled = find_turns(record.text)
         self._matcher: Matcher | None = None
 
-    def _match(self, record: Record) -> Reading:
+    def _match(self, record: Record) -> TextAnalysis:
         self._matcher = self._matcher or Matcher(self._text, record, self._weights)
         return self._matcher.match(record)
 
@@ -114,20 +114,20 @@ class BuiltInAssistant:
         self, record: Record, starts: set[int], is_settled: Callable[[Stretch], bool]
     ) -> dict[Place, Stretch]:
         """The model's answers for the stretches around these offsets."""
-        if not (near := _list_near(record.stretches or [], starts, _REACH + _CONTEXT)):
+        if not (near := _list_near(record.stretches or [], starts, _MAX_DISTANCE + _CONTEXT)):
             return {}
         # A turn with a speaker's label keeps its character, whatever is set beside it.
-        labelled, reading = pair_turns(self._labelled, near), self._match(record)
+        labelled, analysis = pair_turns(self._labelled, near), self._match(record)
         held = [
             set_manually(s, CHARACTERS, ADDRESSEES)
             if s.characters and (index in labelled or is_settled(s))
             else s
             for index, s in enumerate(near)
         ]
-        turns, ids = make_turns(self._text, held), {n: id for id, n in reading.numbers.items()}
+        turns, ids = make_turns(self._text, held), {n: id for id, n in analysis.numbers.items()}
         return {
-            s.place: reading.apply(turn, role, ids) if turn.stretch is s else s
-            for s, turn, role in zip(near, turns, reading.predict(turns).roles, strict=True)
+            s.place: analysis.apply(turn, role, ids) if turn.stretch is s else s
+            for s, turn, role in zip(near, turns, analysis.predict(turns).roles, strict=True)
         }
 
     def update(
@@ -138,7 +138,8 @@ class BuiltInAssistant:
             return stretches
         gone, come = _subtract(before, after), _subtract(after, before)
         involved = {c.id for c in {*(before.cast or ())} ^ {*(after.cast or ())}}
-        # A merge or a deletion may touch the whole book. It matters where it leaves a role open.
+        # A merge or a deletion may affect the whole book. It matters only where it leaves a role
+        # empty.
         has_shrunk = len(after.cast or ()) < len(before.cast or ())
         describe = _count_people if has_shrunk else _describe
         edited = {p for p in gone | come if describe(gone.get(p)) != describe(come.get(p))}
@@ -152,7 +153,7 @@ class BuiltInAssistant:
         updated = {p: _complete(come[p], new[p]) for p in edited & come.keys()}
         for stretch in (updated.get(place) or gone[place] for place in edited):
             involved.update(stretch.characters, stretch.addressees)
-        for stretch in _list_near(stretches, starts, _REACH):
+        for stretch in _list_near(stretches, starts, _MAX_DISTANCE):
             if (place := stretch.place) not in updated and place in old:
                 updated[place] = _follow(stretch, old[place], new[place], involved)
         return [

@@ -1,4 +1,4 @@
-"""What kind of word a capitalised form is, before the text at hand has had its say."""
+"""Look up the category and the gender of a capitalised word, regardless of its context."""
 
 import re
 from collections.abc import Iterable, Iterator, Mapping
@@ -14,7 +14,7 @@ from spacy_stwr.german.spelling import fold
 SHE, HE = 1, -1
 _GENDERS = {"female": SHE, "male": HE, "unknown": 0}
 _THING_ENDING = re.compile(r"\w{3}(ung|heit|keit|schaft|tion|taet|ismus|nis|tum)(en|s|se)?$")
-# In letters: the shortest last part of a compound, and the shortest first.
+# In characters: the minimum lengths of a compound's last part and of its first part.
 _LAST_PART, _FIRST_PART = 4, 3
 
 
@@ -57,19 +57,19 @@ class Entry(NamedTuple):
 
 @lru_cache(maxsize=2**17)
 def make_key(form: str) -> str:
-    """What the spellings of a word share: Carl and Karl, Rath and Rat, Dörr and Doerr."""
+    """A key that all spellings of a word share: Carl and Karl, Rath and Rat, Dörr and Doerr."""
     return fold(form)
 
 
 def read_word_lists(lists: Iterable[str] = COMMON) -> Iterator[tuple[str, tuple[str, int]]]:
-    """The keys of the listed words, each with its sort and gender."""
+    """The keys of the listed words, each with its category and gender."""
     for word, gender, sort in read_person_words(lists):
         yield make_key(word), (sort or Sort.FIRST_NAME.value, _GENDERS[gender])
 
 
 @dataclass(frozen=True, eq=False)
 class Vocabulary:
-    """`words` holds a sort and a gender for each key."""
+    """`words` holds a category and a gender for each key."""
 
     words: Mapping[str, tuple[str, int]]
 
@@ -90,7 +90,7 @@ class Vocabulary:
 
     @lru_cache(maxsize=2**16)  # noqa: B019 (a process has one vocabulary, or few)
     def look_up(self, form: str) -> Entry:
-        """A compound that is not listed is what its last part is, and has another `stem`."""
+        """An unlisted compound gets the entry of its last part, which is then its `stem`."""
         key = make_key(form)
         if found := self._inflected(key):
             return found

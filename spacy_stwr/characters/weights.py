@@ -18,14 +18,14 @@ from spacy_stwr.errors import PipelineError, StwrWarning
 FORMAT_VERSION = 3
 SHIPPED = Path(__file__).parent.parent / "data" / "characters"
 CARD, NETWORKS, VOCABULARY = "characters.json", "networks.safetensors", "vocabulary.tsv"
-# With the rounds of linking/rounds.py, these name the networks.
+# The names of the networks, besides those of the rounds in linking/rounds.py.
 TAGGER, GENDER, CONFIDENCE = "tagger", "gender", "confidence"
 DIALOGUE, CONTEXT = "dialogue", "context"
 
 
 @dataclass
 class Weights:
-    """`thresholds` has the least probability at which each round of linking joins two."""
+    """`thresholds` has the minimum probability at which each round of linking joins two people."""
 
     vocabulary: Vocabulary
     networks: dict[str, Network] = field(default_factory=dict)
@@ -33,7 +33,7 @@ class Weights:
     name: str = "custom"
 
     def find_checksum(self) -> str:
-        """Of all that decides the result, and so not of the name."""
+        """A checksum of everything that affects the result, which excludes the name."""
         return digest_files(replace(self, name="").to_files())
 
     def to_files(self) -> dict[str, bytes]:
@@ -57,7 +57,7 @@ def _read_network(name: str, features: Mapping[str, list[str]], arrays: Mapping)
     own = {key.partition(".")[2]: a for key, a in arrays.items() if key.startswith(f"{name}.")}
     for part, names in features.items():
         if len(names) != (own[part].shape[1] if names or part in own else 0):
-            raise ValueError(f"the network {name!r} has other features than its card names")
+            raise ValueError(f"the network {name!r} does not match the features listed in {CARD}")
     return Network(features["shared"], features["own"], own)
 
 
@@ -70,9 +70,9 @@ def _migrate(name: str, arrays: Mapping, words: dict, origin: object) -> Weights
     shipped = read_shipped_weights()
     networks = shipped.networks | {DIALOGUE: migrate_dialogue(arrays, shipped.networks[DIALOGUE])}
     note = (
-        f"{origin}: these weights for characters are from release 0.2. They keep their dialogue "
-        "network and their words, but the cast is now found by the shipped networks, so results "
-        "will differ. Save the pipeline again to end this warning, or train it again."
+        f"{origin}: these weights for characters are from release 0.2. Their dialogue network "
+        "and their vocabulary are kept, but the cast is now found by the shipped networks, so the "
+        "results will differ. To stop this warning, save the pipeline again or retrain it."
     )
     warnings.warn(StwrWarning(note), stacklevel=1)
     vocabulary = Vocabulary(words | dict(shipped.vocabulary.words))
@@ -91,14 +91,16 @@ def read_shipped_vocabulary() -> Vocabulary:
 def load_weights(files: Mapping[str, bytes], *, origin: object) -> Weights:
     if CARD not in files:
         raise PipelineError(
-            f"{origin}: there are no weights for characters here: {CARD} is missing."
+            f"{origin}: no weights for characters were found, because {CARD} is missing. "
+            "Use the folder of a trained stwr_characters component."
         )
     try:
         card = json.loads(files[CARD])
         if card["format_version"] not in (2, FORMAT_VERSION):
             raise PipelineError(
-                f"{origin}: these weights have format {card['format_version']}, and this release "
-                f"reads the formats 2 to {FORMAT_VERSION}. Upgrade spacy-stwr, or train them again."
+                f"{origin}: these weights have format {card['format_version']}, but this version "
+                f"reads only formats 2 to {FORMAT_VERSION}. Upgrade spacy-stwr, or train the "
+                "weights again."
             )
         arrays = dict(sorted(safetensors.numpy.load(files[NETWORKS]).items()))
         words = _read_words(files[VOCABULARY])
@@ -107,4 +109,6 @@ def load_weights(files: Mapping[str, bytes], *, origin: object) -> Weights:
         networks = {n: _read_network(n, own, arrays) for n, own in card["features"].items()}
         return Weights(Vocabulary(words), networks, card["thresholds"], card["name"])
     except (KeyError, ValueError, SafetensorError) as error:
-        raise PipelineError(f"{origin}: the weights are damaged or incomplete: {error}") from error
+        raise PipelineError(
+            f"{origin}: the weights are damaged or incomplete: {error}. Copy or train them again."
+        ) from error

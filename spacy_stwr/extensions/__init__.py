@@ -49,7 +49,9 @@ def _get_links(name: str, span: Span) -> list[Span]:
 def _set_links(name: str, span: Span, mentions: Iterable[Span]) -> None:
     mentions = list(mentions)
     if not all(isinstance(mention, Span) and mention.doc is span.doc for mention in mentions):
-        raise PipelineError(f"stwr_{name} must be a list of spans of the same Doc: {mentions!r}.")
+        raise PipelineError(
+            f"stwr_{name} must be a list of spans from the same Doc, not {mentions!r}."
+        )
     origin = span.start_char
     extents = sorted([m.start_char - origin, m.end_char - origin] for m in mentions)
     update_values(span, **{name: extents})
@@ -66,7 +68,7 @@ def _set_characters(name: str, span: Span, characters: Iterable[Character]) -> N
         raise PipelineError(
             f"stwr_{name} must be a list of spacy_stwr.Character, not {characters!r}."
         )
-    ids = [casts.admit(span.doc, character) for character in chosen if character]
+    ids = [casts.add_character(span.doc, character) for character in chosen if character]
     manual = sorted({*stored_values(span).get("manual", ()), name})
     score = {"character_score": 1.0} if name == CHARACTERS else {}
     update_values(span, **{name: ids}, manual=manual, **score)

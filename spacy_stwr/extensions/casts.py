@@ -1,7 +1,7 @@
 """Where a Doc's cast is stored.
 
-`Doc.from_docs` drops a Doc's own extensions, but moves those of its tokens. So the cast lies on
-the first token, and the casts of joined Docs are made one when they are first read.
+`Doc.from_docs` drops a Doc's own extensions, but keeps those of its tokens. So the cast is stored
+on the first token, and the casts of joined Docs are merged when they are first read.
 """
 
 from collections.abc import Container, Iterable
@@ -29,7 +29,7 @@ def _rename(doc: Doc, start_char: int, end_char: int, ids: dict[str, str]) -> No
 
 
 def _join(doc: Doc, keys: list[Any]) -> None:
-    """Characters with one id and one name are one. Any other gets an id of its own."""
+    """Merge characters that have the same id and name. Other clashing ids are replaced."""
     cast: dict[str, dict[str, Any]] = {}
     given: dict[str, dict[str, Any]] = {}
     for key, end in zip(keys, [*(key[2] for key in keys[1:]), len(doc.text)], strict=True):
@@ -110,7 +110,9 @@ def set_own_cast(doc: Doc, cast: Iterable[Character]) -> None:
     ids: set[str] = set()
     for character in cast:
         if character.id in ids:
-            raise PipelineError(f"stwr_cast has two characters with the id {character.id!r}.")
+            raise PipelineError(
+                f"stwr_cast has two characters with the id {character.id!r}. Give each its own id."
+            )
         ids.add(character.id)
     set_cast(doc, [replace(character, manual=True) for character in cast])
     for span in doc.spans.get(SPANS_KEY, ()):
@@ -119,7 +121,7 @@ def set_own_cast(doc: Doc, cast: Iterable[Character]) -> None:
                 update_values(span, **{layer: [id for id in own if id in ids]})
 
 
-def admit(doc: Doc, character: Character) -> str:
+def add_character(doc: Doc, character: Character) -> str:
     """Add a user's character to the cast unless it is there, and return its id."""
     if (known := find_characters(doc, [character.id])) and known[0].name == character.name:
         return character.id

@@ -1,4 +1,4 @@
-"""What follows from a Doc's stretches, kept so that a loop over a novel stays linear."""
+"""An index of the levels and types in a Doc, so that a loop over a novel takes linear time."""
 
 from array import array
 from collections.abc import Iterable
@@ -9,7 +9,7 @@ from spacy.tokens import Doc, Span, SpanGroup
 from spacy_stwr.schema import SPANS_KEY, find_levels
 
 _Key = tuple[int, int, str]
-# A group of up to this many spans is compared with its index at every question.
+# A group of up to this many spans is compared with its index at every lookup.
 _SMALL = 32
 
 
@@ -63,7 +63,7 @@ def _find_index(doc: Doc, token: int) -> _Index:
 
 
 def find_level(doc: Doc, start: int, end: int, label: str) -> int | None:
-    """The level of a stretch, or None if the Doc has no such one."""
+    """The level of a stretch, or None if the Doc has no such stretch."""
     if SPANS_KEY not in doc.spans:
         return None
     return _find_index(doc, start).levels.get((start, end, label))

@@ -13,7 +13,7 @@ from spacy_stwr.extensions.index import is_in_group
 from spacy_stwr.schema import TYPES
 
 DATA = "stwr_data"
-# A stretch that a component or a reader made has all of these. One that a user made has not.
+# A stretch that a component or a reader made has all of these keys. A user's own span does not.
 _WHOLE = {"score", "utterance", "frames"}
 
 

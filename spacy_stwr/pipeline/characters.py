@@ -15,7 +15,7 @@ from thinc.api import Model, Optimizer, noop
 from spacy_stwr.characters import documents
 from spacy_stwr.characters.documents import Result
 from spacy_stwr.characters.engine import SHIPPED, BuiltInEngine
-from spacy_stwr.characters.labelled import Labelled
+from spacy_stwr.characters.labelled import LabelledSpeakers
 from spacy_stwr.characters.protocol import CharacterEngine, TrainableEngine
 from spacy_stwr.engines.storage import read_files, write_files
 from spacy_stwr.errors import PipelineError
@@ -94,8 +94,8 @@ class Characters(TrainablePipe):
     def _trainable(self) -> TrainableEngine:
         if not isinstance(engine := self.engine, TrainableEngine):
             raise PipelineError(
-                f"'{self.name}' has the engine {engine.name}, which cannot be trained here. "
-                "Add the component to frozen_components."
+                f"'{self.name}' uses the engine {engine.name}, which cannot be trained. "
+                "Add the component to frozen_components in your training config."
             )
         return engine
 
@@ -121,8 +121,8 @@ class Characters(TrainablePipe):
         stretches, given = documents.read_input(doc)
         if not stretches or not (words := read_plain_words(doc)):
             return Result(given, given, stretches, stretches)
-        labelled = Labelled(find_turns(words.text), stretches, given)
-        cast, attributed = labelled.release(
+        labelled = LabelledSpeakers(find_turns(words.text), stretches, given)
+        cast, attributed = labelled.restore(
             self.engine.attribute(words, labelled.stretches, labelled.given)
         )
         return Result(given, cast, stretches, attributed)

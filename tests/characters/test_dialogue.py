@@ -1,7 +1,7 @@
 import numpy
 import pytest
 
-from spacy_stwr.characters.attribution import Reading
+from spacy_stwr.characters.attribution import TextAnalysis
 from spacy_stwr.characters.dialogue.context import Context
 from spacy_stwr.characters.dialogue.turn_features import Dialogue
 from spacy_stwr.characters.text import Text
@@ -11,9 +11,9 @@ from spacy_stwr.records import get_stretches
 
 def read(nlp, content):
     weights, stretches = nlp.get_pipe("stwr_characters").engine.weights, get_stretches(nlp(content))
-    reading = Reading(Text(split_words(content)), stretches, [], weights)
-    own = reading.people.of_mention
-    return reading, {reading.mentions.spell(n): own[n] for n in range(len(reading.mentions))}
+    analysis = TextAnalysis(Text(split_words(content)), stretches, [], weights)
+    own = analysis.people.of_mention
+    return analysis, {analysis.mentions.spell(n): own[n] for n in range(len(analysis.mentions))}
 
 
 @pytest.mark.parametrize(("pause", "is_evidence"), [(30, True), (0, False)])
@@ -21,8 +21,8 @@ def test_words_from_other_scenes_tell_who_speaks_to_whom(nlp, pause, is_evidence
     scene = "»Det is nischt, Meester«, sagte Karl.\n\n»Das will ich hoffen«, sagte Otto.\n\n"
     rain = "Der Regen fiel auf das Dach. " * pause
     content = f"{scene * 40}{rain}\n\n»Det is nischt, Meester.«"
-    reading, people = read(nlp, content)
-    dialogue = Dialogue(reading.mentions, reading.turns)
+    analysis, people = read(nlp, content)
+    dialogue = Dialogue(analysis.mentions, analysis.turns)
     candidates = numpy.tile([people["Karl"], people["Otto"]], (len(dialogue), 1))
     pairs = numpy.zeros((len(dialogue), 2, 2))
     pairs[:, 0, 1] = 1
@@ -44,6 +44,6 @@ def test_words_from_other_scenes_tell_who_speaks_to_whom(nlp, pause, is_evidence
     ],
 )
 def test_a_first_name_after_a_noun_of_the_other_gender_is_another_person(nlp, sentence, expected):
-    reading, _ = read(nlp, "»Komm«, sagte Anna zu Karl.\n\n" * 12 + sentence)
-    mentions = reading.mentions
+    analysis, _ = read(nlp, "»Komm«, sagte Anna zu Karl.\n\n" * 12 + sentence)
+    mentions = analysis.mentions
     assert {mentions.spell(n) for n in range(24, len(mentions))} == expected

@@ -54,7 +54,10 @@ def test_a_feature_that_this_release_lacks_is_named(nlp):
 @pytest.mark.parametrize(
     ("change", "message"),
     [
-        (lambda card: card["features"]["nouns"]["own"].pop(), "'nouns' has other features"),
+        (
+            lambda card: card["features"]["nouns"]["own"].pop(),
+            "'nouns' does not match the features",
+        ),
         (lambda card: card.update(format_version=1), "have format 1"),
         (lambda card: card.update(format_version=4), "have format 4"),
     ],

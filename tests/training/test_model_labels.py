@@ -58,7 +58,7 @@ def test_the_characters_training_takes_it_beside_gold(labelled, tmp_path, capsys
     call += ["--dialogue.members", 1, "--nouns.members", 1]
     call += ["--dialogue.batch_size", 100, "--views.excerpts", 0, "--paths.model_labelled"]
     assert run(*call, tmp_path / "dev") == 1
-    assert "no output of `annotate --llm`" in capsys.readouterr().err
+    assert "not labelled by a language model" in capsys.readouterr().err
     assert run(*call, labelled) == 0
     trained = spacy_stwr.load(tmp_path / "model-last")
     assert trained.meta["model_labelled"] == ["big"]

@@ -1,4 +1,4 @@
-"""For each turn, the people who may speak or be addressed, and what speaks for each."""
+"""Choose each turn's candidates for speaker and addressee, and compute their features."""
 
 from typing import Any
 
@@ -34,17 +34,17 @@ class Candidates:
         self._known = numpy.where(fixed[:, 0] >= FIRST, fixed[:, 0], known)
         (rows,) = ((self._known >= 0) & dialogue.is_chained).nonzero()
         self._speakers, self._known_rows = Timeline(self._known[rows], dialogue.place[rows]), rows
-        (calls,) = mentions.is_vocative.nonzero()
-        first = mentions.starts[calls].searchsorted(dialogue.start)
-        is_inside = numpy.append(mentions.starts[calls], FAR)[first] < dialogue.end
+        (vocatives,) = mentions.is_vocative.nonzero()
+        first = mentions.starts[vocatives].searchsorted(dialogue.start)
+        is_inside = numpy.append(mentions.starts[vocatives], FAR)[first] < dialogue.end
         self._called = self.people.of_mention[
-            numpy.where(is_inside, numpy.append(calls, -1)[first], -1)
+            numpy.where(is_inside, numpy.append(vocatives, -1)[first], -1)
         ]
 
     def _choose(self, rows: Ints) -> Ints:
         """A rough ranking, which only has to bring the right ones among the first ten."""
         people, dialogue, mentions = self.people, self.dialogue, self.dialogue.mentions
-        (listed,) = (mentions.is_told | (mentions.is_vocative & mentions.is_named)).nonzero()
+        (listed,) = (mentions.is_narrated | (mentions.is_vocative & mentions.is_named)).nonzero()
         indexes, offsets = gather_nearby(mentions.starts[listed], dialogue.start[rows], 50, 25)
         nearby = people.of_mention[listed][indexes]
         weights = numpy.where(offsets < 0, 1, 0.6) / (1 + abs(offsets) / 150) * (offsets < FAR)
@@ -60,8 +60,11 @@ class Candidates:
             (self._known[known][indexes], 2 / (1 + abs(offsets) / 4) * (offsets < FAR)),
             (people.of_mention[listed][closest], 1.0 * is_close),
             (self.linked[rows, None], 100.0),
-            (people.alternatives[mention], 8 * people.alternative_chances[mention]),
-            (people.rivals[self.linked[rows, None]], 8 * people.doubts[self.linked[rows, None]]),
+            (people.alternatives[mention], 8 * people.alternative_probs[mention]),
+            (
+                people.rivals[self.linked[rows, None]],
+                8 * people.rival_probs[self.linked[rows, None]],
+            ),
         ]
         # A user's choice must be able to reach the turns around it.
         chain = numpy.append(dialogue.chain, rows[:1])
@@ -83,16 +86,16 @@ class Candidates:
             "is_group": people.is_group,
             "is_thing": people.is_institution,
             "gender_is_known": abs(people.genders),
-            "may_be_another": people.doubts,
+            "may_be_another": people.rival_probs,
             "speaks": scaled(people.speaks),
-            "narrated": scaled(people.told),
-            "speaks_share": numpy.sqrt(people.speaks / (people.told + 3)),
-            "narrated_share": people.told / (people.uses + 1),
+            "narrated": scaled(people.narrated),
+            "speaks_share": numpy.sqrt(people.speaks / (people.narrated + 3)),
+            "narrated_share": people.narrated / (people.uses + 1),
         }
         return {name: values[person] for name, values in features.items()}
 
     def _describe_link(self, rows: Ints, person: Ints) -> Features:
-        """What the frame says, or else the engine's guess of a speaker."""
+        """Features of the speaker mention, whether it is in the frame or was guessed outside it."""
         timelines, dialogue, people = self.timelines, self.dialogue, self.people
         mention, framed = dialogue.mention[rows], dialogue.is_framed[rows, None]
         is_linked, gender = self.linked[rows, None] == person, people.genders[person]
@@ -104,11 +107,12 @@ class Candidates:
             self.linked[rows, None],
             people.alternatives[mention, None] == person[..., None],
         )
-        chance = (matches * people.alternative_chances[mention, None]).sum(axis=2) * ~is_linked
-        doubt = people.alternative_chances[mention].sum(axis=1, keepdims=True)
+        prob = (matches * people.alternative_probs[mention, None]).sum(axis=2) * ~is_linked
+        doubt = people.alternative_probs[mention].sum(axis=1, keepdims=True)
         return {
-            "may_be_meant": numpy.sqrt(chance),
-            "may_be_same": numpy.sqrt(people.doubts[linked]) * (people.rivals[linked] == person),
+            "may_be_meant": numpy.sqrt(prob),
+            "may_be_same": numpy.sqrt(people.rival_probs[linked])
+            * (people.rivals[linked] == person),
             "link_is_doubted": is_linked * doubt,
             "named_in_frame": is_linked & by_name,
             "described_in_frame": is_linked & framed & ~by_name,
@@ -130,7 +134,7 @@ class Candidates:
         for step in (0, -1, 1):
             other = (dialogue.neighbour(step)[rows] if step else rows)[:, None]
             start, end = dialogue.start[other], numpy.where(other < 0, 0, dialogue.end[other])
-            called = timelines.find_gender(timelines.calls_by_gender, start, end)
+            called = timelines.find_gender(timelines.vocatives_by_gender, start, end)
             features |= {
                 f"called_{step}": timelines.called.has(person, start, end),
                 f"spoken_of_{step}": timelines.spoken_of.has(person, start, end),

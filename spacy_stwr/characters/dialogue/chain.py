@@ -1,7 +1,7 @@
 """A dialogue as a chain of pairs (speaker, addressee): a conditional random field.
 
-From one turn to the next, all that counts is how the new pair relates to the old. There are seven
-MOVES, and the network weighs them anew at each turn. So a step costs as much as there are pairs.
+A transition depends only on how the new pair relates to the old one. There are seven such MOVES,
+and the network scores them at each turn. So the cost of a step is linear in the number of pairs.
 """
 
 from typing import Any
@@ -19,7 +19,7 @@ MOVES = (
     "another_joins",  # C to B
     "new_pair",  # C to D
 )
-# Seen backwards, passing on is being answered by another.
+# When the chain is read backwards, "passes_on" and "another_answers" change places.
 _REVERSED = [0, 1, 2, 4, 3, 5, 6]
 
 

@@ -1,7 +1,7 @@
-"""What the first pass over the dialogue tells the second.
+"""Features for the second pass over the dialogue, computed from the first pass.
 
-It shows each person's words and each pair's habit of "du" or "Sie". For a stretch outside the
-chain, it shows who speaks around it: inside a speech, "ich" is that speech's speaker.
+They describe each person's vocabulary, and whether a pair says "du" or "Sie". For a stretch outside
+the chain, they say who speaks around it: inside a speech, "ich" is that speech's speaker.
 """
 
 import numpy
@@ -14,12 +14,13 @@ from spacy_stwr.characters.network import Features, Inputs
 from spacy_stwr.characters.timeline import FAR, PairCounts, Timeline, scaled
 from spacy_stwr.characters.vocabulary import Sort
 
-# In units: after more narration, another scene begins. Only this much of a speech is compared.
+# In units: a longer passage of narration starts a new scene, and only this much of each speech is
+# compared.
 _PAUSE, _SAMPLE = 80, 60
-# In words: so much of everyone's speech is added to each person's own.
+# In words: each person's word counts are smoothed with this much of everyone's speech.
 _SMOOTHING = 1500
 # The words are not compared for someone who is nearly impossible or nearly certain.
-_LEAST_CHANCE = 0.01
+_MIN_PROB = 0.01
 # The features of the first pass that the second sees again.
 REPEATED: tuple[str, ...] = ("is_stranger", "is_nobody", "is_narrator", "is_named", "pronoun_fits")
 REPEATED += ("pronoun_clashes", "named_in_frame", "described_in_frame", "anywhere_before")
@@ -40,14 +41,14 @@ class _Words:
         own = self.scenes[self.rows], self.ids
         self.elsewhere = numpy.bincount(self.ids)[self.ids] - PairCounts(*own).get(*own)
 
-    def compare(self, candidates: Ints, chances: Floats) -> numpy.ndarray:
+    def compare(self, candidates: Ints, probs: Floats) -> numpy.ndarray:
         """Turns × slots: a tempered log ratio of the words' shares in one's own and all speech.
 
         A scene's own turns are left out, since they tend to be wrong together.
         """
-        likeliest = candidates[numpy.arange(len(chances)), chances.argmax(axis=1)]
-        weights = chances.max(axis=1) ** 2 * (likeliest >= FIRST)
-        is_open = (chances > _LEAST_CHANCE) & (chances < 1 - _LEAST_CHANCE) & (candidates >= FIRST)
+        likeliest = candidates[numpy.arange(len(probs)), probs.argmax(axis=1)]
+        weights = probs.max(axis=1) ** 2 * (likeliest >= FIRST)
+        is_open = (probs > _MIN_PROB) & (probs < 1 - _MIN_PROB) & (candidates >= FIRST)
         rows, slots = (is_open & (self.lengths > 0)[:, None]).nonzero()
         lengths, people, size = self.lengths[rows], candidates[rows, slots], candidates.max() + 1
         places = list_places((self.lengths.cumsum() - self.lengths)[rows], lengths)
@@ -73,30 +74,28 @@ def _find_registers(dialogue: Dialogue) -> Ints:
     """For each turn: 1 if it is formal, -1 if it is familiar, and 0 for neither or both."""
     mentions, features = dialogue.mentions, dialogue.features
     titled = [bool(m.titles) and m.titles[0].sort == Sort.ADDRESS for m in mentions.all]
-    calls = mentions.starts[mentions.is_vocative & numpy.array(titled, dtype=bool)]
-    defers = calls.searchsorted(dialogue.end) > calls.searchsorted(dialogue.start)
+    vocatives = mentions.starts[mentions.is_vocative & numpy.array(titled, dtype=bool)]
+    defers = vocatives.searchsorted(dialogue.end) > vocatives.searchsorted(dialogue.start)
     familiar, is_speech = features["is_familiar"], features["is_direct"] & dialogue.is_chained
     return ((features["is_formal"] | (defers & ~familiar)) * 1 - familiar) * is_speech
 
 
 def _describe_pairs(dialogue: Dialogue, candidates: Ints, pairs: Floats) -> Features:
-    """How each fits their likely partner: by "du" or "Sie", and by how often the two talk."""
+    """How well each candidate fits their likely partner: "du" or "Sie", and how often they talk."""
     each, registers = numpy.arange(len(pairs)), _find_registers(dialogue)
     speaks, hears = numpy.divmod(pairs.reshape(len(pairs), -1).argmax(axis=1), pairs.shape[1])
     likeliest = candidates[each, speaks], candidates[each, hears]
-    chances = (
-        pairs[each, speaks, hears] * dialogue.is_chained * (numpy.minimum(*likeliest) >= FIRST)
-    )
-    rows, one, other = (pairs > _LEAST_CHANCE**2).nonzero()
+    probs = pairs[each, speaks, hears] * dialogue.is_chained * (numpy.minimum(*likeliest) >= FIRST)
+    rows, one, other = (pairs > _MIN_PROB**2).nonzero()
     is_own = (one == speaks[rows]) & (other == hears[rows])
 
     def count(weights: numpy.ndarray) -> numpy.ndarray:
         counts = PairCounts(*likeliest, weights).get(candidates[rows, one], candidates[rows, other])
         return counts - weights[rows] * is_own
 
-    fit = count(chances * registers) * registers[rows] / (count(chances * abs(registers)) + 3)
+    fit = count(probs * registers) * registers[rows] / (count(probs * abs(registers)) + 3)
     features = {}
-    for name, values in {"register": fit, "talks": scaled(count(chances).clip(0))}.items():
+    for name, values in {"register": fit, "talks": scaled(count(probs).clip(0))}.items():
         for side, slots in {"speaker": one, "addressee": other}.items():
             keys, weights = rows * pairs.shape[1] + slots, pairs[rows, one, other]
             sums, totals = (
@@ -130,14 +129,16 @@ class Context:
         """In `pairs`, the turns around the rows may have their final probabilities by now."""
         dialogue, candidates = self._dialogue, self._candidates
         features = {name: values[rows] for name, values in self._features.items()}
-        is_aside = ~dialogue.is_chained[rows]
+        is_unchained = ~dialogue.is_chained[rows]
         others = {"before": dialogue.neighbour(-1)[rows], "after": dialogue.neighbour(1)[rows]}
         others |= {"around": dialogue.outer[rows], "voice": dialogue.voice[rows]}
         others |= {"last": rows - 1, "next": numpy.where(rows + 1 < len(dialogue), rows + 1, -1)}
         for name, other in others.items():
             same = match_slots(candidates[other], candidates[rows])
             same = (
-                same * (is_aside & (other >= 0))[:, None, None] * (candidates[rows, None] >= FIRST)
+                same
+                * (is_unchained & (other >= 0))[:, None, None]
+                * (candidates[rows, None] >= FIRST)
             )
             for side, axis in [("speaks", 2), ("hears", 1)]:
                 features[f"{side}_{name}"] = (pairs[other].sum(axis)[:, None] @ same)[:, 0]

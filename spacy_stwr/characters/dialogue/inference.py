@@ -16,13 +16,13 @@ from spacy_stwr.characters.linking.people import FIRST, NOBODY, STRANGER
 from spacy_stwr.characters.network import Features, Network
 from spacy_stwr.characters.timeline import in_blocks
 
-# The networks' outputs: for each candidate, to speak and to be addressed; for each turn, the
-# moves, and whether it has an addressee at all.
+# The networks' outputs. Each candidate has a score as speaker and one as addressee. Each turn has
+# scores for the moves, and one for having an addressee at all.
 FOR_EACH, FOR_ALL = 2, len(MOVES) + 1
-# Scores are cut off here, so that a user's choice is never impossible.
+# Scores are clipped to this range, so that a user's choice is never impossible.
 LIMIT = 12.0
-# The speaker stays open unless the likeliest person has this share of a stranger's probability.
-# The addressee stays open below this probability.
+# A turn gets no speaker unless the best candidate has this share of a stranger's probability. It
+# gets no addressee below the second probability.
 _OPEN, _HEARD = 0.4, 0.25
 
 
@@ -42,8 +42,8 @@ class Decisions:
 
     speakers: Ints
     addressees: Ints
-    chances: Floats
-    rival_chances: Floats
+    probs: Floats
+    rival_probs: Floats
 
 
 def find_possible(candidates: Ints, fixed: Ints) -> Bools:
@@ -57,7 +57,7 @@ def find_possible(candidates: Ints, fixed: Ints) -> Bools:
 
 
 def _decode(scores: Pass, rows: Ints, dialogue: Dialogue, fixed: Ints) -> None:
-    """Fill in the rows' `pairs`. They have either all of the chain or none of it."""
+    """Fill in `pairs` for the rows, which must include either the whole chain or none of it."""
     powers = numpy.exp(scores.for_each[rows].clip(-LIMIT, LIMIT), dtype=float)
     pairs = powers[:, :, None, 0] * powers[:, None, :, 1]
     pairs *= find_possible(scores.candidates[rows], fixed[rows])
@@ -93,15 +93,15 @@ def decide(found: Candidates, first: Network, second: Network) -> Decisions:
     candidates, rows = scores.candidates, numpy.arange(len(dialogue))
     speaks = scores.pairs.sum(axis=2)
     speaker = (speaks * (candidates >= FIRST)).argmax(axis=1)
-    chances, hears = speaks[rows, speaker], scores.pairs[rows, speaker]
+    probs, hears = speaks[rows, speaker], scores.pairs[rows, speaker]
     addressee = (hears * (candidates >= FIRST)).argmax(axis=1)
-    is_known = (candidates[rows, speaker] >= FIRST) & (chances > _OPEN * speaks[:, STRANGER])
-    is_heard = sigmoid(scores.for_all[:, -1]) * hears[rows, addressee] > _HEARD * chances
+    is_known = (candidates[rows, speaker] >= FIRST) & (probs > _OPEN * speaks[:, STRANGER])
+    is_heard = sigmoid(scores.for_all[:, -1]) * hears[rows, addressee] > _HEARD * probs
     is_heard &= ~dialogue.features["is_thought"] & ~dialogue.features["to_oneself"]
     is_heard &= is_known & (candidates[rows, addressee] >= FIRST)
     return Decisions(
         numpy.where(is_known, candidates[rows, speaker], -1),
         numpy.where(is_heard, candidates[rows, addressee], -1),
-        chances,
+        probs,
         numpy.sort(speaks, axis=1)[:, -2],
     )

@@ -1,4 +1,4 @@
-"""What the narration around each turn says of its candidates."""
+"""Features of the candidates in the narration around each turn."""
 
 from collections.abc import Iterator
 
@@ -17,7 +17,7 @@ def describe_recency(
 ) -> Features:
     """How near and how often each is mentioned. A frame before the turn counts as narration."""
     start, finish = dialogue.start[rows, None], dialogue.finish[rows, None]
-    # A pronoun that stands before its turn looks back from its own place.
+    # For a pronoun before its turn, distances are measured from the pronoun.
     is_pronoun = (dialogue.is_framed & (dialogue.pronoun != 0))[rows, None]
     link = numpy.minimum(start, dialogue.speaker[rows, None] + FAR * ~is_pronoun)
     is_someone = person >= FIRST

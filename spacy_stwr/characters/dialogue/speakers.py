@@ -1,15 +1,15 @@
-"""A stretch's speaker mentions and its characters, kept in agreement."""
+"""Keep a stretch's speaker mentions consistent with its characters."""
 
 from spacy_stwr.characters import grammar
 from spacy_stwr.characters.linking.people import People
 from spacy_stwr.characters.turns import Turn
 from spacy_stwr.schema import Extent
 
-# In units: how far away a mention may stand that takes the place of a wrong one.
-_REACH = 200
+# In units: the maximum distance of a mention that replaces a wrong one.
+_MAX_DISTANCE = 200
 
 
-def find_fellows(people: People, turn: Turn, speaker: int) -> list[int]:
+def find_joint_speakers(people: People, turn: Turn, speaker: int) -> list[int]:
     """Those who speak together with the speaker, as in "riefen Max und Ida"."""
     mentions, forms = people.mentions, people.mentions.text.forms
     if not turn.is_framed or (first := int(mentions.at[turn.speaker])) < 0:
@@ -38,7 +38,7 @@ def _contradicts(people: People, turn: Turn, extent: Extent, speaker: int) -> bo
     units = slice(*mentions.text.find(*extent))
     if (mention := mentions.at[units].max(initial=-1)) >= 0:
         other = int(people.of_mention[mention])
-        if other == speaker or other in find_fellows(people, turn, speaker):
+        if other == speaker or other in find_joint_speakers(people, turn, speaker):
             return False
         # A description in the frame may mean anyone of its gender.
         is_open = mentions.is_described[mention] and turn.is_framed
@@ -53,11 +53,13 @@ def reconcile_speakers(people: People, turn: Turn, speaker: int) -> list[Extent]
     kept = [extent for extent in own if not _contradicts(people, turn, extent, speaker)]
     if kept or not own:
         return kept
-    first, last = mentions.starts.searchsorted([turn.start - _REACH, turn.end + _REACH])
+    first, last = mentions.starts.searchsorted(
+        [turn.start - _MAX_DISTANCE, turn.end + _MAX_DISTANCE]
+    )
     distances = [
         (max(turn.start - mentions.ends[number], mentions.starts[number] - turn.end), number)
         for number in range(first, last)
-        if people.of_mention[number] == speaker and mentions.is_told[number]
+        if people.of_mention[number] == speaker and mentions.is_narrated[number]
     ]
     outside = [pair for pair in distances if pair[0] >= 0]
     if not outside:

@@ -4,7 +4,7 @@ import numpy
 
 from spacy_stwr.arrays import Floats, Ints
 from spacy_stwr.characters import grammar
-from spacy_stwr.characters.linking.encounters import Encounters, Meetings
+from spacy_stwr.characters.linking.cooccurrences import CooccurrenceCounts, Cooccurrences
 from spacy_stwr.characters.linking.people import People
 from spacy_stwr.characters.linking.titles import Titles
 from spacy_stwr.characters.mentions.table import Mentions
@@ -23,19 +23,26 @@ def _find_pronouns(mentions: Mentions, genders: dict[str, int]) -> Timeline:
 
 
 class Timelines:
-    """In units. Those of pronouns have the gender, plus 1, in the place of a person."""
+    """The positions of each person's mentions, by kind of mention.
 
-    def __init__(self, people: People, meetings: Meetings) -> None:
+    The timelines of pronouns are indexed by gender + 1 instead of by person.
+    """
+
+    def __init__(self, people: People, cooccurrences: Cooccurrences) -> None:
         self.people, mentions, own = people, people.mentions, people.of_mention
-        text, told, firsts = mentions.text, mentions.is_told, mentions.firsts
-        self.mentions = mentions.timeline(own, told)
+        text, narrated, firsts = mentions.text, mentions.is_narrated, mentions.firsts
+        self.mentions = mentions.timeline(own, narrated)
         self.anywhere = mentions.timeline(own, ~mentions.is_vocative)
-        self.subjects = mentions.timeline(own, told & mentions.is_subject)
+        self.subjects = mentions.timeline(own, narrated & mentions.is_subject)
         self.any_subjects = mentions.timeline(own, mentions.is_subject & ~mentions.is_vocative)
-        self.leads = mentions.timeline(own, told & mentions.is_subject & text.is_initial[firsts])
-        self.objects = mentions.timeline(own, told & ~mentions.is_subject & ~mentions.is_genitive)
-        self.owners = mentions.timeline(own, told & mentions.is_genitive)
-        is_likely = told & (people.alternative_chances[:-1, 0] > 0.2)
+        self.leads = mentions.timeline(
+            own, narrated & mentions.is_subject & text.is_initial[firsts]
+        )
+        self.objects = mentions.timeline(
+            own, narrated & ~mentions.is_subject & ~mentions.is_genitive
+        )
+        self.owners = mentions.timeline(own, narrated & mentions.is_genitive)
+        is_likely = narrated & (people.alternative_probs[:-1, 0] > 0.2)
         self.may_be_meant = mentions.timeline(people.alternatives[:, 0], is_likely)
         self.says_i = mentions.timeline(own, mentions.is_i)
         towards = text.among(grammar.TOWARDS)
@@ -44,12 +51,14 @@ class Timelines:
         is_source |= shifted(text.among({"zufolge"}), -1)[mentions.ends - 1]
         self.sources = mentions.timeline(own, is_source)
         self.called = mentions.timeline(own, mentions.is_vocative & mentions.is_named)
-        self.spoken_of = mentions.timeline(own, ~told & mentions.is_named & ~mentions.is_vocative)
-        self.calls_by_gender = mentions.timeline(mentions.genders + 1, mentions.is_vocative)
+        self.spoken_of = mentions.timeline(
+            own, ~narrated & mentions.is_named & ~mentions.is_vocative
+        )
+        self.vocatives_by_gender = mentions.timeline(mentions.genders + 1, mentions.is_vocative)
         self.subject_pronouns = _find_pronouns(mentions, {"er": HE, "sie": SHE})
         self.object_pronouns = _find_pronouns(mentions, {"ihm": HE, "ihn": HE, "ihr": SHE})
         self._titles = Titles(people)
-        self._encounters = Encounters(meetings, own, own)
+        self._cooccurrences = CooccurrenceCounts(cooccurrences, own, own)
 
     def fit_pronoun(self, genders: Ints, person: Ints, at: Ints) -> Floats:
         """From 1 if a pronoun has the person's gender to -1 if not. Nobody is "er" beside "ich"."""
@@ -73,10 +82,10 @@ class Timelines:
         """How well a word of address such as "Mama" or "Herr Baron" fits each person."""
         titles, uses = self._titles, self.people.uses[called]
         bears = titles.counts.get(called, other) / (titles.titled[called] + 0.5)
-        is_meant = titles.meant.get(called, other) / (titles.told[called] + 1)
+        is_meant = titles.meant.get(called, other) / (titles.narrated[called] + 1)
         return {
             "bears": bears + titles.claims.get(called, other),
             "is_meant": is_meant + 0.3 * ((called == self.people.nouns[other]) & (other >= 0)),
-            "answers": self._encounters.count("answer", called, other) / (uses + 1),
-            "uses": self._encounters.count("call", called, other) / (uses + 2),
+            "answers": self._cooccurrences.count("answer", called, other) / (uses + 1),
+            "uses": self._cooccurrences.count("call", called, other) / (uses + 2),
         }

@@ -1,4 +1,4 @@
-"""The turns in their order, and what each shows without regard to any person."""
+"""The sequence of turns, and those features of a turn that do not depend on a candidate."""
 
 from collections.abc import Sequence
 
@@ -13,7 +13,7 @@ from spacy_stwr.characters.timeline import closeness, scaled
 from spacy_stwr.characters.turns import Turn
 from spacy_stwr.schema import CHARACTERS, DIRECT, FREE_INDIRECT, REPORTED, THOUGHT, WRITING
 
-# A less certain indirect or free indirect stretch has no say in its neighbours' speakers.
+# An indirect or free indirect stretch below this score does not affect its neighbours' speakers.
 _SURE = 0.6
 _CUES = {
     "replies": grammar.REPLIES,
@@ -48,10 +48,12 @@ def _is_chained(turn: Turn) -> bool:
 
 
 class Dialogue:
-    """Arrays over the turns. Those in `chain` answer each other, and the rest only listen.
+    """Arrays with a value for each turn.
 
-    `begin` and `finish` take in a turn's frames. `place` counts the chained turns before a turn.
-    `voice` numbers the nearest direct turn around a turn, whose "ich" and "du" count, or is -1.
+    The turns in `chain` are decided jointly. The others depend on the chain, but do not affect it.
+    `begin` and `finish` include a turn's frames. `place` counts the chained turns before a turn.
+    `voice` is the index of the nearest direct turn around a turn, or -1. That turn determines who
+    "ich" and "du" are.
     """
 
     def __init__(self, mentions: Mentions, turns: Sequence[Turn]) -> None:
@@ -161,7 +163,7 @@ class Dialogue:
             "frame_leads": self.frame_start < self.start,
             "is_announced": text.among({":"})[(self.start - 1).clip(0)],
             "cue_in_other_clause": (text.clause[cue] != text.clause[speaker]) & is_linked,
-            # An order begins with its verb: "Sag mir", "Erzählen Sie".
+            # An imperative begins with its verb: "Sag mir", "Erzählen Sie".
             "cue_leads": (cues > 0) & (text.is_initial[cue] | shifted(text.ends_clause, 1)[cue]),
             "cue_has_no_ending": (cues > 0) & ~text.where(lambda form: form[-1] in "tenr")[cue],
             "cue_is_noun": (cues > 0) & text.is_capitalised[cue] & ~text.is_initial[cue],

@@ -1,1 +1,1 @@
-"""Which mentions mean one and the same person."""
+"""Decide which mentions refer to the same person."""

@@ -1,7 +1,7 @@
-"""Sort the mentions into clusters that can only mean one person. Linking starts from these.
+"""Group the mentions into clusters that each refer to one person. Linking starts from these.
 
-All uses of one name are a cluster. "Der Alte" is another man in each scene, so a noun has a
-cluster for each scene.
+All uses of one name form a cluster. "Der Alte" may be a different man in each scene, so a noun has
+one cluster for each scene.
 """
 
 from collections import Counter, defaultdict
@@ -36,7 +36,7 @@ _SYNONYMS = {
 
 
 def _split_scenes(mentions: Mentions, numbers: list[int]) -> Iterator[list[int]]:
-    """An indefinite article brings in someone new, however near the last use is."""
+    """Split at long gaps and at indefinite articles, which introduce someone new."""
     scene: list[int] = []
     for number in numbers:
         mention = mentions.all[number]
@@ -49,7 +49,7 @@ def _split_scenes(mentions: Mentions, numbers: list[int]) -> Iterator[list[int]]
 
 
 def _list_nouns(mentions: Mentions, claims: Sequence[Claim]) -> dict[tuple, list[int]]:
-    """The mentions of each noun, apart by gender and number. The key ends in the gender."""
+    """The mentions of each noun, grouped by gender and number. The key ends in the gender."""
     claimed = {lemma for claim in claims for lemma in claim.heads}
     usual: Counter[str] = Counter()
     for mention in mentions.all:
@@ -88,9 +88,9 @@ class _Builder:
         else:
             self._shared.append((numbers, FIRST + numpy.array(claimants)))
 
-    def give_shared_names(self) -> None:
-        """A name that several list goes, at each use, to the one who is named otherwise nearby."""
-        own = self.mentions.timeline(self.of_mention, self.mentions.is_told)
+    def assign_shared_names(self) -> None:
+        """Assign each use of a shared name to the character who is otherwise named nearest."""
+        own = self.mentions.timeline(self.of_mention, self.mentions.is_narrated)
         for numbers, claimants in self._shared:
             at = self.mentions.starts[numbers, None]
             distances = numpy.minimum(own.since(claimants, at), 2 * own.until(claimants, at))
@@ -99,11 +99,11 @@ class _Builder:
     def add_noun(self, numbers: list[int], gender: int) -> None:
         mentions, odds = self.mentions, STATED * gender
         head = (first := mentions.all[numbers[0]]).head
-        calls = [number for number in numbers if mentions.is_vocative[number]]
-        self.noun_of[numbers] = self.add(calls, odds, head)
+        vocatives = [number for number in numbers if mentions.is_vocative[number]]
+        self.noun_of[numbers] = self.add(vocatives, odds, head)
         others = [number for number in numbers if not mentions.is_vocative[number]]
         claimants = [n for n, claim in enumerate(self.claims) if claim.has_noun(first, gender)]
-        # That a row is called "Mann" does not make every man in the book that one.
+        # A cast entry called "Mann" must not claim every man in the book.
         is_vague = first.titles[-1].sort in VAGUE
         if len(claimants) == 1 and (self.claims[claimants[0]].names or not is_vague):
             self.of_mention[others] = FIRST + claimants[0]
@@ -111,8 +111,8 @@ class _Builder:
         elif first.is_institution or first.owner:
             self.add(others, odds, head)
         else:
-            for is_told in (True, False):
-                own = [number for number in others if mentions.is_told[number] == is_told]
+            for is_narrated in (True, False):
+                own = [number for number in others if mentions.is_narrated[number] == is_narrated]
                 for scene in _split_scenes(mentions, own):
                     self.add(scene, odds, head)
 
@@ -126,7 +126,7 @@ def find_clusters(mentions: Mentions, claims: Sequence[Claim], gender: Network) 
             builder.add_name(name, numbers, own if any(name) else 0.0)
     for key, numbers in _list_nouns(mentions, claims).items():
         builder.add_noun(numbers, key[-1])
-    builder.give_shared_names()
+    builder.assign_shared_names()
     for number, mention in enumerate(mentions.all):
         if mention.writer >= 0:
             builder.of_mention[number] = builder.of_mention[mentions.at[mention.writer]]
@@ -138,10 +138,10 @@ def find_clusters(mentions: Mentions, claims: Sequence[Claim], gender: Network) 
         heads=[*builder.heads, None],
         gender_odds=numpy.array([*builder.odds, 0], dtype=numpy.float32),
         rivals=numpy.full(size, -1),
-        doubts=numpy.zeros(size, dtype=numpy.float32),
+        rival_probs=numpy.zeros(size, dtype=numpy.float32),
         of_mention=builder.of_mention,
         noun_of=builder.noun_of,
         certainty=numpy.ones(len(mentions) + 1, dtype=numpy.float32),
         alternatives=numpy.full((len(mentions) + 1, ALTERNATIVES), -1),
-        alternative_chances=numpy.zeros((len(mentions) + 1, ALTERNATIVES), dtype=numpy.float32),
+        alternative_probs=numpy.zeros((len(mentions) + 1, ALTERNATIVES), dtype=numpy.float32),
     )

@@ -1,4 +1,4 @@
-"""For a person, the others who may be the same one, and what speaks for each."""
+"""Choose the candidates with whom a person may be identical, and compute their features."""
 
 from functools import cached_property
 from typing import Any
@@ -7,7 +7,7 @@ import numpy
 
 from spacy_stwr.arrays import Bools, Ints
 from spacy_stwr.characters import grammar
-from spacy_stwr.characters.linking.encounters import Encounters, Meetings
+from spacy_stwr.characters.linking.cooccurrences import CooccurrenceCounts, Cooccurrences
 from spacy_stwr.characters.linking.name_features import Names
 from spacy_stwr.characters.linking.people import FIRST, People
 from spacy_stwr.characters.linking.titles import Titles
@@ -29,28 +29,34 @@ _SORTS = sorted(PERSONS | {Sort.THING, Sort.ANIMAL})
 
 
 class Linker:
-    """Describes one round. Someone can only become a person of higher `standing`.
+    """Computes the features of one round. A person can only join one of higher `priority`.
 
-    So many of a person's mentions as `samples` says are looked at in their scenes. The first slot
-    is the person themselves, and stands for "none of the others".
+    `samples` is the number of a person's mentions whose surroundings are examined. The first slot
+    holds the person themselves, and means "none of the others".
     """
 
     def __init__(
-        self, people: People, meetings: Meetings, standing: Ints, *, samples: int, names: bool
+        self,
+        people: People,
+        cooccurrences: Cooccurrences,
+        priority: Ints,
+        *,
+        samples: int,
+        names: bool,
     ) -> None:
-        self._people, self._mentions, self._standing = people, people.mentions, standing
+        self._people, self._mentions, self._priority = people, people.mentions, priority
         self._samples, self.names = samples, Names(people) if names else None
         self._titles, own = Titles(people), people.of_mention
-        self._encounters = Encounters(meetings, own, own)
-        self._of_noun = Encounters(
-            meetings, numpy.where(people.noun_of < 0, own, people.noun_of), own
+        self._cooccurrences = CooccurrenceCounts(cooccurrences, own, own)
+        self._of_noun = CooccurrenceCounts(
+            cooccurrences, numpy.where(people.noun_of < 0, own, people.noun_of), own
         )
         mentions = self._mentions
-        self._told = mentions.timeline(own, mentions.is_told)
+        self._narrated = mentions.timeline(own, mentions.is_narrated)
         self._any = mentions.timeline(own, mentions.starts >= 0)
-        self._subjects = mentions.timeline(own, mentions.is_told & mentions.is_subject)
-        self._calls = mentions.timeline(own, mentions.is_vocative)
-        self._spoken_of = mentions.timeline(own, ~mentions.is_told & ~mentions.is_vocative)
+        self._subjects = mentions.timeline(own, mentions.is_narrated & mentions.is_subject)
+        self._vocatives = mentions.timeline(own, mentions.is_vocative)
+        self._spoken_of = mentions.timeline(own, ~mentions.is_narrated & ~mentions.is_vocative)
         self._order = own[:-1].argsort(kind="stable")
 
     def join_names(self, person: int, other: int) -> bool:
@@ -64,24 +70,24 @@ class Linker:
         return self._order[(uses.cumsum() - uses)[asked, None] + steps]
 
     def _find_same_noun(self, asked: Ints) -> Ints:
-        """Whom the noun means at its last use before each one's first, and whom most often."""
+        """Whom each person's noun referred to at its previous use, and whom it usually does."""
         people, first = self._people, self._sample(asked)[:, 0]
         (listed,) = (self._mentions.is_described & ~self._mentions.is_vocative).nonzero()
         gaps = Timeline(people.noun_of[listed], listed).since(people.noun_of[first], first)
         last = people.of_mention[numpy.where(gaps <= first, first - gaps, -1)]
-        usual, by_standing = numpy.full(len(people) + 1, -1), self._standing.argsort()
-        usual[people.nouns[by_standing]] = by_standing
+        usual, by_priority = numpy.full(len(people) + 1, -1), self._priority.argsort()
+        usual[people.nouns[by_priority]] = by_priority
         meant = self._titles.meant.find_commonest(len(people) + 1)
         return numpy.stack([last, usual[people.nouns[asked]], meant[people.nouns[asked]]], axis=1)
 
     def _choose(self, asked: Ints) -> Ints:
         people, mentions, own = self._people, self._mentions, asked[:, None]
-        (listed,) = (mentions.is_named | mentions.is_told).nonzero()
+        (listed,) = (mentions.is_named | mentions.is_narrated).nonzero()
         at = mentions.starts[self._sample(asked)].ravel()
         indexes, offsets = gather_nearby(mentions.starts[listed], at, 30, 12)
         nearby = people.of_mention[listed][indexes]
         near = numpy.where(offsets < 0, 1, 0.5) / (1 + abs(offsets) / 50) * (offsets < FAR)
-        near *= numpy.where(mentions.is_told[listed][indexes], 1, 0.3) / self._samples
+        near *= numpy.where(mentions.is_narrated[listed][indexes], 1, 0.3) / self._samples
         near *= numpy.where(people.is_named[nearby] | (people.speaks[nearby] > 0), 1, 0.3)
         nouns = people.nouns[asked]
         parts: list[tuple[Ints, Any]] = [
@@ -90,15 +96,15 @@ class Linker:
             (self._find_same_noun(asked), 5.0),
             (self._of_noun.find_most_alike(len(people) + 1)[nouns, None], 5.0),
         ]
-        parts += [(self.names.find_related(asked, self._standing), 9.0)] if self.names else []
+        parts += [(self.names.find_related(asked, self._priority), 9.0)] if self.names else []
         others = numpy.hstack([others for others, _ in parts])
         weights = numpy.hstack([numpy.broadcast_to(w, others.shape) for others, w in parts])
         fits = people.genders[others] * people.genders[own] > -0.6
         fits &= (people.is_group[others] == people.is_group[own]) & (people.uses[others] > 0)
-        fits &= (self._standing[others] > self._standing[own]) & (others >= FIRST)
+        fits &= (self._priority[others] > self._priority[own]) & (others >= FIRST)
         # "Pauls Mutter" may be someone with a name, but is not just any other mother.
         fits &= people.is_named[others] | (people.count(mentions.flag("owner")) == 0)[own]
-        # Whether the narrator is the one to whom a letter speaks, the networks have not learned.
+        # The networks have not learned whether the narrator is the person whom a letter addresses.
         is_outside = numpy.ones(len(mentions), dtype=bool)
         for start, end, _ in mentions.letters:
             is_outside[slice(*mentions.starts.searchsorted([start, end]))] = False
@@ -123,10 +129,10 @@ class Linker:
             "is_female": people.genders > 0,
             "uses": scaled(people.uses),
             "speaks": scaled(people.speaks),
-            "told_share": people.told / uses,
+            "told_share": people.narrated / uses,
             "called_share": people.count(mentions.is_vocative) / uses,
             "speaks_share": people.speaks / uses,
-            "subject_share": people.count(mentions.is_subject & mentions.is_told) / uses,
+            "subject_share": people.count(mentions.is_subject & mentions.is_narrated) / uses,
             "possessed_share": people.count(self._has_article(grammar.POSSESSIVES)) / uses,
             "bare_share": people.count(mentions.firsts == mentions.starts) / uses,
             "mine_share": people.count(self._has_article(grammar.FIRST_PERSON)) / uses,
@@ -138,7 +144,7 @@ class Linker:
             "noun_scenes": scaled(numpy.bincount(nouns, people.uses > 0)[nouns]),
             "noun_speaks": scaled(numpy.bincount(nouns, people.speaks)[nouns]),
             "noun_is_title": scaled(titles.titled[nouns]),
-            "meets_itself": self._encounters.find_own_share(numpy.arange(len(uses))),
+            "meets_itself": self._cooccurrences.find_own_share(numpy.arange(len(uses))),
         }
         return features | (self.names.describe_people() if self.names else {})
 
@@ -182,9 +188,9 @@ class Linker:
             "title_share": titles.counts.get(noun, other) / (titles.titled[noun] + 0.5),
             "has_title": titles.counts.get(noun, other) > 0,
             "has_like_title": titles.alike.get(noun, other) > 0,
-            "noun_means": titles.meant.get(noun, other) / (titles.told[noun] + 1),
+            "noun_means": titles.meant.get(noun, other) / (titles.narrated[noun] + 1),
         }
-        features |= self._encounters.describe(own, other)
+        features |= self._cooccurrences.describe(own, other)
         return features | {f"noun_{n}": v for n, v in self._of_noun.describe(noun, other).items()}
 
     def _describe_scenes(self, asked: Ints, others: Ints) -> Features:
@@ -192,7 +198,7 @@ class Linker:
         mentions, text, sample = self._mentions, self._mentions.text, self._sample(asked)
         at, end = (places[sample].reshape(-1, 1) for places in (mentions.starts, mentions.ends))
         other = numpy.where(others == asked[:, None], -1, others).repeat(self._samples, axis=0)
-        since, until = self._told.since(other, at), self._told.until(other, end)
+        since, until = self._narrated.since(other, at), self._narrated.until(other, end)
         subject, is_named = self._subjects.since(other, at), self._people.is_named[other]
         before = text.sentence[(at - since).clip(0)] - text.sentence[at]
         features = {
@@ -206,11 +212,11 @@ class Linker:
             "is_last_subject": rank(subject) == 0,
             "earlier_in_sentence": (since <= at) & (before == 0),
             "in_last_sentence": (since <= at) & (before == -1),
-            "on_scene": scaled(self._told.count(other, at - 300, at + 300)),
-            "in_chapter": scaled(self._told.count(other, at - 2000, at + 2000)),
+            "on_scene": scaled(self._narrated.count(other, at - 300, at + 300)),
+            "in_chapter": scaled(self._narrated.count(other, at - 2000, at + 2000)),
             "is_present": numpy.minimum(since, until) < 300,
-            "called_before": closeness(self._calls.since(other, at), 1000),
-            "called_after": closeness(self._calls.until(other, end), 1000),
+            "called_before": closeness(self._vocatives.since(other, at), 1000),
+            "called_after": closeness(self._vocatives.until(other, end), 1000),
             "spoken_of": scaled(self._spoken_of.count(other, at - 200, at + 200)),
         }
         tables = {n: v.reshape(len(asked), self._samples, -1) for n, v in features.items()}

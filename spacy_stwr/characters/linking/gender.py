@@ -1,4 +1,4 @@
-"""What tells a name's gender: its titles, its first name, and the pronouns that follow it."""
+"""Features for a name's gender: its titles, its first name, and the pronouns after it."""
 
 from collections import defaultdict
 
@@ -30,8 +30,8 @@ _ENDEARING = {
 }
 _RELATIVE = {HE: {"der", "den", "dem", "dessen", "welcher"}, SHE: {"die", "deren", "welche"}}
 _NEUTER = ("chen", "lein", "le", "ken")
-# In units: how far a pronoun may stand from the subject that it takes up.
-_REACH = 25
+# In units: the maximum distance between a subject and a pronoun that refers to it.
+_MAX_DISTANCE = 25
 
 
 def _find_following_pronouns(mentions: Mentions) -> Floats:
@@ -41,14 +41,14 @@ def _find_following_pronouns(mentions: Mentions) -> Floats:
     places = (text.among(genders) & (mentions.usage.speech < 0)).nonzero()[0]
     found = numpy.array([*(genders[text.forms[at].lower()] for at in places.tolist()), 0])
     following = places.searchsorted(mentions.ends)
-    at = numpy.append(places, 2 * len(text) + _REACH)[following]
-    told = mentions.starts[mentions.is_told]
-    next_mention = numpy.append(told, 2 * len(text))[told.searchsorted(mentions.ends)]
-    is_clear = (at < next_mention) & (at - mentions.ends < _REACH)
+    at = numpy.append(places, 2 * len(text) + _MAX_DISTANCE)[following]
+    narrated = mentions.starts[mentions.is_narrated]
+    next_mention = numpy.append(narrated, 2 * len(text))[narrated.searchsorted(mentions.ends)]
+    is_clear = (at < next_mention) & (at - mentions.ends < _MAX_DISTANCE)
     # "Das Fränzchen hob seine Hand" says nothing of her gender.
     is_neuter = text.where(lambda form: form.endswith(_NEUTER))[mentions.ends - 1]
     is_clear &= ~(is_neuter & text.beginning_with(("sein", "Sein"))[at.clip(max=len(text) - 1)])
-    return found[following] * (is_clear & mentions.is_subject & mentions.is_told)
+    return found[following] * (is_clear & mentions.is_subject & mentions.is_narrated)
 
 
 def _find_agreement(mentions: Mentions) -> Ints:
@@ -65,7 +65,7 @@ def _find_agreement(mentions: Mentions) -> Ints:
 
 
 def describe_genders(mentions: Mentions, names: dict[Name, list[int]]) -> Features:
-    """A row for each name. Positive values speak for female."""
+    """Return a row of features for each name. Positive values suggest female."""
     rows = numpy.full(len(mentions), len(names))
     for row, numbers in enumerate(names.values()):
         rows[numbers] = row

@@ -1,4 +1,4 @@
-"""Read a user's cast as the text's mentions are read, and find whose each name is."""
+"""Parse a user's cast like the text's mentions, and match the text's names against it."""
 
 import re
 from collections.abc import Sequence
@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 
 from spacy_stwr.cast import FEMALE, MALE, Character
 from spacy_stwr.characters import grammar
-from spacy_stwr.characters.linking.names import OLD, YOUNG, Name, find_mark
+from spacy_stwr.characters.linking.names import OLD, YOUNG, Name, find_qualifier
 from spacy_stwr.characters.mentions.phrases import Mention
 from spacy_stwr.characters.vocabulary import HE, SHE, TITLES, Sort, Vocabulary, make_key
 from spacy_stwr.german.spelling import normalize
@@ -19,7 +19,7 @@ GENDER_SIGNS = {FEMALE: SHE, MALE: HE}
 
 @dataclass
 class Claim:
-    """What a given character answers to: names, and the lemmas of descriptions."""
+    """The names and nouns that a given character claims. `heads` has the nouns' lemmas."""
 
     character: Character
     names: list[Mention] = field(default_factory=list)
@@ -51,7 +51,7 @@ def _split(phrase: str) -> list[str]:
 
 
 def _read_name(phrase: str, vocabulary: Vocabulary, heads: set[str]) -> Mention:
-    """Titles, and then names. Only what is known for a description may be one at the end."""
+    """Parse a phrase into titles and then names. It ends in a noun only if that is a known one."""
     words, mention = _split(phrase), Mention(0, 0)
     mention.age = "jung" if "junge" in words else ""
     nouns = [word for word in words if word[0].isupper() and len(word) > 1]
@@ -79,7 +79,7 @@ def read_claim(character: Character, vocabulary: Vocabulary) -> Claim:
         if mention.head:
             claim.heads.add(mention.head.lemma)
         elif mention.names and not (is_label and not character.names):
-            # A name for display counts only as far as the listed names bear it out.
+            # The display name is used only if it agrees with the listed names.
             listed = {key for name in claim.names for key in name.names}
             if not is_label or listed & set(mention.names) or not claim.names:
                 claim.names.append(mention)
@@ -90,7 +90,7 @@ def read_claim(character: Character, vocabulary: Vocabulary) -> Claim:
 
 def _fit(found: Name, gender: float, claim: Claim) -> int:
     """How well a name fits a claim: 3 if it is listed as it is, down to 0 for not at all."""
-    first, last, mark = found
+    first, last, qualifier = found
     if not first and not last:
         return 3 * claim.is_narrator
     is_clash = gender * claim.gender < -0.5
@@ -101,11 +101,11 @@ def _fit(found: Name, gender: float, claim: Claim) -> int:
             fit *= fit == 3 or not (is_clash or (name.names == (last,) and _has_first_name(claim)))
         elif first:
             fit = 3 if name.names == (first,) else 2 * (first in name.names[:-1] and not is_clash)
-        elif name.names == (last,) and find_mark(name) == mark:
+        elif name.names == (last,) and find_qualifier(name) == qualifier:
             fit = 3 - is_clash
         else:
             fit = (last in name.names and not is_clash) * (1 + (name.names == (last,)))
-            fit *= mark not in (YOUNG, OLD) or len(name.names) > 1
+            fit *= qualifier not in (YOUNG, OLD) or len(name.names) > 1
         best = max(best, fit)
     return best
 

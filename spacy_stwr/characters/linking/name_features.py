@@ -7,9 +7,9 @@ from functools import lru_cache
 import numpy
 
 from spacy_stwr.arrays import Ints
-from spacy_stwr.characters.linking.names import MARKS, find_mark
+from spacy_stwr.characters.linking.names import QUALIFIERS, find_qualifier
+from spacy_stwr.characters.linking.nicknames import are_variants, find_stem
 from spacy_stwr.characters.linking.people import FIRST, People
-from spacy_stwr.characters.linking.pet_names import are_akin, find_stem
 from spacy_stwr.characters.network import Features
 from spacy_stwr.characters.timeline import scaled
 from spacy_stwr.characters.vocabulary import SHE, Sort
@@ -24,7 +24,7 @@ _COMPARED = (
 
 @lru_cache(maxsize=2**12)
 def _are_spelled_alike(one: str, other: str) -> bool:
-    """As after a slip of the typesetter or the scanner."""
+    """Whether two names differ only by a typing or scanning error."""
     may_be = min(len(one), len(other)) > 3 and abs(len(one) - len(other)) < 2
     is_near = may_be and (one[:2] == other[:2] or one[-2:] == other[-2:])
     return is_near and one != other and SequenceMatcher(None, one, other).ratio() >= 0.8
@@ -40,7 +40,7 @@ class Names:
         )
         self._full: dict[str, Counter[tuple[str, ...]]] = defaultdict(Counter)
         self._bearers: dict[str, set[int]] = defaultdict(set)
-        self._marks: dict[int, set[tuple[str, str]]] = defaultdict(set)
+        self._qualifiers: dict[int, set[tuple[str, str]]] = defaultdict(set)
         for name, numbers in people.names.items():
             for person in set(people.of_mention[numbers].tolist()):
                 self._firsts[person] |= {name.first} - {""}
@@ -54,7 +54,7 @@ class Names:
             if mention.names:
                 self._words[person].update(mention.names)
                 if len(mention.names) == 1 and mention.titles and mention.gender == SHE:
-                    self._marks[person].add((mention.names[0], find_mark(mention)))
+                    self._qualifiers[person].add((mention.names[0], find_qualifier(mention)))
                 self._titles[person].update(title.stem for title in mention.titles)
             for word in mention.names if len(mention.names) > 1 else ():
                 self._full[word][mention.names] += 1
@@ -63,9 +63,9 @@ class Names:
             for key in {*self._parts[person], *map(find_stem, words)}:
                 self._bearers[key].add(person)
 
-    def find_related(self, asked: Ints, standing: Ints) -> Ints:
-        """For each, a row of better known people with a word of the same full name or pet name."""
-        related, rank = numpy.full((len(asked), _RELATED), -1), standing.tolist().__getitem__
+    def find_related(self, asked: Ints, priority: Ints) -> Ints:
+        """For each person, those of higher priority who share a full name or a nickname."""
+        related, rank = numpy.full((len(asked), _RELATED), -1), priority.tolist().__getitem__
         for row, person in zip(related, asked.tolist(), strict=True):
             words = self._words[person]
             keys = {*self._parts[person], *map(find_stem, words)}
@@ -99,7 +99,7 @@ class Names:
             words >= their_words,
             bool(first and their_first and not first & their_first),
             bool(last and their_last and not last & their_last),
-            any(are_akin(a, b) for a, b in pairs),
+            any(are_variants(a, b) for a, b in pairs),
             any(_are_spelled_alike(a, b) for a, b in pairs),
             numpy.log1p(both) / 2,
             both / (sum(full.values()) + 0.1),
@@ -116,25 +116,27 @@ class Names:
         "Roth", and "Frau Roth" and "Fräulein Roth" both "Anna Roth".
         """
         first, theirs = self._firsts[person], self._firsts[other]
-        is_akin = any(
-            a == b or are_akin(a, b) or _are_spelled_alike(a, b) for a in first for b in theirs
+        is_variant = any(
+            a == b or are_variants(a, b) or _are_spelled_alike(a, b) for a in first for b in theirs
         )
         surnames = self._lasts[person] & self._lasts[other]
-        marks = [
-            {m for word, m in self._marks[own] if word in surnames | first | theirs}
+        qualifiers = [
+            {m for word, m in self._qualifiers[own] if word in surnames | first | theirs}
             for own in (person, other)
         ]
-        is_wife_and_daughter = surnames and all(marks) and marks[0].isdisjoint(marks[1])
+        is_wife_and_daughter = (
+            surnames and all(qualifiers) and qualifiers[0].isdisjoint(qualifiers[1])
+        )
         # A woman may change her surname.
         is_namesake = (
             self._lasts[person] and self._lasts[other] and self._people.genders[person] <= 0
         )
-        is_other = not is_akin if surnames else is_namesake
+        is_other = not is_variant if surnames else is_namesake
         if (first and theirs and is_other) or is_wife_and_daughter:
             return False
         self._firsts[other] |= first
         self._lasts[other] |= self._lasts[person]
-        self._marks[other] |= self._marks[person]
+        self._qualifiers[other] |= self._qualifiers[person]
         return True
 
     def describe_pairs(self, asked: Ints, others: Ints) -> Features:
@@ -149,12 +151,15 @@ class Names:
     def describe_people(self) -> Features:
         """A value for each person."""
         people, mentions = self._people, self._people.mentions
-        marks = numpy.array([find_mark(m) if m.names else "" for m in mentions.all])
+        qualifiers = numpy.array([find_qualifier(m) if m.names else "" for m in mentions.all])
         is_titled = mentions.is_named & mentions.flag("titles")
         named = people.count(mentions.is_named) + 0.1
-        features = {f"{mark}_share": people.count(marks == mark) / named for mark in MARKS}
+        features = {
+            f"{qualifier}_share": people.count(qualifiers == qualifier) / named
+            for qualifier in QUALIFIERS
+        }
         features |= {
-            "mrs_by_title": people.count((marks == MARKS[0]) & is_titled) > 0,
+            "mrs_by_title": people.count((qualifiers == QUALIFIERS[0]) & is_titled) > 0,
             "titled_share": people.count(is_titled) / named,
             "full_names": scaled(
                 people.count(numpy.array([len(m.names) > 1 for m in mentions.all]))

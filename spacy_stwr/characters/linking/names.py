@@ -8,20 +8,20 @@ from spacy_stwr.characters.mentions.table import Mentions
 from spacy_stwr.characters.vocabulary import HE, SHE, Sort
 
 _UNMARRIED = {"fraeulein", "frl", "jungfer", "jungfrau", "mamsell", "miss", "komtesse", "baronesse"}
-MRS, MISS, YOUNG, OLD = MARKS = "mrs", "miss", "young", "old"
+MRS, MISS, YOUNG, OLD = QUALIFIERS = "mrs", "miss", "young", "old"
 _GENERATIONS = dict.fromkeys(["vetter", "kousin", "neffe", "sohn", "jung"], YOUNG)
 _GENERATIONS |= dict.fromkeys(["grossvater", "vater", "alt"], OLD)
 
 
 class Name(NamedTuple):
-    """`mark` parts those who share a surname. The narrator's name is empty."""
+    """`qualifier` distinguishes people who share a surname. The narrator's name is empty."""
 
     first: str = ""
     last: str = ""
-    mark: str = ""
+    qualifier: str = ""
 
 
-def find_mark(mention: Mention) -> str:
+def find_qualifier(mention: Mention) -> str:
     if mention.gender == SHE:
         is_young = mention.age == "jung" or any(t.lemma in _UNMARRIED for t in mention.titles)
         return MISS if is_young else MRS
@@ -49,7 +49,7 @@ def list_names(mentions: Mentions) -> dict[Name, list[int]]:
         fits = listed * mention.gender * bool(mention.titles) >= 0
         if fits and before[last] + 3 * abs(listed) > after[last]:
             return Name(first=last)
-        return Name(last=last, mark=find_mark(mention))
+        return Name(last=last, qualifier=find_qualifier(mention))
 
     numbers = defaultdict(list)
     for number, mention in enumerate(mentions.all):

@@ -1,4 +1,4 @@
-"""The people of a text, each as a number, and whose each mention is."""
+"""The people of a text, as numbers, and the person to whom each mention refers."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
@@ -14,8 +14,8 @@ from spacy_stwr.characters.mentions.table import Mentions
 from spacy_stwr.characters.timeline import FAR
 from spacy_stwr.characters.vocabulary import Entry
 
-# The first two numbers stand for someone whom the text does not offer, and for nobody. The
-# characters of a user's cast follow, in their order.
+# The first two numbers mean someone who is not among the candidates, and nobody. The characters of
+# a user's cast follow, in their order.
 STRANGER, NOBODY, FIRST = 0, 1, 2
 # The log odds of a gender that a noun or a user states.
 STATED = 8.0
@@ -24,15 +24,16 @@ ALTERNATIVES = 3
 
 @dataclass
 class People:
-    """The arrays have a last value for the person or the mention -1.
+    """Arrays over people and over mentions. Each has an extra last value for the index -1.
 
-    For each person: `heads` has the noun of one who has no name, `gender_odds` the log odds of
-    female, and `rivals` whom else they most likely are, with that probability in `doubts`.
+    For each person, `heads` has the noun of someone without a name, and `gender_odds` the log odds
+    of being female. `rivals` is the other person with whom they are most likely identical, and
+    `rival_probs` is the probability of that.
 
-    For each mention: `of_mention` has its person, and `certainty` the probability that it was
-    joined rightly. `alternatives` has a row of others whom a noun may mean in its scene. `noun_of`
-    is the same number for all uses of one noun, and -1 for a name. The person of that number holds
-    the uses that address someone, as in "Komm, Mutter".
+    For each mention, `of_mention` is its person, and `certainty` the probability that it was linked
+    correctly. `alternatives` has a row of other people whom a noun may mean in its scene. `noun_of`
+    is the same number for all uses of one noun, and -1 for a name. The person with that number
+    holds the noun's vocative uses, as in "Komm, Mutter".
     """
 
     mentions: Mentions
@@ -41,12 +42,12 @@ class People:
     heads: list[Entry | None]
     gender_odds: Floats
     rivals: Ints
-    doubts: Floats
+    rival_probs: Floats
     of_mention: Ints
     noun_of: Ints
     certainty: Floats
     alternatives: Ints
-    alternative_chances: Floats
+    alternative_probs: Floats
 
     def __len__(self) -> int:
         return len(self.heads) - 1
@@ -65,8 +66,8 @@ class People:
         return numpy.bincount(self.of_mention[:-1], minlength=len(self) + 1)
 
     @cached_property
-    def told(self) -> numpy.ndarray:
-        return self.count(self.mentions.is_told)
+    def narrated(self) -> numpy.ndarray:
+        return self.count(self.mentions.is_narrated)
 
     @cached_property
     def speaks(self) -> numpy.ndarray:
@@ -127,12 +128,12 @@ class People:
 
     @cached_property
     def nouns(self) -> Ints:
-        """For each nameless person the number of their first noun, and else their own."""
+        """For a nameless person, the number of their first noun. For others, their own number."""
         nouns, (described,) = numpy.arange(len(self) + 1), (self.noun_of >= 0).nonzero()
         nouns[self.of_mention[described[::-1]]] = self.noun_of[described[::-1]]
         return numpy.where(self.is_nameless, nouns, numpy.arange(len(nouns)))
 
-    def join(self, meant: Ints, chances: Floats | None = None) -> "People":
+    def join(self, meant: Ints, probs: Floats | None = None) -> "People":
         """A copy in which each person has become the one in `meant`, with these probabilities."""
         own = self.of_mention
         # A noun may have been joined wrongly, so its gender counts less than it does for itself.
@@ -144,7 +145,7 @@ class People:
             rivals=meant[self.rivals],
             alternatives=meant[self.alternatives],
             of_mention=meant[own],
-            certainty=self.certainty if chances is None else self.certainty * chances[own],
+            certainty=self.certainty if probs is None else self.certainty * probs[own],
         )
 
     def list_numbers(self) -> Ints:

@@ -18,7 +18,7 @@ from dataclasses import dataclass, field, replace
 import numpy
 
 from spacy_stwr.arrays import Bools, Floats, Ints, softmax
-from spacy_stwr.characters.linking.encounters import Meetings
+from spacy_stwr.characters.linking.cooccurrences import Cooccurrences
 from spacy_stwr.characters.linking.features import Linker
 from spacy_stwr.characters.linking.given import find_claimants
 from spacy_stwr.characters.linking.people import ALTERNATIVES, FIRST, People
@@ -61,10 +61,10 @@ def _rank_by_appearance(people: People) -> Ints:
     return numpy.where(people.is_nameless & ~people.is_given, -1 - people.first_mentions, 0)
 
 
-def _give_unlisted_names(people: People) -> People:
-    """A given character whom the text never calls as listed gets the best partial match.
+def _assign_unlisted_names(people: People) -> People:
+    """Give the best partial match to each given character whose listed names never occur.
 
-    A surname is not enough for someone with another first name: "Anna Reber" is no brother.
+    A surname is not enough if the first name differs: "Anna Reber" does not match her brother.
     """
     meant, taken = people.list_numbers(), set((people.uses * people.is_given).nonzero()[0].tolist())
     found: dict[int, Counter[int]] = defaultdict(Counter)
@@ -83,10 +83,10 @@ def _give_unlisted_names(people: People) -> People:
     return people.join(meant)
 
 
-def _give_nouns(people: People) -> People:
-    """Whoever is still nameless goes to the given character who lists their noun.
+def _assign_nouns(people: People) -> People:
+    """Join each person who is still nameless with the given character who lists their noun.
 
-    Where several list it, they get one each, in the order of how often these speak.
+    If several characters list the noun, each gets one person, starting with who speaks most.
     """
     meant, is_taken = people.list_numbers(), people.uses > 0
     (nameless,) = (people.is_linkable & people.is_nameless).nonzero()
@@ -121,7 +121,7 @@ class Round:
 
 ROUNDS = {
     NAMES: Round(lambda people: ~people.is_nameless, special_thresholds={"rare_names": _is_rare}),
-    ALIASES: Round(lambda people: ~people.is_nameless, finish=_give_unlisted_names),
+    ALIASES: Round(lambda people: ~people.is_nameless, finish=_assign_unlisted_names),
     # One scene needs few samples, and its noun has no name to compare.
     NOUNS: Round(
         lambda people: people.is_nameless,
@@ -131,20 +131,24 @@ ROUNDS = {
         special_thresholds={"vague_nouns": _is_vague_speaker},
         keeps_alternatives=True,
     ),
-    DOUBLES: Round(_is_prominent, finish=_give_nouns),
+    DOUBLES: Round(_is_prominent, finish=_assign_nouns),
 }
 THRESHOLDS = (*ROUNDS, *(name for own in ROUNDS.values() for name in own.special_thresholds))
 
 
-def prepare_round(name: str, people: People, meetings: Meetings) -> tuple[Ints, Linker | None]:
+def prepare_round(
+    name: str, people: People, cooccurrences: Cooccurrences
+) -> tuple[Ints, Linker | None]:
     """The people to ask about, the highest ranked first, and the Linker for their features."""
     plan = ROUNDS[name]
-    standing = numpy.where(people.is_linkable | people.is_given, plan.rank(people), -2 * FAR)
-    (asked,) = (people.is_linkable & plan.select(people) & (standing < standing.max())).nonzero()
-    asked = asked[numpy.argsort(-standing[asked], kind="stable")]
+    priority = numpy.where(people.is_linkable | people.is_given, plan.rank(people), -2 * FAR)
+    (asked,) = (people.is_linkable & plan.select(people) & (priority < priority.max())).nonzero()
+    asked = asked[numpy.argsort(-priority[asked], kind="stable")]
     if not len(asked):
         return asked, None
-    linker = Linker(people, meetings, standing, samples=plan.samples, names=plan.compares_names)
+    linker = Linker(
+        people, cooccurrences, priority, samples=plan.samples, names=plan.compares_names
+    )
     return asked, linker
 
 
@@ -153,9 +157,9 @@ def _score(linker: Linker, asked: Ints, network: Network) -> Iterator[tuple[int,
     for block in in_blocks(asked):
         inputs = linker.describe(block)
         scores = network.score(inputs)[0][..., 0]
-        chances = softmax(numpy.where(inputs.candidates >= 0, scores, -1e9))
+        probs = softmax(numpy.where(inputs.candidates >= 0, scores, -1e9))
         others = inputs.candidates[:, 1:]
-        yield from zip(block.tolist(), others.tolist(), chances[:, 1:].tolist(), strict=True)
+        yield from zip(block.tolist(), others.tolist(), probs[:, 1:].tolist(), strict=True)
 
 
 def _join_likely(
@@ -165,35 +169,39 @@ def _join_likely(
 
     The probabilities of candidates who have become one person by then are added up.
     """
-    meant, certainty = people.list_numbers().tolist(), numpy.ones_like(people.doubts)
+    meant, certainty = people.list_numbers().tolist(), numpy.ones_like(people.rival_probs)
     rivals = numpy.full((len(meant), ALTERNATIVES), -1)
-    doubts = numpy.zeros(rivals.shape, dtype=numpy.float32)
-    people = replace(people, rivals=people.rivals.copy(), doubts=people.doubts.copy())
-    for own, others, chances in scored:
+    rival_probs = numpy.zeros(rivals.shape, dtype=numpy.float32)
+    people = replace(people, rivals=people.rivals.copy(), rival_probs=people.rival_probs.copy())
+    for own, others, probs in scored:
         totals: dict[int, float] = defaultdict(float)
-        for other, chance in zip(others, chances, strict=True):
-            totals[meant[other]] += chance
+        for other, prob in zip(others, probs, strict=True):
+            totals[meant[other]] += prob
         ranked = sorted(totals, key=totals.__getitem__, reverse=True)
         is_likely = ranked[0] >= 0 and totals[ranked[0]] >= thresholds[own]
         if is_likely and linker.join_names(own, ranked[0]):
             meant[own] = ranked.pop(0)
             certainty[own] = totals[meant[own]]
         for slot, other in enumerate(ranked[:ALTERNATIVES]):
-            rivals[own, slot], doubts[own, slot] = other, totals[other]
-        people.rivals[own], people.doubts[own] = rivals[own, 0], doubts[own, 0]
+            rivals[own, slot], rival_probs[own, slot] = other, totals[other]
+        people.rivals[own], people.rival_probs[own] = rivals[own, 0], rival_probs[own, 0]
     if plan.keeps_alternatives:
         people.alternatives = rivals[people.of_mention]
-        people.alternative_chances = doubts[people.of_mention]
+        people.alternative_probs = rival_probs[people.of_mention]
     return people.join(numpy.array(meant), certainty)
 
 
 def link_round(
-    name: str, people: People, meetings: Meetings, network: Network, thresholds: Mapping[str, float]
+    name: str,
+    people: People,
+    cooccurrences: Cooccurrences,
+    network: Network,
+    thresholds: Mapping[str, float],
 ) -> People:
-    plan, by_person = ROUNDS[name], numpy.full_like(people.doubts, thresholds[name])
+    plan, by_person = ROUNDS[name], numpy.full_like(people.rival_probs, thresholds[name])
     for special, select in plan.special_thresholds.items():
         by_person[select(people)] = thresholds[special]
-    asked, linker = prepare_round(name, people, meetings)
+    asked, linker = prepare_round(name, people, cooccurrences)
     if linker:
         # Joining changes the linker's names, so everyone is scored first.
         people = _join_likely(plan, people, linker, list(_score(linker, asked, network)), by_person)
@@ -202,10 +210,10 @@ def link_round(
 
 def link(
     people: People,
-    meetings: Meetings,
+    cooccurrences: Cooccurrences,
     networks: Mapping[str, Network],
     thresholds: Mapping[str, float],
 ) -> People:
     for name in ROUNDS:
-        people = link_round(name, people, meetings, networks[name], thresholds)
+        people = link_round(name, people, cooccurrences, networks[name], thresholds)
     return people

@@ -1,4 +1,4 @@
-"""Which people bear a noun as their title, and which given ones claim it."""
+"""Which people have a noun as their title, and which given characters claim it."""
 
 from collections import Counter, defaultdict
 
@@ -34,7 +34,7 @@ class Titles:
             pair = second, int(mentions.appositions[second])
             named, noun = pair if mentions.is_named[second] else pair[::-1]
             fits = mentions.genders[noun] * people.genders[own[named]] >= -0.3
-            if (head := mentions.all[noun].head) and mentions.is_told[noun] and fits:
+            if (head := mentions.all[noun].head) and mentions.is_narrated[noun] and fits:
                 titled.append((named, head))
         self.has_rank = numpy.zeros(len(people) + 1, dtype=bool)
         for number, title in titled:
@@ -61,6 +61,6 @@ class Titles:
             suggested = [*dict.fromkeys(given + best[:2] * (head.sort != Sort.ADDRESS))]
             self.suggested[noun, : len(suggested)] = suggested[:_SUGGESTED]
         self.counts, self.alike, self.claims = map(_tabulate, (counts, likes, claims))
-        is_told = numpy.append(mentions.is_told & mentions.is_described, False)
-        self.meant = PairCounts(people.noun_of[is_told], people.of_mention[is_told])
-        self.told: Ints = numpy.bincount(people.noun_of[is_told], minlength=len(people) + 1)
+        is_narrated = numpy.append(mentions.is_narrated & mentions.is_described, False)
+        self.meant = PairCounts(people.noun_of[is_narrated], people.of_mention[is_narrated])
+        self.narrated: Ints = numpy.bincount(people.noun_of[is_narrated], minlength=len(people) + 1)

@@ -17,8 +17,9 @@ from spacy_stwr.schema import CHARACTERS, DIRECT, Stretch, find_levels
 # the stretch is a direct one of level 1. benchmarks/language_model.py counts that.
 SCORES = {(True, True): 0.995, (True, False): 0.99, (False, True): 0.96, (False, False): 0.9}
 SURE = min(SCORES[True, True], SCORES[True, False])
-# A model is too weak if it contradicts so many plain frames, and more than this share of them.
-_LEAST, _SHARE = 5, 1 / 3
+# A model is too weak if it contradicts at least this many frames that name the speaker, and more
+# than this share of them.
+_WRONG_COUNT, _WRONG_SHARE = 5, 1 / 3
 _FORMS_OF_ADDRESS = {"herr", "frau", "fräulein", "von"}
 
 
@@ -39,7 +40,7 @@ def _find_plain_name(stretch: Stretch, words: Words, cast: Mapping[str, Characte
     return names if is_named else set()
 
 
-class Frames:
+class FrameCheck:
     """Keeps count of the frames that plainly name the speaker, and that the model contradicts."""
 
     def __init__(self, model: str, words: Words, built_in: Attribution) -> None:
@@ -49,20 +50,20 @@ class Frames:
         self._is_wrong: dict[int, bool] = {}
 
     def check(self, answers: Mapping[int, People], entries: Iterable[Entry]) -> None:
-        """`answers` are by the indexes of their stretches."""
+        """`answers` maps the index of a stretch to the model's answer."""
         words: dict[str, set[str]] = defaultdict(set)
         for entry in entries:
             words[entry.id] |= _list_words(entry.name, *entry.names, *entry.descriptions)
         for index, people in answers.items():
             if names := self._names[index]:
-                calls = (words[id] | _list_words(id) for id in people.by)
-                self._is_wrong[index] = all(map(names.isdisjoint, calls))
+                aliases = (words[id] | _list_words(id) for id in people.by)
+                self._is_wrong[index] = all(map(names.isdisjoint, aliases))
         wrong, seen = sum(self._is_wrong.values()), len(self._is_wrong)
-        if wrong >= _LEAST and wrong > _SHARE * seen:
+        if wrong >= _WRONG_COUNT and wrong > _WRONG_SHARE * seen:
             raise PipelineError(
                 f"The language model {self._model} is too weak for this task: it contradicts "
-                f"{wrong} of {seen} frames that plainly name the speaker. The built-in engine "
-                "will do better. Use that, or a larger model."
+                f"{wrong} of {seen} frames that name the speaker, as 'sagte Anna' does. The "
+                "built-in engine will do better. Use it instead, or choose a larger model."
             )
 
 

@@ -12,15 +12,15 @@ from spacy_stwr.german.words import Words
 from spacy_stwr.schema import CAST_LAYERS, Extent, Stretch
 
 # Sizes count words and punctuation marks. A part has about 3,000 words.
-_PART, _MOST_STRETCHES = 3600, 150
+_PART, _MAX_STRETCHES = 3600, 150
 # A part is shown with this much text around it.
 _BEFORE, _AFTER = 400, 80
-# The text's own brackets must not pass for ours.
+# Brackets in the text itself must not be mistaken for ours.
 _OWN_MARKS = str.maketrans("[]|", "()/")
 
 
 class Book:
-    """Extents count words. `open` has the indexes of the stretches that there is a question on."""
+    """Extents count words. `open` has the indexes of the stretches to ask the model about."""
 
     def __init__(self, words: Words, stretches: Sequence[Stretch]) -> None:
         self._size = len(words)
@@ -61,7 +61,7 @@ class Book:
     def split(self) -> Iterator[Extent]:
         start = 0
         while start < self._size:
-            too_many = bisect_left(self._starts, start) + _MOST_STRETCHES
+            too_many = bisect_left(self._starts, start) + _MAX_STRETCHES
             end = min([start + _PART, *self._starts[too_many : too_many + 1]])
             # A short rest is not worth a request of its own.
             is_last = end + (end - start) // 6 >= self._size

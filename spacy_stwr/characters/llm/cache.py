@@ -20,19 +20,19 @@ LOGGER = logging.getLogger("spacy_stwr.llm")
 
 
 def describe_sending(model: str, url: str, *, characters: int, documents: int = 1) -> str:
-    """Where texts of that length go. The rates are those of a novel, with Mistral's tokenizer."""
+    """Say where the text is sent, and estimate the tokens (for a novel and Mistral's tokenizer)."""
     read, written = (
         f"{float(f'{tokens:.2g}'):,.0f}"
         for tokens in (characters * 0.5 + documents * 700, characters * 0.14 + documents * 100)
     )
     return (
-        f"Sending the text to {model} at {url}: about {read} tokens, and {written} for the "
-        "answers. What is in the cache is not sent again."
+        f"Sending the text to {model} at {url}: about {read} tokens, plus {written} tokens for "
+        "the answers. Passages whose answers are in the cache are not sent again."
     )
 
 
 class CachedServer:
-    """For one document, of so many characters. It needs no server while the cache answers."""
+    """Answers one document's requests from the cache, and connects only when it has to."""
 
     def __init__(self, model: str, characters: int) -> None:
         self.model, self._characters = model, characters
@@ -52,24 +52,24 @@ class CachedServer:
 
     def ask(self, request: Request) -> Reply:
         path = self._find_path(request)
-        draft = path.with_suffix(f".{os.getpid()}-{threading.get_ident()}.part")
+        temporary = path.with_suffix(f".{os.getpid()}-{threading.get_ident()}.part")
         try:
             if known := _read(path):
                 return known
             # Before anything is paid for, make sure that the answer can be kept.
             path.parent.mkdir(parents=True, exist_ok=True)
-            draft.touch()
-            draft.unlink()
+            temporary.touch()
+            temporary.unlink()
             reply = self._connect().ask(request)
-            # Another process may have had the same request. All go by the first answer.
+            # Another process may have sent the same request. All of them use the first answer.
             if known := _read(path):
                 return known
-            draft.write_text(reply.model_dump_json(), "utf-8")
-            draft.replace(path)
+            temporary.write_text(reply.model_dump_json(), "utf-8")
+            temporary.replace(path)
         except OSError as error:
             raise PipelineError(
-                f"{path.parent}: cannot keep the language model's answers ({error.strerror}). "
-                f"Set {CACHE_VARIABLE} to another folder."
+                f"{path.parent}: cannot save the language model's answers ({error.strerror}). "
+                f"Set {CACHE_VARIABLE} to a folder that you can write to."
             ) from error
         return reply
 

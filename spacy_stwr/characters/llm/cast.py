@@ -9,18 +9,18 @@ from spacy_stwr.cast import FEMALE, GENDERS, MALE, Character, make_distinct, mak
 from spacy_stwr.characters import grammar
 from spacy_stwr.characters.llm.prompts import Entry
 
-# So many characters are described in a request. The others have only their names there.
+# A request describes this many characters in full, and only names the others.
 _DESCRIBED = 50
-_MOST_NAMES = 12
+_MAX_NAMES = 12
 
 
 def _join(first: Entry, second: Entry) -> Entry:
-    """The first, with all that only the second knows."""
+    """Return the first entry, completed with what only the second has."""
     return Entry(
         id=first.id,
         name=first.name or second.name or first.id,
-        names=[*dict.fromkeys(first.names + second.names)][:_MOST_NAMES],
-        descriptions=[*dict.fromkeys(first.descriptions + second.descriptions)][:_MOST_NAMES],
+        names=[*dict.fromkeys(first.names + second.names)][:_MAX_NAMES],
+        descriptions=[*dict.fromkeys(first.descriptions + second.descriptions)][:_MAX_NAMES],
         gender=next((e.gender for e in (first, second) if e.gender in GENDERS), None),
         narrator=first.narrator or second.narrator,
         note=first.note or second.note,
@@ -38,7 +38,7 @@ def _as_after_article(noun: str, text: str) -> str:
 
 
 class Cast:
-    """`entries` are by the model's ids, with those last that it has used last."""
+    """`entries` are keyed by the model's ids, with the most recently used last."""
 
     def __init__(self, given: Sequence[Character]) -> None:
         self._given = {character.id: character for character in given}
@@ -55,10 +55,10 @@ class Cast:
         ]
 
     def find_ids(self, entries: Sequence[Entry], used: Collection[str]) -> dict[str, str]:
-        """Our id for each of an answer's, as far as it is clear who is meant.
+        """Map the ids in an answer to ours, where it is clear who is meant.
 
-        A model may spell an id in another case, write the name in its place, or make up a new id
-        for a character whom the user has given.
+        A model may change the case of an id, write the name instead, or invent a new id for a
+        character whom the user has given.
         """
         ids = {id: id for id in self.entries}
         folded = {id.casefold(): id for id in ids}
@@ -102,7 +102,7 @@ class Cast:
         return becomes
 
     def make_characters(self, ids: Sequence[str], text: str) -> dict[str, Character]:
-        """Those of `ids`, and then the other given ones. Of names, only the text's own count."""
+        """The characters for `ids`, then the other given ones. Names must occur in the text."""
         cast: dict[str, Character] = {}
         taken_ids, taken_names = set(self._given), {c.name.casefold() for c in self._given.values()}
         for id in dict.fromkeys([*ids, *self._given]):
@@ -113,8 +113,8 @@ class Cast:
             name = make_distinct(entry.name or "?", taken_names)
             nouns = dict.fromkeys(_as_after_article(noun, text) for noun in entry.descriptions)
             names, descriptions = (
-                [call for call in calls if call and call != grammar.I and call in text]
-                for calls in (entry.names, nouns)
+                [alias for alias in aliases if alias and alias != grammar.I and alias in text]
+                for aliases in (entry.names, nouns)
             )
             names = [grammar.I] * entry.narrator + names
             own_id = make_id(name, taken_ids)

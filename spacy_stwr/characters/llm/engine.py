@@ -11,7 +11,7 @@ from spacy_stwr.cast import Character
 from spacy_stwr.characters.documents import with_people
 from spacy_stwr.characters.engine import BuiltInEngine
 from spacy_stwr.characters.llm import prompts
-from spacy_stwr.characters.llm.agreement import Frames, find_agreement, find_scores
+from spacy_stwr.characters.llm.agreement import FrameCheck, find_agreement, find_scores
 from spacy_stwr.characters.llm.book import Book
 from spacy_stwr.characters.llm.cache import CachedServer
 from spacy_stwr.characters.llm.reader import Reader
@@ -30,7 +30,9 @@ NAME = "spacy_stwr.LanguageModel.v1"
 def build_language_model(model: str) -> CharacterEngine:
     """It has no setting for the server, so that no saved pipeline can bring an address."""
     if not model.strip():
-        raise PipelineError("The name of the language model is empty.")
+        raise PipelineError(
+            "The name of the language model is empty. Use the name that the server has for it."
+        )
     return LanguageModel(model, BuiltInEngine())
 
 
@@ -78,7 +80,7 @@ class LanguageModel:
         self, words: Words, stretches: Sequence[Stretch], given: Sequence[Character]
     ) -> Attribution:
         built_in, book = self._built_in.attribute(words, stretches, given), Book(words, stretches)
-        frames = Frames(self._model, words, built_in)
+        frames = FrameCheck(self._model, words, built_in)
         with closing(CachedServer(self._model, len(words.text))) as server:
             reader = Reader(book, stretches, given, server, frames)
             reader.read()

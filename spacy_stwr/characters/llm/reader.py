@@ -8,7 +8,7 @@ from pydantic import ValidationError
 
 from spacy_stwr.cast import Character
 from spacy_stwr.characters.llm import prompts
-from spacy_stwr.characters.llm.agreement import Frames
+from spacy_stwr.characters.llm.agreement import FrameCheck
 from spacy_stwr.characters.llm.book import Book
 from spacy_stwr.characters.llm.cache import CachedServer
 from spacy_stwr.characters.llm.cast import Cast
@@ -23,7 +23,7 @@ ATTEMPTS = 4
 
 
 class _BadAnswerError(Exception):
-    """Its message goes on from "the last answer"."""
+    """Its message completes a sentence that begins with "The last answer"."""
 
 
 def _check_ids(ids: Iterable[str], known: Container[str]) -> None:
@@ -47,7 +47,7 @@ class Reader:
         stretches: Sequence[Stretch],
         given: Sequence[Character],
         server: CachedServer,
-        frames: Frames,
+        frames: FrameCheck,
     ) -> None:
         self._book, self._stretches, self._server, self._frames = book, stretches, server, frames
         self.cast = Cast(given)
@@ -68,7 +68,7 @@ class Reader:
             self._read_part(part, attempt=1)
         if len(self._parts) > 1 and len(self.cast.entries) > 1:
             report(len(parts), len(parts) + 1)
-            self._merge_doubles()
+            self._merge_duplicates()
 
     def _ask(self, request: Request, form: type[A]) -> A:
         reply = self._server.ask(request)
@@ -80,16 +80,16 @@ class Reader:
             if reply.is_refused:
                 raise _BadAnswerError("was a refusal.") from None
             if reply.is_cut_off:
-                advice = f"Raise the server's limit for answers, or its context. {MORE_CONTEXT}"
+                advice = f"Raise the server's limit on answer length or context. {MORE_CONTEXT}"
                 raise _BadAnswerError(f"was cut off. {advice}") from None
-            raise _BadAnswerError("was no JSON of the form that was asked for.") from None
+            raise _BadAnswerError("was not JSON in the requested form.") from None
 
-    def _give_up(self, request: Request, subject: str, fault: _BadAnswerError) -> InputError:
-        """The next run gets this far with the cache, and then tries once more."""
+    def _give_up(self, request: Request, subject: str, error: _BadAnswerError) -> InputError:
+        """Remove the last answer from the cache, so that the next run tries once more."""
         self._server.forget(request)
         return InputError(
             f"{self._server.model} gave no usable answer in {ATTEMPTS} attempts for {subject}. "
-            f"The last answer {fault}"
+            f"The last answer {error}"
         )
 
     def _label(self, index: int, number: int | None) -> str:
@@ -106,15 +106,15 @@ class Reader:
         passage = self._book.show(part, labels)
         request = prompts.ask_about_part(self.cast.show(), passage, len(asked)).again(attempt)
         try:
-            self._take(self._ask(request, PartAnswer), numbers)
-        except _BadAnswerError as fault:
+            self._accept(self._ask(request, PartAnswer), numbers)
+        except _BadAnswerError as error:
             if attempt == ATTEMPTS:
                 subject = f"the passage at character {self._stretches[asked[0]].start_char:,}"
-                raise self._give_up(request, subject, fault) from None
+                raise self._give_up(request, subject, error) from None
             for half in self._book.halve(part):
                 self._read_part(half, attempt + 1)
 
-    def _take(self, answer: PartAnswer, numbers: dict[int, int]) -> None:
+    def _accept(self, answer: PartAnswer, numbers: dict[int, int]) -> None:
         _check_start(answer)
         if missing := [n for n in numbers.values() if str(n) not in answer.stretches]:
             raise _BadAnswerError(f"left out {len(missing)} of the stretches.")
@@ -149,14 +149,14 @@ class Reader:
             for id in sorted(self.cast.entries)
         ]
 
-    def _merge_doubles(self, attempt: int = 1) -> None:
-        request = prompts.ask_for_doubles(self._describe_cast()).again(attempt)
+    def _merge_duplicates(self, attempt: int = 1) -> None:
+        request = prompts.ask_for_duplicates(self._describe_cast()).again(attempt)
         try:
             _check_start(answer := self._ask(request, MergeAnswer))
             _check_ids((id for group in answer.same for id in group), self.cast.entries)
-        except _BadAnswerError as fault:
+        except _BadAnswerError as error:
             if attempt == ATTEMPTS:
-                raise self._give_up(request, "the list of characters", fault) from None
-            return self._merge_doubles(attempt + 1)
+                raise self._give_up(request, "the list of characters", error) from None
+            return self._merge_duplicates(attempt + 1)
         becomes = self.cast.merge(answer.same)
         self.people = [people.renamed(becomes) for people in self.people]

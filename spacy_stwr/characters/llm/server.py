@@ -20,9 +20,9 @@ _THIS_MACHINE = ("localhost", "127.0.0.1", "::1")
 _HEADERS = {"host", "accept", "accept-encoding", "content-type", "content-length", "user-agent"}
 # In seconds. A laptop may need many minutes for one answer.
 _TO_CONNECT, _TO_ANSWER = 10, 3600
-# The client waits between its tries, for as long as a rate limit asks.
+# The client waits between attempts for as long as a rate limit requires.
 _RETRIES = 4
-# No tokenizer that we know makes fewer tokens of a text than it has of these.
+# Every tokenizer that we know produces at least as many tokens as there are such pieces.
 _PIECE = re.compile(r"\w+|[^\w\s]+")
 _TOO_LONG = re.compile(r"context[ _](length|size|window)|(prompt|input) is too long", re.IGNORECASE)
 _NO_MODEL = re.compile(r"(invalid|unknown|no such) model|model.*not.(found|exist)", re.IGNORECASE)
@@ -39,14 +39,17 @@ def find_url() -> str | None:
     if not (url := os.environ.get(URL_VARIABLE, "").strip()):
         return None
     if "@" in url or "?" in url:
-        raise PipelineError(f"The server's address must hold no key. Put that into {KEY_VARIABLE}.")
+        raise PipelineError(
+            f"The server's address must not contain '@' or '?'. "
+            f"If you have an API key, set it in {KEY_VARIABLE}."
+        )
     try:
         parts = urlsplit(url)
         is_valid = parts.scheme in ("http", "https") and parts.hostname and parts.port != 0
     except ValueError:
         is_valid = False
     if not is_valid:
-        raise PipelineError(f"{url!r} is no address of a server, {_EXAMPLE}.")
+        raise PipelineError(f"{url!r} is not a valid server address. Use one {_EXAMPLE}.")
     return url
 
 
@@ -54,13 +57,16 @@ class Server:
     def __init__(self, model: str) -> None:
         if not (url := find_url()):
             raise PipelineError(
-                f"No server is named for the language model {model!r}. Give its address, "
+                f"No server is set for the language model {model!r}. Set its address, "
                 f"{_EXAMPLE}, in {URL_VARIABLE} or with --llm-url."
             )
         self.url, self._model = url, model
         self._key = os.environ.get(KEY_VARIABLE, "").strip()
         if not re.fullmatch("[!-~]*", self._key):
-            raise PipelineError(f"{KEY_VARIABLE} has a space or another character that no key has.")
+            raise PipelineError(
+                f"{KEY_VARIABLE} contains a space or another character that is not valid in a key. "
+                "Copy the key again."
+            )
         require_extra("llm", "A language model", "openai")
         import openai
 
@@ -110,7 +116,7 @@ class Server:
         except openai.APIStatusError as error:
             if error.code == "content_filter":
                 return Reply(is_refused=True)
-            # Models that think first allow no temperature.
+            # Reasoning models do not accept a temperature.
             if error.status_code == 400 and self._sampling and "temperature" in error.message:
                 self._sampling = {}
                 return self.ask(request)
@@ -131,36 +137,38 @@ class Server:
             )
         except (AttributeError, IndexError, TypeError, ValueError):
             raise self._fail(
-                f"the answer is no chat completion. Check the address, which is one {_EXAMPLE}."
+                f"the answer is not a chat completion. Use the API's address, {_EXAMPLE}."
             ) from None
         least = len(_PIECE.findall(request.instructions + request.content))
         if seen and seen < 0.9 * least:
             raise self._fail(
-                f"the server cut the request short: it read {seen:,} tokens of more than "
-                f"{least:,}. {MORE_CONTEXT}"
+                f"the server cut the request short: it read {seen:,} tokens, but at least "
+                f"{least:,} were sent. {MORE_CONTEXT}"
             )
         return reply
 
     def _explain(self, status: int, body: object) -> str:
         message = str(body.get("message", body) if isinstance(body, dict) else body or "")
         message = message.replace(self._key, "…") if self._key else message
-        said = f"It says: {' '.join(message.split())[:300]!r}"
+        said = f"The server's message: {' '.join(message.split())[:300]!r}"
         if status == 404 or (status != 401 and _NO_MODEL.search(str(body))):
             return (
                 f"the server has no model {self._model!r}. Check the name, and that the address "
                 f"ends in /v1. {said}"
             )
-        # What a server says of a key may hold a part of it.
+        # The server's message is left out here, because it may quote a part of the key.
         if status in (401, 403):
-            problem = "does not accept the key in" if self._key else "wants a key. Put it into"
+            problem = "does not accept the key in" if self._key else "needs an API key. Set it in"
             return f"the server {problem} {KEY_VARIABLE}."
         if status == 429:
-            return f"the server's rate limit or your quota is reached. Try again later. {said}"
+            return (
+                f"you have reached the server's rate limit or your quota. Try again later. {said}"
+            )
         if status == 413 or _TOO_LONG.search(message):
             return f"the request is too long for the model. {MORE_CONTEXT} {said}"
         if 300 <= status < 400:
-            return "the server points to another address. If you trust that one, name it instead."
-        return f"the server answers with an error (status {status}). {said}"
+            return "the server redirects to another address. If you trust it, use that address."
+        return f"the server returned an error (status {status}). {said}"
 
     def _fail(self, cause: str) -> PipelineError:
         """Every other input would meet the same error, so it ends the whole run."""

@@ -1,1 +1,1 @@
-"""Where a text names or describes people, before they are told apart."""
+"""Find where a text names or describes people. `linking` then decides who they are."""

@@ -18,7 +18,7 @@ from spacy_stwr.characters.text import Text
 from spacy_stwr.characters.turns import Turn
 from spacy_stwr.characters.vocabulary import Vocabulary, make_key
 
-# In units: how far a title page reaches at most.
+# In units: the maximum length of a title page.
 _TITLE_PAGE = 40
 
 
@@ -49,4 +49,4 @@ def find_mentions(
         is_listed = text.where({text.types[number] for number in listed}.__contains__)
         tags.tags[is_listed & text.is_capitalised & (tags.tags == Tag.OTHER)] = Tag.NOUN
     tags.tags[_find_title_page(text, turns, tags.tags > 0)] = Tag.OTHER
-    return add_writers(Mentions(usage, vocabulary, find_phrases(usage, tags, turns), tags.chances))
+    return add_writers(Mentions(usage, vocabulary, find_phrases(usage, tags, turns), tags.probs))

@@ -1,4 +1,4 @@
-"""Know a letter's heading, salutation, date, signature and postscript, by paragraphs of units."""
+"""Recognise a letter's heading, salutation, date, signature and postscript."""
 
 import re
 from itertools import pairwise
@@ -12,7 +12,7 @@ from spacy_stwr.characters.vocabulary import TITLES, Sort, Vocabulary, make_key
 from spacy_stwr.german.spelling import DASH
 from spacy_stwr.schema import Extent
 
-# In units: the most that a heading, a salutation or a signature has.
+# In units: the maximum length of a heading, a salutation or a signature.
 _LINE = 12
 _PERSON = r"(?:(?:d(?:er|ie|en)|(?:[ms]ein|ihr)en?) )?(?:[A-ZÄÖÜ][\w'-]* (?:von |v )?){1,4}"
 _HEADING = re.compile(
@@ -28,7 +28,7 @@ _DATE = re.compile(
     r"(?:.* )?(?:Januar|Februar|März|April|Mai|Ju[nl]i|August|(?:Septem|O[kc]to|Novem|De[zc]em)ber)"
     r" (?:\d+ )?(?:\. )?"
 )
-# The words that may stand on the line of a signature.
+# The closing words that can share a line with a signature.
 _CLOSE = re.compile(
     rf"(?:\w+ ){{0,3}}{_GREETING}(?:(?:\w+ ){{0,3}}, )?"
     r"|(?:Alles (?:Liebe|Gute)|In Liebe|Bis bald|Herzlich(?:st)?|Hochachtungsvoll|[LV]G) (?:, )?"

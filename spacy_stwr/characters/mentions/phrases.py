@@ -18,9 +18,9 @@ _AGES = {"alte": "alt", "alten": "alt", "junge": "jung", "jungen": "jung"}
 # "Der Dörr" may be a man, or a woman in the dative.
 _GENDERS_BEFORE_NAMES = {"die": SHE, "zur": SHE, "den": HE}
 _CASES = [("s", ""), ("ns", ""), ("ens", ""), ("ens", "a"), ("n", ""), ("en", ""), ("en", "a")]
-# The least share of "ich" in a narration that is in the first person.
+# The minimum share of "ich" in a first-person narration.
 _NARRATOR = 0.003
-# In units: so far before a stretch inside a speech, a noun may be what its pronoun stands for.
+# In units: how far before a nested stretch the antecedent of its pronoun may be.
 _ANTECEDENT = 50
 I_FORMS = {"ich", "mir", "mich"}
 
@@ -67,7 +67,7 @@ def _find_nominatives(usage: Usage, tags: Tags) -> dict[int, str]:
     return keys
 
 
-def _goes_on(last: Mention, at: int, tags: Tags, usage: Usage) -> bool:
+def _continues(last: Mention, at: int, tags: Tags, usage: Usage) -> bool:
     tag, before = int(tags.tags[at]), int(tags.tags[last.end - 1])
     if last.end not in (at, at - usage.particles[at]) or last.is_genitive:
         return False
@@ -89,7 +89,7 @@ def _join_words(usage: Usage, tags: Tags) -> Iterator[Mention]:
     with_particle = set()
     for at in tags.tags.nonzero()[0].tolist():
         tag, number, first = int(tags.tags[at]), int(text.ids[at]), at - int(usage.particles[at])
-        if last and _goes_on(last, at, tags, usage):
+        if last and _continues(last, at, tags, usage):
             with_particle.add((at - last.end, number))
         else:
             yield from filter(None, [last])
@@ -186,7 +186,7 @@ def _correct_datives(mentions: list[Mention]) -> None:
 
 
 def find_narrator(usage: Usage, speech: Ints) -> Ints:
-    """Where the narrator says "ich". A rare one that never speaks is from an unmarked letter."""
+    """The positions of the narrator's "ich". A rare one that never speaks is from a letter."""
     is_own = usage.text.among(I_FORMS) & (speech < 0)
     is_often = is_own.sum() >= _NARRATOR * (speech < 0).sum()
     return is_own.nonzero()[0] if is_often or (is_own & usage.is_speaker).sum() >= 8 else speech[:0]

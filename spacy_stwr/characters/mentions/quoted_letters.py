@@ -1,4 +1,4 @@
-"""Who wrote a letter that the text quotes. Its frame and its scene show only who reads it."""
+"""Find the writer of a quoted letter. The frame and the scene show only who reads it."""
 
 from bisect import bisect_left
 from collections.abc import Sequence
@@ -13,11 +13,11 @@ from spacy_stwr.characters.turns import Turn
 from spacy_stwr.german.quotes import OPENING
 from spacy_stwr.schema import DIRECT, WRITING
 
-# In units: the least length of a letter, and the most of its closing words.
+# In units: the minimum length of a letter, and the maximum length of its closing words.
 _SHORTEST, _CLOSE = 30, 9
 # In units: how far before a letter its sender may be named, and how far apart its parts may lie.
 _SENDER, _INTERRUPTION = 400, 150
-# In letters: after a signature, nothing longer stands than in "Renate von V."
+# In characters: only words this short may follow a signature, as in "Renate von V."
 _INITIAL = 3
 _YOURS = {"Dein", "Deine", "Ihr", "Ihre", "Euer", "Eure", "Ihrige", "Deinige", "Deiner", "Ihres"}
 _ADJECTIVE = ("e", "er", "em", "en", "lich", "ig", "igst")
@@ -85,9 +85,9 @@ def _find_writers(mentions: Mentions, turns: Sequence[Turn]) -> dict[int, int]:
         is_read = _is_read(mentions, turn, last)
         is_said = turn.is_framed and not is_read and turn.stretch.medium != WRITING
         signature = -1 if is_said else _find_signature(mentions, *turn[1:3], is_read=is_read)
-        goes_on = parts[-1:] == [before] and turn.stretch.utterance is not None
-        goes_on &= turn.stretch.utterance == turns[before].stretch.utterance
-        if signature < 0 and not is_read and not goes_on:
+        continues = parts[-1:] == [before] and turn.stretch.utterance is not None
+        continues &= turn.stretch.utterance == turns[before].stretch.utterance
+        if signature < 0 and not is_read and not continues:
             continue
         ended = turns[parts[-1]].end if parts else -FAR
         named = places.searchsorted(turn.start) - 1
@@ -108,7 +108,7 @@ def link_letters(mentions: Mentions, turns: Sequence[Turn]) -> list[Turn]:
     """The turns, in which the mention of a letter's writer counts as the speaker of a frame."""
     linked, opens = list(turns), mentions.text.among({OPENING})
     writers = {n: int(mentions.starts[m]) for n, m in _find_writers(mentions, turns).items()}
-    # An engine takes parts of a narrator's letter for direct, though no mark or frame says so.
+    # An engine may mark parts of a narrator's letter as direct, without quotation marks or a frame.
     starts = [turn.start for turn in turns]
     for start, end, writer in mentions.letters:
         for number in range(bisect_left(starts, start), bisect_left(starts, end)):

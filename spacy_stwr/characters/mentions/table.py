@@ -18,14 +18,14 @@ from spacy_stwr.characters.vocabulary import Vocabulary
 class Mentions:
     """`all` lists them in text order, and the arrays have a value for each of them.
 
-    `chances` has the tagger's probability for each unit.
+    `probs` has the tagger's probability for each unit.
     """
 
     def __init__(
-        self, usage: Usage, vocabulary: Vocabulary, mentions: Sequence[Mention], chances: Floats
+        self, usage: Usage, vocabulary: Vocabulary, mentions: Sequence[Mention], probs: Floats
     ) -> None:
         self.text, self.usage, self.vocabulary = usage.text, usage, vocabulary
-        self.all, self.chances = mentions, chances
+        self.all, self.probs = mentions, probs
         # The letters that no narrator quotes: start, end, and where the writer is named.
         self.letters: list[tuple[int, int, int]] = []
         self._flags: dict[str, Bools] = {}
@@ -33,11 +33,11 @@ class Mentions:
         self.ends = numpy.array([mention.end for mention in mentions], dtype=int)
         self.genders = numpy.array([mention.gender for mention in mentions], dtype=int)
         self.is_named, self.is_described = self.flag("names"), self.flag("head")
-        self.is_told, self.is_vocative = ~self.flag("in_speech"), self.flag("is_vocative")
+        self.is_narrated, self.is_vocative = ~self.flag("in_speech"), self.flag("is_vocative")
         self.is_subject, self.is_plural = self.flag("is_subject"), self.flag("is_plural")
         self.is_genitive = self.flag("is_genitive")
         self.is_i = ~self.is_named & ~self.is_described
-        self.speaks = self.is_told & self.cover(usage.is_speaker)
+        self.speaks = self.is_narrated & self.cover(usage.is_speaker)
         # Where the phrase begins, with its article and adjectives.
         self.firsts = self.starts - usage.determiner[self.starts]
 
@@ -56,12 +56,12 @@ class Mentions:
         return places.searchsorted(self.ends) > places.searchsorted(self.starts)
 
     def timeline(self, people: Ints, chosen: Bools) -> Timeline:
-        """Where the chosen mentions stand, under each one's person."""
+        """The positions of the chosen mentions, grouped by person."""
         return Timeline(people[: len(self)][chosen], self.starts[chosen])
 
     @cached_property
     def at(self) -> Ints:
-        """For each unit, the number of its mention, or -1. One more -1 stands for the unit -1."""
+        """For each unit, the number of its mention, or -1. An extra -1 is for the index -1."""
         numbers = numpy.full(len(self.text) + 1, -1)
         for number, mention in enumerate(self.all):
             numbers[mention.start : mention.end] = number

@@ -36,7 +36,7 @@ _WORDS_BEFORE = {
     "opening": {OPENING},
     **{word: {word} for word in ("der", "die", "das", "des", "und", ",")},
 }
-# What a word's uses in the whole text show, as far as its neighbours see that too.
+# The features of a word's uses in the whole text that are also given to its neighbours.
 _SEEN: tuple[str, ...] = (
     "uses",
     "determined",
@@ -59,7 +59,7 @@ class Tagger:
         is_adjective = usage.is_speaker & (usage.determiner == 1) & ~text.is_capitalised
         is_adjective |= text.where(lambda form: form[0].isdigit() and "-J" in form)
         is_open = (text.is_capitalised | is_adjective) & ~text.among(grammar.NO_NOUNS)
-        is_open &= ~text.among(grammar.PARTS) | usage.is_speaker
+        is_open &= ~text.among(grammar.METONYMS) | usage.is_speaker
         (numbers,) = usage.count(is_open).nonzero()
         self.entries = [_NO_NOUN] * len(text.types)
         forms = [text.types[number] for number in numbers.tolist()]
@@ -71,7 +71,7 @@ class Tagger:
                 self.entries[number] = (
                     entry._replace(sort=Sort.RARE_NAME) if is_name else entry._replace(gender=0)
                 )
-        # The last row stands for every other form.
+        # The last row is shared by all other forms.
         row_of = numpy.full(len(text.types) + 1, len(numbers))
         row_of[numbers] = numpy.arange(len(numbers))
         self._rows = numpy.where(is_open, row_of[text.ids], len(numbers))
@@ -164,12 +164,13 @@ class Tagger:
             own = numpy.where(is_there, rows[others], -1)
             features |= {f"{side}_{name}": self._forms[name][own] for name in _SEEN}
             features[f"{side}_speaks_here"] = usage.is_linked[others]
-            # Two words of one name mostly stand together more than once.
+            # Two words of one name usually occur together more than once.
             pairs = rows * len(text) + shifted(rows, 1 if side == "left" else -1)
             pairs = numpy.sort(pairs[self._is_open]), pairs[at]
             count = pairs[0].searchsorted(pairs[1], side="right") - pairs[0].searchsorted(pairs[1])
             features[f"{side}_pairs"] = scaled(count - 1) * self._is_open[others]
-            # Two who each go by one word seldom form one name: "dann gab Anna Karl die Hand".
+            # Two names that are each used alone seldom form one name: "dann gab Anna Karl die
+            # Hand".
             speaks = numpy.minimum(*(self._forms["speaks_count"][r] for r in (own, rows[at])))
             uses = numpy.minimum(features["uses"], features[f"{side}_uses"])
             features[f"{side}_both_speak"] = 2 * speaks
@@ -199,7 +200,7 @@ class Tagger:
         """`names` are forms that are known to be names, as those in a user's cast are."""
         text, at = self._text, self.places
         is_known = text.where(names.__contains__) & self._is_open
-        tags, chances = numpy.zeros(len(text), dtype=int), numpy.ones(len(text), numpy.float32)
+        tags, probs = numpy.zeros(len(text), dtype=int), numpy.ones(len(text), numpy.float32)
         for block in in_blocks(numpy.union1d(at, is_known.nonzero()[0]), 8000):
             scores = network.classify(self.describe(block))
             # With its article, "die Kraft" may still be a common noun.
@@ -210,6 +211,6 @@ class Tagger:
             own, kinds = softmax(scores), numpy.array([0, 1, 1, 2, 3, 3, 3, 3])
             of_kind = own @ (kinds[:, None] == kinds).astype(numpy.float32)
             tags[block] = (own * (kinds == kinds[of_kind.argmax(axis=1), None])).argmax(axis=1)
-            chances[block] = of_kind.max(axis=1)
+            probs[block] = of_kind.max(axis=1)
         make_consistent(tags, self.usage, self.entries, is_known)
-        return Tags(tags, chances, self.entries)
+        return Tags(tags, probs, self.entries)

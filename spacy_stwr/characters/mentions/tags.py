@@ -15,7 +15,7 @@ from spacy_stwr.characters.vocabulary import PERSONS, Entry, Sort
 
 # From this many uses on, a name is common.
 _COMMON = 25
-# In letters: few first names are longer, and few rare titles shorter.
+# In characters: few first names are longer, and few rare titles are shorter.
 _LONGEST = 7
 
 
@@ -34,7 +34,7 @@ class Tags(NamedTuple):
     """Each unit's tag and its probability, and each distinct form's entry in the vocabulary."""
 
     tags: Ints
-    chances: Floats
+    probs: Floats
     entries: list[Entry]
 
 
@@ -48,7 +48,8 @@ def make_consistent(tags: Ints, usage: Usage, entries: Sequence[Entry], is_known
     def count(flags: Bools) -> Ints:
         return usage.count(flags)[text.ids]
 
-    # "Die Zwicker" is a name beside "Rätin Zwicker", and one "Elf" makes none of "der Elf".
+    # "Die Zwicker" is a name if the text has "Rätin Zwicker". But a single "Elf" that is tagged as
+    # a name does not make "der Elf" one.
     is_unlisted = (tags == Tag.NOUN) & ~has_sort(*PERSONS)
     is_title = has_sort(Sort.ADDRESS, Sort.RANK) | has_sort(Sort.PERSON) & (usage.determiner == 0)
     is_titled = is_unlisted & shifted(is_title & (tags > 0) & (tags < Tag.NAME), 1)
@@ -66,7 +67,7 @@ def make_consistent(tags: Ints, usage: Usage, entries: Sequence[Entry], is_known
     is_first &= (tags < Tag.NAME) & (text.lengths <= _LONGEST)
     tags[is_first], tags[shifted(is_first, 1)] = Tag.NAME, Tag.LATER_NAME
     tags[is_title & (tags == Tag.NOUN) & shifted(tags == Tag.NAME, -1)] = Tag.TITLE
-    # What is a place elsewhere does not go on a surname: "als Roth Meran empfahl".
+    # A word that is a place elsewhere does not continue a name: "als Roth Meran empfahl".
     is_place = (count(usage.is_located & (tags == Tag.OTHER)) > 0) & (usage.particles == 0)
     is_place &= ~shifted(has_sort(Sort.FIRST_NAME, Sort.RARE_NAME), 1) & ~is_known
     tags[(tags == Tag.LATER_NAME) & is_place] = Tag.OTHER
@@ -80,6 +81,6 @@ def make_consistent(tags: Ints, usage: Usage, entries: Sequence[Entry], is_known
     may_lead &= (tags == Tag.OTHER) | text.where(lambda form: form.endswith(("en", "er")))
     tags[may_lead & shifted(tags == Tag.INSTITUTION, -1)] = Tag.INSTITUTION
     # In "rief Annas Stimme", the speaker is a genitive.
-    for at in (usage.is_linked & shifted(text.among(grammar.PARTS), -1)).nonzero()[0].tolist():
+    for at in (usage.is_linked & shifted(text.among(grammar.METONYMS), -1)).nonzero()[0].tolist():
         if tags[at] in (Tag.NAME, Tag.LATER_NAME) and text.forms[at].endswith("s"):
             tags[at] += Tag.GENITIVE - Tag.NAME

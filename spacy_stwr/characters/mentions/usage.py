@@ -15,10 +15,11 @@ _ENDINGS = ("e", "en", "er", "es", "em")
 
 
 class Usage:
-    """Arrays over the units.
+    """Arrays with a value for each unit.
 
-    `is_linked` flags the speaker of any turn, and `is_speaker` those that stand in the frame of a
-    direct or indirect one. `speech` numbers the outermost direct turn around a unit, or is -1.
+    `is_linked` flags the speaker mention of any turn. `is_speaker` flags only those in the frame of
+    a turn that is not reported. `speech` is the index of the outermost direct turn around a unit,
+    or -1.
     """
 
     def __init__(self, text: Text, turns: Sequence[Turn]) -> None:
@@ -40,7 +41,7 @@ class Usage:
 
     @cached_property
     def determiner(self) -> Ints:
-        """How many units back the determiner of a noun would stand, over adjectives, or 0."""
+        """The distance back to each noun's determiner, skipping adjectives, or 0 if it has none."""
         text = self.text
         is_determiner = text.among(grammar.DETERMINERS)
         inflected = text.where(lambda form: form[0].islower() and form.endswith(_ENDINGS))

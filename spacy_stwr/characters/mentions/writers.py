@@ -27,7 +27,8 @@ from spacy_stwr.characters.vocabulary import Sort, make_key
 from spacy_stwr.german.layout.headings import named_kind
 from spacy_stwr.schema import Extent
 
-# In units: the most from a heading to its salutation, of an unmarked postscript, and of a letter.
+# In units: the maximum distance from a heading to its salutation, and the maximum lengths of an
+# unmarked postscript and of a letter.
 _HEAD, _POSTSCRIPT, _LETTER = 20, 300, 20_000
 
 
@@ -66,7 +67,7 @@ def _find_parts(mentions: Mentions, paragraphs: list[Extent]) -> Iterator[_Part]
 
 
 def _find_signer(mentions: Mentions, part: _Part, addressees: set[str]) -> int:
-    """A name alone may be a place or a title, so it must be known for a person's."""
+    """Find the signature. A name alone could be a place, so it must be known as a person's."""
     for number in part.signatures:
         mention = mentions.all[number]
         if mention.names == (make_key(part.opening.to),) and len(part.signatures) > 1:
@@ -118,20 +119,20 @@ def _find_letters(mentions: Mentions) -> Iterator[tuple[int, int, int]]:
 
 
 def add_writers(mentions: Mentions) -> Mentions:
-    """The mentions, in which each "ich" of a letter stands for its writer."""
+    """Return the mentions, with each "ich" in a letter referring to that letter's writer."""
     if not (letters := list(_find_letters(mentions))):
         return mentions
     text, usage, writers = mentions.text, mentions.usage, numpy.full(len(mentions.text), -1)
     for start, end, writer in letters:
         writers[start:end] = writer
-    told = find_narrator(usage, numpy.maximum(usage.speech, writers))
+    narrated = find_narrator(usage, numpy.maximum(usage.speech, writers))
     (written,) = (text.among(I_FORMS) & (writers >= 0) & (usage.speech < 0)).nonzero()
     listed = [mention for mention in mentions.all if mention.names or mention.titles]
     listed += [
         Mention(at, at + 1, is_subject=text.forms[at].lower() == grammar.I, writer=int(writers[at]))
-        for at in (*told.tolist(), *written.tolist())
+        for at in (*narrated.tolist(), *written.tolist())
     ]
     listed.sort(key=lambda mention: mention.start)
-    result = Mentions(usage, mentions.vocabulary, listed, mentions.chances)
+    result = Mentions(usage, mentions.vocabulary, listed, mentions.probs)
     result.letters = letters
     return result

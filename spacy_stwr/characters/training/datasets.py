@@ -24,7 +24,7 @@ def _join(arrays: Sequence[numpy.ndarray]) -> Tensor:
 
 
 class Dataset:
-    """`names` are the shared and the own features. The examples may have further ones."""
+    """`names` lists the shared and the per-candidate features. Examples may have more."""
 
     for_each, for_all = 1, 1
 
@@ -40,15 +40,15 @@ class Dataset:
         self.own = _join([part.own[..., own] for part in examples])
 
     def score(self, member: Member, rows: Ints, drop: float) -> tuple[Tensor, Tensor]:
-        def thin(values: Tensor) -> Tensor:
+        def apply_dropout(values: Tensor) -> Tensor:
             # One mask for all slots of a decision is as good, and much quicker to draw.
             mask = torch.ones_like(values[:, :1] if values.ndim == 3 else values)
             return values * dropout(mask, drop)
 
         shared, own = self.shared[rows].float(), self.own[rows].float()
-        return forward(member, shared, own, self.filled[rows], thin)
+        return forward(member, shared, own, self.filled[rows], apply_dropout)
 
-    def draw(self, random: numpy.random.Generator, size: int) -> list[Batch]:
+    def make_batches(self, random: numpy.random.Generator, size: int) -> list[Batch]:
         """The batches of one epoch."""
         raise NotImplementedError
 
@@ -63,7 +63,7 @@ class ChoiceDataset(Dataset):
         self._weights = _join([own.weights for own in examples]).float()
         self.for_all = 1 if self.names[1] else self._right.shape[1]
 
-    def draw(self, random: numpy.random.Generator, size: int) -> list[Batch]:
+    def make_batches(self, random: numpy.random.Generator, size: int) -> list[Batch]:
         rows = random.permutation(self._weights.numpy().nonzero()[0])
         return [[own] for own in numpy.array_split(rows, len(rows) // size + 1) if len(own)]
 
@@ -91,20 +91,20 @@ class DialogueDataset(Dataset):
         self._base = [_join(own) for own in zip(*(part.base for part in examples), strict=True)]
         self._text = numpy.repeat(range(len(answers)), [len(own.rows) for own in answers])
         is_chained = numpy.concatenate([own.is_chained for own in answers])
-        self._chain, self._asides = is_chained.nonzero()[0], (~is_chained).nonzero()[0]
+        self._chain, self._unchained = is_chained.nonzero()[0], (~is_chained).nonzero()[0]
 
-    def draw(self, random: numpy.random.Generator, size: int) -> list[Batch]:
+    def make_batches(self, random: numpy.random.Generator, size: int) -> list[Batch]:
         length = max(min(_RUN, len(self._chain)), 1)
         firsts = numpy.arange(-random.integers(length), len(self._chain), length)
         firsts = random.permutation(firsts.clip(0, len(self._chain) - length))
         runs = self._chain[firsts[:, None] + numpy.arange(length)]
-        asides = random.permutation(self._asides)[:, None]
-        count = min(len(self._text) // size + 1, max(len(runs), len(asides)))
-        parts = zip(*(numpy.array_split(rows, count) for rows in (runs, asides)), strict=True)
+        unchained = random.permutation(self._unchained)[:, None]
+        count = min(len(self._text) // size + 1, max(len(runs), len(unchained)))
+        parts = zip(*(numpy.array_split(rows, count) for rows in (runs, unchained)), strict=True)
         return [[rows for rows in batch if rows.size] for batch in parts]
 
     def _sum_losses(self, member: Member, rows: Ints, drop: float) -> Tensor:
-        """The chain's weight over all paths, against that over the paths that agree with gold."""
+        """The CRF loss: the log weight of all paths, minus that of those agreeing with gold."""
         for_each, for_all = (
             own.unflatten(0, rows.shape) for own in self.score(member, rows.flatten(), drop)
         )

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy
 
 from spacy_stwr.arrays import Bools, Floats, Ints
-from spacy_stwr.characters.attribution import Reading
+from spacy_stwr.characters.attribution import TextAnalysis
 from spacy_stwr.characters.dialogue.candidates import Candidates
 from spacy_stwr.characters.dialogue.inference import run_first_pass
 from spacy_stwr.characters.linking.gender import describe_genders
@@ -64,7 +64,7 @@ class Turns(Examples):
 
 
 def make_gender_examples(labels: Labels) -> Choices | None:
-    mentions, signs = labels.reading.mentions, [claim.gender for claim in labels.claims]
+    mentions, signs = labels.analysis.mentions, [claim.gender for claim in labels.claims]
     names = {name: numbers for name, numbers in list_names(mentions).items() if any(name)}
     gold = [labels.of_mention[numbers[0]] for numbers in names.values()]
     genders = numpy.array([signs[own] if 0 <= own < OUTSIDER else 0 for own in gold])
@@ -78,7 +78,7 @@ def make_link_examples(
     name: str, people: People, all_labels: Sequence[Labels]
 ) -> Iterator[Choices]:
     """The examples of one round, from the people as they are before it."""
-    asked, linker = prepare_round(name, people, all_labels[0].reading.meetings)
+    asked, linker = prepare_round(name, people, all_labels[0].analysis.cooccurrences)
     for labels in all_labels if linker else ():
         gold = labels.identify(people)
         own = asked[gold[asked] != UNKNOWN]
@@ -86,16 +86,16 @@ def make_link_examples(
             continue
         inputs = linker.describe(own)
         others = inputs.candidates
-        # Of a name that gold does not list, or of a noun outside its passage, it says nothing.
+        # Gold says nothing about a name that it does not list, or about a noun outside its passage.
         is_open = (gold[others] == UNKNOWN) & (
             (name in (NAMES, ALIASES)) | ~people.is_named[others]
         )
         others[is_open] = -1
         right = (gold[others] == gold[own, None]) & (others >= 0)
         right[:, 0] = ~right[:, 1:].any(axis=1) | (gold[own] == OUTSIDER)
-        weights = numpy.sqrt(1 + people.speaks[own] + people.told[own] / 8).clip(max=8) * right.any(
-            axis=1
-        )
+        weights = numpy.sqrt(1 + people.speaks[own] + people.narrated[own] / 8).clip(
+            max=8
+        ) * right.any(axis=1)
         weights *= numpy.where(people.is_named[own] | (people.speaks[own] > 0), 1, _SILENT)
         yield Choices(inputs, right, weights * ((others >= 0).sum(axis=1) > 1))
 
@@ -110,7 +110,7 @@ def _choose_rows(labels: Labels, found: Candidates) -> Ints:
 def _answer(labels: Labels, found: Candidates, rows: Ints, candidates: Ints) -> Answers:
     people, dialogue = found.people, found.dialogue
     gold = labels.identify(people)[candidates]
-    # Someone nameless also stands for each gold character who speaks under their noun.
+    # A nameless person also counts as each gold character who speaks under their noun.
     is_known = (labels.of_mention != UNKNOWN) & ~people.is_named[people.of_mention]
     is_known &= numpy.append(people.mentions.speaks, False)
     meant = PairCounts(people.of_mention[is_known], labels.of_mention[is_known])
@@ -121,7 +121,7 @@ def _answer(labels: Labels, found: Candidates, rows: Ints, candidates: Ints) -> 
     def find_slots(row: int, ids: Sequence[str], otherwise: int) -> Bools:
         numbers = [labels.numbers[id] for id in ids]
         slots = numpy.isin(gold[row], numbers) & (candidates[row] >= FIRST)
-        # Of a character's doubles, only those count that have a name or speak in a frame.
+        # If a character was found twice, only the people with a name or a frame of their own count.
         if (slots & is_speaker[candidates[row]]).any():
             slots &= is_speaker[candidates[row]]
         elif numbers and not slots.any():
@@ -132,7 +132,8 @@ def _answer(labels: Labels, found: Candidates, rows: Ints, candidates: Ints) -> 
         if not (label := labels.of_turn.get(number)):
             continue
         speaks = find_slots(row, label.characters, STRANGER)
-        # What a frame says stands, even where linking has taken its noun for someone else.
+        # The frame's mention is the right answer, even if linking has taken its noun for someone
+        # else.
         framed = labels.of_mention[dialogue.mention[number]]
         if dialogue.is_framed[number] and framed in map(labels.numbers.get, label.characters):
             speaks = candidates[row] == found.linked[number]
@@ -144,17 +145,17 @@ def _answer(labels: Labels, found: Candidates, rows: Ints, candidates: Ints) -> 
     return Answers(rows, dialogue.is_chained[rows], right, is_addressed)
 
 
-def make_dialogue_examples(reading: Reading, all_labels: Sequence[Labels]) -> Iterator[Turns]:
-    found = reading.find_candidates(reading.turns)
+def make_dialogue_examples(analysis: TextAnalysis, all_labels: Sequence[Labels]) -> Iterator[Turns]:
+    found = analysis.find_candidates(analysis.turns)
     for labels in (labels for labels in all_labels if labels.of_turn):
         inputs = found.describe(rows := _choose_rows(labels, found))
         yield Turns(inputs, _answer(labels, found, rows, inputs.candidates))
 
 
 def make_context_examples(
-    reading: Reading, all_labels: Sequence[Labels], first_pass: Network
+    analysis: TextAnalysis, all_labels: Sequence[Labels], first_pass: Network
 ) -> Iterator[Turns]:
-    found = reading.find_candidates(reading.turns)
+    found = analysis.find_candidates(analysis.turns)
     first, context = run_first_pass(found, first_pass)
     for labels in (labels for labels in all_labels if labels.of_turn):
         inputs = context.describe(rows := _choose_rows(labels, found), first.pairs)

@@ -42,13 +42,13 @@ def _start(dataset: Dataset, settings: Settings, trained: Network | None) -> Ite
 def fit(
     dataset: Dataset, settings: Settings, log: Callable[[str], None], trained: Network | None = None
 ) -> Network:
-    """Train an ensemble afresh, or go on from a `trained` one."""
+    """Train a new ensemble, or continue training a `trained` one."""
     torch.manual_seed(settings.seed)
     random, members = numpy.random.default_rng(settings.seed), []
     for member in _start(dataset, settings, trained):
         arrays = [array.requires_grad_() for array in member.values()]
         optimizer, losses = torch.optim.AdamW(arrays, weight_decay=settings.decay), []
-        epochs = (dataset.draw(random, settings.batch_size) for _ in range(settings.epochs))
+        epochs = (dataset.make_batches(random, settings.batch_size) for _ in range(settings.epochs))
         batches = [batch for epoch in epochs for batch in epoch]
         for step, batch in enumerate(batches):
             share = min((step + 1) / 10, 1 - step / len(batches))
@@ -73,7 +73,7 @@ def find_gradients(
     """The members' mean loss on the whole dataset, and its gradient for each array."""
     arrays = {name: torch.tensor(own, requires_grad=True) for name, own in network.arrays.items()}
     members = [dict(zip(arrays, own, strict=True)) for own in zip(*arrays.values(), strict=True)]
-    batches = dataset.draw(numpy.random.default_rng(0), 10**9)
+    batches = dataset.make_batches(numpy.random.default_rng(0), 10**9)
     losses = [dataset.find_loss(member, batch, drop) for member in members for batch in batches]
     if not losses:
         return 0.0, {}

@@ -1,4 +1,4 @@
-"""Lay a gold document's labels onto the turns, mentions and people that the engine has found."""
+"""Align a gold document's labels with the turns, mentions and people that were found."""
 
 from collections import defaultdict
 from functools import cached_property
@@ -7,7 +7,7 @@ import numpy
 
 from spacy_stwr.arrays import Ints, lie_within
 from spacy_stwr.cast import IS_NOBODYS, MENTIONS, WORDS
-from spacy_stwr.characters.attribution import Reading
+from spacy_stwr.characters.attribution import TextAnalysis
 from spacy_stwr.characters.linking.given import find_claimants, read_claim
 from spacy_stwr.characters.linking.names import list_names
 from spacy_stwr.characters.linking.people import FIRST, People
@@ -15,22 +15,22 @@ from spacy_stwr.characters.timeline import PairCounts
 from spacy_stwr.pairing import pair_extents
 from spacy_stwr.schema import TYPES, Record, Stretch
 
-# In the place of a gold character's number: not labelled, and none of the gold cast.
+# Used instead of a gold character's number: not labelled, and not in the gold cast.
 UNKNOWN, OUTSIDER = -1, 10**6
 
 
 class Labels:
     """Gold characters are numbered as in the gold cast."""
 
-    def __init__(self, gold: Record, reading: Reading) -> None:
-        self.gold, self.reading, self.text = gold, reading, reading.mentions.text
-        self.claims = [read_claim(c, reading.weights.vocabulary) for c in gold.cast or ()]
+    def __init__(self, gold: Record, analysis: TextAnalysis) -> None:
+        self.gold, self.analysis, self.text = gold, analysis, analysis.mentions.text
+        self.claims = [read_claim(c, analysis.weights.vocabulary) for c in gold.cast or ()]
         self.numbers = {claim.character.id: number for number, claim in enumerate(self.claims)}
 
     @cached_property
     def of_turn(self) -> dict[int, Stretch]:
-        """A turn goes with a gold stretch of its type, or else with one of another."""
-        turns = self.reading.turns
+        """Pair each turn with a gold stretch, preferably one of the same type."""
+        turns = self.analysis.turns
         labels: dict[int, Stretch] = {}
         gold = [s for s in self.gold.stretches or () if s.characters or IS_NOBODYS in s.further]
         gold = list(filter(self.gold.is_checked, gold))
@@ -45,25 +45,25 @@ class Labels:
 
     @cached_property
     def of_mention(self) -> Ints:
-        """By the cast's names, then by the frames, and last by the labels of single nouns."""
-        mentions, meta = self.reading.mentions, self.gold.meta
+        """Each mention's gold character, from the frames, the cast's names and labelled nouns."""
+        mentions, meta = self.analysis.mentions, self.gold.meta
         labels, starts = numpy.full(len(mentions) + 1, UNKNOWN), self.text.starts[mentions.starts]
         is_checked = lie_within(starts, starts + 1, self.gold.checked)
         if MENTIONS in meta:
-            labels[:-1][is_checked & mentions.is_described & mentions.is_told] = OUTSIDER
+            labels[:-1][is_checked & mentions.is_described & mentions.is_narrated] = OUTSIDER
         # Only a cast with WORDS lists the nouns that mean one person in the whole text.
         nouns = defaultdict(list)
         for number, claim in enumerate(self.claims if WORDS in meta else ()):
             for lemma in claim.heads if claim.character.descriptions else ():
                 nouns[lemma].append(number)
         for number in (
-            (mentions.is_described & mentions.is_told & ~is_checked).nonzero()[0].tolist()
+            (mentions.is_described & mentions.is_narrated & ~is_checked).nonzero()[0].tolist()
         ):
             mention = mentions.all[number]
             if len(own := nouns.get(mention.titles[-1].lemma, [])) == 1 and not mention.is_plural:
                 labels[number] = own[0]
         for number, stretch in self.of_turn.items():
-            turn = self.reading.turns[number]
+            turn = self.analysis.turns[number]
             if turn.is_framed and len(stretch.characters) == 1:
                 labels[mentions.at[turn.speaker]] = self.numbers[stretch.characters[0]]
         for name, numbers in list_names(mentions).items():

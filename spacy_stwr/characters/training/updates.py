@@ -1,4 +1,4 @@
-"""Go on training the weights: a step of spaCy's own loop, or a fine-tuning on corrections."""
+"""Continue training the weights, in spaCy's training loop or by fine-tuning on corrections."""
 
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
@@ -6,7 +6,7 @@ from itertools import compress
 from typing import Any
 
 from spacy_stwr.arrays import Floats
-from spacy_stwr.characters.attribution import Reading
+from spacy_stwr.characters.attribution import TextAnalysis
 from spacy_stwr.characters.linking.people import NOBODY, STRANGER
 from spacy_stwr.characters.protocol import Example
 from spacy_stwr.characters.text import Text
@@ -22,13 +22,13 @@ Learned = dict[Place, set[str]]
 
 
 def _make_examples(example: Example, weights: Weights) -> tuple[list[Turns], Learned]:
-    """Also, for each gold stretch that is a turn, the layers whose answer is no candidate."""
+    """Return the examples, and for each gold stretch the layers whose answer is no candidate."""
     gold, stretches = example
     if not (CHARACTERS in gold.annotated and stretches and (words := split_words(gold.text))):
         return [], {}
-    labels = Labels(gold, reading := Reading(Text(words), stretches, [], weights))
+    labels = Labels(gold, analysis := TextAnalysis(Text(words), stretches, [], weights))
     kept, learned = [], {}
-    for turns in make_dialogue_examples(reading, [labels]):
+    for turns in make_dialogue_examples(analysis, [labels]):
         right = turns.answers.right
         is_asked = ~right.all(axis=2)
         lacks = right[:, [0, 1], [STRANGER, NOBODY]] & is_asked

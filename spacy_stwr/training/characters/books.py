@@ -62,7 +62,8 @@ def take_gold(file: Path, records: list[Record]) -> list[Record]:
 def take_model_labels(file: Path, records: list[Record]) -> list[Record]:
     if other := next((record for record in records if not find_language_model(record)), None):
         raise InputError(
-            f"{file}: document {other.id!r} is no output of `annotate --llm`, in JSON Lines."
+            f"{file}: document {other.id!r} was not labelled by a language model. "
+            "Use the JSON Lines output of `annotate --llm`."
         )
     return list(map(as_model_labelled, records))
 
@@ -70,10 +71,10 @@ def take_model_labels(file: Path, records: list[Record]) -> list[Record]:
 def read_books(
     path: Path, nlp: Language, cache: Path, take: Callable[[Path, list[Record]], list[Record]]
 ) -> Iterator[Book]:
-    """The texts of a file or folder. Their stretches are kept, so that a stop is cheap."""
+    """Read the texts of a file or folder. Their stretches are cached for the next run."""
     files = find_files(path) if path.is_dir() else [path]
     if not files:
-        raise InputError(f"{path}: there are no texts to learn from.")
+        raise InputError(f"{path}: this folder contains no texts to train on.")
     for file in files:
         texts: dict[str, list[Record]] = {}
         for gold in take(file, [record for record in read_records(file) if record.text.strip()]):

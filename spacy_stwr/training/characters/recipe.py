@@ -8,7 +8,7 @@ from typing import Any
 import numpy
 
 from spacy_stwr.cast import WORDS, Character
-from spacy_stwr.characters.attribution import Reading, apply_roles
+from spacy_stwr.characters.attribution import TextAnalysis, apply_roles
 from spacy_stwr.characters.engine import BuiltInEngine
 from spacy_stwr.characters.linking.clusters import find_clusters
 from spacy_stwr.characters.linking.rounds import ROUNDS, THRESHOLDS, link_round
@@ -38,7 +38,7 @@ from spacy_stwr.training.characters.vocabulary import make_vocabulary
 _NETWORKS = (TAGGER, GENDER, *ROUNDS, DIALOGUE, CONTEXT, CONFIDENCE)
 # A text, and the cast that is given with it.
 _View = tuple[Book, Sequence[Character]]
-_Text = tuple[Reading, list[Labels]]
+_Text = tuple[TextAnalysis, list[Labels]]
 
 
 @dataclass(frozen=True)
@@ -70,9 +70,9 @@ class Views:
                         yield excerpt, []
 
 
-def _make_confidence_examples(book: Book, reading: Reading) -> Choices | None:
-    roles, features = reading.predict(reading.turns)
-    cast, stretches = apply_roles(reading, roles)
+def _make_confidence_examples(book: Book, analysis: TextAnalysis) -> Choices | None:
+    roles, features = analysis.predict(analysis.turns)
+    cast, stretches = apply_roles(analysis, roles)
     numbers = {stretch.place: number for number, stretch in enumerate(stretches)}
     rows, right = [], []
     for gold in book.golds:
@@ -102,7 +102,7 @@ class Recipe:
     def fit(self, name: str, found: Iterable[Choices | None]) -> None:
         parts = list(filter(None, found))
         if not any(part.weights.any() for part in parts):
-            self._log(f"{name}: the gold has no examples, so the shipped network stays")
+            self._log(f"{name}: the gold has no examples, so the shipped network is kept")
             return
         dataset = ChoiceDataset(parts)
         parts.clear()
@@ -116,31 +116,34 @@ class Recipe:
 
     def read(self, view: _View) -> _Text:
         book, cast = view
-        reading = Reading(book.text, book.stretches, cast, self.weights)
-        return reading, [Labels(gold, reading) for gold in book.golds]
+        analysis = TextAnalysis(book.text, book.stretches, cast, self.weights)
+        return analysis, [Labels(gold, analysis) for gold in book.golds]
 
     def fit_linking(self, texts: Sequence[_Text]) -> None:
         networks, thresholds = self.weights.networks, self.weights.thresholds
         self.fit(GENDER, (examples.make_gender_examples(one) for _, own in texts for one in own))
-        for reading, _ in texts:
-            reading.people = find_clusters(reading.mentions, reading.claims, networks[GENDER])
+        for analysis, _ in texts:
+            analysis.people = find_clusters(analysis.mentions, analysis.claims, networks[GENDER])
         for name in ROUNDS:
             found = (examples.make_link_examples(name, r.people, labels) for r, labels in texts)
             self.fit(name, (part for own in found for part in own))
             for r, _ in texts:
-                r.people = link_round(name, r.people, r.meetings, networks[name], thresholds)
+                r.people = link_round(name, r.people, r.cooccurrences, networks[name], thresholds)
 
     def fit_dialogue(self, texts: Sequence[_Text]) -> None:
-        """The second pass must learn from a first that is as often wrong as on a new book.
+        """Train both passes. The second needs a first pass that errs as it would on a new book.
 
-        So each member of the first leaves out some books, and then reads those for the second.
+        So each member of the first pass's ensemble is trained without some of the books, and then
+        predicts those books for the second pass.
         """
         settings, networks = self._settings[DIALOGUE], self.weights.networks
         books = [labels[0].gold.id.partition("-")[0] for _, labels in texts]
         folds = [zlib.crc32(book.encode()) % settings.members for book in books]
         found = [list(examples.make_dialogue_examples(*text)) for text in texts]
         if not (everything := [part for own in found for part in own]):
-            raise InputError("The gold has too few stretches with characters to learn from.")
+            raise InputError(
+                "The gold has too few stretches with characters to train on. Label more of them."
+            )
         members = []
         for left_out in range(settings.members):
             parts = [
@@ -164,7 +167,7 @@ class Recipe:
         networks[CONTEXT] = fit(dataset, self._settings[CONTEXT], self._log)
 
     def fit_confidence(self, dev: Sequence[Book]) -> None:
-        """On dev, since the other networks are too sure of the texts that they were trained on."""
+        """Train on dev, because the other networks are overconfident on their training texts."""
         views = replace(self.views, with_cast=0.5, context=10**9).make(dev)
         self.fit(CONFIDENCE, (_make_confidence_examples(v[0], self.read(v)[0]) for v in views))
 

@@ -24,7 +24,7 @@ class _Gold:
 
     def __init__(self, gold: Record, usage: Usage, vocabulary: Vocabulary) -> None:
         self._usage, self._forms = usage, usage.text.forms
-        self._names, self._nouns, self._bodies = (
+        self._names, self._nouns, self._institutions = (
             {make_key(word.rstrip(".")) for word in gold.meta[WORDS][kind]}
             for kind in ("names", "nouns", "institutions")
         )
@@ -33,7 +33,7 @@ class _Gold:
         for character in gold.cast or ():
             for name in read_claim(character, vocabulary).names if character.names else ():
                 if character.gender == GROUP:
-                    self._bodies |= {*name.names} - self._names
+                    self._institutions |= {*name.names} - self._names
                     continue
                 self._pairs.update(pairwise(key for key in name.names if key not in self._nouns))
                 for key in name.names:
@@ -71,7 +71,9 @@ class _Gold:
         is_noun = key in self._nouns or (is_listed and entry.sort in PERSONS)
         if entry.sort == Sort.ADJECTIVE and self._usage.text.is_initial[at]:
             return {Tag.OTHER}
-        if not is_noun and (key in self._bodies or (is_listed and entry.sort == Sort.INSTITUTION)):
+        if not is_noun and (
+            key in self._institutions or (is_listed and entry.sort == Sort.INSTITUTION)
+        ):
             return {Tag.INSTITUTION}
         is_noun |= at in self._referring or (self._usage.is_speaker[at] and "stimme" in key)
         if not (is_noun or entry.sort in PERSONS):
@@ -106,7 +108,7 @@ def make_tagger_examples(gold: Record, tagger: Tagger, vocabulary: Vocabulary) -
         right[row, list(tags)], last = True, at
         gender = entry.gender * (entry.sort == Sort.FIRST_NAME)
     features = tagger.describe(places)
-    # Many surnames are common nouns too, so some of the unknown ones pass for such.
+    # Many surnames are also common nouns, so some unknown ones are presented as such.
     follows = right[:, Tag.LATER_NAME] | (right[:, Tag.NAME] & features["left_is_person_noun"])
     follows |= right[:, Tag.NAME] & (features["speaks"] > 0)
     is_hidden = (

@@ -11,11 +11,11 @@ from spacy_stwr.characters.vocabulary import PERSONS, Sort, Vocabulary, make_key
 from spacy_stwr.german.person_words import COMMON
 
 # A word in fewer texts is left to the tagger, which has to learn how to treat unknown words.
-_LEAST_TEXTS = 4
+_MIN_TEXTS = 4
 
 
 def make_vocabulary(texts: Iterable[Text]) -> Vocabulary:
-    """A word that the lists lack is a thing if it takes an article, and no noun if mostly small."""
+    """An unlisted word is a thing if it takes an article, and no noun if usually in lower case."""
     lower, upper, determined = (Counter[str]() for _ in range(3))
     for text in {text.text: text for text in texts}.values():
         is_noun = text.is_capitalised & ~text.is_initial
@@ -27,10 +27,10 @@ def make_vocabulary(texts: Iterable[Text]) -> Vocabulary:
             counts.update({make_key(text.types[n]) for n in numpy.unique(text.ids[flags])})
     listed = dict(read_word_lists(["nouns", *COMMON]))
     names, known, words = dict(read_word_lists(["world_names"])), Vocabulary(listed), {}
-    for key in (key for key, count in (lower + upper).items() if count >= _LEAST_TEXTS):
-        # A rare compound such as "Schwiegersohn" is better told by its last part.
+    for key in (key for key, count in (lower + upper).items() if count >= _MIN_TEXTS):
+        # A rare compound such as "Schwiegersohn" is better classified by its last part.
         is_person = key.endswith(("in", "sohn", "frau")) and known.look_up(key).sort in PERSONS
-        least = max(_LEAST_TEXTS * (2 if key in names else 0.75), upper[key] / 3)
+        least = max(_MIN_TEXTS * (2 if key in names else 0.75), upper[key] / 3)
         if lower[key] > 2 * upper[key]:
             words[key] = (Sort.WORD.value, names.get(key, ("", 0))[1])
         elif determined[key] >= least and len(key) > 1 and not is_person:

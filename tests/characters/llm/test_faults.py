@@ -24,8 +24,8 @@ BAD_ANSWERS = {
     "whom it never listed": lambda a: (
         a | {"characters": [], "stretches": dict.fromkeys(a["stretches"], STRANGER)}
     ),
-    "no JSON": lambda a: "I would rather not.\ud83d",
-    "no JSON of the form": lambda a: a | {"stretches": [1, 2]},
+    "not JSON": lambda a: "I would rather not.\ud83d",
+    "not JSON in the requested form": lambda a: a | {"stretches": [1, 2]},
     "dropped the start": lambda a: a | {"check": "?"},
 }
 
@@ -111,9 +111,9 @@ def test_thoughts_and_markdown_around_the_answer_are_passed_over(model_server, l
         (failure(400, "This model's maximum context length is 4096"), "too long.*--ctx-size"),
         (failure(500, f"Out of memory\x1b[2J {KEY}"), r"status 500.*Out of memory\\x1b"),
         (completion("{}", tokens=512), "cut the request short.*512.*OLLAMA_CONTEXT_LENGTH"),
-        ((200, "<html>", {"Content-Type": "text/html"}), "no chat completion"),
-        ((200, "{", {}), "no chat completion"),
-        ((200, {"choices": []}, {}), "no chat completion"),
+        ((200, "<html>", {"Content-Type": "text/html"}), "not a chat completion"),
+        ((200, "{", {}), "not a chat completion"),
+        ((200, {"choices": []}, {}), "not a chat completion"),
     ],
 )
 def test_each_fault_of_the_server_has_its_message(
@@ -133,7 +133,7 @@ def test_each_fault_of_the_server_has_its_message(
 
 def test_a_missing_key_and_a_dead_server_have_their_messages(model_server, llm, monkeypatch):
     model_server.script = lambda answer: failure(401, "No key")
-    with pytest.raises(StwrError, match="wants a key"):
+    with pytest.raises(StwrError, match="needs an API key"):
         llm(STORY)
     monkeypatch.setattr(server, "_RETRIES", 0)
     with socket.socket() as closed:
@@ -168,7 +168,7 @@ def test_nothing_comes_from_openais_variables_or_goes_to_another_host(
         with pytest.raises(StwrError, match="another address"):
             llm(write_story(1))
         monkeypatch.delenv("SPACY_STWR_LLM_URL")
-        with pytest.raises(StwrError, match="No server is named"):
+        with pytest.raises(StwrError, match="No server is set"):
             llm(write_story(1))
     assert KEY not in "".join(map(str, model_server.headers))
     assert not other.requests
@@ -177,10 +177,10 @@ def test_nothing_comes_from_openais_variables_or_goes_to_another_host(
 @pytest.mark.parametrize(
     ("variable", "value", "message"),
     [
-        ("URL", "localhost:11434", "no address"),
-        ("URL", "http://localhost:port/v1", "no address"),
-        ("URL", f"http://me:{KEY}@localhost/v1", "must hold no key"),
-        ("KEY", f"{KEY}\nä", "no key has"),
+        ("URL", "localhost:11434", "not a valid server address"),
+        ("URL", "http://localhost:port/v1", "not a valid server address"),
+        ("URL", f"http://me:{KEY}@localhost/v1", "must not contain"),
+        ("KEY", f"{KEY}\nä", "not valid in a key"),
     ],
 )
 def test_a_wrong_setting_is_named(model_server, llm, monkeypatch, variable, value, message):
@@ -192,7 +192,7 @@ def test_a_wrong_setting_is_named(model_server, llm, monkeypatch, variable, valu
 
 def test_nothing_is_sent_if_the_answer_could_not_be_kept(model_server, llm, tmp_path):
     (tmp_path / "cache").write_text("")
-    with pytest.raises(StwrError, match=r"cannot keep.*SPACY_STWR_CACHE"):
+    with pytest.raises(StwrError, match=r"cannot save.*SPACY_STWR_CACHE"):
         llm(STORY)
     assert not model_server.requests
 

@@ -119,7 +119,7 @@ def test_the_server_holds_the_model_to_both_schemas():
         "1",
         "2",
     ]
-    request = prompts.ask_for_doubles([{"id": "anna"}, {"id": "karl"}])
+    request = prompts.ask_for_duplicates([{"id": "anna"}, {"id": "karl"}])
     assert json.loads(server.ask(request).text).keys() == {"check", "same"}
 
 

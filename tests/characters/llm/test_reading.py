@@ -179,7 +179,7 @@ def test_a_saved_pipeline_has_the_model_but_no_server(model_server, llm, tmp_pat
     monkeypatch.delenv("SPACY_STWR_LLM_URL")
     for copy in (spacy.load(folder), spacy_stwr.load(folder), pickle.loads(pickle.dumps(llm))):
         assert to_record(copy(SHORT)).stretches == expected.stretches
-        with pytest.raises(StwrError, match=r"No server is named.*SPACY_STWR_LLM_URL"):
+        with pytest.raises(StwrError, match=r"No server is set.*SPACY_STWR_LLM_URL"):
             copy(write_story(1))
     with pytest.raises(ValueError, match="url"):
         spacy.load(folder, config={"components.stwr_characters.engine.url": model_server.url})

@@ -2,7 +2,7 @@ import pytest
 from project import ROOT
 
 from spacy_stwr import Character
-from spacy_stwr.characters.linking.pet_names import are_akin
+from spacy_stwr.characters.linking.nicknames import are_variants
 from spacy_stwr.characters.text import Text
 from spacy_stwr.characters.vocabulary import PERSONS, make_key
 from spacy_stwr.german.words import split_words
@@ -133,8 +133,8 @@ def test_a_name_that_two_claim_is_resolved_by_context(nlp):
         ("Anna", "Emma", False),
     ],
 )
-def test_pet_names(one, other, expected):
-    assert are_akin(make_key(one), make_key(other)) == expected
+def test_nicknames(one, other, expected):
+    assert are_variants(make_key(one), make_key(other)) == expected
 
 
 def test_a_name_is_one_unit():

@@ -1,4 +1,7 @@
-"""The ways in which two mentions meet. Some suggest one person, and some two."""
+"""Find and count the ways in which two mentions occur together.
+
+Some ways suggest that the mentions refer to one person, and others that they refer to two.
+"""
 
 from collections.abc import Sequence
 
@@ -19,8 +22,8 @@ _NEAR = 14
 _ALIKE = ("answer", "alternate", "called_alike", "act_and_speak", "explain", "named")
 _APART = ("converse", "share_a_clause", "call", "talk_of", "called_in_turn")
 _Pairs = tuple[Ints, Ints]
-# For each way of meeting, the pairs of mentions that do so, in both orders.
-Meetings = dict[str, _Pairs]
+# For each kind of co-occurrence, the pairs of mentions that have it, in both orders.
+Cooccurrences = dict[str, _Pairs]
 
 
 def _join(*parts: _Pairs) -> _Pairs:
@@ -28,7 +31,7 @@ def _join(*parts: _Pairs) -> _Pairs:
 
 
 class _Utterances:
-    """The outermost speeches, where those of one paragraph and one frame are one."""
+    """The outermost speeches. Those that share a paragraph and a frame count as one."""
 
     def __init__(self, mentions: Mentions, all_turns: Sequence[Turn]) -> None:
         paragraph = mentions.text.paragraph
@@ -46,7 +49,7 @@ class _Utterances:
         self.framing = numpy.full(is_new.sum(), -1)
         self.framing[own[linked >= 0]] = linked[linked >= 0]
         # The last subject of the narration that opens the utterance's paragraph.
-        subjects = numpy.append(-1, (mentions.is_subject & mentions.is_told).nonzero()[0])
+        subjects = numpy.append(-1, (mentions.is_subject & mentions.is_narrated).nonzero()[0])
         last = subjects[mentions.starts[subjects[1:]].searchsorted(starts[is_new])]
         at = numpy.append(mentions.starts, -1)[last]
         is_own = (paragraph[at] == paragraph[starts[is_new]]) & (at >= (starts - pauses)[is_new])
@@ -58,7 +61,7 @@ class _Utterances:
         self.of_mention = of_turn[mentions.usage.speech[mentions.starts]]
 
     def beside(self, values: Ints, utterances: Ints, step: int) -> Ints:
-        """The values of the utterances so many steps away in the same exchange, or -1."""
+        """The values of the utterances `step` positions away in the same exchange, or -1."""
         others = (utterances + step).clip(0, len(values) - 1)
         is_there = (others == utterances + step) & (
             self.exchange[others] == self.exchange[utterances]
@@ -66,7 +69,7 @@ class _Utterances:
         return numpy.where(is_there, values[others], -1)
 
 
-def _meet_in_dialogue(mentions: Mentions, turns: Sequence[Turn]) -> Meetings:
+def _find_in_dialogue(mentions: Mentions, turns: Sequence[Turn]) -> Cooccurrences:
     utterances = _Utterances(mentions, turns)
     voice, each = utterances.voice, numpy.arange(len(utterances.voice))
 
@@ -75,9 +78,9 @@ def _meet_in_dialogue(mentions: Mentions, turns: Sequence[Turn]) -> Meetings:
         own = utterances.of_mention[numbers]
         return _join(*((numbers, utterances.beside(voice, own, step)) for step in steps))
 
-    (calls,) = (mentions.is_vocative & (utterances.of_mention >= 0)).nonzero()
-    called, calling = numpy.full(len(voice), -1), utterances.of_mention[calls]
-    called[calling] = calls
+    (vocatives,) = (mentions.is_vocative & (utterances.of_mention >= 0)).nonzero()
+    called, calling = numpy.full(len(voice), -1), utterances.of_mention[vocatives]
+    called[calling] = vocatives
     is_topic = mentions.is_named & ~mentions.is_vocative
     return {
         "converse": (voice, utterances.beside(voice, each, 1)),
@@ -87,17 +90,19 @@ def _meet_in_dialogue(mentions: Mentions, turns: Sequence[Turn]) -> Meetings:
         "answer_later": with_voices(mentions.is_vocative, -3, 3),
         "call": with_voices(mentions.is_vocative, -2, 0, 2),
         "talk_of": with_voices(is_topic, -1, 0, 1),
-        "called_alike": _join(*((calls, utterances.beside(called, calling, n)) for n in (0, 2))),
-        "called_in_turn": (calls, utterances.beside(called, calling, 1)),
+        "called_alike": _join(
+            *((vocatives, utterances.beside(called, calling, n)) for n in (0, 2))
+        ),
+        "called_in_turn": (vocatives, utterances.beside(called, calling, 1)),
     }
 
 
-def _meet_in_narration(mentions: Mentions) -> Meetings:
-    (told,) = (mentions.is_told).nonzero()
-    first, second = _join(*((told[:-step], told[step:]) for step in (1, 2, 3)))
+def _find_in_narration(mentions: Mentions) -> Cooccurrences:
+    (narrated,) = (mentions.is_narrated).nonzero()
+    first, second = _join(*((narrated[:-step], narrated[step:]) for step in (1, 2, 3)))
     text, starts, is_subject = mentions.text, mentions.starts, mentions.is_subject
     sentences = text.sentence[starts[second]] - text.sentence[starts[first]]
-    is_next = numpy.arange(len(first)) < len(told) - 1
+    is_next = numpy.arange(len(first)) < len(narrated) - 1
     is_explained = mentions.appositions[second] == first
     is_near = (sentences == 0) & (starts[second] - starts[first] < _NEAR)
     naming = text.among(grammar.NAMING).cumsum()
@@ -115,23 +120,25 @@ def _meet_in_narration(mentions: Mentions) -> Meetings:
     return {name: (first[chosen], second[chosen]) for name, chosen in kinds.items()}
 
 
-def find_meetings(mentions: Mentions, turns: Sequence[Turn]) -> Meetings:
-    meetings = {}
-    for name, pairs in (_meet_in_dialogue(mentions, turns) | _meet_in_narration(mentions)).items():
+def find_cooccurrences(mentions: Mentions, turns: Sequence[Turn]) -> Cooccurrences:
+    cooccurrences = {}
+    for name, pairs in (_find_in_dialogue(mentions, turns) | _find_in_narration(mentions)).items():
         one, other = (side[(pairs[0] >= 0) & (pairs[1] >= 0)] for side in pairs)
-        meetings[name] = _join((one, other), (other, one))
-    return meetings
+        cooccurrences[name] = _join((one, other), (other, one))
+    return cooccurrences
 
 
-class Encounters:
-    """How often each of `first` meets each of `second`. Both have a number for every mention."""
+class CooccurrenceCounts:
+    """How often each of `first` occurs with each of `second`. Both map mentions to numbers."""
 
-    def __init__(self, meetings: Meetings, first: Ints, second: Ints) -> None:
-        self._names, (one, other) = list(meetings), _join(*meetings.values())
-        ways = numpy.arange(len(meetings)).repeat([len(pair[0]) for pair in meetings.values()])
+    def __init__(self, cooccurrences: Cooccurrences, first: Ints, second: Ints) -> None:
+        self._names, (one, other) = list(cooccurrences), _join(*cooccurrences.values())
+        ways = numpy.arange(len(cooccurrences)).repeat(
+            [len(pair[0]) for pair in cooccurrences.values()]
+        )
         keys, rows = numpy.unique(first[one] * FAR + second[other], return_inverse=True)
-        size = (len(keys) + 1) * len(meetings)
-        counts = numpy.bincount(rows * len(meetings) + ways, minlength=size)
+        size = (len(keys) + 1) * len(cooccurrences)
+        counts = numpy.bincount(rows * len(cooccurrences) + ways, minlength=size)
         self._keys, self._counts = numpy.append(keys, 2**62), counts.reshape(len(keys) + 1, -1)
         self._alike, self._apart = (
             self._counts[:, [self._names.index(name) for name in names]].sum(axis=1)
@@ -148,11 +155,11 @@ class Encounters:
         return self._counts[self._find(one, other), self._names.index(name)]
 
     def find_own_share(self, people: Ints) -> Floats:
-        """The share of the signs of being one person that point to the same one."""
+        """The share of each person's evidence for identity that points to that same person."""
         return self._alike[self._find(people, people)] / (self._with_anyone.get(people, 0) + 2)
 
     def find_most_alike(self, size: int) -> Ints:
-        """For each number below `size`, the other with the greatest lead in such signs, or -1."""
+        """For each number below `size`, the one most likely to be identical, or -1."""
         one, other = numpy.divmod(self._keys[:-1], FAR)
         lead = (self._alike - self._apart)[:-1] * (one != other)
         return PairCounts(one[lead > 0], other[lead > 0], lead[lead > 0]).find_commonest(size)

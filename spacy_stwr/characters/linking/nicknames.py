@@ -1,4 +1,4 @@
-"""Whether one name may be a short or pet form of another."""
+"""Whether one name may be a short form or a nickname of another."""
 
 from functools import lru_cache
 
@@ -30,13 +30,13 @@ _FULL_FORMS = {
 
 @lru_cache(maxsize=2**12)
 def find_stem(key: str) -> str:
-    """What a pet name shares with its full form: "Röschen" and "Rosa" are "ros"."""
+    """The stem that a nickname shares with its full form: "ros" for "Röschen" and "Rosa"."""
     key = _FULL_FORMS.get(key, key).replace("ae", "a").replace("oe", "o").replace("ue", "u")
     ending = next((e for e in _DIMINUTIVES if key.endswith(e) and len(key) > len(e) + 1), "")
     return key.removesuffix(ending).rstrip("ie")
 
 
-def are_akin(one: str, other: str) -> bool:
+def are_variants(one: str, other: str) -> bool:
     short, long = sorted(map(find_stem, (one, other)), key=len)
     # "Lene" ends "Magdalene", but "Berta" is not the end of "Dagobert".
     is_end = (

@@ -1,8 +1,8 @@
 import numpy
 import pytest
 
-from spacy_stwr.characters.attribution import Reading
-from spacy_stwr.characters.linking.encounters import Encounters
+from spacy_stwr.characters.attribution import TextAnalysis
+from spacy_stwr.characters.linking.cooccurrences import CooccurrenceCounts
 from spacy_stwr.characters.text import Text
 from spacy_stwr.german.words import split_words
 from spacy_stwr.records import get_stretches
@@ -15,7 +15,7 @@ SCENE = (
 
 def read(nlp, content):
     text, weights = Text(split_words(content)), nlp.get_pipe("stwr_characters").engine.weights
-    return Reading(text, get_stretches(nlp(content)), [], weights)
+    return TextAnalysis(text, get_stretches(nlp(content)), [], weights)
 
 
 @pytest.mark.parametrize(
@@ -26,15 +26,15 @@ def read(nlp, content):
     ],
 )
 def test_the_ways_in_which_two_meet(nlp, one, other, ways):
-    reading = read(nlp, SCENE)
-    words = reading.mentions.text.ids[reading.mentions.starts]
-    one, other = (numpy.array(reading.mentions.text.numbers[name]) for name in (one, other))
-    found = Encounters(reading.meetings, words, words)
-    assert {name for name in reading.meetings if found.count(name, one, other)} == ways
-    assert {name for name in reading.meetings if found.count(name, other, one)} == ways
+    analysis = read(nlp, SCENE)
+    words = analysis.mentions.text.ids[analysis.mentions.starts]
+    one, other = (numpy.array(analysis.mentions.text.numbers[name]) for name in (one, other))
+    found = CooccurrenceCounts(analysis.cooccurrences, words, words)
+    assert {name for name in analysis.cooccurrences if found.count(name, one, other)} == ways
+    assert {name for name in analysis.cooccurrences if found.count(name, other, one)} == ways
 
 
 def test_a_noun_that_answers_to_a_name_is_its_alias_and_a_partner_is_not(nlp):
-    reading = read(nlp, SCENE * 12)
-    people = {reading.mentions.spell(n): p for n, p in enumerate(reading.people.of_mention[:-1])}
+    analysis = read(nlp, SCENE * 12)
+    people = {analysis.mentions.spell(n): p for n, p in enumerate(analysis.people.of_mention[:-1])}
     assert people["Anna"] != people["Konrad"] == people["Förster"]
