@@ -1,4 +1,4 @@
-"""The cast with which a record goes into a pipeline: its own, changed by a user's table."""
+"""Merge a user's cast table into the cast of a record, before the record is annotated."""
 
 from collections.abc import Container, Iterable
 from dataclasses import replace
@@ -14,7 +14,7 @@ from spacy_stwr.schema import ATTRIBUTIONS, CAST_LAYERS, CHARACTERS, Record, Str
 
 
 def has_characters(record: Record) -> bool:
-    """Whether the stretches have been given their characters. A cast alone does not say so."""
+    """Whether the stretches have been attributed to characters. Having a cast is not enough."""
     stretches = record.stretches or ()
     is_known = record.cast is not None and CHARACTERS in record.annotated
     if is_own_markup(record):
@@ -23,9 +23,9 @@ def has_characters(record: Record) -> bool:
 
 
 def _match_rows(earlier: list[Character], listed: list[Listed]) -> dict[str, int]:
-    """For the id of each earlier character whom the table names, the index in `listed`.
+    """Map the id of each earlier character that the table lists to its index in `listed`.
 
-    A row's name goes first, then its id, and then a name that only this row lists.
+    A character is matched by a row's name, else by its id, else by an alias that only one row has.
     """
     by_name = {match_key(c.name): index for index, (c, _) in enumerate(listed)}
     by_id = {row.id: index for index, (_, rows) in enumerate(listed) for row in rows}
@@ -51,10 +51,10 @@ def _without(character: Character, taken: Container[str]) -> Character:
 
 
 def _join_casts(record: Record, listed: list[Listed]) -> tuple[list[Character], dict[str, str]]:
-    """The table's characters and those that stay beside them, and each earlier one's new id.
+    """Return the merged cast, and a mapping from the earlier ids to the new ones.
 
-    A row as `cast` writes it, with an id and names, says all about a character. Any other adds to
-    what is known of them.
+    A row with an id and names, as `cast` writes it, replaces the earlier character. Any other row
+    adds to what is known about the character.
     """
     earlier = find_given_cast(record)
     matches, cast = _match_rows(earlier, listed), [character for character, _ in listed]
@@ -84,8 +84,8 @@ def _join_casts(record: Record, listed: list[Listed]) -> tuple[list[Character], 
 def apply_cast_file(record: Record, file: CastFile) -> Record:
     """The record with the file's characters in its cast, if the file has rows for it.
 
-    What a person has attributed stays, and so do the given characters whom no row names. What a
-    model has attributed is dropped.
+    Manual attributions are kept, and so are the user's characters that no row lists. The model's
+    attributions are removed.
     """
     if not (listed := list(file.characters(record))):
         return record

@@ -23,12 +23,15 @@ class Cue(NamedTuple):
 def count_cues(
     selection: Selection, traits: Sequence[str], record: Record
 ) -> tuple[int, dict[Key, Counter[Cue]]]:
-    """The record's number of words, and its cues for each kind of character that `traits` make.
+    """Return the record's number of words, and its cues grouped by the speakers' `traits`.
 
-    A cue counts once for a type, however many stretches it introduces.
+    A cue counts once per type, however many stretches it introduces.
     """
     if CUES not in record.annotated:
-        cause = "its annotation has no cues, so none are counted. Annotate it with 'compact'."
+        cause = (
+            "its annotation has no cues, so none are counted. Annotate it with the engine "
+            "'compact'."
+        )
         warnings.warn(StwrWarning(f"{record.id}: {cause}"), stacklevel=1)
     cast = {character.id: character for character in record.cast or ()}
     counts: dict[Key, Counter[Cue]] = {}

@@ -37,7 +37,7 @@ class Grouping:
     name: str
 
     def source(self, keys: Mapping[str, Any]) -> tuple[str, int | None]:
-        """The column to read, among metadata with these keys, and the years that make a group."""
+        """The metadata column to read, and the number of years per group if it is a date."""
         if find_key(keys, self.name):
             return self.name, None
         column, _, unit = self.name.rpartition(":")
@@ -51,7 +51,7 @@ class Grouping:
         return "" if value is None else re.sub(r"^(\d+)\.0$", r"\1", str(value))
 
     def year(self, meta: Mapping[str, Any]) -> int | None:
-        """The first year that the document's cell names."""
+        """The first year that occurs in the document's cell."""
         return int(found[0]) if (found := _YEAR.search(self._cell(meta))) else None
 
     def value(self, meta: Mapping[str, Any]) -> str:
@@ -86,10 +86,10 @@ class Estimate(NamedTuple):
 
 
 def estimate(counts: Sequence[Count], category: str) -> Estimate:
-    """The share in those documents for which it is known, as if they were one text.
+    """The share over all documents for which it is known, as if they were one text.
 
-    The interval comes from drawing as many documents, with replacement. They are sorted first, so
-    that the order of the inputs does not matter.
+    The interval is a percentile bootstrap over the documents. They are sorted first, so that the
+    order of the inputs does not matter.
     """
     pairs = sorted((c.covered[category], c.words) for c in counts if c.share(category) is not None)
     if not pairs:

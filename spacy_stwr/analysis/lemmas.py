@@ -19,9 +19,9 @@ _FILLERS = {
     *("der", "die", "das", "den", "dem", "des", "eine", "einen", "einem", "einer"),
     *("in", "ins", "im", "zur", "zum", "für", "von", "vom", "durch", "über"),
 }
-# Cues that are no verbs, mostly of the news.
+# Cues that are not verbs. They are mostly found in news.
 _PREPOSITIONS = frozenset(("laut", "so", "wie", "zufolge", "gemäß", "nach"))
-# Forms that the dictionary lacks, or gives to a word that introduces no speech.
+# Forms that the dictionary lacks, or maps to a word that does not introduce speech.
 _IRREGULAR = {
     **dict.fromkeys(("gedacht", "dacht"), "denken"),
     **dict.fromkeys(("frug", "frugen", "frägt"), "fragen"),
@@ -56,7 +56,7 @@ def _without_th(lemma: str) -> str:
 
 
 def _verb_forms(word: str) -> Iterator[str]:
-    """The word, and then guesses at its verb's second person, which is no adjective or noun."""
+    """The word, then guesses at its second-person form, which cannot be an adjective or noun."""
     yield word
     # A verb that is made of an adjective, as "sichern" is, is not that adjective's lemma.
     if word.endswith(("e", "t")) or not (_look_up(f"{word}st") or "").startswith(word):
@@ -118,7 +118,7 @@ def _opening_verb(text: str, particle: str, start_char: int) -> str | None:
 
 
 def _cue_words(text: str, cues: Sequence[Extent]) -> Iterator[tuple[str, int, int]]:
-    """Each word that may bear meaning, with its offsets."""
+    """Each content word of the cues, with its offsets."""
     for start, end in sorted(cues):
         words = split_words(text[start:end])
         for form, first, last in zip(words.forms, words.starts, words.ends, strict=True):

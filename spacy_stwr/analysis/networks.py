@@ -17,7 +17,7 @@ EDGE_COLUMNS = ("Source", "Target", "Weight", "Words")
 def build_network(
     record: Record, types: Collection[str], media: Collection[str] = ()
 ) -> networkx.DiGraph:
-    """A node for each who speaks or is addressed. An edge's `weight` is its `utterances`."""
+    """A node for each speaker and addressee. An edge's `weight` is its number of utterances."""
     nodes: dict[str, Tally] = defaultdict(Tally)
     edges: dict[tuple[str, str], Tally] = defaultdict(Tally)
     addressed: set[str] = set()
@@ -42,7 +42,7 @@ def build_network(
 
 
 def join_networks(graphs: Iterable[tuple[str, networkx.DiGraph]]) -> networkx.DiGraph:
-    """The networks of documents side by side: the "Mutter" of one is not that of another."""
+    """Combine the networks of documents. The "Mutter" of one stays apart from that of another."""
     if len(graphs := list(graphs)) == 1:
         return graphs[0][1]
     joined, uses = networkx.DiGraph(), Counter[str]()

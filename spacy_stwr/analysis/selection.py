@@ -18,7 +18,7 @@ def with_levels(record: Record) -> list[tuple[Stretch, int]]:
 
 
 def find_named(cast: Iterable[Character], name: str) -> list[Character]:
-    """Those with this name, else this id, else who are also called so, else described so."""
+    """The characters with this name. If there are none, try ids, other names, descriptions."""
     ranked: dict[int, list[Character]] = {}
     for c in cast:
         ranks = ([c.name], [c.id], [*c.names, *[NARRATOR] * c.narrator], c.descriptions)
@@ -41,10 +41,11 @@ class Selection:
         return bool(self.types or self.levels or self.characters or self.media)
 
     def apply(self, record: Record) -> Record:
-        """The record with only the chosen stretches. The other types become unknown in it.
+        """The record with only the chosen stretches. Other types are marked as not annotated.
 
-        Levels follow from the stretches, so a nested one notes its own in `further`. Once a
-        medium, level or character is left out, no passage is complete, and so none is checked.
+        Levels are computed from the stretches, so a nested stretch stores its original level in
+        `further`. After filtering by medium, level or character, no passage is complete any more,
+        so none counts as checked.
         """
         if not self:
             return record

@@ -52,8 +52,8 @@ def find_sections(record: Record, kind: str) -> list[tuple[str, int, int]]:
     if not (chosen := [section for section in sections if section.kind == kind]):
         kinds = dict.fromkeys(["document", *(section.kind for section in sections)])
         raise InputError(
-            f"{record.id!r} has no section of the kind {kind!r}. "
-            f"It can be counted by {', '.join(kinds)}."
+            f"{record.id!r} has no section of the kind {kind!r}. With --by, use one of "
+            f"{', '.join(kinds)}."
         )
     return [
         (section.title or f"{kind} {number}", section.start_char, section.end_char)

@@ -18,7 +18,7 @@ TRAITS = {"name": "name", "character": "name", "gender": "gender"}
 
 
 class Speech(NamedTuple):
-    """A stretch that counts, its number of words, and what the parts of its utterance share."""
+    """A counted stretch, its number of words, and a key that identifies its utterance."""
 
     stretch: Stretch
     words: int
@@ -56,7 +56,7 @@ class CharacterCount(NamedTuple):
 
 
 class SectionCount(NamedTuple):
-    """A document or section: its words of speech, whoever says them, and the parts by size."""
+    """The words of speech in a document or section, in total and by character, largest first."""
 
     section: str | None
     words: int
@@ -94,8 +94,9 @@ def _count_section(
 def count_by_character(
     record: Record, *, types: Collection[str], media: Collection[str] = (), kind: str | None = None
 ) -> list[SectionCount]:
-    """One Talk with the whole cast, or one for each section of a kind with those who speak in it.
+    """Count the whole document, or each section of a kind.
 
+    The count of a document lists the whole cast, and that of a section only those who speak in it.
     A stretch belongs to the section in which it begins.
     """
     speeches, cast = find_speeches(record, types, media), record.cast or []
@@ -136,7 +137,7 @@ def list_speakers(
 def count_by_traits(
     found: Speakers, traits: Sequence[str]
 ) -> tuple[int, dict[Key, dict[str, int]]]:
-    """All words of speech, and the counts of those who speak and have the same traits."""
+    """The total words of speech, and the counts for each group of speakers with equal traits."""
     kinds = {character.id: find_traits(character, traits) for character in found.cast}
     speeches = found.speeches
     tallies: dict[Key, Tally] = defaultdict(Tally)

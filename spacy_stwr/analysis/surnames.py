@@ -1,4 +1,4 @@
-"""Find the full name for which a surname, or a name with titles, stands in other documents."""
+"""Match a surname, or a name with titles, to a full name in other documents."""
 
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
@@ -11,7 +11,7 @@ from spacy_stwr.characters.vocabulary import HE, SHE, TITLES, Sort
 from spacy_stwr.formats.tables.user_table import match_key
 
 _PARTICLES = {*PARTICLES, "der", "den"}
-# The vocabulary takes these for things.
+# The vocabulary does not recognise these as words for people.
 _OFFICES = ("abgeordnete", "vorsitzende", "beauftragte")
 _GENDERS = {SHE: FEMALE, HE: MALE}
 
@@ -19,9 +19,9 @@ Words = tuple[str, ...]
 
 
 class Surnames:
-    """Knows the full names in some documents. A surname can join only one of the `speakers`.
+    """An index of full names. A surname can be joined only with one of the `speakers`.
 
-    Any name with more than titles before that surname is a rival, also that of a `silent` one.
+    Any other full name with that surname makes it ambiguous, even that of a `silent` character.
     """
 
     def __init__(self, speakers: Sequence[Character], silent: Iterable[Character] = ()) -> None:
@@ -44,13 +44,14 @@ class Surnames:
         words = match_key(name).split()
         titles = {*TITLES, Sort.PERSON}
         before = [*dropwhile(lambda w: w in _PARTICLES or self._sort(w) in titles, words[:-1])]
-        # No list has every office, such as "Kanzlerkandidatin", but it stands before a first name.
+        # No list has every office, such as "Kanzlerkandidatin", but an office precedes a first
+        # name.
         if [self._sort(word) == Sort.FIRST_NAME for word in before[:2]] == [False, True]:
             del before[0]
         return (*before, *words[-1:])
 
     def _is_title(self, word: str) -> bool:
-        """A compound is no sure title unless it is a rank: Friedemann is a first name."""
+        """A compound counts as a title only if it is a rank: Friedemann is a first name."""
         entry = self._vocabulary.look_up(word.rstrip("."))
         is_occupation = entry.sort == Sort.PERSON and entry.lemma == entry.stem
         return self._sort(word.casefold()) in TITLES or is_occupation
@@ -61,7 +62,7 @@ class Surnames:
         return (*dropwhile(lambda w: w in _PARTICLES or self._is_title(w), words[:-1]), *words[-1:])
 
     def _find_gender(self, character: Character) -> str | None:
-        """Its own, or else that of a title or a first name."""
+        """The character's gender, or else that of a title or a first name."""
         entries = map(self._vocabulary.look_up, character.name.split()[:-1])
         signs = (
             e.gender for e in entries if e.gender and e.sort not in (Sort.WORD, Sort.RARE_NAME)
@@ -72,7 +73,7 @@ class Surnames:
         return len({self._find_gender(character), self._find_gender(other)} - {None}) < 2
 
     def _is_personal(self, words: Words, character: Character) -> bool:
-        """Anna Berg is a person's full name, and neither Deutsche Bank nor Effis Mutter is."""
+        """Whether this is a personal name: Anna Berg is, Deutsche Bank and Effis Mutter are not."""
         if len(words) < 2 or not _is_named(character):
             return False
         if (spelled := character.name.split())[-1].isupper() and not spelled[0].isupper():
@@ -81,7 +82,7 @@ class Surnames:
         return first == Sort.FIRST_NAME or first == last == Sort.UNKNOWN
 
     def _list_full(self, character: Character) -> set[Words]:
-        """Of its other names, only personal ones count: a text has many slips among them."""
+        """The character's full names. Aliases are often wrong, so only personal names count."""
         others = map(self._without_titles, character.names)
         found = {words for words in others if self._is_personal(words, character)}
         own = self._without_titles(character.name)
@@ -98,15 +99,16 @@ class Surnames:
             n == words or (n == (surname,) and self._genders_match(character, c)) for c, n in others
         ):
             return []
-        # "Frau Dörr" is nobody who may be a man.
+        # "Frau Dörr" must not be joined with someone who may be a man.
         is_sure = not any(map(self._is_title, character.name.split()[:-1]))
         is_sure |= not self._find_gender(character)
         return [c for c in self._speakers_by_name.get(words, []) if is_sure or self._find_gender(c)]
 
     def complete(self, character: Character, cast: Sequence[Character]) -> str:
-        """The one full name for which a character's name can stand, or else that name itself.
+        """The character's full name if exactly one fits, or else the name unchanged.
 
-        It cannot stand for someone of another gender, nor a surname for someone else in its `cast`.
+        A name is never joined with someone of another gender, and a surname is never joined with
+        another character of its own `cast`.
         """
         words = self._without_sure_titles(character.name)
         if not (words and _is_named(character)):

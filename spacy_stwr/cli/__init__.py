@@ -34,10 +34,10 @@ _OBJECTS_BETWEEN_COLLECTIONS = 50_000
 
 
 def main(arguments: Sequence[str] | None = None) -> int:
-    """Run a command, by default that of sys.argv, and return its exit status."""
+    """Run a command and return its exit status. The arguments default to sys.argv."""
     app = build_app(COMMANDS)
     if arguments is None:
-        gc.freeze()  # Or each collection walks through all that the libraries hold.
+        gc.freeze()  # Otherwise every garbage collection scans all the libraries' objects.
         gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)
     try:
         app.main(arguments, prog_name="spacy-stwr")

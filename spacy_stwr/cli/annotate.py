@@ -17,7 +17,8 @@ from spacy_stwr.cli.options import UsageError
 from spacy_stwr.errors import OutputError
 from spacy_stwr.formats import OUTPUT_FORMATS, ReadOptions, output_format
 
-# These formats take the stretches of level 1, and a selection must not lift others up to it.
+# These formats use only the stretches of level 1. Without a filter on the level, a nested stretch
+# would move up to level 1 when the stretch around it is filtered out.
 _OUTERMOST = ("direct", "narration", "script")
 
 
@@ -27,7 +28,7 @@ def _default_format(path: Path | None, *, is_folder: bool, has_extra_columns: bo
     try:
         return output_format(path)
     except OutputError as error:
-        raise UsageError(f"{error} Name one with --to.") from None
+        raise UsageError(f"{error} You can set the format with --to.") from None
 
 
 def _choose_characters(asked: bool | None, *, is_needed: bool) -> Characters:
@@ -47,8 +48,8 @@ def annotate(
         typer.Option(
             "--to",
             metavar="FORMAT",
-            help=f"One of {', '.join(OUTPUT_FORMATS)}. By default, that of the output's suffix; "
-            "jsonl for a folder; text for standard output.",
+            help=f"The output format: {', '.join(OUTPUT_FORMATS)}. By default, the file "
+            "extension of -o decides. A folder gets jsonl, and standard output gets text.",
             callback=options.check_output_format,
         ),
     ] = None,
@@ -58,7 +59,8 @@ def annotate(
             "-o",
             "--output",
             metavar="PATH",
-            help="A file for all results, or a folder that gets a file for each input.",
+            help="Write all results to this file, or write one file per input to this folder. "
+            "By default, the results are printed.",
             show_default=False,
         ),
     ] = "-",
@@ -67,19 +69,26 @@ def annotate(
     llm_url: options.LlmUrlOption = None,
     threshold: options.ThresholdOption = None,
     keep: Annotated[
-        bool, typer.Option("--keep", help="Keep the stretches of input that has them already.")
+        bool,
+        typer.Option(
+            "--keep",
+            help="If the input is already annotated, keep its stretches. Use this to convert "
+            "a result to another format.",
+        ),
     ] = False,
     replace: Annotated[
         bool,
         typer.Option(
-            "--replace", help="Discard what a person has set in the input, and start afresh."
+            "--replace",
+            help="Discard the manual corrections in the input and annotate it from scratch.",
         ),
     ] = False,
     characters: Annotated[
         bool | None,
         typer.Option(
             "--characters/--no-characters",
-            help="Find who speaks to whom. By default yes, but not for kept stretches.",
+            help="Whether to find who speaks to whom. This is on by default, except for "
+            "stretches that --keep keeps.",
             show_default=False,
         ),
     ] = None,
@@ -87,7 +96,9 @@ def annotate(
     character: Annotated[
         list[str] | None,
         typer.Option(
-            "--character", metavar="NAME", help="Only this character's stretches. Repeatable."
+            "--character",
+            metavar="NAME",
+            help="Write only the stretches of this character. Can be repeated.",
         ),
     ] = None,
     types: options.TypeOption = None,
@@ -96,7 +107,11 @@ def annotate(
     context: Annotated[
         int | None,
         typer.Option(
-            "--context", metavar="WORDS", min=0, help="Add the words on either side to the table."
+            "--context",
+            metavar="WORDS",
+            min=0,
+            help="Add columns with this many words before and after each stretch (csv and xlsx "
+            "only).",
         ),
     ] = None,
     metadata: options.MetadataOption = None,
@@ -108,15 +123,18 @@ def annotate(
     jobs: options.JobsOption = 1,
     scheduler: options.SchedulerOption = None,
     resume: Annotated[
-        bool, typer.Option("--resume", help="Skip results in the folder that are up to date.")
+        bool,
+        typer.Option(
+            "--resume", help="Skip the inputs whose results in the output folder are up to date."
+        ),
     ] = False,
     force: options.ForceOption = False,
 ) -> None:
-    """Mark the speech, thought and writing in texts, and who speaks to whom."""
+    """Find speech, thought and writing in texts, and who speaks to whom."""
     when = _choose_characters(characters, is_needed=bool(cast or character or llm))
     thresholds = options.pair_thresholds(threshold)
     if keep and replace:
-        raise UsageError("Give --keep or --replace, not both.")
+        raise UsageError("Use either --keep or --replace, not both.")
     stretches = Stretches.KEPT if keep else Stretches.ALL if replace else Stretches.WHERE_UNDECIDED
     annotator = Annotator(engine, thresholds, stretches, when, options.read_cast(cast), llm)
     reading = ReadOptions(input_format, encoding, text_column, split)
@@ -127,7 +145,9 @@ def annotate(
         path, is_folder=bool(folder), has_extra_columns=has_extra_columns
     )
     if has_extra_columns and format not in options.TABLE_FORMATS:
-        raise UsageError(f"--context and --meta add columns to csv and xlsx, and not to {format}.")
+        raise UsageError(
+            f"--context and --meta work only with csv and xlsx, but the output format is {format}."
+        )
     options.check_terminal(format, path)
     selection = Selection(
         tuple(types or ()), tuple(level or ()), tuple(character or ()), tuple(media or ())
@@ -139,7 +159,7 @@ def annotate(
     if folder:
         write_to_folder(exporter, inputs, folder, resume=resume)
     elif resume:
-        raise UsageError("--resume needs a folder for the results, such as -o results/.")
+        raise UsageError("--resume needs an output folder, such as -o results/.")
     else:
         write_to_file(exporter, inputs, path)
     if runner.failures:

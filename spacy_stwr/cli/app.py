@@ -1,4 +1,4 @@
-"""Puts the commands together, and turns whatever stops one into a message and an exit status."""
+"""Build the program from its commands, and turn errors into a message and an exit status."""
 
 import io
 import os
@@ -20,11 +20,12 @@ from spacy_stwr.interrupts import INTERRUPTED, tidying_up, was_interrupted
 from spacy_stwr.schema import VERSION
 
 FAILED, USAGE_ERROR = 1, 2
-_EVERYDAY, _TRAINING = "Commands", "Commands for training and the papers"
+_EVERYDAY = "Commands"
+_TRAINING = "Commands for training and for reproducing the papers"
 
 
 def _flush_or_drop_output() -> None:
-    """Python flushes standard output when it exits, and would complain of it a second time."""
+    """Discard output that cannot be written, so Python does not report the error again at exit."""
     try:
         sys.stdout.flush()
     except OSError:
@@ -61,7 +62,7 @@ class _Commands(TyperGroup):
                 super().invoke(ctx)
             sys.stdout.flush()
         except BrokenPipeError:
-            pass  # A reader such as `head` has all that it wants.
+            pass  # The next program in the pipe, such as `head`, has stopped reading.
         except (Exception, KeyboardInterrupt) as error:
             if was_interrupted(error):
                 raise typer.Exit(INTERRUPTED) from None
@@ -85,14 +86,16 @@ def _print_version(wanted: bool) -> None:
 def _overview(
     version: Annotated[
         bool,
-        typer.Option("--version", help="Show the version.", callback=_print_version, is_eager=True),
+        typer.Option(
+            "--version", help="Show the version and exit.", callback=_print_version, is_eager=True
+        ),
     ] = False,
 ) -> None:
     """Find speech, thought and writing representation in German text."""
 
 
 def build_app(commands: Mapping[str, str]) -> Any:
-    """The program, from a table of command names and their "module:function"."""
+    """Build the program from a table of command names and their "module:function"."""
     app = typer.Typer(
         cls=_Commands,
         add_completion=False,

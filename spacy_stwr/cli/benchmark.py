@@ -27,21 +27,27 @@ def benchmark(
         list[str] | None,
         typer.Option(
             metavar="NAME",
-            help=f"Time only this: an engine, {', '.join(_REFERENCES)}. Repeat it for several.",
+            help=f"Time only this engine or reference pipeline ({', '.join(_REFERENCES)}). Can "
+            "be repeated.",
         ),
     ] = None,
     seconds: Annotated[
-        float, typer.Option(min=0, help="Each gets as much of the book as it does in this time.")
+        float,
+        typer.Option(
+            min=0,
+            help="Give each pipeline as much of the text as it can process in about this "
+            "many seconds.",
+        ),
     ] = 20,
 ) -> None:
-    """Time the engines and their peers on one core, from text to spans."""
+    """Measure the speed of the engines and of some reference pipelines on one core."""
     names = only or [*_REFERENCES, *shipped_names()]
     for name in set(names) - set(_REFERENCES):
         check_engine(name)
     text = "\n\n".join(record.text for record in read_records(book))
     if not text.strip():
-        raise InputError(f"{book}: there is no text to time.")
-    # Times are the processor's, summed over threads, so they hold for one core in any case.
+        raise InputError(f"{book}: the file contains no text to time.")
+    # We measure processor time, summed over threads, so the results always refer to one core.
     os.environ["OMP_NUM_THREADS"] = "1"
     timings = []
     for name in names:

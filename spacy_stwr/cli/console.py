@@ -1,4 +1,4 @@
-"""Standard error: messages, and a progress bar for long work."""
+"""Print messages and progress bars to standard error."""
 
 import sys
 import warnings
@@ -81,7 +81,7 @@ class ProgressBar:
         self._display.update(self._task, completed=done, total=total)
 
     def part(self, weight: float) -> Callable[[float], None]:
-        """For work that fills `weight` of the bar: a function that takes the share that is done."""
+        """Return a callback for a task that fills `weight` of the bar. It takes the share done."""
         reached = 0.0
 
         def report(share: float) -> None:
@@ -94,7 +94,7 @@ class ProgressBar:
 
     @contextmanager
     def tracking(self, weight: float) -> Iterator[None]:
-        """Within the block, one document is annotated, which fills `weight` of the bar."""
+        """Show the progress of annotating one document, which fills `weight` of the bar."""
         report = self.part(weight)
         with reporting(lambda done, total: report(done / max(total, 1))):
             yield
@@ -106,7 +106,7 @@ class ProgressBar:
 
     @contextmanager
     def hidden(self) -> Iterator[None]:
-        """Clear the line for results, which may reach the same terminal directly or by a pipe."""
+        """Hide the bar while results are printed, because they may go to the same terminal."""
         self.show(False)
         yield
         self.show(True)

@@ -38,7 +38,10 @@ from spacy_stwr.schema import CHARACTERS, Record
 from spacy_stwr.training.gold import choose_gold, read_labelled
 
 GoldArgument = Annotated[
-    list[Path], typer.Argument(metavar="GOLD...", help="Labelled files, or folders of them.")
+    list[Path],
+    typer.Argument(
+        metavar="GOLD...", help="Files with the correct labels, or folders of such files."
+    ),
 ]
 
 
@@ -55,7 +58,7 @@ def with_progress(records: Sequence[Record], description: str) -> Iterator[Recor
 
 
 def _annotate(record: Record, nlp: Language, *, with_cast: bool) -> Doc:
-    """Nothing of the gold reaches the pipeline but, if asked, the cast."""
+    """Annotate the text without its gold labels. With `with_cast`, the gold cast is given."""
     cast = [replace(c, manual=True) for c in record.cast or ()] if with_cast else None
     return nlp(to_doc(replace(without_corrections(record), cast=cast), nlp))
 
@@ -79,25 +82,31 @@ def evaluate(
     llm: LlmOption = None,
     llm_url: LlmUrlOption = None,
     threshold: ThresholdOption = None,
-    as_json: Annotated[bool, typer.Option("--json", help="Print JSON, not tables.")] = False,
+    as_json: Annotated[bool, typer.Option("--json", help="Print JSON instead of tables.")] = False,
     errors: Annotated[
         bool, typer.Option("--errors", help="Also list every error in its context.")
     ] = False,
     gold_cast: Annotated[
-        bool, typer.Option("--gold-cast", help="Give the engine each text's labelled cast.")
+        bool, typer.Option("--gold-cast", help="Give the engine the correct cast of each text.")
     ] = False,
     characters: Annotated[
-        bool, typer.Option("--characters", help="Find characters even if the gold has none.")
+        bool,
+        typer.Option(
+            "--characters", help="Find the characters even if the labelled texts have none."
+        ),
     ] = False,
     from_format: FromOption = None,
     encoding: EncodingOption = None,
     split: SplitOption = None,
 ) -> None:
-    """Score an engine against labelled texts."""
+    """Measure the accuracy of an engine on labelled texts."""
     thresholds = parse_thresholds(threshold)
     records = read_all_gold(gold, ReadOptions(format=from_format, encoding=encoding, split=split))
     if gold_cast and not any(record.cast for record in records):
-        raise InputError(f"{', '.join(map(str, gold))}: --gold-cast needs gold with a cast.")
+        raise InputError(
+            f"{', '.join(map(str, gold))}: --gold-cast needs gold with a cast, but none of these "
+            "texts has one."
+        )
     characters = characters or any(map(_has_characters, records))
     nlp = load(
         engine, thresholds=thresholds, characters=characters, llm=llm if characters else None

@@ -73,9 +73,13 @@ def explain(
     engine: options.EngineOption = "features",
     llm: options.LlmOption = None,
     llm_url: options.LlmUrlOption = None,
-    top: Annotated[int, typer.Option(min=1, help="How many features to name.")] = 5,
+    top: Annotated[int, typer.Option(min=1, help="The number of features to show.")] = 5,
     summary: Annotated[
-        bool, typer.Option("--summary", help="Name each type's most important features instead.")
+        bool,
+        typer.Option(
+            "--summary",
+            help="Show the most important features of each type, instead of each stretch.",
+        ),
     ] = False,
     as_json: Annotated[bool, typer.Option("--json", help="Print JSON Lines.")] = False,
     threshold: options.ThresholdOption = None,
@@ -84,7 +88,7 @@ def explain(
     text_column: options.TextColumnOption = None,
     split: options.SplitOption = None,
 ) -> None:
-    """Name the features that weighed most for each stretch."""
+    """Show which features were most important for each stretch."""
     sources, reading = (
         find_sources(inputs, input_format, text_column),
         ReadOptions(input_format, encoding, text_column, split),

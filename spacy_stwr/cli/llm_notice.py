@@ -1,4 +1,4 @@
-"""Say in one line, before the work starts, where --llm sends the texts."""
+"""Tell the user, before the work starts, where --llm sends the texts."""
 
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
@@ -11,20 +11,21 @@ from spacy_stwr.loading import find_saved_llm
 
 
 def print_notice(engine: str, llm: str | None, measure: Callable[[], list[int]] | None) -> None:
-    """`measure` gives the lengths of the texts. A command that finds no characters has none."""
+    """`measure` returns the lengths of the texts. It is None if no characters are needed."""
     if measure and not llm and (saved := find_saved_llm(engine)):
         raise UsageError(
-            f"{engine}: it would send the text to a language model. Allow that with --llm {saved}."
+            f"{engine}: this pipeline would send the text to a language model. To allow that, "
+            f"add --llm {saved}."
         )
     if llm and not measure:
-        print_note(f"This needs no characters, so nothing is sent to {llm}.")
+        print_note(f"This command does not need to know who speaks, so nothing is sent to {llm}.")
     elif llm and measure and (url := find_url()) and (lengths := measure()):
         print_note(describe_sending(llm, url, characters=sum(lengths), documents=len(lengths)))
 
 
 @contextmanager
 def suppress_notice(has_llm: bool) -> Iterator[None]:
-    """Within the block, the engine does not repeat that line for each text."""
+    """Within the block, the engine does not repeat the notice for each text."""
     before, LOGGER.disabled = LOGGER.disabled, has_llm
     try:
         yield

@@ -1,4 +1,4 @@
-"""Recognise a lack of memory, however a library reports it."""
+"""Recognise out-of-memory errors, which each library reports in its own way."""
 
 import errno
 import re

@@ -21,7 +21,7 @@ from spacy_stwr.schema import MEDIA, TYPES
 
 
 class UsageError(StwrError):
-    """The call itself is wrong. It ends with exit status 2."""
+    """The command was called with wrong arguments. The program exits with status 2."""
 
 
 def check_engine(engine: str | None) -> str | None:
@@ -35,7 +35,7 @@ def check_engine(engine: str | None) -> str | None:
 
 def check_llm(name: str | None) -> str | None:
     if name is not None and not name.strip():
-        raise UsageError("The name after --llm is empty.")
+        raise UsageError("The name after --llm is empty. Give the name of a language model.")
     return name
 
 
@@ -75,21 +75,24 @@ def check_output_format(name: str | None) -> str | None:
 
 
 def output_path(output: str) -> Path | None:
-    """The path that -o names, or None for standard output."""
+    """The path given with -o, or None for standard output."""
     if not output:
         raise UsageError("The path after -o is empty.")
     return None if output in ("-", "/dev/stdout") else Path(output)
 
 
 def is_folder(output: str) -> bool:
-    """Whether -o names a folder: it exists as one, ends in a slash or has no suffix."""
+    """Whether -o is a folder: it exists as one, ends in a slash or has no suffix."""
     path = Path(output)
     if path.is_dir():
         return True
     ends_in_slash = output.endswith(("/", os.sep))
     if path.is_file() and (ends_in_slash or not path.suffix):
-        raise UsageError(f"{output}: this names a folder, but a file of that name exists.")
-    # What exists here without a suffix is a device or a named pipe.
+        raise UsageError(
+            f"{output}: a path that ends in a slash or has no extension means a folder, but a "
+            "file of that name exists. Choose another path."
+        )
+    # An existing path without a suffix must be a device or a named pipe at this point.
     return ends_in_slash or not (path.suffix or path.exists())
 
 
@@ -102,7 +105,7 @@ def parse_thresholds(settings: list[str] | None) -> dict[str, float]:
             thresholds |= check_thresholds({name: float(value)})
         except ValueError:
             raise UsageError(
-                f"--threshold takes TYPE=P, such as free_indirect=0.7, not {setting!r}."
+                f"--threshold expects TYPE=P, such as free_indirect=0.7, but got {setting!r}."
             ) from None
         except PipelineError as error:
             raise UsageError(str(error)) from None
@@ -131,13 +134,16 @@ def check_media(names: list[str] | None) -> list[str] | None:
 def check_terminal(format: str | None, path: Path | None) -> None:
     is_binary = format in OUTPUT_FORMATS and OUTPUT_FORMATS[format].is_binary
     if is_binary and path is None and sys.stdout.isatty():
-        raise UsageError(f"The format {format!r} is binary. Name a file for it with -o.")
+        raise UsageError(
+            f"The format {format!r} is binary and cannot be shown in a terminal. Write it to a "
+            "file with -o."
+        )
 
 
 def section_kind(by: str, groups: list[str] | None) -> str | None:
     """The kind of section that --by names, or None for whole documents."""
     if by != "document" and groups:
-        raise UsageError("--group adds up whole documents. Give --by or --group, not both.")
+        raise UsageError("--group adds up whole documents. Use either --by or --group, not both.")
     return None if by == "document" else by
 
 
@@ -157,7 +163,8 @@ EngineOption = Annotated[
     typer.Option(
         "--engine",
         metavar="NAME|PATH",
-        help="A shipped engine, or the folder of a trained pipeline.",
+        help="The engine that finds the stretches: a built-in one, such as compact or "
+        "transformer, or the folder of a trained pipeline.",
         callback=check_engine,
     ),
 ]
@@ -166,7 +173,8 @@ LlmOption = Annotated[
     typer.Option(
         "--llm",
         metavar="NAME",
-        help="Have this language model say who speaks. The text is sent to its server.",
+        help="Use this large language model to find who speaks. The text is sent to the model's "
+        "server.",
         callback=check_llm,
     ),
 ]
@@ -175,7 +183,8 @@ LlmUrlOption = Annotated[
     typer.Option(
         "--llm-url",
         metavar="URL",
-        help=f"The language model's server. By default, the one in {URL_VARIABLE}.",
+        help="The address of the language model's server. By default, it is read from the "
+        f"environment variable {URL_VARIABLE}.",
         callback=set_llm_url,
     ),
 ]
@@ -184,7 +193,8 @@ ThresholdOption = Annotated[
     typer.Option(
         "--threshold",
         metavar="TYPE=P",
-        help="The probability from which a word counts towards a type. Repeat it for each type.",
+        help="The lowest probability at which a word gets this type, such as free_indirect=0.7. "
+        "Repeat the option for other types.",
     ),
 ]
 EncodingOption = Annotated[
@@ -192,20 +202,25 @@ EncodingOption = Annotated[
     typer.Option(
         "--encoding",
         metavar="NAME",
-        help="The encoding of text files, where it is not UTF-8, UTF-16 or Windows-1252.",
+        help="The encoding of text files. UTF-8, UTF-16 and Windows-1252 are detected without "
+        "this option.",
         callback=check_encoding,
     ),
 ]
 TextColumnOption = Annotated[
     str | None,
     typer.Option(
-        "--text-column", metavar="NAME", help="The column of a table that holds the text."
+        "--text-column",
+        metavar="NAME",
+        help="The column that contains the text, if the input is a table.",
     ),
 ]
 SplitOption = Annotated[
     str | None,
     typer.Option(
-        "--split", metavar="KIND", help="Take each story, chapter, … as a document of its own."
+        "--split",
+        metavar="KIND",
+        help="Treat each section of this kind, such as story or chapter, as a separate document.",
     ),
 ]
 FromOption = Annotated[
@@ -213,7 +228,8 @@ FromOption = Annotated[
     typer.Option(
         "--from",
         metavar="FORMAT",
-        help=f"The input format, where no suffix tells it: {', '.join(INPUT_FORMATS)}.",
+        help="The input format, if the file extension does not show it: "
+        f"{', '.join(INPUT_FORMATS)}.",
         callback=check_input_format,
     ),
 ]
@@ -223,29 +239,44 @@ InputsArgument = Annotated[
 JobsOption = Annotated[
     int,
     typer.Option(
-        "-j", "--jobs", metavar="N", min=0, help="The number of processes; 0 for one on each core."
+        "-j",
+        "--jobs",
+        metavar="N",
+        min=0,
+        help="The number of processes that work in parallel. 0 starts one per core.",
     ),
 ]
 SchedulerOption = Annotated[
     str | None,
     typer.Option(
-        "--scheduler", metavar="ADDRESS", help="Work on the Dask cluster at this address."
+        "--scheduler",
+        metavar="ADDRESS",
+        help="Run on the Dask cluster whose scheduler has this address.",
     ),
 ]
 CastOption = Annotated[
     Path | None,
     typer.Option(
-        "--cast", metavar="FILE", help="Your own table of the characters, as `cast` writes it."
+        "--cast",
+        metavar="FILE",
+        help="Use your own table of the characters, such as a corrected output of the cast "
+        "command.",
     ),
 ]
 MetadataOption = Annotated[
     Path | None,
-    typer.Option("--metadata", metavar="FILE", help="A table with a row for each document."),
+    typer.Option(
+        "--metadata",
+        metavar="FILE",
+        help="Read metadata, such as author and year, from a table with one row per document.",
+    ),
 ]
 MetaOption = Annotated[
     list[str] | None,
     typer.Option(
-        "--meta", metavar="COLUMN", help="Add this column of the metadata to the table. Repeatable."
+        "--meta",
+        metavar="COLUMN",
+        help="Add this metadata column to the output table. Can be repeated.",
     ),
 ]
 GroupOption = Annotated[
@@ -253,7 +284,7 @@ GroupOption = Annotated[
     typer.Option(
         "--group",
         metavar="COLUMN",
-        help="A row for each value in this column of the metadata, or for each decade. Repeatable.",
+        help="Add up the documents by this metadata column, or by decade. Can be repeated.",
     ),
 ]
 TypeOption = Annotated[
@@ -261,7 +292,7 @@ TypeOption = Annotated[
     typer.Option(
         "--type",
         metavar="TYPE",
-        help="Only stretches of this type. Repeatable.",
+        help=f"Include only stretches of this type: {', '.join(TYPES)}. Can be repeated.",
         callback=check_types,
     ),
 ]
@@ -270,7 +301,7 @@ CountedTypeOption = Annotated[
     typer.Option(
         "--type",
         metavar="TYPE",
-        help="Count this type, and not direct. Repeatable.",
+        help=f"The type to count: {', '.join(TYPES)}. The default is direct. Can be repeated.",
         callback=check_types,
     ),
 ]
@@ -279,7 +310,7 @@ MediumOption = Annotated[
     typer.Option(
         "--medium",
         metavar="MEDIUM",
-        help=f"Only stretches of this medium: {', '.join(MEDIA)}. Repeatable.",
+        help=f"Include only stretches of this medium: {', '.join(MEDIA)}. Can be repeated.",
         callback=check_media,
     ),
 ]
@@ -289,16 +320,23 @@ LevelOption = Annotated[
         "--level",
         metavar="N",
         min=1,
-        help="Only stretches of this level; 1 is the narrator's text. Repeatable.",
+        help="Include only stretches of this nesting level. A stretch of level 1 is not inside "
+        "any other. Can be repeated.",
     ),
 ]
 ForceOption = Annotated[
-    bool, typer.Option("--force", help="Overwrite an output even if it holds a person's work.")
+    bool,
+    typer.Option(
+        "--force",
+        help="Overwrite an output file even if it contains manual work, such as corrections.",
+    ),
 ]
 ByOption = Annotated[
     str,
     typer.Option(
-        "--by", metavar="document|KIND", help="Count each document, or each chapter, part, …"
+        "--by",
+        metavar="document|KIND",
+        help="Count each document, or each section of this kind, such as chapter.",
     ),
 ]
 TableFormatOption = Annotated[
@@ -306,7 +344,8 @@ TableFormatOption = Annotated[
     typer.Option(
         "--to",
         metavar="FORMAT",
-        help="csv or xlsx. By default, that of the output's suffix, else csv.",
+        help="The output format: csv or xlsx. By default, the file extension of -o decides. "
+        "Without one, the format is csv.",
         callback=lambda name: check_format(name, "table", TABLE_FORMATS),
     ),
 ]
@@ -316,7 +355,8 @@ TableOption = Annotated[
         "-o",
         "--output",
         metavar="PATH",
-        help="A .csv or .xlsx file for all rows, or a folder that gets one for each input.",
+        help="Write all rows to this .csv or .xlsx file, or write one file per input to this "
+        "folder. By default, the table is printed.",
         show_default=False,
     ),
 ]

@@ -28,62 +28,73 @@ from spacy_stwr.schema import CHARACTERS, SELECTION, Record
 
 def _find_output(book: Path, output: Path | None) -> Path:
     if book.is_dir() or str(book) == "-":
-        raise UsageError(f"{book}: `review` takes one file, and no folder or standard input.")
+        raise UsageError(
+            f"{book}: `review` takes one file. It cannot read a folder or standard input."
+        )
     path = output or book.with_name(book.stem + REVIEW_SUFFIX)
     if path.suffix.lower() not in OUTPUT_FORMATS["jsonl"].suffixes:
         raise UsageError(
-            f"{path}: a review is saved as JSON Lines, so end the name in .jsonl. "
-            "The page offers the other formats for download."
+            f"{path}: a review is saved as JSON Lines, so the name must end in .jsonl. You can "
+            "download other formats from the review page."
         )
     if path.exists() and book.exists() and path.samefile(book):
-        raise UsageError(f"{path}: this is the input, which is never changed. Name another file.")
+        raise UsageError(
+            f"{path}: this is the input, which is never changed. Choose another file with -o."
+        )
     return path
 
 
 def _check_split(saved: list[Record], records: list[Record], path: Path) -> None:
-    """A review goes on only with the documents that it began with."""
+    """A review can be continued only with the --split that it was started with."""
     before, now = (origin and origin[1] for origin in map(find_origin, (saved[0], records[0])))
     if before and before != now:
-        advice = f"Give --split {before} to go on, or name another file with -o."
-        raise OutputError(
-            f"{path}: this review is split by {before}, and is left as it is. {advice}"
-        )
+        advice = f"Add --split {before} to continue it, or choose another file with -o."
+        raise OutputError(f"{path}: this review is split by {before}. {advice}")
     if now and not before:
         raise OutputError(
-            f"{path}: this review is not split, and is left as it is. Leave out --split to go on. "
-            "To split it with your corrections, give it as the input."
+            f"{path}: this review is not split. Leave out --split to continue it. To split it "
+            "and keep your corrections, use the review file as the input."
         )
 
 
 def _resume_review(
     file: ReviewFile, book: Path, records: list[Record], engine: str
 ) -> list[Record]:
-    """The records with the work of the earlier review. Say what could not be carried over."""
+    """Carry the saved review over to the records, and report what could not be carried over."""
 
     def fill(record: Record) -> Record:
-        """A changed passage is an edit, which no language model has to read the whole text for."""
+        """Annotate a changed passage, without sending the whole text to a language model again."""
         if find_language_model(record):
             record = replace(record, provenance=record.provenance | {CHARACTERS: engine})
-        # In two steps, the characters are the built-in engine's even if `engine` has another.
+        # Two separate steps ensure that the built-in engine finds the characters, even if the
+        # pipeline in `engine` uses another one.
         found = Annotator(engine, characters=Characters.NEVER)([record])
         return Annotator(engine, (), Stretches.KEPT, Characters.ALWAYS)(found)[0]
 
     _check_split(saved := file.read(), records, file.path)
     if not (resumed := resume(saved, records, fill)):
         raise OutputError(
-            f"{file.path}: this holds another text than {book}, and is left as it is. Name another "
-            "file with -o, give this one as the input, or overwrite it with --force."
+            f"{file.path}: this file contains a different text from {book}. Choose another file "
+            "with -o, use this file as the input, or overwrite it with --force."
         )
-    print_note(f"Going on from {file.path}.")
+    print_note(f"Continuing the review in {file.path}.")
     if resumed.has_changed:
-        print_note(f"{book} has changed since. Your corrections are carried over to the new text.")
+        print_note(
+            f"{book} has changed since the last review. Your corrections are carried over to the "
+            "new text."
+        )
     if resumed.unplaced:
-        print_warning(f"{book} no longer has the text of these. They stay in {file.back_up()}:")
+        print_warning(
+            f"{book} no longer contains the text of the following corrections. They are kept in "
+            f"{file.back_up()}:"
+        )
     for line in resumed.unplaced:
         print_note(f"  {line}")
-    # Otherwise these are the review's own corrections to that markup.
+    # If the review is newer than the book, the differences are just the review's corrections.
     if resumed.overruled and book.stat().st_mtime > file.path.stat().st_mtime:
-        print_warning(f"{book} marks these otherwise than the review, whose reading holds:")
+        print_warning(
+            f"{book} and the review disagree in the following places. The review's version is used:"
+        )
         for line in resumed.overruled:
             print_note(f"  {line}")
     return resumed.records
@@ -107,15 +118,24 @@ def review(
             "-o",
             "--output",
             metavar="FILE",
-            help=f"The JSON Lines file that holds the corrections. By default, NAME{REVIEW_SUFFIX} "
-            "beside the input. If it exists, the review goes on from it.",
+            help="Save the corrections in this JSON Lines file. The default is "
+            f"NAME{REVIEW_SUFFIX} next to the input. If the file exists, that review is "
+            "continued.",
         ),
     ] = None,
     port: Annotated[
-        int, typer.Option("--port", metavar="N", min=0, max=65535, help="0 for any free port.")
+        int,
+        typer.Option(
+            "--port",
+            metavar="N",
+            min=0,
+            max=65535,
+            help="The port of the local server. 0 picks a free port.",
+        ),
     ] = 0,
     no_browser: Annotated[
-        bool, typer.Option("--no-browser", help="Only print the link to the page.")
+        bool,
+        typer.Option("--no-browser", help="Print the link to the page without opening a browser."),
     ] = False,
     engine: options.EngineOption = options.DEFAULT_ENGINE,
     llm: options.LlmOption = None,
@@ -126,7 +146,10 @@ def review(
     text_column: options.TextColumnOption = None,
     split: options.SplitOption = None,
     force: Annotated[
-        bool, typer.Option("--force", help="Overwrite the file if it is no review of this text.")
+        bool,
+        typer.Option(
+            "--force", help="Overwrite the output file if it is not a review of this text."
+        ),
     ] = False,
 ) -> None:
     """Correct a text's stretches and characters in the browser."""
@@ -144,9 +167,14 @@ def review(
                 raise
             saved = None
         if saved and cast:
-            print_warning(f"{cast}: not used, since {path} has its cast. Edit it on the page.")
+            print_warning(
+                f"{cast}: not used, because {path} already has a cast. You can edit that cast on "
+                "the review page."
+            )
         if selection := records[0].provenance.get(SELECTION):
-            print_warning(f"{book}: this was filtered with {selection}, so stretches are missing.")
+            print_warning(
+                f"{book}: this result was filtered with {selection}, so some stretches are missing."
+            )
         given = None if saved else options.read_cast(cast)
         annotator = Annotator(
             engine, (), Stretches.WHERE_MISSING, Characters.WHERE_MISSING, given, llm
@@ -155,11 +183,12 @@ def review(
         assist = load_built_in(engine).make_assistant
         session = Session(annotator.run_with_progress(saved or records), file, assist, columns)
         server, link = start_server(session, listener)
-        print_note(f"Every edit is saved in {path}. Stop with Ctrl-C. The page is at")
+        print_note(f"Every edit is saved in {path}. Press Ctrl-C to stop. The page is at")
         print(link, flush=True)
         if not no_browser:
             # Some browsers do not return until they are closed.
             threading.Thread(target=webbrowser.open, args=[link], daemon=True).start()
-        gc.freeze()  # Or each collection walks through the whole book, in the middle of an edit.
+        # Otherwise a garbage collection would scan the whole book in the middle of an edit.
+        gc.freeze()
         with suppress(KeyboardInterrupt):
             server.serve_forever()

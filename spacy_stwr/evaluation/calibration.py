@@ -1,4 +1,4 @@
-"""Make a score agree with the share of answers that are right, and measure how well it does."""
+"""Calibrate scores so that they match the share of correct answers, and measure the gap."""
 
 from collections.abc import Iterable, Sequence
 from typing import Any
@@ -10,7 +10,7 @@ from spacy_stwr.schema import Stretch
 
 
 def fit_calibration(scores: Sequence[float], right: Sequence[bool]) -> tuple[float, float]:
-    """Platt's (slope, offset), by Newton's method, drawn towards (1, 0) where data is scarce."""
+    """Platt scaling: fit (slope, offset) by Newton's method, regularized towards (1, 0)."""
     inputs = numpy.stack([logit(numpy.array(scores)), numpy.ones(len(scores))], axis=1)
     neutral = numpy.array([1.0, 0.0])
     fitted = numpy.zeros(2)
@@ -24,9 +24,10 @@ def fit_calibration(scores: Sequence[float], right: Sequence[bool]) -> tuple[flo
 
 
 def measure_calibration(judged: Iterable[tuple[Stretch, bool]]) -> dict[str, Any] | None:
-    """By tenths of the score: stretches, their mean score, and the share that is right.
+    """Bin the stretches by tenths of the score, with each bin's size, mean score and accuracy.
 
-    `error` is the mean gap between the last two over all stretches, `error_by_tenth` over tenths.
+    `error` is the expected calibration error: the gap between score and accuracy, weighted by the
+    size of the bins. `error_by_tenth` is the unweighted mean.
     """
     groups: dict[int, list[tuple[float, bool]]] = {}
     for stretch, right in judged:

@@ -17,11 +17,11 @@ from spacy_stwr.pairing import pair_extents
 from spacy_stwr.records import to_record
 from spacy_stwr.schema import DIRECT, TYPES, Extent, Record, Stretch
 
-# Further keys of a gold stretch: how its frame gives the speaker, and what kind of source it has.
+# Extra keys of a gold stretch: how its frame refers to the speaker, and its kind of source.
 FRAME_KIND, SOURCE_KIND = "frame_kind", "source_kind"
-# And its level, since the stretches around it may have no labels.
+# The level is stored too, because the stretches around it may not be labelled.
 GOLD_LEVEL = "gold_level"
-# From this score on, a speech counts as sure.
+# An attribution with at least this score counts as confident.
 _SURE = 0.9
 _WORD = re.compile(r"\w+")
 _FORMS_OF_ADDRESS = {"Herr", "Frau", "Fräulein"}
@@ -46,7 +46,7 @@ def may_match(predicted: Character, gold: Character) -> bool:
 
 @dataclass
 class CharacterComparison:
-    """One document's predicted characters beside its gold ones."""
+    """Compares one document's predicted characters with its gold ones."""
 
     gold: Record
     predicted: Record
@@ -174,7 +174,7 @@ class CharacterScores:
 
 
 def _name_sources(document: CharacterComparison) -> Iterator[tuple[list[str], list[str]]]:
-    """For each paired quotation of a person, the words of the gold name and of ours."""
+    """For each paired quotation of a person, the words of the gold and the predicted name."""
     for theirs, ours in document.pairs:
         if ours and theirs.further.get(SOURCE_KIND) == "person":
             name = document.predicted_cast[ours.characters[0]].name if ours.characters else ""
@@ -182,7 +182,7 @@ def _name_sources(document: CharacterComparison) -> Iterator[tuple[list[str], li
 
 
 def _calibration_gap(speeches: Sequence[tuple[float, bool]]) -> float | None:
-    """The mean distance between score and accuracy, over tenths of the score, by speech."""
+    """The expected calibration error of the speeches, with ten bins."""
     tenths: dict[int, float] = defaultdict(float)
     for score, right in speeches:
         tenths[min(int(score * 10), 9)] += score - right

@@ -1,4 +1,4 @@
-"""One document's predicted stretches beside its gold ones, by token and by pair."""
+"""Compare one document's predicted stretches with its gold ones, by token and by pair."""
 
 import re
 from collections.abc import Iterable, Sequence
@@ -61,7 +61,7 @@ class Comparison:
         return direct[words.ends.searchsorted(self.starts, side="right")]
 
     def scored(self, predicted: Sequence[Stretch], name: str) -> list[Stretch]:
-        """The predicted stretches of a type, but for those that lie mostly on ignored tokens."""
+        """The predicted stretches of a type, except those that lie mostly on ignored tokens."""
         own = [stretch for stretch in predicted if stretch.type == name]
         if not self.ignored[name].any():
             return own

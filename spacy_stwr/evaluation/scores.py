@@ -135,8 +135,8 @@ def _as_prf(found: Tally) -> dict[str, float]:
 def score_examples(examples: Iterable[Example], **settings: Any) -> dict[str, Any]:
     """The scores under the names that `spacy train` logs, such as `stwr_direct_f`.
 
-    They are also under the names that `spacy evaluate` prints, unless a span categorizer needs
-    those; then it takes `--spans-key stwr`.
+    They are also stored under the names that `spacy evaluate` prints by default. If a span
+    categorizer uses those names, call `spacy evaluate` with `--spans-key stwr`.
     """
     examples = list(examples)
     tallies = tally(

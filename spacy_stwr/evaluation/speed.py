@@ -20,7 +20,7 @@ Runner = Callable[[str], object]
 
 @dataclass(frozen=True)
 class Timing:
-    """Tokens are counted the same for every pipeline, and seconds are the processor's."""
+    """Tokens are counted in the same way for every pipeline. `seconds` is processor time."""
 
     name: str
     tokens: int
@@ -71,12 +71,12 @@ def make_parser() -> Runner:
 
 
 def in_paragraphs(nlp: Language) -> Runner:
-    """A text for each of the book's paragraphs."""
+    """Run the pipeline on each paragraph as a separate text."""
     return lambda text: sum(map(len, nlp.pipe(split_paragraphs(text))))
 
 
 def cut(text: str, size: int) -> Iterator[str]:
-    """Pieces of at least `size` characters that end in a full stop, but for the last."""
+    """Pieces of at least `size` characters that end in a full stop, except for the last."""
     start = 0
     while start < len(text):
         end = text.find(". ", start + size) + 1 or len(text)
@@ -99,7 +99,7 @@ def measure(name: str, run: Runner, text: str, *, seconds: float) -> Timing:
 
 
 def format_timings(timings: Sequence[Timing]) -> str:
-    """A table, with each speed also as a multiple of the peers that were timed."""
+    """A table that also gives each speed as a multiple of the reference pipelines' speeds."""
     references = [timing for timing in timings if timing.name in (BASELINE, PARSER)]
     header = [
         "pipeline",

@@ -33,9 +33,9 @@ def find_partial_matches(
 
 @dataclass(frozen=True)
 class Difference:
-    """Tokens that only one of two models marks. They stand between ⟨ and ⟩ in `passage`.
+    """Tokens that only one of two models marks. They are between ⟨ and ⟩ in `passage`.
 
-    `marked_by` and `right` are 0 or 1, for the first or the second model. The one that agrees
+    `marked_by` and `right` are 0 or 1, for the first or the second model. The model that agrees
     with gold on most of the tokens is right.
     """
 

@@ -112,8 +112,8 @@ def test_reading_options_and_thresholds_arrive(cli):
         (["-o", "bleib.txt/"], "a file of that name exists"),
         (["-o", "a.jsonl", "--resume"], "--resume needs an output folder"),
         (["--jobs", "2", "--scheduler", "tcp://127.0.0.1:0"], "not both"),
-        (["-o", "bleib.txt"], "bleib.txt: is an input"),
-        (["-o", ".", "--to", "text"], "bleib.txt: is an input"),
+        (["-o", "bleib.txt"], "bleib.txt: this file is an input"),
+        (["-o", ".", "--to", "text"], "bleib.txt: this file is an input"),
     ],
 )
 def test_a_wrong_call_gets_one_line_and_writes_nothing(cli, text, tmp_path, arguments, message):

@@ -92,7 +92,7 @@ def test_its_result_is_counted_as_it_is_and_not_replaced_in_silence(model_server
     assert cli("annotate", story, *LLM, "-o", "llm.jsonl").status == 0
     assert cli("cast", "llm.jsonl") == cli("cast", "llm.jsonl", *LLM) == (0, expected, [])
     (warning,) = cli("annotate", "llm.jsonl").errors
-    assert "big gave its speakers. Without --llm" in warning
+    assert "its speakers were found by big. Without --llm" in warning
 
 
 def test_resume_knows_the_model(model_server, cli, story, tmp_path):
@@ -104,7 +104,9 @@ def test_resume_knows_the_model(model_server, cli, story, tmp_path):
 @pytest.mark.parametrize("command", ["stats", "cues"])
 def test_a_count_without_characters_sends_nothing(model_server, cli, story, command):
     ending = cli(command, story, *LLM)
-    assert ending.errors == ["This needs no characters, so nothing is sent to big."]
+    assert ending.errors == [
+        "This command does not need to know who speaks, so nothing is sent to big."
+    ]
     assert (ending.out, model_server.requests) == (cli(command, story).out, [])
 
 
@@ -134,8 +136,8 @@ def test_bad_answers_fail_one_input_and_a_bad_server_all(model_server, cli, stor
     [
         (["--llm", " "], "is empty"),
         ([*LLM, "--no-characters"], "need characters"),
-        ([*LLM, "--llm-url", "localhost"], "no address"),
-        ([*LLM, "--scheduler", "tcp://127.0.0.1:1"], "not --scheduler"),
+        ([*LLM, "--llm-url", "localhost"], "not a valid server address"),
+        ([*LLM, "--scheduler", "tcp://127.0.0.1:1"], "cannot be combined with --scheduler"),
     ],
 )
 def test_wrong_calls(cli, story, options, message):

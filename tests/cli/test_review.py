@@ -48,9 +48,9 @@ def test_the_documented_call_opens_the_page(tmp_path):
     ("arguments", "status", "cause"),
     [
         (["."], 2, "one file"),
-        (["a.txt", "-o", "a.csv"], 2, "end the name in .jsonl"),
+        (["a.txt", "-o", "a.csv"], 2, "must end in .jsonl"),
         (["b.jsonl", "-o", "./b.jsonl"], 2, "this is the input"),
-        (["a.txt", "-o", "b.jsonl"], 1, "b.jsonl: this holds another text than a.txt"),
+        (["a.txt", "-o", "b.jsonl"], 1, "b.jsonl: this file contains a different text from a.txt"),
         (["c.txt"], 1, "c.txt: cannot be read"),
     ],
 )

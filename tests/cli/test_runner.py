@@ -111,7 +111,7 @@ def test_an_input_that_kills_every_worker_fails_alone(tmp_path, capsys, monkeypa
     finish = partial(hazards.die_at, " 3 Tage", None)
     assert len(list(run(write_library(tmp_path), finish, jobs=2))) == 12
     (error,) = capsys.readouterr().err.splitlines()
-    assert "text03.txt: every worker that took this input died" in error
+    assert "text03.txt: every worker that processed this input died" in error
 
 
 def test_a_large_input_that_is_killed_for_its_memory_fails_alone(tmp_path, capsys, monkeypatch):
@@ -120,7 +120,10 @@ def test_a_large_input_that_is_killed_for_its_memory_fails_alone(tmp_path, capsy
     write(tmp_path / "b.txt")
     assert [r.value for r in run(tmp_path, partial(hazards.die_at, "Riesig", None))] == [["b"]]
     (error,) = capsys.readouterr().err.splitlines()
-    assert "a.txt: every worker that took this input died, perhaps for lack of memory" in error
+    assert (
+        "a.txt: every worker that processed this input died, probably because it ran out of memory"
+        in error
+    )
 
 
 def test_a_librarys_lack_of_memory_is_called_so(tmp_path, capsys):
@@ -140,5 +143,5 @@ def test_workers_share_the_cores(monkeypatch, chosen, jobs, threads):
 
 
 def test_a_worker_with_other_weights_refuses():
-    with pytest.raises(PipelineError, match="other weights for 'compact'"):
+    with pytest.raises(PipelineError, match="different weights for 'compact'"):
         Annotator("compact", fingerprint="0" * 64)([Record("a", "Text.")])

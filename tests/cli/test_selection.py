@@ -81,7 +81,7 @@ def test_a_tables_cells_become_metadata(keep):
     ("arguments", "message"),
     [
         (["--type", "erlebt"], "Use one of direct, indirect"),
-        (["--context", "5", "-o", "a.html"], "add columns to csv"),
+        (["--context", "5", "-o", "a.html"], "work only with csv"),
         (["--meta", "Jahr"], "The columns are year."),
         (["--no-characters", "--character", "Anna"], "need characters"),
     ],

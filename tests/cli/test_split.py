@@ -87,7 +87,7 @@ def test_a_split_review_goes_on_and_stands_for_its_book(cli, tales):
         assert Path("tales.review.jsonl").read_bytes() == saved
     status, _, (error,) = cli("review", tales, "--no-browser")
     assert (status, Path("tales.review.jsonl").read_bytes()) == (1, saved)
-    assert "Give --split story to go on" in error
+    assert "Add --split story to continue" in error
     assert speakers(cli, ".") == speakers(cli, ".", *SPLIT) == ["König", "Hans"]
     export = ("annotate", "tales.review.jsonl", "-o", "out/result.jsonl")
     assert (cli(*export).status, cli(*export, *SPLIT).status) == (0, 0)

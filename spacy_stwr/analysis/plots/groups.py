@@ -24,7 +24,7 @@ from spacy_stwr.schema import TYPES
 
 # The marker, its filling and the line of each series over time. They stay apart in grey.
 _SERIES = (("o", True, "-"), ("s", False, "--"), ("^", True, ":"), ("D", False, "-."))
-# More points than these go into a vector figure as a picture.
+# Above this number, the points are rasterized in a vector figure.
 _MANY_POINTS = 2000
 _NOTE = "Small points are documents. Bars are 95% intervals."
 

@@ -1,4 +1,4 @@
-"""Who speaks to whom. Each character has a place of its own, so no name covers another."""
+"""Plot who speaks to whom, with a layout in which no name covers another."""
 
 from textwrap import fill
 from typing import Any, NamedTuple
@@ -42,9 +42,9 @@ class _Node(NamedTuple):
 
 
 def _main_subgraph(graph: networkx.DiGraph, size: int) -> networkx.DiGraph:
-    """The characters with most words, the first of them first, and their heaviest edges.
+    """The characters with the most words, in descending order, and their heaviest edges.
 
-    Each keeps its own heaviest edge, so that nobody seems to stand alone who does not.
+    Each character keeps its own heaviest edge, so that nobody wrongly appears isolated.
     """
     nodes = sorted(graph, key=lambda id: -graph.nodes[id]["words"])[:size]
     edges = [edge for edge in graph.edges(nodes, data=True) if edge[1] in nodes]
@@ -57,7 +57,7 @@ def _main_subgraph(graph: networkx.DiGraph, size: int) -> networkx.DiGraph:
 
 
 def _spring_layout(graph: networkx.DiGraph) -> Any:
-    """From 0 to 1 on both axes. Those who talk with each other stand close."""
+    """Positions from 0 to 1 on both axes. Characters who talk to each other are close."""
     springs = networkx.complete_graph(graph)
     networkx.set_edge_attributes(springs, 0.02, "weight")  # This keeps loners from drifting off.
     for source, target, weight in graph.edges(data="weight"):
@@ -71,9 +71,10 @@ def _spring_layout(graph: networkx.DiGraph) -> Any:
 
 
 def _place_boxes(wanted: Any, sizes: Any, margins: Any) -> Any:
-    """The centres of boxes of these sizes: each in turn takes the nearest place that is free.
+    """Place each box in turn at the nearest free position, and return the centres.
 
-    It keeps its margin from the others as long as there is room. None if a box finds no place.
+    A box keeps its margin from the others as long as there is room. Return None if one does not
+    fit.
     """
     low, high = numpy.array([_SIDE, _BOTTOM]), _SIZE - [_SIDE, _TOP]
     grid = numpy.mgrid[low[0] : high[0] : 3, low[1] : high[1] : 3].reshape(2, -1).T
@@ -92,9 +93,9 @@ def _place_boxes(wanted: Any, sizes: Any, margins: Any) -> Any:
 
 
 def _draw_nodes(panel: Any, graph: networkx.DiGraph) -> dict[str, _Node] | None:
-    """Draw each character's mark and name, and say where they are, if all of them fit.
+    """Draw each character's marker and name, and return their positions, or None if not all fit.
 
-    The name stands above or below, where fewer arrows come. Large marks get room for theirs.
+    The name goes above or below, on the side with fewer arrows. Large markers get a wider margin.
     """
     words = numpy.array([count for _, count in graph.nodes(data="words")])
     radii = numpy.maximum(14 * numpy.sqrt(words / max(words.max(), 1)), 2.5)

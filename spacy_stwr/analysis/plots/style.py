@@ -55,7 +55,7 @@ def name_panel(panel: Any, name: str, counts: Sequence[Count]) -> None:
 
 
 def as_percent(axis: Any, largest: float, *, ticks: int) -> None:
-    """A scale from 0 to at least 1%, so that a type that hardly occurs looks it."""
+    """A percent scale from 0 to at least 1%, so that a very rare type also looks rare."""
     steps = MaxNLocator(ticks, steps=[1, 2, 2.5, 5, 10]).tick_values(0, max(largest, 0.01))
     axis.set_ticks(steps)
     axis.axes.set(**{f"{axis.axis_name}lim": (0, steps[-1])})
@@ -70,5 +70,9 @@ def write_figure(draw: Callable[[], Figure], stream: BinaryIO, path: Path) -> No
         warnings.filterwarnings("always", _NO_GLYPH)
         draw().savefig(stream, format=format, metadata=_METADATA[format])
     for message in dict.fromkeys(str(warning.message) for warning in caught):
-        cause = "the font lacks a letter of a label." if re.match(_NO_GLYPH, message) else message
+        cause = (
+            "the font lacks a letter that is used in a label."
+            if re.match(_NO_GLYPH, message)
+            else message
+        )
         warnings.warn(StwrWarning(f"{path}: {cause}"), stacklevel=1)

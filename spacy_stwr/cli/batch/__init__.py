@@ -1,4 +1,4 @@
-"""Works through many inputs: in this process, in several, or on a Dask cluster.
+"""Process many inputs: in this process, in several, or on a Dask cluster.
 
-Only the process of the command touches the user's files. Workers get bytes and give back results.
+Only the main process touches the user's files. Workers receive bytes and return results.
 """

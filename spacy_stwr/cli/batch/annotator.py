@@ -1,4 +1,4 @@
-"""The pipeline of a process, loaded once."""
+"""Annotate records with a pipeline that each process loads only once."""
 
 import hashlib
 import threading
@@ -40,30 +40,31 @@ from spacy_stwr.progress import reporting
 from spacy_stwr.records import to_doc, to_record
 from spacy_stwr.schema import SPANS_KEY, VERSION, Record
 
-# spaCy keeps every word that it has seen. Past this many, new ones are dropped after each step.
+# spaCy stores every word it has seen. Above this size, new words are dropped after each batch.
 MAX_VOCABULARY = 100_000
 # The threads of a Dask worker share one pipeline, which is not safe to use from two at once.
 _LOCK = threading.Lock()
 _NO_PARAGRAPHS = (
-    "TSV holds neither paragraphs nor characters, so the speakers are found anew, and less well "
-    "than in the text. Use the text itself, or a result in JSON Lines."
+    "TSV stores neither paragraphs nor characters, so the speakers are found again, and less "
+    "accurately than in the original text. Use the original text, or a result in JSON Lines."
 )
 _PARTIAL = (
-    "its own markup is partial: speech stands outside every <said>. The engine adds the rest."
+    "the markup of this file is partial: some quoted text is not inside any <said>. The engine "
+    "adds the missing stretches."
 )
 
 
 class Stretches(Enum):
-    """Which stretches are looked for in a record that has some already."""
+    """Which stretches to predict in a record that already has some."""
 
     KEPT = "none"
-    WHERE_MISSING = "those that the user's own markup plainly lacks"
+    WHERE_MISSING = "those that are clearly missing from the user's own markup"
     WHERE_UNDECIDED = "all that no person has decided"
     ALL = "all"
 
 
 class Characters(Enum):
-    """When characters are looked for."""
+    """When to predict the characters."""
 
     NEVER = "never"
     WITH_NEW_STRETCHES = "with new stretches"
@@ -72,7 +73,7 @@ class Characters(Enum):
 
 
 def find_fingerprint(engine: str) -> str:
-    """A checksum of this release's number, an engine's or pipeline's files, and the characters'."""
+    """A checksum of the package version, the engine's files and the character weights."""
     folder = Path(engine) if is_trained_pipeline(engine) else find_weights(engine)
     checksum = hashlib.sha256(VERSION.encode())
     for files in (folder.rglob("*"), SHIPPED.glob("character*/**/*")):
@@ -86,8 +87,8 @@ def find_fingerprint(engine: str) -> str:
 def _check_weights(engine: str, fingerprint: str | None) -> None:
     if fingerprint and fingerprint != find_fingerprint(engine):
         raise PipelineError(
-            f"A worker has other weights for {engine!r}, or another release of spacy-stwr, than "
-            "this command. Install the same everywhere."
+            f"A worker has different weights for {engine!r}, or a different release of "
+            "spacy-stwr. Install the same release and weights on every machine."
         )
 
 
@@ -122,7 +123,8 @@ def _run(nlp: Language, records: Sequence[Record], *, has_llm: bool) -> list[Rec
     with nlp.memory_zone() if len(nlp.vocab) > MAX_VOCABULARY else nullcontext():
         docs = [to_doc(record, nlp) for record in records]
         for name, component in nlp.pipeline:
-            # The user did not add this one, so it is not the one to blame for missing stretches.
+            # Skip this component if stretches are missing. The user did not add it, so its error
+            # would mislead; `_annotate` reports the real cause.
             if name == CHARACTERS_FACTORY and any(SPANS_KEY not in doc.spans for doc in docs):
                 continue
             # A language model takes nearly all of the time, so the bar shows its progress alone.
@@ -148,8 +150,9 @@ def _warn(record: Record, cause: str) -> None:
 class Annotator:
     """Annotates records. It holds only settings, so it is cheap to send to a worker.
 
-    A `cast` changes the record's own, and has the open characters decided anew. So has an `llm`
-    that did not give them. With a `fingerprint`, weights that have another are refused.
+    A `cast` is merged into the record's own, and the speakers that no person has set are then
+    predicted again. They are also predicted again if `llm` is not the model that found them. If
+    `fingerprint` is set, weights with a different fingerprint are refused.
     """
 
     engine: str
@@ -161,7 +164,7 @@ class Annotator:
     fingerprint: str | None = None
 
     def pinned(self) -> "Annotator":
-        """The same settings, for exactly the weights that are here now, from any directory."""
+        """The same settings, tied to the current weights and independent of the directory."""
         if self.fingerprint:
             return self
         engine = (
@@ -170,13 +173,13 @@ class Annotator:
         return replace(self, engine=engine, fingerprint=find_fingerprint(engine))
 
     def describe(self) -> tuple[Any, ...]:
-        """All that decides a result, and no path."""
+        """Every setting that affects a result. Paths are left out."""
         cast = self.cast and self.cast.checksum
         modes = (self.stretches.name, self.characters.name)
         return (self.pinned().fingerprint, self.thresholds, *modes, cast, self.llm)
 
     def measure_sent(self, records: Sequence[Record]) -> list[int]:
-        """The lengths of the texts that the language model is to read."""
+        """The lengths of the texts that will be sent to the language model."""
         return [len(record.text) for record in records if self._has_new_characters(record)]
 
     def print_notice(self, measure: Callable[[], list[int]]) -> None:
@@ -198,7 +201,10 @@ class Annotator:
         return self.characters is not Characters.NEVER
 
     def _is_llm_review(self, record: Record) -> bool:
-        """Whether this is a review whose speakers would be found less well, or paid for again."""
+        """Whether this review has a language model's speakers that should be kept.
+
+        Predicting them again would either be less accurate or cost money again.
+        """
         model, is_undecided = (
             find_language_model(record),
             self.stretches is Stretches.WHERE_UNDECIDED,
@@ -213,7 +219,7 @@ class Annotator:
         return self.stretches is Stretches.KEPT or not is_partly_marked(record)
 
     def prepare(self, record: Record) -> Record:
-        """The record as it goes into a pipeline, with all of a person's work that comes out."""
+        """The record as the pipeline gets it, with all manual work that the result will keep."""
         if self.stretches is Stretches.ALL:
             record = without_corrections(record)
         elif not self._is_kept(record):
@@ -242,11 +248,11 @@ class Annotator:
                 )
             if is_predicted(result):
                 continue
-            # The stretches come from a component of the user's own, which knows no corrections.
+            # The stretches come from the user's own component, which may ignore corrections.
             result.provenance = {"package": VERSION, "weights": Weights.name}
             if has_corrections(record) and (loss := next(find_losses(record, result), None)):
                 raise PipelineError(
-                    f"{self.engine}: this pipeline does not keep a person's work, such as {loss}. "
+                    f"{self.engine}: this pipeline does not keep manual work, such as {loss}. "
                     "Use another engine, or discard that work with --replace."
                 )
         return results
@@ -256,10 +262,13 @@ class Annotator:
         if has_new_characters and not self.llm and (model := find_language_model(record)):
             _warn(
                 record,
-                f"{model} gave its speakers. Without --llm, they are found anew.",
+                f"its speakers were found by {model}. Without --llm, they are found again.",
             )
         if self._is_llm_review(record) and not has_new_characters:
-            _warn(record, "a language model gave this review's speakers, so it is kept as it is.")
+            _warn(
+                record,
+                "a language model found the speakers of this review, so it is kept as it is.",
+            )
         if has_new_characters and is_from_tsv(record):
             _warn(record, _NO_PARAGRAPHS)
         if is_kept:
@@ -269,12 +278,12 @@ class Annotator:
         return self._annotate
 
     def __call__(self, records: Sequence[Record]) -> list[Record]:
-        """Short texts go several times faster together, and get the same results as alone."""
+        """Annotate in batches. That is several times faster for short texts, with equal results."""
         runs = groupby(records, self._choose_work)
         return [done for work, run in runs for done in work(list(map(self.prepare, run)))]
 
     def run_with_progress(self, records: Sequence[Record]) -> list[Record]:
-        """For a command that does its work in one process, under a progress bar."""
+        """Annotate in this process, and show a progress bar."""
         self.print_notice(lambda: self.measure_sent(records))
         done = []
         with progress_bar("Annotating") as bar:

@@ -29,11 +29,13 @@ class Cluster:
             self._client = Client(address, set_as_default=False)
         except ValueError as error:
             raise UsageError(
-                f"{address!r} is no address of a scheduler, such as tcp://host:8786: {error}"
+                f"{address!r} is not a valid scheduler address, such as tcp://host:8786: {error}"
             ) from None
         except (OSError, RuntimeError, TypeError) as error:
-            raise StwrError(f"{address}: no Dask scheduler answers: {error}") from error
-        # Dask logs each broken connection, often with a traceback. We name the failure once.
+            raise StwrError(
+                f"{address}: no Dask scheduler answers at this address: {error}"
+            ) from error
+        # Dask logs each broken connection, often with a traceback. We report the failure once.
         logging.disable()
         if not self._count_workers():
             print_note(f"{address} has no workers yet. Waiting for one.")
@@ -60,7 +62,7 @@ class Cluster:
         from distributed import KilledWorker
 
         try:
-            return pickle.loads(future.result()).open()
+            return pickle.loads(future.result()).unwrap()
         except KilledWorker:
             return lost
         except Exception as error:

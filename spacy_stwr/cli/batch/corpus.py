@@ -1,4 +1,4 @@
-"""The documents of a call, joined with the user's tables. What does not fit is reported."""
+"""The documents of one run, joined with the user's cast and metadata tables."""
 
 import warnings
 from collections.abc import Callable, Generator, Iterable, Iterator, Sequence
@@ -49,7 +49,10 @@ class NameList:
 
 
 class Document(NamedTuple, Generic[T]):
-    """What is left of a record after a worker has measured it. A section has its `book`'s id."""
+    """A record's id and metadata, and the value that a worker computed from it.
+
+    For a section that was split off, `book` is the id of the whole book.
+    """
 
     id: str
     meta: dict[str, Any]
@@ -80,16 +83,17 @@ def _report_cast(cast: CastFile, documents: set[str], matched: set[int]) -> None
             print_warning(f"{cast.name}, line {row.line}: {name!r} matches nothing in the text.")
     if unknown_ids:
         print_warning(
-            f"{cast.name}: no input has the id of the rows for {unknown_ids}. "
-            "A row with an empty 'document' is for every text."
+            f"{cast.name}: there are rows for {unknown_ids}, but no input has such an id. To use "
+            "a row for every text, leave its 'document' cell empty."
         )
 
 
 @dataclass
 class Corpus:
-    """`meta` and `groups` are the columns of metadata that the call needs.
+    """Finds and annotates the inputs, and warns about table rows that match no document.
 
-    With `force`, an output may overwrite a person's work.
+    `meta` and `groups` are the metadata columns that the command needs. With `force`, an output may
+    overwrite manual work.
     """
 
     runner: Runner
@@ -114,9 +118,9 @@ class Corpus:
         *,
         keep_conflicts: bool = False,
     ) -> list[Source]:
-        """The user's tables may lie in the folder of the texts, and are none of them.
+        """Find the inputs, without the user's tables and without texts that a review replaces.
 
-        Nor is a text whose review is there too. `keep_conflicts` is as for `find_superseded`.
+        `keep_rivals` is passed on to `find_superseded`.
         """
         tables = {path.resolve() for path in self._tables()}
         sources = find_sources(
@@ -142,7 +146,7 @@ class Corpus:
     def check_output(
         self, path: Path, format: str = "", list_new: Callable[[], Iterable[Record]] = list
     ) -> None:
-        """Raise an OutputError if the file cannot be written, or a person's work would be lost."""
+        """Raise an OutputError if the file cannot be written, or manual work would be lost."""
         check_writable(path)
         if not self.force:
             cast = self.runner.annotator.cast
@@ -155,13 +159,13 @@ class Corpus:
         return find_unknown(columns, self._keys)
 
     def read_ahead(self, sources: Sequence[Source]) -> Iterator[Record]:
-        """The documents as the inputs have them, but for a pipe's, which can be read only once."""
+        """Read the documents without annotating. Pipes are skipped: they can be read only once."""
         for source in (source for source in sources if not source.is_stream):
-            with suppress(Exception):  # Whatever fails here is named when its turn comes.
+            with suppress(Exception):  # Errors are reported later, when the input is processed.
                 yield from File.of(source, self.runner.options).read()
 
     def _check_columns(self, sources: Sequence[Source]) -> None:
-        """Refuse a wrong column before the work. A pipe can be read only once, so it must wait."""
+        """Refuse an unknown column before the work starts. A pipe is only checked afterwards."""
         if not (problem := self._find_unknown()) or any(source.is_stream for source in sources):
             return
         record = None
@@ -183,7 +187,7 @@ class Corpus:
     ) -> Generator[Result[list[Document[T]]], None, None]:
         """Yield each input's documents. `measure` runs in the workers.
 
-        Unless the sources are the whole call, nothing is said of rows that they do not use.
+        Unused table rows are reported only if `has_all_inputs`, which --resume may turn off.
         """
         if has_all_inputs:
             self._check_columns(sources)
@@ -202,12 +206,12 @@ class Corpus:
                     is_empty = False
                 yield result
         if self.metadata and without_row:
-            print_warning(f"{self.metadata.table.name}: no row for {without_row}.")
+            print_warning(f"{self.metadata.table.name}: there is no row for {without_row}.")
         if is_empty or not has_all_inputs:
             return
         if problem := self._find_unknown():
             raise UsageError(problem)
         if self.metadata and (unused := NameList(self.metadata.list_unused())):
-            print_warning(f"{self.metadata.table.name}: no document for the row of {unused}.")
+            print_warning(f"{self.metadata.table.name}: no document matches the row of {unused}.")
         if cast:
             _report_cast(cast, in_cast, matched)

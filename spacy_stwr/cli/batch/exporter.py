@@ -1,4 +1,4 @@
-"""What `annotate` makes of annotated records: which of their stretches, and in which form."""
+"""Filter the stretches of annotated records, and write them in the output format."""
 
 import io
 from collections.abc import Generator, Iterable, Iterator, Sequence
@@ -30,9 +30,10 @@ def render(format: str, records: list[Record]) -> bytes:
 
 
 def _check_names(results: Iterator[Result[list[Record]]], names: Sequence[str]) -> Results:
-    """Raise a UsageError for a name that is in no cast.
+    """Raise a UsageError for a name that is not in any cast.
 
-    While one is missing the latest result waits, so a single input is not written in vain.
+    While a name is missing, the latest result is held back. So with a single input, nothing is
+    written before the error.
     """
     missing, cast = list(names), dict[str, None]()
     waiting: list[Result[list[Record]]] = []
@@ -51,7 +52,7 @@ def _check_names(results: Iterator[Result[list[Record]]], names: Sequence[str]) 
 
 @dataclass(frozen=True)
 class Exporter:
-    """`context`, and the shelf's `meta`, add columns to a table of stretches."""
+    """Produces the output of `annotate`. `context` and `corpus.meta` add columns to a table."""
 
     corpus: Corpus
     format: str
@@ -59,13 +60,13 @@ class Exporter:
     context: int | None = None
 
     def describe(self) -> tuple[Any, ...]:
-        """All that decides a result but its input, for --resume."""
+        """Every setting that affects a result, for --resume."""
         runner, metadata = self.corpus.runner, self.corpus.metadata
         table = (metadata and metadata.table.checksum, tuple(self.corpus.meta), self.context)
         return (runner.annotator.describe(), runner.options, self.format, self.selection, table)
 
     def check_output(self, path: Path, sources: Sequence[Source]) -> None:
-        """What a result has of a person's work comes from its inputs, so this needs no model."""
+        """Check that no manual work would be lost. That depends on the inputs, not on a model."""
         prepared = map(self.corpus.runner.annotator.prepare, self.corpus.read_ahead(sources))
         self.corpus.check_output(path, self.format, lambda: map(self.selection.apply, prepared))
 
@@ -87,7 +88,10 @@ class Exporter:
     def files(
         self, sources: Sequence[Source], *, has_all_inputs: bool
     ) -> Generator[Result[bytes], None, None]:
-        """Yield each input's own result. The workers write it, unless it needs the whole call."""
+        """Yield the output file of each input.
+
+        The workers render it, unless a filter, a cast or metadata has to be handled here.
+        """
         corpus = self.corpus
         if not (
             self.selection
@@ -113,7 +117,8 @@ class Exporter:
         return self.context is not None or bool(self.corpus.meta)
 
     def write(self, records: Iterable[Record], stream: BinaryIO, path: Path | None = None) -> None:
-        if stream.isatty() and self.format != "text":  # That one adds colours, and sees to it.
+        # The text writer escapes control characters itself, because it adds colours.
+        if stream.isatty() and self.format != "text":
             stream = PrintableStream(stream)
         columns = (
             {"context": self.context, "meta": self.corpus.meta} if self._has_extra_columns else {}

@@ -1,4 +1,4 @@
-"""What each file of an output folder was made from, so that a later run can resume."""
+"""Record how each file in an output folder was made, so that a later run can resume."""
 
 import hashlib
 import json
@@ -20,10 +20,11 @@ def find_checksum(path: Path | None) -> str | None:
 
 
 class Journal:
-    """A line for each result: its name, and checksums of its recipe and of its own bytes.
+    """One line per result: its name, its cache key, and the checksum of its content.
 
-    Lines are only appended, and the last for a name counts. A line that a kill cut short or
-    prevented merely has its result made again.
+    The cache key is a checksum of the input and the settings. Lines are only appended, and the last
+    line for a name counts. If a killed run left a line incomplete or missing, that result is simply
+    made again.
     """
 
     def __init__(self, folder: Path) -> None:
@@ -41,7 +42,7 @@ class Journal:
         return name in self._entries
 
     def is_current(self, name: str, cache_key: str) -> bool:
-        """Whether this result was made by this recipe, and has not changed since."""
+        """Whether the result was made with this cache key, and has not changed since."""
         saved_key, checksum = self._entries.get(name, (None, None))
         return saved_key == cache_key and checksum == find_checksum(self._folder / name)
 

@@ -1,4 +1,4 @@
-"""Where results go: into a folder with a file for each input, or all into one file or stream."""
+"""Write results to a folder with one file per input, or all to one file or stream."""
 
 import errno
 import hashlib
@@ -28,7 +28,7 @@ _DISK_ERRORS = (errno.ENOSPC, errno.EDQUOT, errno.EROFS)
 
 @contextmanager
 def _clean_up_on_sigterm() -> Iterator[None]:
-    """Let `kill` or a job queue end the run by an exception, so that no draft is left behind."""
+    """Turn SIGTERM into an exception, so that no temporary file is left behind."""
     if threading.current_thread() is not threading.main_thread():
         yield  # Only the main thread may handle signals.
         return
@@ -41,7 +41,7 @@ def _clean_up_on_sigterm() -> Iterator[None]:
 
 @contextmanager
 def open_output(path: Path | None) -> Iterator[BinaryIO]:
-    """A file that is written whole or not at all, or standard output."""
+    """Open standard output, or a file that is written completely or not at all."""
     if path:
         with _clean_up_on_sigterm(), atomic_file(path) as stream:
             yield stream
@@ -84,7 +84,7 @@ def write_to_file(exporter: Exporter, inputs: Iterable[str], path: Path | None) 
 def _find_sources(
     corpus: Corpus, inputs: Sequence[str], folder: Path, journal: Journal, suffix: str
 ) -> list[Source]:
-    """Where the output folder lies in an input folder, earlier results are not taken as input."""
+    """Find the inputs. If the output folder is inside an input folder, skip earlier results."""
     root = folder.resolve()
     is_input = any(Path(given).resolve() == root for given in inputs)
 
@@ -98,7 +98,7 @@ def _find_sources(
 
 
 def can_write(runner: Runner, check: Callable[..., None], *arguments: Any) -> bool:
-    """Whether one result among several has a place. If not, it is named and counts as failed."""
+    """Run the check for one output. If it fails, report that and count the input as failed."""
     try:
         check(*arguments)
     except OutputError as error:
@@ -127,7 +127,7 @@ def write_to_folder(
     if resume:
         for temporary in folder.rglob(
             ".stwr-*.tmp"
-        ):  # What `atomic_file` leaves when it is killed.
+        ):  # `atomic_file` leaves these behind when the process is killed.
             temporary.unlink(missing_ok=True)
         sources = [
             source

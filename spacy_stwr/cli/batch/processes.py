@@ -1,7 +1,7 @@
 """A pool of local processes.
 
-Each worker has pipes of its own, so its death touches only the task in its hands. In the pools of
-the standard library, one death fails every task or blocks the queue that all share.
+Each worker has its own pipes, so a worker that dies affects only its current task. In the pools of
+the standard library, one dead worker fails every task or blocks the shared queue.
 """
 
 import os
@@ -28,8 +28,8 @@ _THREAD_LIMITS = (
     "VECLIB_MAXIMUM_THREADS",
     "RAYON_NUM_THREADS",
 )
-# Ctrl-C is for the command, which ends its workers. Standard output is set aside for the answers
-# before any library can print to it.
+# Workers ignore Ctrl-C, because the main process stops them. Standard output is reserved for the
+# results before any library can print to it.
 _START = (
     "import os, signal; signal.signal(signal.SIGINT, signal.SIG_IGN); "
     f"out = os.dup(1); os.dup2(2, 1); from {__name__} import serve; serve(out)"
@@ -58,7 +58,7 @@ def _send(stream: Any, message: object) -> None:
 
 
 def serve(descriptor: int) -> None:
-    """A worker's life: answer each task with (False, share done) and at last (True, Answer)."""
+    """The worker's main loop. For each task, send (False, share done), then (True, TaskResult)."""
     answers: BinaryIO = os.fdopen(descriptor, "wb")
 
     def answer(is_result: bool, value: Any) -> None:
@@ -67,7 +67,7 @@ def serve(descriptor: int) -> None:
         except OSError:
             os._exit(0)  # The command was killed.
 
-    # If a task or its answer does not fit into memory, the command reports the worker's end.
+    # If a task or its result does not fit into memory, exit. The main process reports that.
     with suppress(EOFError, pickle.UnpicklingError, MemoryError):
         while True:
             answer(True, run_task(pickle.load(sys.stdin.buffer), partial(answer, False)))
@@ -80,11 +80,11 @@ def _end(worker: subprocess.Popen) -> None:
 
 
 class Processes:
-    """Up to `jobs` workers, started when there is work for them. A thread tends each."""
+    """Up to `jobs` workers, started when there is work for them. Each has its own thread here."""
 
     def __init__(self, jobs: int) -> None:
         self._jobs = jobs
-        # One of several may have died for the memory that the others took.
+        # With several workers, one may have died because the others used up the memory.
         self._attempts = ATTEMPTS if jobs > 1 else 1
         self._threads = ThreadPoolExecutor(jobs)
         self._workers: dict[int, subprocess.Popen] = {}
@@ -96,7 +96,7 @@ class Processes:
 
     def submit(self, task: Task, report: Report) -> Callable[[], Any]:
         future = self._threads.submit(self._run, task, report)
-        return lambda: future.result().open()
+        return lambda: future.result().unwrap()
 
     def _run(self, task: Task, report: Report) -> TaskResult:
         thread = threading.get_ident()

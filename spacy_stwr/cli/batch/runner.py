@@ -23,14 +23,14 @@ from spacy_stwr.schema import Record
 
 T = TypeVar("T")
 
-# Tasks that are under way for each worker: enough to keep it busy while an earlier, longer one is
-# awaited, and all that is ever held in memory.
+# The number of pending tasks per worker. It keeps a worker busy while we wait for an earlier,
+# longer task, and it limits how much is held in memory.
 TASKS_AHEAD = 4
 # A larger file may hold many documents, which are then shared out among the workers.
 MAX_TASK_BYTES = 10_000_000
 MAX_TASK_CHARACTERS = 200_000
-# The system kills a process that takes too much memory. So that this is never the command, a
-# larger input is not opened in the command's process, but in one beside it.
+# The system kills a process that uses too much memory. To protect the main process, a larger input
+# is opened in a separate one.
 MAX_SAFE_BYTES = 3_000_000
 
 
@@ -42,9 +42,9 @@ class Result(NamedTuple, Generic[T]):
 
 @dataclass(eq=False)
 class _Input:
-    """An input on its way. `parts` collects the results of its tasks.
+    """An input that is being processed. `parts` collects the results of its tasks.
 
-    `local_pool` does all work on it that the pool's workers do not.
+    `local_pool` does whatever is not sent to the workers, such as reading a file to split it.
     """
 
     source: Source
@@ -67,7 +67,7 @@ def _group(records: list[Record], workers: int) -> list[list[Record]]:
 
 @dataclass
 class Runner:
-    """Reads and annotates inputs. One that fails is named on standard error, and counted."""
+    """Reads and annotates inputs. Failures are reported on standard error and counted."""
 
     annotator: Annotator
     options: ReadOptions
@@ -77,10 +77,13 @@ class Runner:
 
     def __post_init__(self) -> None:
         if self.scheduler and self.jobs != 1:
-            raise UsageError("Give --jobs or --scheduler, not both.")
+            raise UsageError("Use either --jobs or --scheduler, not both.")
         if self.scheduler and self.annotator.llm:
-            raise UsageError("With --llm, its server does the work. Give --jobs, not --scheduler.")
-        # Another machine may have other weights, and those in a folder may be trained anew.
+            raise UsageError(
+                "--llm cannot be combined with --scheduler, because the language model's server "
+                "does the work. Use --jobs instead."
+            )
+        # Another machine may have different weights, and those in a folder may be retrained.
         if self.scheduler or self.annotator.engine not in shipped_names():
             self.annotator = self.annotator.pinned()
 
@@ -118,7 +121,7 @@ class Runner:
                         yield Result(item.source, item.checksum, value)
 
     def _measure_sent(self, sources: Sequence[Source], isolated: Pool) -> list[int]:
-        """An input that cannot be read is reported later, in its turn."""
+        """The lengths of the texts for the language model. Unreadable inputs are reported later."""
         lengths = []
         for source in sources:
             with suppress(StwrError):

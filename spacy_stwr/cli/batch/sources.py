@@ -1,4 +1,4 @@
-"""The inputs of a call, and a name for each that no other has."""
+"""Find the inputs of a run, and give each a unique name."""
 
 import os
 import sys
@@ -22,8 +22,8 @@ class Source:
     """A file, or standard input if `path` is None.
 
     `relative_path` is the path below the folder that the user gave, or else the file's name.
-    `skipped` has the numbers of the documents for which a review in another input stands.
-    Such a review has the `edition` in TEI for which it stands.
+    `skipped` has the numbers of the documents that a review in another input replaces. If this file
+    is a review that replaces a TEI edition, `edition` is the path of that edition.
     """
 
     path: Path | None
@@ -53,7 +53,7 @@ class Source:
         return self.path is None or self.path.is_fifo() or self.path.is_char_device()
 
     def read(self) -> bytes:
-        """The bytes, but only so many that the readers can refuse an input that is too large."""
+        """Read the bytes, up to just over the size limit, so a reader can refuse a larger input."""
         if not self.is_stream:
             return self._read()
         if not self._buffer:
@@ -76,7 +76,7 @@ def find_sources(
     *,
     is_result: Callable[[Path], bool] = lambda path: False,
 ) -> list[Source]:
-    """Each input once, in the order given. In folders, files that are results are passed over.
+    """List each input once, in the order given. In folders, earlier results are skipped.
 
     A missing file or an empty folder stays in the list, and fails when it is read.
     """
@@ -100,7 +100,7 @@ def find_sources(
 
 
 def _fold(name: str) -> str:
-    """macOS and Windows take names for the same that differ only in case or composition."""
+    """macOS and Windows treat names as equal if they differ only in case or Unicode form."""
     return unicodedata.normalize("NFC", name).casefold()
 
 
@@ -112,9 +112,10 @@ def _with_folders(source: Source, count: int) -> str:
 
 
 def distinct_names(sources: Sequence[Source]) -> list[str]:
-    """Each source's place without its suffix. Equal names get what tells them apart.
+    """Each source's relative path without its suffix, made unique.
 
-    That is the suffix (effi.txt, effi.xml), else the folders (a-effi, b-effi), else a number.
+    Equal names are told apart by the suffix (effi.txt, effi.xml), else by the folders (a-effi,
+    b-effi), else by a number.
     """
     namings: list[Callable[[Source], str]] = [
         lambda source: source.relative_path.with_suffix("").as_posix(),
@@ -156,4 +157,7 @@ def protect_inputs(sources: Iterable[Source], outputs: Iterable[Path]) -> None:
     inputs = {(status.st_dev, status.st_ino) for status in statuses}
     for path in outputs:
         if path.is_file() and ((status := path.stat()).st_dev, status.st_ino) in inputs:
-            raise UsageError(f"{path}: is an input and would be overwritten. Write elsewhere.")
+            raise UsageError(
+                f"{path}: this file is an input and would be overwritten. Choose another output "
+                "path."
+            )

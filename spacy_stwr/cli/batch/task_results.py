@@ -1,4 +1,4 @@
-"""Carries the warnings of a task from its worker to the command, which alone prints."""
+"""Send a task's warnings along with its result, because only the main process prints."""
 
 import threading
 import warnings
@@ -16,8 +16,8 @@ class TaskResult(NamedTuple):
     value: Any
     messages: list[str]
 
-    def open(self) -> Any:
-        """The task's result. Its warnings are given again in this process."""
+    def unwrap(self) -> Any:
+        """Return the task's value, and issue its warnings again in this process."""
         for message in self.messages:
             warnings.warn(StwrWarning(message), stacklevel=1)
         return self.value

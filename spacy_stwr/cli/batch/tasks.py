@@ -1,4 +1,4 @@
-"""The piece of work that a worker gets, and what a pool of workers offers."""
+"""The task that a worker gets, and the interface of a pool of workers."""
 
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -21,7 +21,7 @@ _CHARACTERS_AT_A_TIME = 12_000
 
 
 def group_records(records: list[Record], characters: float) -> list[list[Record]]:
-    """Runs of records, each of which ends as soon as it has so much text."""
+    """Group consecutive records. A group ends as soon as it has this many characters."""
     groups: list[list[Record]] = []
     filled = characters
     for record in records:
@@ -34,19 +34,19 @@ def group_records(records: list[Record], characters: float) -> list[list[Record]
 
 
 def as_failure(name: str, error: Exception) -> StwrError:
-    """Whatever goes wrong with one input, even by our own fault, must not stop the others."""
+    """Turn any error, even a bug, into an InputError, so that the other inputs can continue."""
     if was_interrupted(error):
         raise KeyboardInterrupt
     if isinstance(error, StwrError):
         return InputError(str(error) if str(error).startswith(name) else f"{name}: {error}")
     if is_out_of_memory(error):
-        return InputError(f"{name}: not enough memory. Split it, or use fewer --jobs.")
+        return InputError(f"{name}: not enough memory. Split the file, or use fewer --jobs.")
     return InputError(f"{name}: failed unexpectedly: {type(error).__name__}: {error}")
 
 
 @dataclass(frozen=True)
 class File:
-    """An input's bytes. `alias` stands for the file's name in the ids of its documents."""
+    """An input's bytes. `alias` replaces the file's name in the ids of its documents."""
 
     name: str
     data: bytes
@@ -82,9 +82,9 @@ class Task:
     finish: Callable[[list[Record]], Any]
 
     def run(self, report: Report = lambda share: None) -> Any:
-        """The result, or an InputError, or a PipelineError that every other task would meet too.
+        """Return the result, an InputError, or a PipelineError that would affect every task.
 
-        Errors are returned, so that they reach the command alike from every kind of pool.
+        Errors are returned, not raised, so that every kind of pool delivers them in the same way.
         """
         try:
             records = self.content.read() if isinstance(self.content, File) else self.content
@@ -112,19 +112,20 @@ class Task:
 
     def lost(self) -> InputError:
         return InputError(
-            f"{self.name}: every worker that took this input died, perhaps for lack of memory."
+            f"{self.name}: every worker that processed this input died, probably because it ran "
+            "out of memory."
         )
 
 
 class Pool(Protocol):
     def size(self) -> int:
-        """How many workers there are now: 0 for none but this process."""
+        """The current number of workers. It is 0 if this process does the work itself."""
 
     def submit(self, task: Task, report: Report) -> Callable[[], Any]:
-        """Start a task. The function that comes back waits for its result."""
+        """Start a task, and return a function that waits for its result."""
 
     def close(self) -> None:
-        """Drop the tasks that are left, and end what the pool has started."""
+        """Cancel the remaining tasks, and stop the processes that the pool has started."""
 
 
 class ThisProcess:

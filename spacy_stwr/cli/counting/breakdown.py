@@ -1,4 +1,4 @@
-"""What --group asks for: some columns describe a document, and some a character."""
+"""Interpret --group, whose columns describe either a document or a character."""
 
 from collections.abc import Collection, Sequence
 
@@ -12,10 +12,11 @@ DOCUMENT = "document"
 
 
 class Breakdown:
-    """`trait_names` are the names that mean an attribute of the character, such as its gender.
+    """Splits the names given with --group into metadata columns and traits of a character.
 
-    A group's key has the document's values first. `columns` names both kinds, apart from those
-    that are `taken` in the table, and `meta` those of the metadata.
+    `trait_names` are the names that count as traits, such as "gender". In a group's key, the
+    document's values come first. `columns` has the headers of both kinds, and `meta` only those of
+    the metadata. A header that is already `taken` in the table gets a prefix.
     """
 
     def __init__(
@@ -32,7 +33,7 @@ class Breakdown:
         self._spellings: dict[tuple[str, str], str] = {}
 
     def key(self, document: Document) -> Key:
-        """The document's values. Those that differ only in case are spelled as they first were."""
+        """The document's values. Values that differ only in case get the first spelling seen."""
         values = {DOCUMENT: document.id}
         for group in self.groups:
             if not (value := group.value(document.meta)):
@@ -44,6 +45,12 @@ class Breakdown:
     def report(self) -> None:
         for name, ids in self._missing.items():
             if ids:
-                print_warning(f"{name!r} is unknown for {ids}. The group without a name has them.")
+                print_warning(
+                    f"{name!r} is unknown for {ids}. These documents are counted in a group with "
+                    "an empty name."
+                )
         for name in sorted(self._ambiguous):
-            print_warning(f"{name!r} is the character's. For the metadata's, --group meta_{name}.")
+            print_warning(
+                f"--group {name} refers to the speaking character. To use the metadata column "
+                f"instead, write --group meta_{name}."
+            )

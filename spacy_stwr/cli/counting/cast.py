@@ -34,7 +34,7 @@ from spacy_stwr.formats.tables.cast_file import CHARACTER_COLUMNS, character_cel
 
 _COUNTS = ("utterances", "words", "share")
 _GROUP_COUNTS = ("documents", "characters", *_COUNTS)
-_ONE_BOOK = "--plot with --by draws one document. Give only one."
+_ONE_BOOK = "--plot with --by can draw only one document. Give a single document as the input."
 
 
 def _share(words: int, total: int) -> float:
@@ -42,7 +42,7 @@ def _share(words: int, total: int) -> float:
 
 
 def _print_cast(columns: Sequence[str], rows: Iterable[Row]) -> None:
-    """Only those who speak: the many others of a novel would push them off the screen."""
+    """Print only the characters who speak. In a novel, the others would fill the screen."""
     shown = [name for name in columns if name not in ("id", "names", "descriptions")]
     print_rows(shown, (row for row in rows if row["utterances"]))
 
@@ -135,12 +135,18 @@ def cast(
     by: options.ByOption = "document",
     plot: Annotated[
         Path | None,
-        typer.Option("--plot", metavar="FILE", help="Also draw who speaks, as PNG, SVG or PDF."),
+        typer.Option(
+            "--plot",
+            metavar="FILE",
+            help="Also plot how much each character speaks, as a .png, .svg or .pdf file.",
+        ),
     ] = None,
     texts: Annotated[
         Path | None,
         typer.Option(
-            "--texts", metavar="FOLDER", help="Also write each character's speech as a text file."
+            "--texts",
+            metavar="FOLDER",
+            help="Also write one text file per character to this folder, with what they say.",
         ),
     ] = None,
     cast_file: options.CastOption = None,
@@ -152,7 +158,8 @@ def cast(
         typer.Option(
             "--group",
             metavar="COLUMN",
-            help="Add up all documents by name, by gender, or by a column of their metadata.",
+            help="Add up the documents by the character's name or gender, or by a metadata "
+            "column. Can be repeated.",
         ),
     ] = None,
     engine: options.EngineOption = options.DEFAULT_ENGINE,
@@ -167,7 +174,10 @@ def cast(
     scheduler: options.SchedulerOption = None,
     force: options.ForceOption = False,
 ) -> None:
-    """List the characters, and how much each speaks. Correct the table and give it as --cast."""
+    """List the characters and how much each of them speaks.
+
+    You can correct the table in a spreadsheet and pass it back with --cast.
+    """
     kind, thresholds = options.section_kind(by, group), options.pair_thresholds(threshold)
     given = options.read_cast(cast_file)
     annotator = Annotator(

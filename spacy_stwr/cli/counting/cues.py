@@ -26,7 +26,7 @@ Counts = dict[Key, Counter[Cue]]
 
 
 def _rows(columns: Sequence[str], outer: Key, words: int, counts: Counts) -> Iterator[Row]:
-    """The character with the most cues first, and the commonest cue first."""
+    """Yield the rows, sorted by the character's number of cues and then by the cue's count."""
     for inner, cues in sorted(counts.items(), key=lambda item: (-item[1].total(), item[0])):
         total = cues.total()
         for cue, count in sorted(cues.items(), key=lambda item: (-item[1], item[0])):
@@ -61,7 +61,8 @@ def cues(
         typer.Option(
             "--group",
             metavar="COLUMN",
-            help="Add up all documents by character, by gender, or by a column of their metadata.",
+            help="Add up the documents by character, by the character's gender, or by a "
+            "metadata column. Can be repeated.",
         ),
     ] = None,
     total: Annotated[bool, typer.Option("--total", help="Add up all documents.")] = False,
@@ -81,9 +82,12 @@ def cues(
     scheduler: options.SchedulerOption = None,
     force: options.ForceOption = False,
 ) -> None:
-    """Count the words that introduce speech, thought and writing, by their lemma."""
+    """Count the words that introduce speech, thought and writing, such as "sagen".
+
+    Each word is counted under its dictionary form (lemma).
+    """
     if total and group:
-        raise UsageError("Give --total or --group, not both.")
+        raise UsageError("Use either --total or --group, not both.")
     table, given = options.read_metadata(metadata), options.read_cast(cast_file)
     trait_names = [name for name in TRAITS if not (table and table.table.find_column(name))]
     breakdown = Breakdown(

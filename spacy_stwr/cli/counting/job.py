@@ -30,16 +30,16 @@ _PLOT_SUFFIXES = (".png", ".svg", ".pdf")
 
 
 def name_documents(first: Document, count: int) -> str:
-    """The title for a figure of so many documents."""
+    """The title for a figure of `count` documents."""
     return f"{count:,} documents" if count > 1 else str(first.meta.get("title") or first.id)
 
 
 def choose_counted(types: Sequence[str] | None, media: Sequence[str] | None) -> Counted:
-    """What --type and --medium leave for `cast` and `network` to count."""
+    """The types and media that `cast` and `network` count, as keyword arguments."""
     if not types and THOUGHT in (media or ()):
         print_note(
-            "Only direct stretches are counted. Most thought is of other types: "
-            "add --type direct --type indirect --type free_indirect --type reported."
+            "Only direct stretches are counted, but most thought has another type. To count all "
+            "of it, add --type direct --type indirect --type free_indirect --type reported."
         )
     return {"types": types or [DIRECT], "media": media or []}
 
@@ -52,10 +52,10 @@ def _check_and_measure(
 
 
 class Job:
-    """Checks a call's paths before any work is done.
+    """One run of a counting command. It checks all paths before any work is done.
 
-    In a folder, each input's result is NAME.command and the suffix of the format `to`, or else of
-    the first of the `formats`. A job that `is_summary` has one result for all inputs.
+    In a folder, each result is called NAME.COMMAND.SUFFIX. The suffix is that of the format `to`,
+    or else of the first of the `formats`. If `is_summary`, there is one result for all inputs.
     """
 
     def __init__(
@@ -72,7 +72,7 @@ class Job:
     ) -> None:
         if plot and plot.suffix.lower() not in _PLOT_SUFFIXES:
             known = ", ".join(_PLOT_SUFFIXES)
-            raise UsageError(f"{plot}: a plot needs one of the suffixes {known}.")
+            raise UsageError(f"{plot}: the name of a plot must end in one of {known}.")
         self.corpus, self.plot, self.sources = corpus, plot, corpus.find_sources(inputs)
         self._path, self._to = options.output_path(output), to
         options.check_terminal(to, self._path)
@@ -80,13 +80,16 @@ class Job:
         self._path_by_source: dict[Source, Path] = {}
         if (path := self._path) and options.is_folder(output):
             if is_summary:
-                raise UsageError(f"{output}: groups go into one table. Name a file with -o.")
+                raise UsageError(
+                    f"{output}: this is a folder, but the totals are written as one table. Give a "
+                    "file name with -o."
+                )
             names = zip(self.sources, distinct_names(self.sources), strict=True)
             self._path_by_source = {s: path / f"{name}.{command}{suffixes[0]}" for s, name in names}
         elif path and path.suffix.lower() not in (*suffixes, ""):
             raise UsageError(
-                f"{path}: {command} writes {' or '.join(s[1:].upper() for s in suffixes)}. "
-                f"Give the file the suffix {' or '.join(suffixes)}."
+                f"{path}: {command} writes {' or '.join(s[1:].upper() for s in suffixes)}. The "
+                f"file name must end in {' or '.join(suffixes)}."
             )
         single = [file for file in (None if self._path_by_source else path, plot) if file]
         corpus.protect(self.sources, [*single, *self._path_by_source.values()])
@@ -99,9 +102,9 @@ class Job:
         types: Collection[str] = (),
         media: Collection[str] = (),
     ) -> Iterator[tuple[Path | None, Iterator[Document[T]]]]:
-        """Each result's path, with its documents. If every input fails, there is none.
+        """Yield each output path with its documents. If every input fails, yield nothing.
 
-        `types` and `media` are those that are counted, where that is not all that a document has.
+        `types` and `media` say what is counted. If they are empty, everything is.
         """
         runner, paths, check = self.corpus.runner, self._path_by_source, self.corpus.check_output
         sources = [s for s in self.sources if not paths or can_write(runner, check, paths[s])]
@@ -122,7 +125,7 @@ class Job:
         *,
         meta: Collection[str] = (),
     ) -> None:
-        """A table for a file or a pipe, and what `show` prints for a terminal."""
+        """Write the table to a file or a pipe. In a terminal, print it with `show` instead."""
         if path is None and sys.stdout.isatty():
             show(columns, rows)
         else:

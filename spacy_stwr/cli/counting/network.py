@@ -25,7 +25,8 @@ def network(
             "-o",
             "--output",
             metavar="PATH",
-            help="A .gexf, .graphml, .csv or .xlsx file, or a folder that gets one for each input.",
+            help="Write the network to this .gexf, .graphml, .csv or .xlsx file, or write one "
+            "file per input to this folder. By default, the edges are printed.",
             show_default=False,
         ),
     ] = "-",
@@ -34,14 +35,16 @@ def network(
         typer.Option(
             "--to",
             metavar="FORMAT",
-            help=f"One of {', '.join(_FORMATS)}. By default, that of the output's suffix; "
-            "gexf for a folder; csv for standard output.",
+            help=f"The output format: {', '.join(_FORMATS)}. By default, the file extension of "
+            "-o decides. A folder gets gexf, and standard output gets csv.",
             callback=lambda name: options.check_format(name, "network", _FORMATS),
         ),
     ] = None,
     plot: Annotated[
         Path | None,
-        typer.Option("--plot", metavar="FILE", help="Also draw the network, as PNG, SVG or PDF."),
+        typer.Option(
+            "--plot", metavar="FILE", help="Also plot the network, as a .png, .svg or .pdf file."
+        ),
     ] = None,
     cast_file: options.CastOption = None,
     types: options.CountedTypeOption = None,
@@ -58,7 +61,7 @@ def network(
     scheduler: options.SchedulerOption = None,
     force: options.ForceOption = False,
 ) -> None:
-    """Write who speaks to whom, for Gephi or NetworkX."""
+    """Build the network of who speaks to whom, for Gephi or NetworkX."""
     from spacy_stwr.analysis import networks
 
     thresholds, given = options.pair_thresholds(threshold), options.read_cast(cast_file)

@@ -30,11 +30,11 @@ def _as_file_name(name: str, unsafe: str) -> str:
 
 
 class _SpeechFiles:
-    """stylo takes all before the first underscore for a file's class, so a character has none."""
+    """stylo reads a file's class up to the first underscore, so names must not contain one."""
 
     def __init__(self, folder: Path, corpus: Corpus, sources: Sequence[Source]) -> None:
         if folder.exists() and not folder.is_dir():
-            raise UsageError(f"{folder}: --texts names a folder, but a file of that name exists.")
+            raise UsageError(f"{folder}: --texts needs a folder, but a file of that name exists.")
         check_writable(folder / "_.txt")
         self._folder, self._corpus, self._sources = folder, corpus, sources
         self._written: set[str] = set()
@@ -54,11 +54,14 @@ class _SpeechFiles:
                 stream.write(text.encode(errors="replace"))
 
     def report(self) -> None:
-        """After a change to the cast, an earlier file would count the same speeches twice."""
+        """Warn about leftover files. After a change to the cast, they would repeat speeches."""
         names = (path.name for path in sorted(self._folder.glob("*_*.txt")))
         earlier = (name for name in names if name.casefold() not in self._written)
         if stale := NameList(n for n in earlier if n.partition("_")[2] in self._documents):
-            print_warning(f"{self._folder}: delete what is left from an earlier run: {stale}.")
+            print_warning(
+                f"{self._folder}: these files are left from an earlier run, and you should delete "
+                f"them: {stale}."
+            )
 
 
 def _with_speech(count: Callable, counted: Counted, record: Record) -> tuple[Any, Any]:
@@ -66,7 +69,7 @@ def _with_speech(count: Callable, counted: Counted, record: Record) -> tuple[Any
 
 
 def batches_with_texts(job: Job, counted: Counted, texts: Path | None, count: Callable) -> Batches:
-    """The job's batches. With a folder for the `texts`, those are written on the way."""
+    """Yield the job's batches. If `texts` is a folder, also write the speech files to it."""
     count = partial(count, **counted)
     if not texts:
         yield from job.batches(count, **counted)

@@ -26,7 +26,7 @@ _WIDE = 100  # A terminal with this many columns has room for the media.
 
 
 class _Counted(NamedTuple):
-    """What a document gives to the table, and what to a plot of it alone."""
+    """A document's rows for the table, and its slices for a plot of that document alone."""
 
     rows: list[Count]
     slices: list[Count]
@@ -113,7 +113,9 @@ def stats(
     by: options.ByOption = "document",
     plot: Annotated[
         Path | None,
-        typer.Option("--plot", metavar="FILE", help="Also draw the shares, as PNG, SVG or PDF."),
+        typer.Option(
+            "--plot", metavar="FILE", help="Also plot the shares, as a .png, .svg or .pdf file."
+        ),
     ] = None,
     metadata: options.MetadataOption = None,
     meta: options.MetaOption = None,
@@ -131,10 +133,13 @@ def stats(
     scheduler: options.SchedulerOption = None,
     force: options.ForceOption = False,
 ) -> None:
-    """Count the words of each type and medium. Input without stretches is annotated first."""
+    """Count how much of each text is speech, thought or writing, by type and medium.
+
+    Texts that are not annotated yet are annotated first.
+    """
     kind = options.section_kind(by, group)
     if group and meta:
-        raise UsageError("--meta describes a document. For a group, give --group once more.")
+        raise UsageError("--meta cannot be combined with --group. To add a column, repeat --group.")
     annotator = Annotator(
         engine,
         options.pair_thresholds(threshold),

@@ -9,7 +9,7 @@ from rich.table import Column, Table
 
 from spacy_stwr.formats.display.controls import as_label
 
-# The rows of one document stand under its id, which has no column then.
+# A document's id is printed as a heading above its rows, and not as a column.
 _HEADING = "document"
 
 
@@ -49,7 +49,7 @@ def print_table(
 
 
 def print_rows(columns: Sequence[str], rows: Iterable[Mapping[str, Any]]) -> None:
-    """A table whose columns of text come before those of numbers. A share is in percent."""
+    """Print a table whose text columns come before its numbers. Shares are shown in percent."""
     rows, shown = list(rows), [column for column in columns if column != _HEADING]
     texts = sum(not any(isinstance(row[name], int | float) for row in rows) for name in shown)
     cells = (

@@ -24,13 +24,17 @@ _DIFFERENCES = "differences.txt"
 @takes_overrides
 def pretrain(
     context: typer.Context,
-    config: Annotated[Path, typer.Argument(help="A config with crf in its name.")],
+    config: Annotated[Path, typer.Argument(help="A BiLSTM-CRF config (crf in its name).")],
 ) -> None:
-    """Train the embeddings that a config lacks. --paths.texts names the folder of text."""
+    """Train the embeddings that a BiLSTM-CRF config still needs.
+
+    Give the folder of training texts with --paths.texts FOLDER.
+    """
     settings = fitting.read_config(config, read_overrides(context))
     if steps.SECTION not in settings:
         raise UsageError(
-            f"{config}: it has no [{steps.SECTION}]. Use a config with crf in its name."
+            f"{config}: this config has no [{steps.SECTION}] section. Use a config with crf in "
+            "its name."
         )
     steps.pretrain(settings[steps.SECTION], print_note)
 
@@ -44,28 +48,43 @@ def _show(scores: Path | None) -> None:
 @takes_overrides
 def experiments(
     context: typer.Context,
-    flair: Annotated[Path, typer.Argument(help="The config with fastText and characters.")],
+    flair: Annotated[
+        Path, typer.Argument(help="The config with fastText and character embeddings.")
+    ],
     bert: Annotated[Path, typer.Argument(help="The config with BERT.")],
-    test: Annotated[Path, typer.Argument(help="The gold to score: a file or a folder.")],
-    output: Annotated[Path, typer.Option("--output", "-o", help="A folder for the runs.")],
-    seeds: Annotated[int, typer.Option(min=1, help="The runs of each configuration.")] = 3,
+    test: Annotated[Path, typer.Argument(help="The labelled test data: a file or a folder.")],
+    output: Annotated[
+        Path, typer.Option("--output", "-o", help="The folder in which the runs are saved.")
+    ],
+    seeds: Annotated[
+        int, typer.Option(min=1, help="The number of runs of each configuration.")
+    ] = 3,
     scores: Annotated[
         Path | None,
-        typer.Option(help="The file of scores, by default one in OUTPUT. Its runs are skipped."),
+        typer.Option(
+            help="The file in which the scores are saved, by default in the output folder. "
+            "Runs that it already lists are skipped."
+        ),
     ] = None,
     training: Annotated[
-        bool, typer.Option(help="Make the missing runs, or only record those that have ended.")
+        bool,
+        typer.Option(
+            help="Train the missing runs. With --no-training, only record the finished ones."
+        ),
     ] = True,
     show: Annotated[
         Path | None,
         typer.Option(
-            help="Only print the tables of this file of scores. It needs no other argument.",
+            help="Print the tables for this file of scores and exit. No other argument is needed.",
             callback=_show,
             is_eager=True,
         ),
     ] = None,
 ) -> None:
-    """Rerun the experiments of the 2020 paper. Further options override both configs."""
+    """Repeat the experiments of Brunner et al. 2020.
+
+    Any other options override settings in both configs.
+    """
     require_extra("transformer", "Running the experiments", "spacy_transformers", "filelock")
     from spacy_stwr.training.brunner2020.experiments import Experiment
 
@@ -76,9 +95,9 @@ def experiments(
     if training:
         experiment.perform()
     runs = experiment.record()
-    print_note(f"{experiment.scores}: {len(runs)} of {len(planned)} runs have ended")
+    print_note(f"{experiment.scores}: {len(runs)} of {len(planned)} runs have finished")
     tables = Tables(runs)
     print(format_markdown(tables.make()))
     if listed := "".join(f"{line}\n" for line in experiment.list_disputes(tables)):
         (output / _DIFFERENCES).write_text(listed, "utf-8")
-        print_note(f"{output / _DIFFERENCES}: the passages on which the top models differ")
+        print_note(f"{output / _DIFFERENCES}: lists the passages on which the best models differ")

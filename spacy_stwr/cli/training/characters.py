@@ -23,9 +23,14 @@ _LABELS = {"train": take_gold, "dev": take_gold, MODEL_LABELLED: take_model_labe
 def train_characters(
     context: typer.Context,
     config: Annotated[Path, typer.Argument(help="A config like configs/characters.cfg.")],
-    output: Annotated[Path, typer.Option("--output", "-o", help="It gets model-last.")],
+    output: Annotated[
+        Path, typer.Option("--output", "-o", help="The folder in which model-last is saved.")
+    ],
 ) -> None:
-    """Train and tune stwr_characters. Further options such as --run.engine override the config."""
+    """Train the component that finds who speaks to whom (stwr_characters).
+
+    Any other options, such as --run.engine NAME, override settings in the config.
+    """
     require_extra("train", "Training", "torch")
     from spacy_stwr.training.characters.recipe import Recipe
 
@@ -33,7 +38,9 @@ def train_characters(
     try:
         paths, run, recipe = settings["paths"], settings["run"], Recipe(settings, print_note)
     except (KeyError, TypeError) as error:
-        raise PipelineError(f"{config}: this is no config for characters: {error}") from error
+        raise PipelineError(
+            f"{config}: this is not a config for training characters: {error}"
+        ) from error
     nlp = load(run["engine"], characters=False)
     engine = hashlib.sha256(nlp.to_bytes(exclude=["vocab"])).hexdigest()[:12]
     models: set[str] = set()

@@ -47,15 +47,19 @@ def _with_model_labels(documents: list[tuple[Path, Record]], engine: str, llm: s
 def finetune(
     context: typer.Context,
     config: Annotated[Path, typer.Argument(help="configs/finetune.cfg, or a copy of it.")],
-    corrections: Annotated[Path, typer.Argument(help="What `review` saved, or a folder of such.")],
-    output: Annotated[Path, typer.Option("--output", "-o", help="It gets model-last.")],
+    corrections: Annotated[
+        Path, typer.Argument(help="A file saved by the review command, or a folder of such files.")
+    ],
+    output: Annotated[
+        Path, typer.Option("--output", "-o", help="The folder in which model-last is saved.")
+    ],
     engine: EngineOption = DEFAULT_ENGINE,
     llm: Annotated[
         str | None,
         typer.Option(
             "--llm",
             metavar="NAME",
-            help="Where nothing is checked, learn the characters from this language model.",
+            help="For texts without checked passages, learn who speaks from this language model.",
             callback=check_llm,
         ),
     ] = None,
@@ -64,7 +68,10 @@ def finetune(
     resume: ResumeOption = False,
     gpu_id: GpuOption = -1,
 ) -> None:
-    """Learn from checked passages, and say whether that helped on a part that was kept back."""
+    """Fine-tune an engine on the passages that you checked in a review.
+
+    Some of the passages are held out, to measure whether fine-tuning helped.
+    """
     require_extra("train", "Fine-tuning", "torch")
     documents = read_labelled([corrections], ReadOptions(split=split))
     unchecked = list(find_unchecked(record for _, record in documents if record.checked or not llm))

@@ -1,4 +1,4 @@
-"""Let the commands of project.yml mean the same on every platform."""
+"""Make the commands in project.yml work the same on every platform."""
 
 
 def unquote(argument: str) -> str:

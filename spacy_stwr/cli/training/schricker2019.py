@@ -18,12 +18,14 @@ from spacy_stwr.training.schricker2019.tables import Experiments, Sizes, make_ta
 
 
 def tables(
-    config: Annotated[Path, typer.Argument(help="The grids and sizes: configs/search/2019.cfg.")],
+    config: Annotated[
+        Path, typer.Argument(help="The config of the search, such as configs/search/2019.cfg.")
+    ],
     train: TrainArgument,
-    test: Annotated[Path, typer.Argument(help="The gold for Tables 2 and 3.")],
+    test: Annotated[Path, typer.Argument(help="The labelled test data for Tables 2 and 3.")],
     cache: CacheOption = CACHE,
 ) -> None:
-    """Rerun the search and the three tables of the 2019 paper."""
+    """Repeat the parameter search and the three tables of Schricker et al. 2019."""
     require_extra("features", "The search", "sklearn", "imblearn")
     if not config.is_file():
         raise UsageError(f"{config}: there is no such config.")
@@ -33,7 +35,7 @@ def tables(
         search = Search(grids, settings["balancers"], settings["search"]["folds"])
         sizes = Sizes(**settings["sizes"])
     except (KeyError, TypeError, ValueError) as error:
-        raise UsageError(f"{config}: this is no config of a search: {error}") from error
+        raise UsageError(f"{config}: this is not a config for a search: {error}") from error
     nlp = load_parser()
     nlp.add_pipe(segmenter.FACTORY)
     nlp.add_pipe(features.FACTORY)

@@ -14,14 +14,18 @@ from spacy_stwr.schema import CUES, SPEAKERS
 from spacy_stwr.training.schricker2019 import word_lists
 from spacy_stwr.training.schricker2019.parses import choose_records, read_parsed
 
-TrainArgument = Annotated[Path, typer.Argument(help="Gold JSON Lines, or a folder of them.")]
+TrainArgument = Annotated[
+    Path, typer.Argument(help="The labelled training data: a JSON Lines file, or a folder of them.")
+]
 FolderArgument = Annotated[Path, typer.Argument(help="The folder to write into.")]
-CacheOption = Annotated[Path, typer.Option(help="A folder that keeps parses for the next run.")]
+CacheOption = Annotated[
+    Path, typer.Option(help="The folder in which parsed texts are cached for the next run.")
+]
 CACHE = Path("training/parses")
 
 
 def lexicon(train: TrainArgument, folder: FolderArgument, cache: CacheOption = CACHE) -> None:
-    """Derive reporting words and person nouns from gold."""
+    """Build the lists of reporting words and person nouns from labelled texts."""
     require_extra("features", "Deriving person nouns", "sklearn")
     nlp = load_parser()
     records = (r for r in choose_records(train, {}) if {CUES, SPEAKERS} & {*r.annotated})
@@ -37,10 +41,12 @@ def lexicon(train: TrainArgument, folder: FolderArgument, cache: CacheOption = C
 def vectors(
     train: TrainArgument,
     folder: FolderArgument,
-    width: Annotated[int, typer.Option(min=1, help="The size of a vector.")] = 64,
-    epochs: Annotated[int, typer.Option(min=1, help="Passes over the texts.")] = 5,
-    least_uses: Annotated[int, typer.Option(min=1, help="Rarer words get no vector.")] = 6,
-    seed: Annotated[int, typer.Option(min=0, help="The seed of all random choices.")] = 0,
+    width: Annotated[int, typer.Option(min=1, help="The number of dimensions of a vector.")] = 64,
+    epochs: Annotated[int, typer.Option(min=1, help="The number of passes over the texts.")] = 5,
+    least_uses: Annotated[
+        int, typer.Option(min=1, help="How often a word must occur to get a vector.")
+    ] = 6,
+    seed: Annotated[int, typer.Option(min=0, help="The random seed.")] = 0,
 ) -> None:
     """Train historical word vectors on the texts."""
     require_extra("features", "Training word vectors (before Python 3.14)", "gensim")

@@ -74,7 +74,7 @@ def test_what_two_men_say_together_counts_once_for_men(cli):
     record.stretches[2].characters = ["wirt", "paul"]
     _, out, (warning,) = cli("cast", store("a.jsonl", record), "--group", "gender")
     assert cells(out, "gender", "characters", "words")[1] == ("male", "2", "3")
-    assert warning.endswith("For the metadata's, --group meta_gender.")
+    assert warning.endswith("To use the metadata column instead, write --group meta_gender.")
 
 
 def test_a_terminal_gets_a_short_table(cli, monkeypatch):
@@ -87,7 +87,7 @@ def test_a_terminal_gets_a_short_table(cli, monkeypatch):
 def test_a_plot_by_chapter_takes_one_document(cli, papers, tmp_path):
     status, _, (error,) = cli("cast", papers, "--by", "chapter", "--plot", "a.png", "-o", "a.csv")
     assert (status, results(tmp_path)) == (2, [papers])
-    assert "draws one document" in error
+    assert "can draw only one document" in error
 
 
 def test_the_users_cast_is_never_overwritten(cli, papers):
@@ -108,8 +108,8 @@ def test_a_text_is_annotated_first_and_its_cast_can_be_corrected(cli):
     assert (status, cells(out, "id", "name", "words").count(("paul", "Der Bruder", "1"))) == (0, 1)
     assert errors == [
         "warning: cast.csv, line 4: 'Zeus' matches nothing in the text.",
-        "warning: cast.csv: no input has the id of the rows for 'b'. "
-        "A row with an empty 'document' is for every text.",
+        "warning: cast.csv: there are rows for 'b', but no input has such an id. "
+        "To use a row for every text, leave its 'document' cell empty.",
     ]
 
 
@@ -141,7 +141,7 @@ def test_each_speaker_gets_a_text_file(cli):
     }
     status, _, (warning,) = cli(*call, "--type", "indirect", "--group", "gender")
     assert Path("corpus/Anna-Berg_die_inn-1.txt").read_text("utf-8") == "ob das wahr sei\n"
-    assert (status, "left from an earlier run: 'Wirt_die_inn-1.txt'" in warning) == (0, True)
+    assert (status, "delete them: 'Wirt_die_inn-1.txt'" in warning) == (0, True)
 
 
 def test_any_name_makes_a_file_of_its_own_in_the_folder(cli):

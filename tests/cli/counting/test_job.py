@@ -47,7 +47,7 @@ def test_no_control_character_reaches_a_terminal_or_a_plot(cli, escapes, call, m
     plot = etree.tostring(etree.parse("a.svg"), encoding=str) if "--plot" in call else ""
     assert (status, bool(out)) == (0, True)
     assert not set(ESCAPE.replace("[31m", "")) & set(out + plot + "".join(errors))
-    assert errors in ([], ["warning: a.svg: the font lacks a letter of a label."])
+    assert errors in ([], ["warning: a.svg: the font lacks a letter that is used in a label."])
 
 
 def test_the_file_with_an_escape_in_its_title(cli):

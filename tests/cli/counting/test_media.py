@@ -65,4 +65,4 @@ def test_a_wrong_or_missing_medium_is_an_error(cli, call):
         ["error: Unknown medium 'song'. Use one of speech, thought, writing."],
     )
     status, _, (error,) = cli(*call, "speech")
-    assert (status, "'inn' has no medium to choose by" in error) == (1, True)
+    assert (status, "'inn' has no medium to filter by" in error) == (1, True)

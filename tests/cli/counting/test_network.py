@@ -41,4 +41,4 @@ def test_the_characters_of_two_documents_stay_apart(cli):
 def test_an_unknown_suffix_is_refused(cli):
     status, _, (error,) = cli("network", "a.txt", "-o", "a.png")
     assert status == 2
-    assert error.endswith("Give the file the suffix .gexf or .graphml or .csv or .xlsx.")
+    assert error.endswith("The file name must end in .gexf or .graphml or .csv or .xlsx.")

@@ -41,7 +41,7 @@ def test_a_text_without_such_sections_is_named_and_the_others_are_counted(cli, b
     assert (status, len(table(out))) == (1, 2)
     assert errors == [
         "error: kurz.txt: 'kurz' has no section of the kind 'chapter'. "
-        "It can be counted by document."
+        "With --by, use one of document."
     ]
 
 
@@ -71,11 +71,11 @@ def test_plots_are_the_same_each_time(cli, book, suffix, start):
 @pytest.mark.parametrize(
     ("arguments", "message"),
     [
-        (["--plot", "a.gif"], "a plot needs one of the suffixes"),
+        (["--plot", "a.gif"], "the name of a plot must end in"),
         (["--group", "jahr"], "no column 'jahr'"),
         (["--group", "a", "--by", "chapter"], "not both"),
-        (["--group", "a", "--meta", "b"], "--meta describes a document"),
-        (["--group", "a", "-o", "out/"], "groups go into one table"),
+        (["--group", "a", "--meta", "b"], "--meta cannot be combined with --group"),
+        (["--group", "a", "-o", "out/"], "the totals are written as one table"),
         (["-o", "a.ods"], "stats writes CSV or XLSX"),
         (["--to", "csv", "-o", "a.xlsx"], "stats writes CSV."),
         (["texte.csv", "-o", "texte.csv"], "is an input"),
@@ -121,7 +121,10 @@ def test_decades_get_their_shares_and_intervals(cli, shelf):
         ("1900", "1", "0.5", "", ""),
         ("", "1", "1.0", "", ""),
     ]
-    assert errors == ["warning: 'decade' is unknown for 'd'. The group without a name has them."]
+    assert errors == [
+        "warning: 'decade' is unknown for 'd'. "
+        "These documents are counted in a group with an empty name."
+    ]
     assert (status, Path("a.svg").is_file()) == (0, True)
 
 
@@ -136,8 +139,8 @@ def test_a_table_is_joined_and_what_does_not_fit_is_reported(cli, shelf):
     assert (status, errors) == (
         0,
         [
-            f"warning: {Path('in/m.csv')}: no row for 'd'.",
-            f"warning: {Path('in/m.csv')}: no document for the row of 'x'.",
+            f"warning: {Path('in/m.csv')}: there is no row for 'd'.",
+            f"warning: {Path('in/m.csv')}: no document matches the row of 'x'.",
         ],
     )
 
