@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field, replace
 
-from spacy_stwr.characters.documents import take_attributions
+from spacy_stwr.characters.documents import apply_attributions
 from spacy_stwr.corrections.alignment import move_record, pair_versions
 from spacy_stwr.corrections.comparing import find_losses
 from spacy_stwr.corrections.manual import has_untracked_deletions, list_manual
@@ -96,7 +96,7 @@ def _take_own_markup(review: Record, own: Record) -> Record:
                 stretches = {s.place: s for s in present if s not in conflicts}
                 stretches[marked.place] = marked
     ordered = in_text_order(stretches.values())
-    take_attributions(ordered, own.source.get(ATTRIBUTIONS, []))
+    apply_attributions(ordered, own.source.get(ATTRIBUTIONS, []))
     return _with_stretches(_take_own_persons(review, own), ordered, own)
 
 

@@ -93,7 +93,7 @@ def test_in_a_folder_the_other_inputs_get_their_results(cli, options):
     shutil.copy(REVIEW, "out/zaun.jsonl")
     Path("out/two.jsonl").unlink()
     status, _, errors = cli("annotate", "shelf", "-o", "out/", *options)
-    assert (status, "zaun.jsonl: not overwritten" in errors[-1]) == (1, True)
+    assert (status, "zaun.jsonl: the file was not overwritten" in errors[-1]) == (1, True)
     assert contents(Path("out"))["zaun.jsonl"] == Path(REVIEW).read_bytes()
     assert Path("out/two.jsonl").exists()
 

@@ -84,7 +84,7 @@ def test_a_doc_that_was_read_keeps_its_corrections(nlp, tmp_path):
     assert (first.checked, to_record(nlp(doc))) == ([(0, 100)], first)
     for _ in range(2):
         spacy_stwr.write(iter([doc]), path := tmp_path / "a.jsonl")
-    with pytest.raises(OutputError, match=r"a\.jsonl: not overwritten.*force=True"):
+    with pytest.raises(OutputError, match=r"a\.jsonl: .*not overwritten.*force=True"):
         spacy_stwr.write(nlp(doc.text), path)
     assert b"Otto" in path.read_bytes()
     spacy_stwr.write(nlp(doc.text), path, force=True)

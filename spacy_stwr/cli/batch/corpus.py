@@ -120,7 +120,7 @@ class Corpus:
     ) -> list[Source]:
         """Find the inputs, without the user's tables and without texts that a review replaces.
 
-        `keep_rivals` is passed on to `find_superseded`.
+        `keep_conflicts` is passed on to `find_superseded`.
         """
         tables = {path.resolve() for path in self._tables()}
         sources = find_sources(
