@@ -71,7 +71,7 @@ def filter_gold(documents: Iterable[tuple[Path, Record]]) -> list[Record]:
             gold.append(with_gold_layers(record))
     for (path, objection), (id, *others) in objections.items():
         more = f", and so are {len(others):,} more" if others else ""
-        cause = f"document {id!r} {objection}. It is no gold, and is left out{more}."
+        cause = f"document {id!r} {objection}. It is not gold, and is left out{more}."
         warnings.warn(StwrWarning(f"{path}: {cause}"), stacklevel=1)
     return gold
 
@@ -80,9 +80,9 @@ def choose_gold(documents: Sequence[tuple[Path, Record]]) -> list[Record]:
     """Like `filter_gold`, but it is an error if no record has gold."""
     if all(objections := [find_objection(record) for _, record in documents]):
         path, record = documents[0]
-        others = " No other document has any." * (len(documents) > 1)
+        others = " The other documents have no gold either." * (len(documents) > 1)
         raise InputError(
-            f"{path}: document {record.id!r} {objections[0]}, so it is no gold.{others} In "
+            f"{path}: document {record.id!r} {objections[0]}, so it is not gold.{others} In "
             "`spacy-stwr review`, mark each passage that you have corrected as checked."
         )
     return filter_gold(documents)

@@ -26,7 +26,7 @@ from spacy_stwr.training.sampling.portions import plan_portions
 SplitArgument = Annotated[Path, typer.Argument(help="The split list: path, part, split, sha256.")]
 CorpusArgument = Annotated[Path, typer.Argument(help="The folder of the corpus's own files.")]
 ResumeOption = Annotated[
-    bool, typer.Option("--resume/--restart", help="Go on from the last checkpoint in OUTPUT.")
+    bool, typer.Option("--resume/--restart", help="Continue from the last checkpoint in OUTPUT.")
 ]
 GpuOption = Annotated[int, typer.Option(help="The GPU to use, or -1 for the CPU.")]
 
@@ -58,12 +58,12 @@ def download(
 def convert(
     split: SplitArgument,
     folder: CorpusArgument,
-    output: Annotated[Path, typer.Argument(help="It gets JSON Lines for each split.")],
+    output: Annotated[Path, typer.Argument(help="The folder for the converted splits.")],
     kind: Annotated[
         Literal["corpus", "novels", "voices", "news", "texts"],
         typer.Option(
-            help="Which it is. The labels of novels and news lie beside the split list. "
-            "texts takes the train books alone, without labels."
+            help="The kind of corpus. Labels for novels and news are next to the split list. "
+            "With texts, only the train books are converted, without labels."
         ),
     ] = "corpus",
     links: Annotated[
@@ -88,14 +88,14 @@ def convert(
 def train(
     context: typer.Context,
     config: Annotated[Path, typer.Argument(help="A training config, as in configs/.")],
-    output: Annotated[Path, typer.Option("--output", "-o", help="It gets model-last.")],
+    output: Annotated[Path, typer.Option("--output", "-o", help="The folder for the result.")],
     resume: ResumeOption = False,
     finish: Annotated[
-        bool, typer.Option("--finish", help="Start, resume or do nothing, as OUTPUT requires.")
+        bool, typer.Option("--finish", help="Start or resume the run, unless it has ended.")
     ] = False,
     gpu_id: GpuOption = -1,
 ) -> None:
-    """Run `spacy train`, resumably. Further options such as --run.steps 500 override the config."""
+    """Run `spacy train` with checkpoints. Options such as --run.steps 500 override the config."""
     run = fitting.finish if finish else partial(fitting.train, resume=resume)
     run(config, output, read_overrides(context), print_note, gpu=gpu_id)
 
@@ -109,7 +109,7 @@ def tune(
 ) -> None:
     """Choose a trained pipeline's thresholds, and calibrate its scores, on dev data."""
     if not (pipeline / "config.cfg").is_file():
-        raise UsageError(f"{pipeline}: this is no trained pipeline: it has no config.cfg.")
+        raise UsageError(f"{pipeline}: this is not a trained pipeline: it has no config.cfg.")
     nlp = load(pipeline, characters=False)
     classifier = dict(nlp.pipeline).get(FACTORY)
     if not isinstance(classifier, Classifier):
@@ -125,15 +125,17 @@ def tune(
 
 
 def label(
-    texts: Annotated[list[Path], typer.Argument(help="Files or folders, of no dev or test work.")],
+    texts: Annotated[
+        list[Path], typer.Argument(help="Files or folders. Leave out dev and test works.")
+    ],
     output: Annotated[Path, typer.Argument(help="A folder, which training reads as one part.")],
     engine: EngineOption = "transformer",
     words: Annotated[int | None, typer.Option(help="Stop after about this many words.")] = None,
     share: Annotated[
-        str, typer.Option(metavar="K/N", help="Do only the Kth of N shares, beside other runs.")
+        str, typer.Option(metavar="K/N", help="Label only part K of N, to share the work.")
     ] = "1/1",
 ) -> None:
-    """Have a teacher label texts for distillation. After a stop, the same call does the rest."""
+    """Label texts with a teacher, for distillation. Repeat the call to continue after a stop."""
     own, _, shares = share.partition("/")
     if not (own.isdecimal() and shares.isdecimal() and 1 <= int(own) <= int(shares)):
         raise UsageError(f"--share takes K/N, such as 1/2, not {share!r}.")

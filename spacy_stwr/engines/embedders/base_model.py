@@ -43,7 +43,9 @@ def find_base_model(name: str) -> Path:
     local = name if Path(name).is_dir() else os.environ.get(FOLDER_VARIABLE)
     if local:
         if missing := _find_missing(Path(local)):
-            raise PipelineError(f"{local}: this is no copy of {name}: it lacks {missing}.")
+            raise PipelineError(
+                f"{local}: this is not a complete copy of {name}: it lacks {missing}."
+            )
         return Path(local)
     # A download that broke off leaves a part of the files in the cache. Round two adds the rest.
     for cached in (True, False):
@@ -108,7 +110,9 @@ def fingerprint(folder: Path) -> str:
         try:
             tensors = safe_open(path, "np")
         except SafetensorError as error:
-            raise PipelineError(f"{path}: these weights are damaged or cut off: {error}") from error
+            raise PipelineError(
+                f"{path}: these weights are damaged or truncated: {error}"
+            ) from error
         with tensors:
             for name in tensors.keys():  # noqa: SIM118
                 matrix = tensors.get_tensor(name)

@@ -64,7 +64,7 @@ class Encoder:
         if self._base not in ("", self._fingerprint):
             raise PipelineError(
                 f"{self._folder}: this is not the {self.name} that the engine learned on: it has "
-                f"other weights. Set {base_model.FOLDER_VARIABLE} to a true copy, or unset it."
+                f"other weights. Set {base_model.FOLDER_VARIABLE} to an exact copy, or unset it."
             )
 
     @cached_property

@@ -36,7 +36,7 @@ def build_segment_engine(
     """
     for blocks, kind in [(learners, Learner), (balancers, Balancer)]:
         if wrong := [block for block in blocks.values() if not isinstance(block, kind)]:
-            raise PipelineError(f"{wrong[0]!r} is no registered {kind.__name__.lower()}.")
+            raise PipelineError(f"{wrong[0]!r} is not a registered {kind.__name__.lower()}.")
     if set(learners) != set(TYPES) or not set(balancers) <= set(TYPES):
         raise PipelineError(
             f"Give a learner for each of {', '.join(TYPES)}, and balancers only for these. "

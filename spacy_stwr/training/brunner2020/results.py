@@ -49,7 +49,7 @@ def read_results(path: Path) -> Results:
         runs = {name: Result(**row) for name, row in zip(names, rows, strict=True)}
         return Results(header["experiment"], runs)
     except (AttributeError, KeyError, TypeError, ValueError) as error:
-        raise InputError(f"{path}: this is no file of the experiments' scores: {error}") from error
+        raise InputError(f"{path}: this file does not hold experiment scores: {error}") from error
 
 
 def write_results(results: Results, path: Path) -> None:

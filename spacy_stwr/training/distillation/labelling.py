@@ -42,7 +42,9 @@ class Teacher:
         weights, decoding = self._classifier.weights, self._classifier.decoding
         prediction = weights.engine.predict(self._nlp.tokenizer(portion.text), words)
         if tuple(prediction.channels) != SOFT_CHANNELS or prediction.vectors is None:
-            raise PipelineError(f"'{weights.name}' cannot teach: it lacks some channels.")
+            raise PipelineError(
+                f"'{weights.name}' cannot be a teacher. Use a neural engine, such as transformer."
+            )
         stretches = find_stretches(words, prediction, decoding)
         scores = apply_conventions(prediction, words, decoding.rules).scores
         write_soft_labels(path, {portion.id: numpy.hstack([scores, prediction.vectors])})

@@ -1,4 +1,4 @@
-"""Divide the checked text into a part to learn from and a part to keep back."""
+"""Divide the checked text into a part to learn from and a part to hold out."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
@@ -7,7 +7,7 @@ from random import Random
 from spacy_stwr.schema import Extent, Record
 from spacy_stwr.training.sampling.passages import Cutter
 
-# Sizes count words and punctuation marks. Below this one, nothing is kept back.
+# Sizes count words and punctuation marks. Below this one, nothing is held out.
 LEAST = 1000
 # Short blocks mix the two parts well, and long ones keep an exchange in one part.
 _BLOCKS, _SHORTEST, _LONGEST = 16, 200, 1000
@@ -35,7 +35,7 @@ def _cut_blocks(cutter: Cutter, size: int) -> list[Extent]:
 
 
 def divide(records: Sequence[Record]) -> list[Division]:
-    """Keep back a quarter, in blocks. Records of which nothing is checked are left out.
+    """Hold out a quarter, in blocks. Records of which nothing is checked are left out.
 
     Where a corpus is mixed in, only the records that were annotated or reviewed here give blocks:
     the shipped weights know the corpus by heart.

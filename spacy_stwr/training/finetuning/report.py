@@ -19,7 +19,7 @@ _VERDICTS = {
     Verdict.NO_BETTER: "no better, beyond what chance would give. {change} The new weights are "
     "saved, but there is no reason to prefer them.",
     Verdict.WORSE: "worse. {change} The new weights are dropped, and the old ones are saved.",
-    Verdict.UNTESTED: f"not tested, as fewer than {LEAST_CASES} could be kept back. The new "
+    Verdict.UNTESTED: f"not tested, as fewer than {LEAST_CASES} could be held out. The new "
     "weights are saved, but they may be worse than the old ones.",
 }
 
@@ -36,10 +36,12 @@ def _describe_division(divisions: Sequence[Division]) -> str:
     learnt = _count_words([division.learnt for division in divisions])
     if kept := _count_words([division.kept for division in divisions]):
         return (
-            f"Of the checked words, {learnt:,} were learnt from. {kept:,} were kept back for the "
+            f"Of the checked words, {learnt:,} were learnt from. {kept:,} were held out for the "
             "scores, so the corrections among them were not learnt."
         )
-    return f"Only {learnt:,} words are checked. That is too little to keep a part back for scores."
+    return (
+        f"Only {learnt:,} words are checked. That is too little to hold out a part for the scores."
+    )
 
 
 def _describe_labels(divisions: Sequence[Division]) -> str:
@@ -57,14 +59,14 @@ def _describe(name: str, places: str, outcome: Outcome | None) -> str:
     if outcome is None:
         return f"{name}: there was nothing to learn from. The old weights are saved."
     kept, learnt = outcome.kept, outcome.learnt
-    change = f"Of the {places} kept back, {kept.mended} got better and {kept.spoilt} worse."
+    change = f"Of the {places} held out, {kept.improved} got better and {kept.worsened} worse."
     if kept.fallen:
         change += f" Lower than before: {', '.join(kept.fallen)}."
     text = f"{name}: {_VERDICTS[kept.verdict].format(change=change)}"
     if outcome.is_saved:
         text += (
             f" In the text learnt from, {len(learnt.before.faults)} {places} were wrong and "
-            f"{len(learnt.after.faults)} are now, which says nothing of other texts."
+            f"{len(learnt.after.faults)} are now, which says nothing about other texts."
         )
     return text
 
@@ -79,7 +81,7 @@ def _tabulate(result: Result) -> str:
     after = result.characters.kept.after.scores if result.characters else {}
     for name, (score, gold) in result.saved_characters.scores.items():
         rows.append([name, before[name][0], after[name][0] if after else "-", score, gold])
-    return format_table([["kept back", "before", "after", "saved", "gold"], *rows]) if rows else ""
+    return format_table([["held out", "before", "after", "saved", "gold"], *rows]) if rows else ""
 
 
 def list_unused(unused: Sequence[Unused]) -> Iterator[str]:
@@ -102,7 +104,7 @@ def _conclude(result: Result, engine: str, path: Path) -> str:
         return f"{path} is not shown to be better than {engine}. Check more text, and try again."
     fallen = Change(result.first_characters, result.saved_characters).fallen
     loss = f", but scores lower on {' and '.join(fallen)}" if fallen else ""
-    return f"On the text kept back, {path} is better than {engine} at {' and '.join(better)}{loss}."
+    return f"On the text held out, {path} is better than {engine} at {' and '.join(better)}{loss}."
 
 
 def format_result(result: Result, divisions: Sequence[Division], engine: str, path: Path) -> str:

@@ -31,7 +31,7 @@ from spacy_stwr.training.gold import MODEL_LABELLED, list_labelling_models
 class Result:
     """An outcome is None where there was nothing to learn.
 
-    The measures are those of the first and of the saved pipeline, on the characters kept back.
+    The measures are those of the first and of the saved pipeline, on the characters held out.
     """
 
     stretches: Outcome | None = None

@@ -52,7 +52,7 @@ def train_stretches(
     elif gold.is_file() and [(r.text, r.checked) for r in read_records(gold)] != [
         (r.text, r.checked) for r in records
     ]:
-        # What is kept back now may have been learnt before the stop.
+        # What is held out now may have been learnt before the stop.
         raise PipelineError(f"{folder}: this run began with other checked passages. Restart it.")
     overrides = overrides | {
         f"components.{FACTORY}.engine": str(folder / "start"),

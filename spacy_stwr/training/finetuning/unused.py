@@ -10,7 +10,7 @@ from spacy_stwr.training.finetuning.measuring import judge_characters
 
 UNCHECKED = "They lie outside the checked passages. Mark their passages as checked in `review`"
 NOT_FOUND = "The engine does not find these stretches, so it cannot learn their characters"
-NO_TURN = "These are inside another stretch, reported or doubtful, and so no turns of a dialogue"
+NO_TURN = "The engine for characters does not treat these stretches as turns of a dialogue"
 NO_CANDIDATE = {
     layer: f"The {who} is not among the turn's candidates: the text does not mention them nearby, "
     "or does so by a name that the model takes for another's"

@@ -6,7 +6,7 @@ from math import comb
 
 from spacy_stwr.training.finetuning.measuring import Measure
 
-# With fewer gold cases kept back, the scores say nothing.
+# With fewer gold cases held out, the scores say nothing.
 LEAST_CASES = 10
 # A gain counts if tossing a coin at each changed place would give it no more often than this.
 _CHANCE = 0.05
@@ -27,11 +27,11 @@ class Change:
     after: Measure
 
     @property
-    def mended(self) -> int:
+    def improved(self) -> int:
         return len(self.before.faults - self.after.faults)
 
     @property
-    def spoilt(self) -> int:
+    def worsened(self) -> int:
         return len(self.after.faults - self.before.faults)
 
     @property
@@ -45,18 +45,18 @@ class Change:
     @property
     def verdict(self) -> Verdict:
         first, (_, cases) = next(iter(self.before.scores.items()), ("", (0.0, 0)))
-        if self.spoilt > self.mended or first in self.fallen:
+        if self.worsened > self.improved or first in self.fallen:
             return Verdict.WORSE
         if cases < LEAST_CASES:
             return Verdict.UNTESTED
-        changed = self.mended + self.spoilt
-        chance = sum(comb(changed, n) for n in range(self.spoilt + 1)) / 2**changed
+        changed = self.improved + self.worsened
+        chance = sum(comb(changed, n) for n in range(self.worsened + 1)) / 2**changed
         return Verdict.BETTER if chance <= _CHANCE else Verdict.NO_BETTER
 
 
 @dataclass
 class Outcome:
-    """What became of the stretches or the characters, on the text kept back and on the rest."""
+    """What became of the stretches or the characters, on the text held out and on the rest."""
 
     kept: Change
     learnt: Change

@@ -34,7 +34,9 @@ def read_gold(path: Path) -> Iterator[Record]:
     """The gold of a file, whose records must all have stretches, or else a teacher's labels."""
     records = list(read_records(path))
     if bare := next((record for record in records if record.stretches is None), None):
-        raise InputError(f"{path}: document {bare.id!r} has no spans, so it is no gold.")
+        raise InputError(
+            f"{path}: document {bare.id!r} has no spans, so it cannot be used as gold."
+        )
     yield from records if has_soft_labels(path) else filter_gold((path, r) for r in records)
 
 

@@ -79,8 +79,8 @@ class Part:
         self.soft_labels = {k: v for file in self.files for k, v in read_soft_labels(file).items()}
         if self.soft_labels and self.reworded:
             raise InputError(
-                f"{self.files[0].parent}: a teacher's labels are for each word, so these texts "
-                "cannot be reworded. Remove `reworded` from this part."
+                f"{self.files[0].parent}: a teacher's labels belong to the original words, so "
+                "these texts cannot be reworded. Remove `reworded` from this part."
             )
         for cutter in self.cutters:
             starts = cutter.word_starts

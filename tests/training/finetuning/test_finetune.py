@@ -108,7 +108,7 @@ def test_a_few_corrections_are_learnt_with_no_claim_and_the_useless_ones_named(f
     story.cast.append(Character(name="Niemandskind"))
     story.stretches[3].characters, story.stretches[4].characters = ["niemandskind"], ["anna"]
     printed = finetune(check(story, len(story.text)))
-    assert "too little to keep a part back" in printed and "is not shown to be better" in printed
+    assert "too little to hold out a part" in printed and "is not shown to be better" in printed
     assert "Stretches: not tested" in printed and "Characters: not tested" in printed
     for reason, index in [("The character is not among", 3), ("The engine does not find", 4)]:
         assert re.search(

@@ -8,7 +8,7 @@ from spacy_stwr.training.finetuning.verdicts import Change, Verdict
 
 
 @pytest.mark.parametrize(
-    ("mended", "spoilt", "score", "cases", "verdict"),
+    ("improved", "worsened", "score", "cases", "verdict"),
     [
         (5, 0, 0.9, 50, Verdict.BETTER),
         (4, 0, 0.9, 50, Verdict.NO_BETTER),
@@ -19,9 +19,9 @@ from spacy_stwr.training.finetuning.verdicts import Change, Verdict
         (5, 0, 0.9, 9, Verdict.UNTESTED),
     ],
 )
-def test_only_a_gain_beyond_chance_is_better(mended, spoilt, score, cases, verdict):
-    before = Measure({"main": (0.8, cases)}, Counter(range(mended)))
-    after = Measure({"main": (score, cases)}, Counter(range(-spoilt, 0)))
+def test_only_a_gain_beyond_chance_is_better(improved, worsened, score, cases, verdict):
+    before = Measure({"main": (0.8, cases)}, Counter(range(improved)))
+    after = Measure({"main": (score, cases)}, Counter(range(-worsened, 0)))
     assert Change(before, after).verdict is verdict
 
 

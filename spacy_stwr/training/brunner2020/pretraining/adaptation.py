@@ -14,7 +14,7 @@ from spacy_stwr.engines.embedders.embedder import Excerpt
 from spacy_stwr.engines.embedders.encoder_network import load_model, load_tokenizer, load_vocabulary
 from spacy_stwr.engines.embedders.word_pieces import Splitter
 from spacy_stwr.engines.neural.tagger_network import pad
-from spacy_stwr.training.brunner2020.pretraining.descent import descend
+from spacy_stwr.training.brunner2020.pretraining.training_loop import train_network
 
 # BERT's own recipe: of the chosen pieces, most are masked, some replaced, and the rest kept.
 _CHOSEN, _MASKED, _REPLACED = 0.15, 0.8, 0.1
@@ -59,6 +59,6 @@ def train(
             for batch in torch.randperm(len(rows)).split(batch_size):
                 yield _find_loss(model, tokenizer, [rows[number] for number in batch.tolist()])
 
-    descend(model, find_losses(), log, steps=epochs * -(-len(rows) // batch_size), rate=rate)
+    train_network(model, find_losses(), log, steps=epochs * -(-len(rows) // batch_size), rate=rate)
     model.save_pretrained(output)
     tokenizer.save_pretrained(output)

@@ -9,7 +9,7 @@ from torch import Tensor, nn
 from spacy_stwr.engines.embedders.character_models import LanguageModel, LanguageModels, join_forms
 from spacy_stwr.engines.neural.tagger_network import pad
 from spacy_stwr.errors import InputError
-from spacy_stwr.training.brunner2020.pretraining.descent import descend
+from spacy_stwr.training.brunner2020.pretraining.training_loop import train_network
 
 _ALPHABET = 200
 
@@ -55,5 +55,5 @@ def train(
     ]:
         log(f"characters: the {name} model")
         losses = _find_losses(model, ids, starts, epochs)
-        descend(model, losses, log, steps=epochs * len(starts), rate=rate)
+        train_network(model, losses, log, steps=epochs * len(starts), rate=rate)
     output.write_bytes(models.to_safetensors())

@@ -9,7 +9,7 @@ from torch import Tensor, nn
 _REPORTS, _WARMUP = 10, 0.05
 
 
-def descend(
+def train_network(
     model: nn.Module,
     losses: Iterable[Tensor],
     log: Callable[[str], None],
