@@ -31,7 +31,7 @@ def was_interrupted(error: BaseException | None) -> bool:
 
 
 @contextmanager
-def tidying_up() -> Iterator[None]:
+def cleaning_up() -> Iterator[None]:
     """Within the block, Ctrl-C raises KeyboardInterrupt, so that temporary files are removed."""
     if signal.getsignal(signal.SIGINT) is not _end_at_once:
         yield

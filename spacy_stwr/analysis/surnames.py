@@ -7,7 +7,7 @@ from itertools import dropwhile
 from spacy_stwr.cast import FEMALE, GROUP, MALE, Character
 from spacy_stwr.characters.engine import read_shipped_vocabulary
 from spacy_stwr.characters.grammar import PARTICLES
-from spacy_stwr.characters.vocabulary import HE, SHE, TITLES, Sort
+from spacy_stwr.characters.vocabulary import HE, SHE, TITLES, Category
 from spacy_stwr.formats.tables.user_table import match_key
 
 _PARTICLES = {*PARTICLES, "der", "den"}
@@ -35,26 +35,28 @@ class Surnames:
             if self._is_personal(words := self._without_titles(character.name), character):
                 self._speakers_by_name[words].append(character)
 
-    def _sort(self, word: str) -> Sort:
+    def _category(self, word: str) -> Category:
         is_office = word.removesuffix("r").endswith(_OFFICES)
-        sort = Sort.RANK if is_office else self._vocabulary.look_up(word.rstrip(".")).sort
-        return Sort.UNKNOWN if sort in (Sort.SURNAME, Sort.RARE_NAME) else sort
+        category = (
+            Category.RANK if is_office else self._vocabulary.look_up(word.rstrip(".")).category
+        )
+        return Category.UNKNOWN if category in (Category.SURNAME, Category.RARE_NAME) else category
 
     def _without_titles(self, name: str) -> Words:
         words = match_key(name).split()
-        titles = {*TITLES, Sort.PERSON}
-        before = [*dropwhile(lambda w: w in _PARTICLES or self._sort(w) in titles, words[:-1])]
+        titles = {*TITLES, Category.PERSON}
+        before = [*dropwhile(lambda w: w in _PARTICLES or self._category(w) in titles, words[:-1])]
         # No list has every office, such as "Kanzlerkandidatin", but an office precedes a first
         # name.
-        if [self._sort(word) == Sort.FIRST_NAME for word in before[:2]] == [False, True]:
+        if [self._category(word) == Category.FIRST_NAME for word in before[:2]] == [False, True]:
             del before[0]
         return (*before, *words[-1:])
 
     def _is_title(self, word: str) -> bool:
         """A compound counts as a title only if it is a rank: Friedemann is a first name."""
         entry = self._vocabulary.look_up(word.rstrip("."))
-        is_occupation = entry.sort == Sort.PERSON and entry.lemma == entry.stem
-        return self._sort(word.casefold()) in TITLES or is_occupation
+        is_occupation = entry.category == Category.PERSON and entry.lemma == entry.stem
+        return self._category(word.casefold()) in TITLES or is_occupation
 
     def _without_sure_titles(self, name: str) -> Words:
         """Unlike `_without_titles`, this keeps every word that may be an unknown first name."""
@@ -65,7 +67,9 @@ class Surnames:
         """The character's gender, or else that of a title or a first name."""
         entries = map(self._vocabulary.look_up, character.name.split()[:-1])
         signs = (
-            e.gender for e in entries if e.gender and e.sort not in (Sort.WORD, Sort.RARE_NAME)
+            e.gender
+            for e in entries
+            if e.gender and e.category not in (Category.WORD, Category.RARE_NAME)
         )
         return character.gender or next(map(_GENDERS.get, signs), None)
 
@@ -78,8 +82,8 @@ class Surnames:
             return False
         if (spelled := character.name.split())[-1].isupper() and not spelled[0].isupper():
             return False  # It ends in the abbreviation of a firm or party.
-        first, last = self._sort(words[0]), self._sort(words[-1])
-        return first == Sort.FIRST_NAME or first == last == Sort.UNKNOWN
+        first, last = self._category(words[0]), self._category(words[-1])
+        return first == Category.FIRST_NAME or first == last == Category.UNKNOWN
 
     def _list_full(self, character: Character) -> set[Words]:
         """The character's full names. Aliases are often wrong, so only personal names count."""

@@ -49,7 +49,7 @@ def _relative(stretch: Stretch) -> list[list[int]]:
     ]
 
 
-def take_attributions(stretches: list[Stretch], attributions: list) -> None:
+def apply_attributions(stretches: list[Stretch], attributions: list) -> None:
     """Apply a file's own speakers and addressees, such as @who in TEI, to the stretches.
 
     Each attribution applies to the outermost stretches that lie at least half inside it. Where
@@ -81,7 +81,7 @@ def read_input(doc: Doc) -> tuple[list[Stretch], list[Character]]:
             stretch, origin = places[span.start_char, span.end_char, span.label_], span.start_char
             if _relative(stretch) == list(map(list, replaced[1])):
                 stretch.speakers = [(origin + start, origin + end) for start, end in replaced[0]]
-    take_attributions(stretches, get_source(doc).get(ATTRIBUTIONS, []))
+    apply_attributions(stretches, get_source(doc).get(ATTRIBUTIONS, []))
     cast = {character.id: character for character in get_cast(doc) or ()}
     given = {character.id: character for character in get_given_cast(doc)}
     for stretch in stretches:

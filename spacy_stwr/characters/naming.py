@@ -9,7 +9,7 @@ from spacy_stwr.characters import grammar
 from spacy_stwr.characters.linking.names import find_qualifier
 from spacy_stwr.characters.linking.people import FIRST, People
 from spacy_stwr.characters.mentions.table import Mentions
-from spacy_stwr.characters.vocabulary import VAGUE, Sort, make_key
+from spacy_stwr.characters.vocabulary import VAGUE, Category, make_key
 
 _SURE_GENDER = 0.6
 # A name is listed if it has this share of a person's mentions, or three uses.
@@ -90,7 +90,7 @@ class _Namer:
 
         def weigh(own: list[int]) -> float:
             weight = len(own) + 2 * int(mentions.speaks[own].sum())
-            return weight / 3 if mentions.all[own[0]].titles[-1].sort in VAGUE else weight
+            return weight / 3 if mentions.all[own[0]].titles[-1].category in VAGUE else weight
 
         return sorted(nouns.values(), key=weigh, reverse=True)
 
@@ -99,7 +99,9 @@ class _Namer:
         narrated = [number for number in uses if mentions.is_narrated[number]]
         is_usual = len(narrated) >= max(least, _OWN_NOUN * self._uses[noun])
         is_plain = any(_is_plain(mentions, number) for number in narrated)
-        return is_usual and is_plain and mentions.all[uses[0]].titles[-1].sort != Sort.ADDRESS
+        return (
+            is_usual and is_plain and mentions.all[uses[0]].titles[-1].category != Category.ADDRESS
+        )
 
     def describe(self, person: int) -> Character:
         mentions, numbers = self._mentions, self._numbers[person]

@@ -18,7 +18,7 @@ _THING_ENDING = re.compile(r"\w{3}(ung|heit|keit|schaft|tion|taet|ismus|nis|tum)
 _LAST_PART, _FIRST_PART = 4, 3
 
 
-class Sort(StrEnum):
+class Category(StrEnum):
     UNKNOWN = "unknown"
     WORD = "word"  # No noun. With a gender, it is also a first name, as "malte" is.
     THING = "thing"
@@ -38,18 +38,18 @@ class Sort(StrEnum):
     RANK = "rank"
 
 
-TITLES = frozenset({Sort.ADDRESS, Sort.KIN, Sort.GENERIC, Sort.RANK})
-PERSONS = TITLES | {Sort.PERSON, Sort.PEOPLE, Sort.ADJECTIVE}
+TITLES = frozenset({Category.ADDRESS, Category.KIN, Category.GENERIC, Category.RANK})
+PERSONS = TITLES | {Category.PERSON, Category.PEOPLE, Category.ADJECTIVE}
 # Nouns that may mean nearly anyone.
-VAGUE = frozenset({Sort.ADDRESS, Sort.GENERIC, Sort.ADJECTIVE})
-_INFLECTED = TITLES | {Sort.PERSON, Sort.ADJECTIVE}
-_IN_COMPOUNDS = PERSONS | {Sort.THING, Sort.ANIMAL, Sort.INSTITUTION}
+VAGUE = frozenset({Category.ADDRESS, Category.GENERIC, Category.ADJECTIVE})
+_INFLECTED = TITLES | {Category.PERSON, Category.ADJECTIVE}
+_IN_COMPOUNDS = PERSONS | {Category.THING, Category.ANIMAL, Category.INSTITUTION}
 
 
 class Entry(NamedTuple):
     """`lemma` is the key of the word without its ending; `stem` that of a compound's last part."""
 
-    sort: Sort
+    category: Category
     gender: int = 0
     lemma: str = ""
     stem: str = ""
@@ -63,8 +63,8 @@ def make_key(form: str) -> str:
 
 def read_word_lists(lists: Iterable[str] = COMMON) -> Iterator[tuple[str, tuple[str, int]]]:
     """The keys of the listed words, each with its category and gender."""
-    for word, gender, sort in read_person_words(lists):
-        yield make_key(word), (sort or Sort.FIRST_NAME.value, _GENDERS[gender])
+    for word, gender, category in read_person_words(lists):
+        yield make_key(word), (category or Category.FIRST_NAME.value, _GENDERS[gender])
 
 
 @dataclass(frozen=True, eq=False)
@@ -75,16 +75,21 @@ class Vocabulary:
 
     def _exactly(self, key: str) -> Entry | None:
         found = self.words.get(key)
-        return Entry(Sort(found[0]), found[1], key, key) if found else None
+        return Entry(Category(found[0]), found[1], key, key) if found else None
 
     def _inflected(self, key: str) -> Entry | None:
         """A person's noun, whatever its case: "Grafen" is "Graf", and "Alten" is "Alte"."""
         own = self._exactly(key)
-        if own and own.sort not in (Sort.THING, Sort.WORD, Sort.PEOPLE, Sort.RARE_NAME):
+        if own and own.category not in (
+            Category.THING,
+            Category.WORD,
+            Category.PEOPLE,
+            Category.RARE_NAME,
+        ):
             return own._replace(lemma="herr", stem="herr") if key == "herrn" else own
         for ending, rest in [("n", ""), ("en", ""), ("s", ""), ("es", ""), ("er", "e")]:
             base = self._exactly(key.removesuffix(ending) + rest) if key.endswith(ending) else None
-            if base and base.sort in (_INFLECTED if not rest else {Sort.ADJECTIVE}):
+            if base and base.category in (_INFLECTED if not rest else {Category.ADJECTIVE}):
                 return base
         return own
 
@@ -95,15 +100,21 @@ class Vocabulary:
         if found := self._inflected(key):
             return found
         first, hyphen, last = key.rpartition("-")
-        if hyphen and (found := self._inflected(last)) and found.sort != Sort.WORD:
+        if hyphen and (found := self._inflected(last)) and found.category != Category.WORD:
             return found._replace(lemma=f"{first}-{found.lemma}")
-        if key.endswith("in") and (male := self._exactly(key[:-2])) and male.sort in _INFLECTED:
-            return Entry(Sort.RANK if male.sort in TITLES else Sort.PERSON, SHE, key, key)
+        if key.endswith("in") and (male := self._exactly(key[:-2])) and male.category in _INFLECTED:
+            return Entry(
+                Category.RANK if male.category in TITLES else Category.PERSON, SHE, key, key
+            )
         for cut in range(_FIRST_PART, len(key) - _LAST_PART + 1):
             found = self._inflected(key[cut:])
-            if found and found.sort in _IN_COMPOUNDS:
-                sort = Sort.PERSON if found.sort in TITLES - {Sort.RANK} else found.sort
-                return found._replace(sort=sort, lemma=key[:cut] + found.lemma)
+            if found and found.category in _IN_COMPOUNDS:
+                category = (
+                    Category.PERSON
+                    if found.category in TITLES - {Category.RANK}
+                    else found.category
+                )
+                return found._replace(category=category, lemma=key[:cut] + found.lemma)
         if re.search(r"\w{3}(er|ist|ent|ant|or|rat|raet)in$", key):
-            return Entry(Sort.PERSON, SHE, key, key[-6:])
-        return Entry(Sort.THING if _THING_ENDING.search(key) else Sort.UNKNOWN, 0, key, key)
+            return Entry(Category.PERSON, SHE, key, key[-6:])
+        return Entry(Category.THING if _THING_ENDING.search(key) else Category.UNKNOWN, 0, key, key)

@@ -49,7 +49,9 @@ class Weights:
         return {
             CARD: json.dumps(card, indent=1).encode() + b"\n",
             NETWORKS: safetensors.numpy.save(arrays),
-            VOCABULARY: "".join(f"{key}\t{sort}\t{sign}\n" for key, (sort, sign) in words).encode(),
+            VOCABULARY: "".join(
+                f"{key}\t{category}\t{sign}\n" for key, (category, sign) in words
+            ).encode(),
         }
 
 
@@ -63,7 +65,7 @@ def _read_network(name: str, features: Mapping[str, list[str]], arrays: Mapping)
 
 def _read_words(content: bytes) -> dict[str, tuple[str, int]]:
     rows = (line.split("\t") for line in content.decode().splitlines())
-    return {key: (sort, int(gender)) for key, sort, gender in rows}
+    return {key: (category, int(gender)) for key, category, gender in rows}
 
 
 def _migrate(name: str, arrays: Mapping, words: dict, origin: object) -> Weights:

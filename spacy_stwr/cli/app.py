@@ -16,7 +16,7 @@ from spacy_stwr.cli.memory import is_out_of_memory
 from spacy_stwr.cli.options import UsageError
 from spacy_stwr.cli.training.quoting import unquote
 from spacy_stwr.errors import StwrError
-from spacy_stwr.interrupts import INTERRUPTED, tidying_up, was_interrupted
+from spacy_stwr.interrupts import INTERRUPTED, cleaning_up, was_interrupted
 from spacy_stwr.schema import VERSION
 
 FAILED, USAGE_ERROR = 1, 2
@@ -58,7 +58,7 @@ class _Commands(TyperGroup):
 
     def invoke(self, ctx: Any) -> None:
         try:
-            with tidying_up(), redirect_warnings(print_warning):
+            with cleaning_up(), redirect_warnings(print_warning):
                 super().invoke(ctx)
             sys.stdout.flush()
         except BrokenPipeError:

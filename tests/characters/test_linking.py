@@ -190,7 +190,9 @@ def test_a_name_in_quotation_marks_is_a_title(nlp):
 
 @pytest.mark.parametrize("noun", ["Schwiegersohn", "Geheimrätin", "Dienerin", "Waschfrau"])
 def test_a_noun_for_people_is_no_thing(nlp, noun):
-    assert nlp.get_pipe("stwr_characters").engine.weights.vocabulary.look_up(noun).sort in PERSONS
+    assert (
+        nlp.get_pipe("stwr_characters").engine.weights.vocabulary.look_up(noun).category in PERSONS
+    )
 
 
 def test_a_womans_surname_with_its_article_is_a_name(nlp):

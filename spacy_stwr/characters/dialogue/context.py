@@ -12,7 +12,7 @@ from spacy_stwr.characters.dialogue.turn_features import Dialogue
 from spacy_stwr.characters.linking.people import FIRST
 from spacy_stwr.characters.network import Features, Inputs
 from spacy_stwr.characters.timeline import FAR, PairCounts, Timeline, scaled
-from spacy_stwr.characters.vocabulary import Sort
+from spacy_stwr.characters.vocabulary import Category
 
 # In units: a longer passage of narration starts a new scene, and only this much of each speech is
 # compared.
@@ -73,7 +73,7 @@ class _Words:
 def _find_registers(dialogue: Dialogue) -> Ints:
     """For each turn: 1 if it is formal, -1 if it is familiar, and 0 for neither or both."""
     mentions, features = dialogue.mentions, dialogue.features
-    titled = [bool(m.titles) and m.titles[0].sort == Sort.ADDRESS for m in mentions.all]
+    titled = [bool(m.titles) and m.titles[0].category == Category.ADDRESS for m in mentions.all]
     vocatives = mentions.starts[mentions.is_vocative & numpy.array(titled, dtype=bool)]
     defers = vocatives.searchsorted(dialogue.end) > vocatives.searchsorted(dialogue.start)
     familiar, is_speech = features["is_familiar"], features["is_direct"] & dialogue.is_chained

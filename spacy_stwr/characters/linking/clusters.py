@@ -104,7 +104,7 @@ class _Builder:
         others = [number for number in numbers if not mentions.is_vocative[number]]
         claimants = [n for n, claim in enumerate(self.claims) if claim.has_noun(first, gender)]
         # A cast entry called "Mann" must not claim every man in the book.
-        is_vague = first.titles[-1].sort in VAGUE
+        is_vague = first.titles[-1].category in VAGUE
         if len(claimants) == 1 and (self.claims[claimants[0]].names or not is_vague):
             self.of_mention[others] = FIRST + claimants[0]
             self.odds[FIRST + claimants[0]] += gender

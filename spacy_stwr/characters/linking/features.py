@@ -22,10 +22,10 @@ from spacy_stwr.characters.timeline import (
     rank,
     scaled,
 )
-from spacy_stwr.characters.vocabulary import PERSONS, Sort
+from spacy_stwr.characters.vocabulary import PERSONS, Category
 
 SLOTS = 9
-_SORTS = sorted(PERSONS | {Sort.THING, Sort.ANIMAL})
+_CATEGORIES = sorted(PERSONS | {Category.THING, Category.ANIMAL})
 
 
 class Linker:
@@ -114,13 +114,13 @@ class Linker:
     @cached_property
     def _each_person(self) -> Features:
         people, mentions, titles = self._people, self._mentions, self._titles
-        sorts = numpy.array([head.sort.value if head else "" for head in people.heads])
+        categories = numpy.array([head.category.value if head else "" for head in people.heads])
         uses, nouns = people.uses + 0.1, people.nouns
         noun_uses = numpy.bincount(people.noun_of[:-1] % len(uses), minlength=len(uses))
         is_new = mentions.is_described & self._has_article(grammar.INDEFINITES)
         introduced = numpy.bincount(people.noun_of[is_new.nonzero()], minlength=len(uses))
         features = {
-            **{f"is_{sort}": sorts == sort for sort in _SORTS},
+            **{f"is_{category}": categories == category for category in _CATEGORIES},
             "is_named": people.is_named,
             "is_narrator": people.is_narrator | (people.count(mentions.is_i) > 0),
             "is_group": people.is_group,

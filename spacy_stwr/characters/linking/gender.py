@@ -9,7 +9,7 @@ from spacy_stwr.characters.linking.names import Name
 from spacy_stwr.characters.mentions.table import Mentions
 from spacy_stwr.characters.network import Features
 from spacy_stwr.characters.text import shifted
-from spacy_stwr.characters.vocabulary import HE, SHE, Sort
+from spacy_stwr.characters.vocabulary import HE, SHE, Category
 
 _POSSESSIVES = {
     stem + end: gender
@@ -85,9 +85,12 @@ def describe_genders(mentions: Mentions, names: dict[Name, list[int]]) -> Featur
     words = [name.first or name.last for name in names]
     is_first = numpy.array([bool(name.first) for name in names])
     listed = [mentions.vocabulary.words.get(word.partition("-")[0], ("", 0)) for word in words]
-    for sort in (Sort.FIRST_NAME, Sort.RARE_NAME):
-        genders = numpy.array([gender * (own == sort) for own, gender in listed])
-        features |= {f"{sort}_first": genders * is_first, f"{sort}_last": genders * ~is_first}
+    for category in (Category.FIRST_NAME, Category.RARE_NAME):
+        genders = numpy.array([gender * (own == category) for own, gender in listed])
+        features |= {
+            f"{category}_first": genders * is_first,
+            f"{category}_last": genders * ~is_first,
+        }
     # "Kaya" may be a woman's first name, but not in a text with an "Emre Kaya".
     bearers = defaultdict(list)
     for name, (_, gender) in zip(names, listed, strict=True):

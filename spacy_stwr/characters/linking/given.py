@@ -8,7 +8,7 @@ from spacy_stwr.cast import FEMALE, MALE, Character
 from spacy_stwr.characters import grammar
 from spacy_stwr.characters.linking.names import OLD, YOUNG, Name, find_qualifier
 from spacy_stwr.characters.mentions.phrases import Mention
-from spacy_stwr.characters.vocabulary import HE, SHE, TITLES, Sort, Vocabulary, make_key
+from spacy_stwr.characters.vocabulary import HE, SHE, TITLES, Category, Vocabulary, make_key
 from spacy_stwr.german.spelling import normalize
 
 _WORD = re.compile(r"[^\W\d_][\w\u0300-\u036f'’-]*")
@@ -58,8 +58,8 @@ def _read_name(phrase: str, vocabulary: Vocabulary, heads: set[str]) -> Mention:
     nouns = nouns or [word for word in words if word.isupper()]  # An initial alone, as "K." is.
     for word in nouns:
         entry = vocabulary.look_up(word)
-        is_title = entry.sort == Sort.PERSON and word is not nouns[-1] and not mention.names
-        if is_title or entry.sort in TITLES or entry.lemma in heads:
+        is_title = entry.category == Category.PERSON and word is not nouns[-1] and not mention.names
+        if is_title or entry.category in TITLES or entry.lemma in heads:
             mention.titles, mention.names = (*mention.titles, entry), ()
         else:
             mention.names += (make_key(word),)

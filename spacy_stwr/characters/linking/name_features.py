@@ -12,7 +12,7 @@ from spacy_stwr.characters.linking.nicknames import are_variants, find_stem
 from spacy_stwr.characters.linking.people import FIRST, People
 from spacy_stwr.characters.network import Features
 from spacy_stwr.characters.timeline import scaled
-from spacy_stwr.characters.vocabulary import SHE, Sort
+from spacy_stwr.characters.vocabulary import SHE, Category
 
 _RELATED = 6
 _COMPARED = (
@@ -48,7 +48,7 @@ class Names:
         # A user may know a first name that the text never uses.
         for person, claim in enumerate(people.claims, FIRST):
             for word in (name.names[0] for name in claim.names):
-                if mentions.vocabulary.look_up(word).sort == Sort.FIRST_NAME:
+                if mentions.vocabulary.look_up(word).category == Category.FIRST_NAME:
                     self._firsts[person] |= {word} - self._lasts[person]
         for mention, person in zip(mentions.all, people.of_mention.tolist(), strict=False):
             if mention.names:

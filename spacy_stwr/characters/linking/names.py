@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from spacy_stwr.characters.mentions.phrases import Mention
 from spacy_stwr.characters.mentions.table import Mentions
-from spacy_stwr.characters.vocabulary import HE, SHE, Sort
+from spacy_stwr.characters.vocabulary import HE, SHE, Category
 
 _UNMARRIED = {"fraeulein", "frl", "jungfer", "jungfrau", "mamsell", "miss", "komtesse", "baronesse"}
 MRS, MISS, YOUNG, OLD = QUALIFIERS = "mrs", "miss", "young", "old"
@@ -43,8 +43,8 @@ def list_names(mentions: Mentions) -> dict[Name, list[int]]:
         *first, last = mention.names
         if first:
             return Name(max(first, key=alone.__getitem__), last)
-        sort, gender = mentions.vocabulary.words.get(last.partition("-")[0], ("", 0))
-        listed = gender * (sort == Sort.FIRST_NAME and not (gender == SHE and last in men))
+        category, gender = mentions.vocabulary.words.get(last.partition("-")[0], ("", 0))
+        listed = gender * (category == Category.FIRST_NAME and not (gender == SHE and last in men))
         # "Frau Otto" is Otto's wife, and two uses as a surname do not outweigh the list.
         fits = listed * mention.gender * bool(mention.titles) >= 0
         if fits and before[last] + 3 * abs(listed) > after[last]:

@@ -42,7 +42,7 @@ def _is_rare(people: People) -> Bools:
 
 def _is_vague_speaker(people: People) -> Bools:
     """A speaker such as "der Alte" is a known person more often than "der Wirt" is."""
-    is_vague = numpy.array([bool(head and head.sort in VAGUE) for head in people.heads])
+    is_vague = numpy.array([bool(head and head.category in VAGUE) for head in people.heads])
     return is_vague & (people.speaks > 0)
 
 

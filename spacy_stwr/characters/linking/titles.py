@@ -7,7 +7,7 @@ import numpy
 from spacy_stwr.arrays import Ints
 from spacy_stwr.characters.linking.people import FIRST, People
 from spacy_stwr.characters.timeline import PairCounts
-from spacy_stwr.characters.vocabulary import Sort
+from spacy_stwr.characters.vocabulary import Category
 
 _SUGGESTED = 4
 
@@ -42,7 +42,7 @@ class Titles:
             for cut in [0, *range(3, len(title.lemma) - 3)]:
                 bearers[title.lemma[cut:]][own[number]] += 1
             alike[title.stem][own[number]] += 1
-            self.has_rank[own[number]] |= title.sort in (Sort.RANK, Sort.PERSON)
+            self.has_rank[own[number]] |= title.category in (Category.RANK, Category.PERSON)
         self.titled, self.claimed = numpy.zeros((2, len(people) + 1))
         self.suggested = numpy.full((len(people) + 1, _SUGGESTED), -1)
         counts, likes, claims = [], [], []
@@ -58,7 +58,7 @@ class Titles:
             claims += [(noun, other, 1 / len(given)) for other in given]
             self.titled[noun], self.claimed[noun] = bearers[head.lemma].total(), len(given)
             best = [p for c in (bearers[head.lemma], alike[head.stem]) for p, _ in c.most_common(2)]
-            suggested = [*dict.fromkeys(given + best[:2] * (head.sort != Sort.ADDRESS))]
+            suggested = [*dict.fromkeys(given + best[:2] * (head.category != Category.ADDRESS))]
             self.suggested[noun, : len(suggested)] = suggested[:_SUGGESTED]
         self.counts, self.alike, self.claims = map(_tabulate, (counts, likes, claims))
         is_narrated = numpy.append(mentions.is_narrated & mentions.is_described, False)

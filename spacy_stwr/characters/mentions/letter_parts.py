@@ -8,7 +8,7 @@ import numpy
 
 from spacy_stwr.characters.mentions.table import Mentions
 from spacy_stwr.characters.text import Text
-from spacy_stwr.characters.vocabulary import TITLES, Sort, Vocabulary, make_key
+from spacy_stwr.characters.vocabulary import TITLES, Category, Vocabulary, make_key
 from spacy_stwr.german.spelling import DASH
 from spacy_stwr.schema import Extent
 
@@ -69,11 +69,11 @@ def find_correspondents(text: Text, vocabulary: Vocabulary) -> set[str]:
     addressees = {heading["to"].split()[-1] for heading in headings}
     words = {h["sender"].split()[-1] for h in headings if h["sender"] not in (None, *_SAME)}
     words |= {signed[1] for signed in map(_SIGNED.fullmatch, lines) if signed}
-    sorts = {word: vocabulary.look_up(word).sort for word in words}
+    categories = {word: vocabulary.look_up(word).category for word in words}
     return {
         make_key(word)
-        for word, sort in sorts.items()
-        if sort == Sort.FIRST_NAME or (word in addressees and sort not in TITLES)
+        for word, category in categories.items()
+        if category == Category.FIRST_NAME or (word in addressees and category not in TITLES)
     }
 
 

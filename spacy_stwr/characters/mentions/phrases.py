@@ -10,7 +10,7 @@ from spacy_stwr.characters.mentions.tags import Tag, Tags
 from spacy_stwr.characters.mentions.usage import Usage
 from spacy_stwr.characters.text import shifted
 from spacy_stwr.characters.turns import Turn
-from spacy_stwr.characters.vocabulary import HE, SHE, Entry, Sort, make_key
+from spacy_stwr.characters.vocabulary import HE, SHE, Category, Entry, make_key
 from spacy_stwr.german.quotes import CLOSING, OPENING
 
 _OBLIQUE = ("m", "en", "des", "eines", "seines", "ihres", "meines")
@@ -74,10 +74,14 @@ def _continues(last: Mention, at: int, tags: Tags, usage: Usage) -> bool:
     if tag >= Tag.NAME and before == Tag.TITLE:
         # In "als der Bauer Anna lobte", the genders do not agree. "Frau Otto" is Otto's wife.
         title, name = last.titles[-1], tags.entries[usage.text.ids[at]]
-        is_alone = name.sort == Sort.FIRST_NAME and not any(tags.tags[at + 1 : at + 2] >= Tag.NAME)
-        if last.end < at and title.sort in (Sort.KIN, Sort.GENERIC):
+        is_alone = name.category == Category.FIRST_NAME and not any(
+            tags.tags[at + 1 : at + 2] >= Tag.NAME
+        )
+        if last.end < at and title.category in (Category.KIN, Category.GENERIC):
             return False  # "die Mutter von Lotte"
-        return not (is_alone and title.gender * name.gender < 0 and title.sort != Sort.ADDRESS)
+        return not (
+            is_alone and title.gender * name.gender < 0 and title.category != Category.ADDRESS
+        )
     if tag >= Tag.NAME:
         return before >= Tag.NAME and tag in (Tag.LATER_NAME, Tag.LATER_GENITIVE)
     return last.end == at and before == (Tag.INSTITUTION if tag == Tag.INSTITUTION else Tag.TITLE)
@@ -114,21 +118,21 @@ def _find_gender(mention: Mention, form: str) -> None:
     """Set the gender and the number. `form` is the last word's."""
     article, head = mention.determiner, mention.head
     is_feminine = article.endswith("e")
-    if head and (head.sort == Sort.PEOPLE or (is_feminine and head.gender == HE)):
+    if head and (head.category == Category.PEOPLE or (is_feminine and head.gender == HE)):
         mention.is_plural = True
     elif head and form.endswith("en") and not head.lemma.endswith("en"):
         mention.is_plural = is_feminine or head.gender == SHE
     if head and mention.is_plural:
         return
     mention.gender = next((title.gender for title in mention.titles if title.gender), 0)
-    if mention.gender or not article or (head and head.sort == Sort.GENERIC):
+    if mention.gender or not article or (head and head.category == Category.GENERIC):
         return
     if not head:
         mention.gender = _GENDERS_BEFORE_NAMES.get(article, 0)
     elif (
         is_feminine
         or article == "zur"
-        or (head.sort == Sort.ADJECTIVE and article.endswith("er") and form.endswith("en"))
+        or (head.category == Category.ADJECTIVE and article.endswith("er") and form.endswith("en"))
     ):
         mention.gender = SHE
     elif article != "das":

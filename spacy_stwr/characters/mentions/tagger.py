@@ -15,11 +15,11 @@ from spacy_stwr.characters.mentions.usage import Usage
 from spacy_stwr.characters.network import Features, Network
 from spacy_stwr.characters.text import shifted
 from spacy_stwr.characters.timeline import in_blocks, scaled
-from spacy_stwr.characters.vocabulary import PERSONS, TITLES, Entry, Sort, Vocabulary
+from spacy_stwr.characters.vocabulary import PERSONS, TITLES, Category, Entry, Vocabulary
 from spacy_stwr.german.quotes import CLOSING, OPENING
 
-_NO_NOUN = Entry(Sort.WORD)
-_SORTS = {sort: number for number, sort in enumerate(Sort)}
+_NO_NOUN = Entry(Category.WORD)
+_CATEGORIES = {category: number for number, category in enumerate(Category)}
 _ENDINGS = {
     "small": ("chen", "lein", "li", "le", "erl", "ken"),
     "place": ("berg", "burg", "dorf", "heim", "bach", "tal", "thal", "hof", "hausen", "stadt"),
@@ -66,10 +66,12 @@ class Tagger:
         inside = usage.count(text.is_capitalised & ~text.is_initial)
         for number, form in zip(numbers.tolist(), forms, strict=True):
             self.entries[number] = entry = vocabulary.look_up(form)
-            if entry.sort == Sort.WORD and entry.gender:
+            if entry.category == Category.WORD and entry.gender:
                 is_name = inside[number] > 0
                 self.entries[number] = (
-                    entry._replace(sort=Sort.RARE_NAME) if is_name else entry._replace(gender=0)
+                    entry._replace(category=Category.RARE_NAME)
+                    if is_name
+                    else entry._replace(gender=0)
                 )
         # The last row is shared by all other forms.
         row_of = numpy.full(len(text.types) + 1, len(numbers))
@@ -84,9 +86,11 @@ class Tagger:
         self._forms |= {
             f"stem_{n}": self._forms[n][stems] for n in ("uses", "determined", "speaks")
         }
-        sorts = [form[-1] == "s" and vocabulary.look_up(form[:-1]).sort for form in forms]
-        for sort in (Sort.FIRST_NAME, Sort.RARE_NAME, Sort.SURNAME, Sort.THING):
-            self._forms[f"stem_is_{sort}"] = numpy.array([own == sort for own in sorts])
+        categories = [form[-1] == "s" and vocabulary.look_up(form[:-1]).category for form in forms]
+        for category in (Category.FIRST_NAME, Category.RARE_NAME, Category.SURNAME, Category.THING):
+            self._forms[f"stem_is_{category}"] = numpy.array(
+                [own == category for own in categories]
+            )
         # A word that has its capital only at the start of sentences needs no closer look.
         is_noun = (self._count(~text.is_initial | usage.is_linked) > 0) | ~self._forms["is_word"]
         (self.places,) = (is_open & is_noun[self._rows]).nonzero()
@@ -97,10 +101,12 @@ class Tagger:
         )
 
     def _describe_words(self, forms: list[str], entries: list[Entry]) -> Features:
-        sorts = numpy.array([_SORTS[entry.sort] for entry in entries])
-        features = {f"is_{sort}": sorts == number for sort, number in _SORTS.items()}
+        categories = numpy.array([_CATEGORIES[entry.category] for entry in entries])
+        features = {
+            f"is_{category}": categories == number for category, number in _CATEGORIES.items()
+        }
         for name, chosen in [("is_person_noun", PERSONS), ("is_title", TITLES)]:
-            features[name] = numpy.array([sort in chosen for sort in Sort])[sorts]
+            features[name] = numpy.array([category in chosen for category in Category])[categories]
         is_compound = numpy.array([entry.lemma != entry.stem for entry in entries])
         return features | {
             "is_compound": is_compound,

@@ -23,7 +23,7 @@ from spacy_stwr.characters.mentions.letter_parts import (
 )
 from spacy_stwr.characters.mentions.phrases import I_FORMS, Mention, find_narrator
 from spacy_stwr.characters.mentions.table import Mentions
-from spacy_stwr.characters.vocabulary import Sort, make_key
+from spacy_stwr.characters.vocabulary import Category, make_key
 from spacy_stwr.german.layout.headings import named_kind
 from spacy_stwr.schema import Extent
 
@@ -75,7 +75,9 @@ def _find_signer(mentions: Mentions, part: _Part, addressees: set[str]) -> int:
         is_greeted = (
             mentions.text.paragraph[mention.start - 1] == mentions.text.paragraph[mention.start]
         )
-        is_first_name = mentions.vocabulary.look_up(mention.names[0]).sort == Sort.FIRST_NAME
+        is_first_name = (
+            mentions.vocabulary.look_up(mention.names[0]).category == Category.FIRST_NAME
+        )
         if is_greeted or is_first_name or mention.titles or mention.names[-1] in addressees:
             return number
     return -1

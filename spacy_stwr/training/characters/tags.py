@@ -12,11 +12,11 @@ from spacy_stwr.characters.mentions.tags import Tag
 from spacy_stwr.characters.mentions.usage import Usage
 from spacy_stwr.characters.network import Inputs
 from spacy_stwr.characters.training.examples import Choices
-from spacy_stwr.characters.vocabulary import PERSONS, TITLES, Entry, Sort, Vocabulary, make_key
+from spacy_stwr.characters.vocabulary import PERSONS, TITLES, Category, Entry, Vocabulary, make_key
 from spacy_stwr.schema import Record
 
 _NAMES = {Tag.NAME, Tag.LATER_NAME, Tag.GENITIVE, Tag.LATER_GENITIVE}
-_COMMON_NOUNS = {Sort.THING, Sort.WORD, Sort.ANIMAL, *PERSONS}
+_COMMON_NOUNS = {Category.THING, Category.WORD, Category.ANIMAL, *PERSONS}
 
 
 class _Gold:
@@ -44,7 +44,7 @@ class _Gold:
 
     def _read_name(self, at: int, entry: Entry) -> set[Tag]:
         key = make_key(self._forms[at])
-        endings = ("s", "ns", "ens", *("n", "en") * (entry.sort not in _COMMON_NOUNS))
+        endings = ("s", "ns", "ens", *("n", "en") * (entry.category not in _COMMON_NOUNS))
         stems = [key[: -len(ending)] for ending in endings if key.endswith(ending)]
         stem = key if key in self._names else next(filter(self._names.__contains__, stems), "")
         if not stem:
@@ -59,8 +59,8 @@ class _Gold:
                 return {later if self._bearers[last] & self._bearers[stem] else first}
             return {first, later} if particles else {later}
         is_bare = not self._usage.determiner[at] and not self._usage.text.is_initial[at]
-        is_plain = entry.sort not in _COMMON_NOUNS or entry.lemma != entry.stem
-        is_sure = (is_bare and entry.sort not in TITLES) or self._usage.is_speaker[at]
+        is_plain = entry.category not in _COMMON_NOUNS or entry.lemma != entry.stem
+        is_sure = (is_bare and entry.category not in TITLES) or self._usage.is_speaker[at]
         return {first} if is_plain or is_sure else {first, Tag.OTHER, Tag.NOUN, Tag.TITLE}
 
     def read(self, at: int, entry: Entry, following: set[Tag], their_gender: int) -> set[Tag]:
@@ -68,26 +68,32 @@ class _Gold:
         key, is_listed = make_key(self._forms[at]), entry.lemma == entry.stem
         if tags := self._read_name(at, entry):
             return tags
-        is_noun = key in self._nouns or (is_listed and entry.sort in PERSONS)
-        if entry.sort == Sort.ADJECTIVE and self._usage.text.is_initial[at]:
+        is_noun = key in self._nouns or (is_listed and entry.category in PERSONS)
+        if entry.category == Category.ADJECTIVE and self._usage.text.is_initial[at]:
             return {Tag.OTHER}
         if not is_noun and (
-            key in self._institutions or (is_listed and entry.sort == Sort.INSTITUTION)
+            key in self._institutions or (is_listed and entry.category == Category.INSTITUTION)
         ):
             return {Tag.INSTITUTION}
         is_noun |= at in self._referring or (self._usage.is_speaker[at] and "stimme" in key)
-        if not (is_noun or entry.sort in PERSONS):
-            return {Tag.OTHER, Tag.INSTITUTION} if entry.sort == Sort.INSTITUTION else {Tag.OTHER}
+        if not (is_noun or entry.category in PERSONS):
+            return (
+                {Tag.OTHER, Tag.INSTITUTION}
+                if entry.category == Category.INSTITUTION
+                else {Tag.OTHER}
+            )
         tags = {Tag.NOUN}
         if following and at not in self._referring:
             if following <= _NAMES:
-                is_other = entry.gender * their_gender < 0 and entry.sort != Sort.ADDRESS
+                is_other = entry.gender * their_gender < 0 and entry.category != Category.ADDRESS
                 tags = {Tag.NOUN} if is_other else {Tag.TITLE}
                 tags |= (
-                    {Tag.NOUN} if Tag.GENITIVE in following or entry.sort == Sort.PEOPLE else set()
+                    {Tag.NOUN}
+                    if Tag.GENITIVE in following or entry.category == Category.PEOPLE
+                    else set()
                 )
             elif following <= {Tag.NOUN, Tag.TITLE}:
-                is_title = entry.sort in (Sort.ADDRESS, Sort.RANK)
+                is_title = entry.category in (Category.ADDRESS, Category.RANK)
                 tags = {Tag.TITLE} if is_title else {Tag.NOUN, Tag.TITLE}
         return tags if is_noun else tags | {Tag.OTHER}
 
@@ -106,7 +112,7 @@ def make_tagger_examples(gold: Record, tagger: Tagger, vocabulary: Vocabulary) -
         is_next = last - at == 1 or (last - at == 1 + usage.particles[last] and tags <= _NAMES)
         tags = reader.read(at, entry, tags if is_next else set(), gender)
         right[row, list(tags)], last = True, at
-        gender = entry.gender * (entry.sort == Sort.FIRST_NAME)
+        gender = entry.gender * (entry.category == Category.FIRST_NAME)
     features = tagger.describe(places)
     # Many surnames are also common nouns, so some unknown ones are presented as such.
     follows = right[:, Tag.LATER_NAME] | (right[:, Tag.NAME] & features["left_is_person_noun"])

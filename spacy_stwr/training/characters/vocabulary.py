@@ -7,7 +7,13 @@ import numpy
 
 from spacy_stwr.characters.mentions.usage import Usage
 from spacy_stwr.characters.text import Text
-from spacy_stwr.characters.vocabulary import PERSONS, Sort, Vocabulary, make_key, read_word_lists
+from spacy_stwr.characters.vocabulary import (
+    PERSONS,
+    Category,
+    Vocabulary,
+    make_key,
+    read_word_lists,
+)
 from spacy_stwr.german.person_words import COMMON
 
 # A word in fewer texts is left to the tagger, which has to learn how to treat unknown words.
@@ -29,10 +35,10 @@ def make_vocabulary(texts: Iterable[Text]) -> Vocabulary:
     names, known, words = dict(read_word_lists(["world_names"])), Vocabulary(listed), {}
     for key in (key for key, count in (lower + upper).items() if count >= _MIN_TEXTS):
         # A rare compound such as "Schwiegersohn" is better classified by its last part.
-        is_person = key.endswith(("in", "sohn", "frau")) and known.look_up(key).sort in PERSONS
+        is_person = key.endswith(("in", "sohn", "frau")) and known.look_up(key).category in PERSONS
         least = max(_MIN_TEXTS * (2 if key in names else 0.75), upper[key] / 3)
         if lower[key] > 2 * upper[key]:
-            words[key] = (Sort.WORD.value, names.get(key, ("", 0))[1])
+            words[key] = (Category.WORD.value, names.get(key, ("", 0))[1])
         elif determined[key] >= least and len(key) > 1 and not is_person:
-            words[key] = (Sort.THING.value, 0)
+            words[key] = (Category.THING.value, 0)
     return Vocabulary(names | words | listed)
