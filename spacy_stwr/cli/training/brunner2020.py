@@ -81,7 +81,7 @@ def experiments(
         ),
     ] = None,
 ) -> None:
-    """Repeat the experiments of Brunner et al. 2020.
+    """Repeat the experiments of the 2020 paper (Brunner et al.).
 
     Any other options override settings in both configs.
     """

@@ -25,7 +25,7 @@ def tables(
     test: Annotated[Path, typer.Argument(help="The labelled test data for Tables 2 and 3.")],
     cache: CacheOption = CACHE,
 ) -> None:
-    """Repeat the parameter search and the three tables of Schricker et al. 2019."""
+    """Repeat the parameter search and the three tables of the 2019 paper (Schricker et al.)."""
     require_extra("features", "The search", "sklearn", "imblearn")
     if not config.is_file():
         raise UsageError(f"{config}: there is no such config.")
