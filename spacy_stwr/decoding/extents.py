@@ -29,8 +29,8 @@ def find_best_extents(
     """The set of extents, none overlapping, with the highest gain.
 
     A word inside gains its score less the threshold. An extent also gains the weighted log odds
-    that its first word starts and its last word ends one. So a short dip does not part a
-    stretch, and two turns side by side are parted.
+    that its first word starts and its last word ends one. So a short dip does not split a
+    stretch, and two turns side by side stay separate.
     """
     above = scores >= threshold
     if not above.any():

@@ -32,7 +32,7 @@ def add_turns(found: list[Stretch], turns: Sequence[Turn], text: str) -> list[St
     if not turns:
         return found
     ranges = Ranges([(turn[0][0], turn[0][1]) for turn in turns])
-    # Beside the turns of a play or an interview stand titles, which may look like speech.
+    # Titles between the turns of a play or an interview may look like speech.
     if 2 * sum(turn[0][1] - turn[0][0] for turn in turns) > len(text):
         found = [s for s in found if ranges.touching(*s.extent) or not _may_be_title(s)]
     stretches = [

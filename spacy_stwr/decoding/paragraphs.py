@@ -29,7 +29,7 @@ def cut_at_headings(extent: Extent, words: Words) -> list[Extent]:
 def _reopens(words: Words, first: Candidate, second: Candidate, rules: Rules) -> bool:
     """Whether a paragraph repeats the opening mark of a speech that has not been closed.
 
-    The closing mark was rather forgotten after a question, after a short turn in a dialogue, or
+    The closing mark was probably forgotten after a question, after a short turn in a dialogue, or
     before a speech that has a frame of its own.
     """
     place = second.start
@@ -48,7 +48,7 @@ def _reopens(words: Words, first: Candidate, second: Candidate, rules: Rules) ->
 
 
 def join_paragraphs(candidates: Iterable[Candidate], words: Words, rules: Rules) -> list[Candidate]:
-    """Make one stretch of a speech that opens its mark anew in each paragraph."""
+    """Make one stretch of a speech that repeats its opening mark in each paragraph."""
     joined: list[Candidate] = []
     ending: dict[int, int] = {}
     for candidate in candidates:

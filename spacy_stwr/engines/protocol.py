@@ -127,7 +127,7 @@ class Engine(Protocol):
     def initialize(
         self, examples: Callable[[], Iterable[TrainingExample]], nlp: Language | None
     ) -> None:
-        """Start afresh. An engine that does not learn step by step learns everything here."""
+        """Reset the weights. An engine that does not learn step by step learns everything here."""
 
     def update(
         self, examples: Sequence[TrainingExample], *, propose: Proposer, drop: float

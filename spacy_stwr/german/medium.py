@@ -47,7 +47,7 @@ def find_entries(tokens: Sequence[Token], lexicon: Lexicon) -> list[Entry]:
 def _search(span: Span, lexicon: Lexicon) -> Iterator[list[Entry]]:
     yield find_entries([token for cue in span._.stwr_cues for token in cue], lexicon)
     places = [list(span), find_clause_before(span)]
-    # What introduces an indirect stretch stands outside it, and a reported one holds its own.
+    # The cue of an indirect stretch is outside it, and that of a reported stretch inside.
     for tokens in reversed(places) if span.label_ == INDIRECT else places:
         yield [e for e in find_entries(tokens, lexicon) if e.penalty <= _HIGHEST_PENALTY]
 

@@ -73,7 +73,7 @@ def fold(word: str) -> str:
 
 
 def modern_spellings(word: str) -> list[str]:
-    """The word, and then what it may be in today's spelling. Some of the guesses are no words."""
+    """The word, and then what it may be in today's spelling. Some of the guesses are not words."""
     spellings = [word.capitalize() if word.isupper() and len(word) > 3 else word]
     for old, new in _MODERNISATIONS:
         if len(spellings) < 16:

@@ -206,7 +206,7 @@ def _find_apart(words: Words, extents: Iterable[Sequence[int]]) -> list[Extent]:
 def split_words(
     text: str, *, quotations: Sequence[Sequence[int]] = (), headings: Sequence[Sequence[int]] = ()
 ) -> Words:
-    """Split a text into words, join what hyphenation parted, and read its quotation marks.
+    """Split a text into words, join hyphenated words, and read its quotation marks.
 
     `quotations` and `headings` are the ranges of characters that a file's markup shows as such.
     """
@@ -218,7 +218,7 @@ def split_words(
     implied = imply_from_markup((plain.find(*extent) for extent in quotations), marks)
     words = _insert(plain, marks, implied) if implied else plain
     named, possible = find_heading_lines(lines, furniture)
-    # Between marks, a short line is rather a verse, or a letter's date or signature.
+    # Between marks, a short line is probably a verse, or a letter's date or signature.
     titles = [extent for extent in possible if not words.depth[slice(*words.find(*extent))].any()]
     if headings := [*headings, *named, *titles]:
         found = _find_apart(plain, headings)

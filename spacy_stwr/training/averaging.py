@@ -39,5 +39,5 @@ def apply_average(average: bytes, engine: Engine) -> None:
             arrays["scales"] = numpy.ones_like(arrays["scales"])
         files[name] = safetensors.numpy.save(arrays)
     engine.from_files(files)
-    # A step without gradients changes no weight, and has the tagger exported anew.
+    # A step without gradients changes no weight, and makes the tagger export itself again.
     engine.finish_update(SGD(0.0))

@@ -8,7 +8,7 @@ from spacy_stwr.environment import count_threads
 
 
 class Session:
-    """An ONNX Runtime session that starts on first use, and anew in each process."""
+    """An ONNX Runtime session that starts on first use, and again in each process."""
 
     def __init__(self, model: bytes | Path, *, threads: int | None = None) -> None:
         """`threads` defaults to OMP_NUM_THREADS, and without it to all cores."""

@@ -94,7 +94,7 @@ class SegmentEngine:
         first = bisect_right(segments, span.start, key=attrgetter("end"))
         last = bisect_left(segments, span.end, key=attrgetter("start"))
         if first >= last:
-            raise PipelineError(f"{span.text!r} lies in no segment, so no feature explains it.")
+            raise PipelineError(f"{span.text!r} is not in any segment, so no feature explains it.")
         rows = range(max(first - REACH, 0), min(last + REACH, len(segments)))
         table = self.model.complete(self._read(segments, rows))
         table = table.take(numpy.arange(first, last) - rows.start)

@@ -1,6 +1,6 @@
 """Spread the segments' probabilities over their words, so that runs of them are clean stretches.
 
-Frames get 0. What stands between two words, such as a comma, gets the lower of their
+Frames get 0. A token between two words, such as a comma, gets the lower of their
 probabilities: it joins two positive segments, and never ends a stretch.
 """
 
@@ -21,7 +21,7 @@ _ANY_EDGE, _TURN_EDGE = 0.49, 0.52
 
 
 def _spread(view: View, probabilities: Floats, *, inside: Bools, outside: Bools) -> Floats:
-    """Tokens that are neither `inside` nor `outside` stand between the others."""
+    """Tokens that are neither `inside` nor `outside` are between the others."""
     covered = (view.places >= view.starts[0]) & (view.places < view.ends[view.owners])
     (firm,) = (inside | outside).nonzero()
     scores = numpy.append((probabilities[view.owners] * (covered & ~outside))[firm], 0)
@@ -51,7 +51,7 @@ def _find_indirect_frames(view: View) -> Bools:
 
 
 def _find_turns(words: Words) -> tuple[Floats, Floats]:
-    """Where one quotation ends and the next begins, no word between them could part the two."""
+    """Where one quotation ends and the next begins, no word between them can separate them."""
     begins = words.opens & shift(words.closes, 1)
     starts = numpy.where(begins, _TURN_EDGE, _ANY_EDGE)
     return starts, numpy.where(shift(begins, -1), _TURN_EDGE, _ANY_EDGE)

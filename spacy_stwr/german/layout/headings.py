@@ -65,7 +65,7 @@ def find_heading_lines(
 ) -> tuple[list[Extent], list[Extent]]:
     """The characters of the lines that name a division, and of the paragraphs that may be titles.
 
-    Such a paragraph is short, has no final stop, and stands between two sentences.
+    Such a paragraph is short, has no final stop, and comes between two sentences.
     """
     named: list[Extent] = []
     possible: list[Extent] = []

@@ -15,7 +15,7 @@ _OUTER, _INNER = "markup", "single markup"
 def imply_from_markup(quotations: Iterable[Extent], marks: Sequence[Mark]) -> list[Mark]:
     """A pair for each run of words that markup quotes, unless the text has marks there.
 
-    Each mark stands before the word at its index. Those at one index are in text order.
+    Each mark comes before the word at its index. Those at one index are in text order.
     """
     opens = {mark.index: mark.opens for mark in marks}
     implied: list[Mark] = []

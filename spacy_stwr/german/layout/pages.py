@@ -11,7 +11,7 @@ _DASHED = re.compile(r"[-–—] ?\d{1,4} ?[-–—]")
 _NAMED = re.compile(r"\[\d{1,4}\]|Seite \d{1,4}(?: von \d{1,4})?")
 _BARE = re.compile(r"\d{1,4}")
 _FIGURES = re.compile(r"^\d+\s+|\s+\d+$")
-# A title that stands beside this many page breaks is a running head.
+# A title that appears next to this many page breaks is a running head.
 _REPEATED = 3
 
 

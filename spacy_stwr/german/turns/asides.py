@@ -1,4 +1,4 @@
-"""What stands in brackets within a turn: stage directions, applause, and other people's heckles."""
+"""Text in brackets within a turn: stage directions, applause, and other people's heckles."""
 
 import re
 from collections.abc import Container, Iterator
@@ -19,7 +19,7 @@ _EVENT = (
     r"(?:[A-ZÄÖÜ]\w+e[rs]?\s+)?(?:Beifall|Applaus|Heiterkeit|Lachen|Widerspruch|Unruhe|Zustimmung"
     r"|Glocke|Zurufe?|Gegenrufe?|Zwischenrufe?|Abg\.)(?!\w)"
 )
-# A record parts the events in one pair of brackets with dashes, which a heckle may have too.
+# A transcript separates the events in its brackets with dashes, which a heckle may have too.
 _DASH = r"\s(?:[–—]|--?)\s+"
 _HECKLE = re.compile(rf"(?:(?<=[(\[])|{_DASH}){_HECKLER}")
 _NEXT_EVENT = re.compile(rf"{_DASH}{_EVENT}")

@@ -16,7 +16,7 @@ _AT_REST = re.compile(r"[.!?…:)\]–—-][ «»“”\"'‘’‹›*_]*$")
 def _find_beginnings(text: str, lines: Sequence[Line]) -> list[tuple[Line, Label | None]]:
     """The lines that begin a paragraph, each with its possible label.
 
-    Where blank lines do not part the turns, any line after the end of a sentence may begin one.
+    Where blank lines do not separate the turns, any line after the end of a sentence may begin one.
     """
     found: list[tuple[Line, Label | None]] = []
     at_rest, last = True, lines[0]
@@ -79,7 +79,7 @@ def _keep_usual(text: str, labels: Sequence[Label]) -> list[Label]:
             return False
         if label.has_addition or (in_capitals and mark == ":"):
             return True
-        # In an interview, "Die Folge:" rather begins the second paragraph of an answer.
+        # In an interview, "Die Folge:" more likely begins the second paragraph of an answer.
         is_odd = (len(speakers) == 2 and len(regular) > 4) or (_is_led(label) and not has_articles)
         if is_odd and len(speakers) < 3 and not (label.is_alone or in_capitals):
             return False

@@ -36,7 +36,7 @@ def _split_turn(lines: Sequence[Line], headings: set[int]) -> list[list[Paragrap
         if line.start_char in headings or _ends_scene(line):
             parts.append([[line]])
             continue
-        # A subheading of an interview stands right before a question.
+        # A subheading of an interview comes right before a question.
         is_last = line is lines[-1] and line.begins_paragraph
         is_after_sentence = last.text[-1] in ".!?" and last.text.count(" ") > 2
         if is_last and is_after_sentence and looks_like_title(line.text):

@@ -22,7 +22,7 @@ class LabelledTurn(NamedTuple):
     """`whole` takes in the label and the asides, and may hold other people's heckles.
 
     `names` are as the label has them: mostly one, and none if the speaker is unknown. Headings
-    part the scenes.
+    separate the scenes.
     """
 
     whole: Extent

@@ -9,7 +9,7 @@ from spacy_stwr.german.layout.headings import BARE, MARKDOWN, named_kind
 
 ARTICLES = {"der", "die", "das", "ein", "eine"}
 PARTICLES = {"von", "vom", "van", "de", "zu", "zur", "und", "des", "am", "v.", "h.", "c.", "med."}
-# These stand before a colon or on a line of their own, and name no speaker.
+# These appear before a colon or on a line of their own, and name no speaker.
 _FIELD = re.compile(
     r"ort|zeit|datum|termin|thema|titel|betreff|fotos?|bild|video|quellen?|text|autor(?:in)?|tel"
     r"|hintergrund|hinweis|anmerkung|beispiel|fazit|stichwort|zitat|tipp|update|info|ps|kontakt"

@@ -32,7 +32,7 @@ def split_names(name: str, speakers: Container[Key]) -> list[str]:
 
 
 def _make_initials(key: Key) -> str:
-    """A shortened title such as "Dr." is no part of them."""
+    """A shortened title such as "Dr." is not part of them."""
     return "".join(word[0] for word in key if len(word) < 3 or word[-1] != ".")
 
 

@@ -19,15 +19,15 @@ _COORDINATORS = {"und", "oder", "aber"}
 def _find_clauses(doc: Doc) -> list[Extent]:
     """Runs of words between punctuation marks. A coordinating conjunction is one of its own."""
     clauses: list[Extent] = []
-    parted = True
+    after_break = True
     for token in doc:
         if token.is_space:
             continue
         coordinates = token.text in _COORDINATORS
         if not token.is_punct:
-            start = token.i if parted or coordinates else clauses.pop()[0]
+            start = token.i if after_break or coordinates else clauses.pop()[0]
             clauses.append((start, token.i + 1))
-        parted = token.is_punct or coordinates
+        after_break = token.is_punct or coordinates
     return clauses
 
 

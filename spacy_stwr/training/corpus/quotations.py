@@ -68,7 +68,7 @@ def _cut(text: str) -> Iterator[Extent]:
 
 
 def label_excerpts(novel: Record) -> list[Record]:
-    """A few excerpts from all over a novel, of those in which frames stand beside marks."""
+    """A few excerpts from all over a novel, of those in which frames are next to marks."""
     found: dict[bool, list[tuple[int, Words]]] = {False: [], True: []}
     for start, end in _cut(novel.text):
         words = split_words(novel.text[start:end])

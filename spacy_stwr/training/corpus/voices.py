@@ -1,4 +1,4 @@
-"""Join the novels with our labels of what stands outside quotation marks (corpus/README.md)."""
+"""Join the novels with our labels of the text outside quotation marks (corpus/README.md)."""
 
 import re
 from collections.abc import Iterator

@@ -8,7 +8,7 @@ from spacy_stwr.evaluation.characters import CharacterComparison
 from spacy_stwr.schema import ADDRESSEES, CHARACTERS, Place, Record, Stretch
 from spacy_stwr.training.finetuning.measuring import judge_characters
 
-UNCHECKED = "They lie outside the checked passages. Mark their passages as checked in `review`"
+UNCHECKED = "They are outside the checked passages. Mark their passages as checked in `review`"
 NOT_FOUND = "The engine does not find these stretches, so it cannot learn their characters"
 NO_TURN = "The engine for characters does not treat these stretches as turns of a dialogue"
 NO_CANDIDATE = {

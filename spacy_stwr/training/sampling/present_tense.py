@@ -32,7 +32,7 @@ _FIRST_PERSON = 0.2
 
 
 def _is_attribute(words: Words, at: int) -> bool:
-    """Whether a word stands between a determiner and a noun, as in "die sehr gewählte Sprache"."""
+    """Whether a word is between a determiner and a noun, as in "die sehr gewählte Sprache"."""
     forms = words.forms
     if not any(form[0].isupper() for form in forms[at + 1 : at + 3] if words.is_word[at + 1]):
         return False

@@ -141,7 +141,7 @@ def test_the_small_configs_name_the_runs_that_were_published():
 def test_a_damaged_file_of_scores_is_named(tmp_path, capsys):
     (tmp_path / "scores.jsonl").write_text('{"experiment": "a"}\n{"run": "bert-0"}\n')
     assert main(["experiments", "--show", str(tmp_path / "scores.jsonl")]) == 1
-    assert "scores.jsonl: this is no file of the experiments' scores" in capsys.readouterr().err
+    assert "scores.jsonl: this file does not hold experiment scores" in capsys.readouterr().err
 
 
 def test_the_experiments_take_the_papers_own_columns(sample, nlp, tiny_bert, tmp_path, capsys):

@@ -87,7 +87,7 @@ def test_it_learns_stretches_and_characters_from_the_checked_part_alone(finetune
             float, re.search(rf"{name} (\d\S+) (\S+) (\S+)", printed).groups()
         )
         assert before < 0.8 < after == saved
-    assert "Corrections not used: 1. They lie outside the checked passages" in printed
+    assert "Corrections not used: 1. They are outside the checked passages" in printed
     assert f"story:{story.stretches[-1].start_char} »" in printed
     assert printed.endswith("is better than compact at the stretches and the characters.")
 

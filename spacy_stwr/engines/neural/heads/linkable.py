@@ -1,4 +1,4 @@
-"""Find the words that may be a frame, cue or speaker, and describe how they lie to a stretch."""
+"""Find the words that may be a frame, cue or speaker, and their position relative to a stretch."""
 
 from dataclasses import dataclass
 

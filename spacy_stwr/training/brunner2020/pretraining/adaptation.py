@@ -47,7 +47,7 @@ def train(
     rate: float,
     seed: int,
 ) -> None:
-    """Tune all weights of the encoder `base`, on rows of up to `length` pieces masked afresh."""
+    """Tune all weights of the encoder `base`, on rows of up to `length` pieces with fresh masks."""
     folder = find_base_model(base)
     tokenizer = load_tokenizer(folder)
     model = load_model(folder, task="ForMaskedLM").to(get_torch_default_device())
