@@ -14,8 +14,6 @@ from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
 from pathlib import Path
 
-from spacy_stwr.training.characters.readings import Reading
-
 import spacy_stwr
 from spacy_stwr.characters.llm.agreement import SURE
 from spacy_stwr.characters.llm.cache import CachedServer
@@ -23,6 +21,7 @@ from spacy_stwr.evaluation.characters import GOLD_LEVEL, CharacterComparison, Ch
 from spacy_stwr.formats import read_records
 from spacy_stwr.german.words import split_words
 from spacy_stwr.records import get_stretches
+from spacy_stwr.training.characters.books import Book
 
 BEFORE = 15_000
 model, *paths = [argument for argument in sys.argv[1:] if argument != "--cast"]
@@ -37,13 +36,15 @@ def count_traffic(server, request):
 
 
 def cut(gold):
-    book = Reading(gold, get_stretches(nlp(gold.text, disable=["stwr_characters"])))
-    return book.cut(book.labelled[0] - BEFORE, book.labelled[1])
+    book = Book([gold], get_stretches(nlp(gold.text, disable=["stwr_characters"])))
+    checked = gold.checked or [(0, len(gold.text))]
+    return book.cut(gold, checked[0][0] - BEFORE, checked[-1][1])
 
 
 def attribute(part):
-    cast, stretches = engine.attribute(split_words(part.gold.text), part.stretches, [])
-    return CharacterComparison(part.gold, replace(part.gold, stretches=stretches, cast=cast))
+    (gold,) = part.golds
+    cast, stretches = engine.attribute(split_words(gold.text), part.stretches, [])
+    return CharacterComparison(gold, replace(gold, stretches=stretches, cast=cast))
 
 
 CachedServer.ask = count_traffic
@@ -56,7 +57,7 @@ for document in documents:
     print(f"{scores.by_document[-1]:.3f}  {document.gold.id}")
     for theirs, ours in document.pairs:
         if ours and ours.characters and len(theirs.characters) == 1:
-            is_speech = theirs.type == "direct" and theirs.further[GOLD_LEVEL] == 1
+            is_speech = theirs.type == "direct" and theirs.further.get(GOLD_LEVEL, 1) == 1
             kind = "agrees" if ours.character_score >= SURE else "disagrees", is_speech
             seen[kind] += 1
             right[kind] += document.agree(ours.characters, theirs.characters)

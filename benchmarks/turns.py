@@ -86,7 +86,7 @@ def score(record, gold):
 def compare_counts(nlp, path, body):
     (doc,) = nlp.pipe(spacy_stwr.read(path, nlp))
     (talk,) = count_by_character(to_record(doc), types=["direct"])
-    found = Counter({part.character.id: part.utterances for part in talk.parts})
+    found = Counter({own.character.id: own.utterances for own in talk.characters})
     gold = Counter(
         id.lstrip("#")
         for speech in body.iter("{*}sp")

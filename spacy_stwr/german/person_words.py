@@ -9,9 +9,9 @@ COMMON = ("first_names", "titles")
 
 
 def read_person_words(lists: Iterable[str] = COMMON) -> Iterator[tuple[str, str, str]]:
-    """Each word with its gender, and its sort. A common first name has none."""
+    """Each word with its gender, and its category. A common first name has none."""
     for name in lists:
         content = (_LISTS / f"{name}.txt").read_text("utf-8")
         for heading, words in re.findall(r"\[(.*)\]([^\[]*)", content):
-            gender, _, sort = heading.partition(" ")
-            yield from ((word, gender, sort) for word in words.split())
+            gender, _, category = heading.partition(" ")
+            yield from ((word, gender, category) for word in words.split())
