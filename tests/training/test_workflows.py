@@ -14,7 +14,7 @@ from project import FEW_VECTORS, ROOT, scores, tiny_encoder, train
 import spacy_stwr
 from spacy_stwr.cli import main
 from spacy_stwr.formats import write_records
-from spacy_stwr.pipeline.spancat.suggester import suggest
+from spacy_stwr.pipeline.spancat.suggester import suggest, suggest_long
 from spacy_stwr.records import to_record
 
 
@@ -105,6 +105,15 @@ def test_the_suggester_offers_clause_runs_and_quotations(nlp):
     assert {doc[start:end].text for start, end in suggest(doc, max_clauses=1)} == {
         *("»Geh!«", "Geh", "Geh!", "bat er", "weil es tagte", "weil es tagte."),
     }
+
+
+def test_the_second_suggester_also_offers_long_stretches(nlp):
+    doc = nlp.make_doc("Er sagte, es sei spät, er gehe.\n\nDa rief sie: »Bleib. Es regnet.")
+    added = set(suggest_long(doc, max_clauses=1)) - set(suggest(doc, max_clauses=1))
+    assert {doc[start:end].text for start, end in added} >= {
+        *("es sei spät, er gehe.", "»Bleib. Es regnet.", "Da rief sie: »Bleib. Es regnet."),
+    }
+    assert suggest_long(nlp.make_doc(" "), max_clauses=1) == []
 
 
 def test_stock_spancat_trains_and_is_used_like_any_pipeline(sample, tiny_bert, tmp_path, capsys):
