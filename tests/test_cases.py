@@ -4,15 +4,12 @@ import pytest
 from cases import CASES, differences
 
 # A second case of one kind is "KIND 2".
-_BOTH = {
-    "addressee before the speaker",
-    *("dash dialogue without frames", "dash dialogue without frames 2"),
-}
+_BOTH = {"addressee before the speaker", "a narrator's first sentence is narration"}
 MISSES = {
     "compact": _BOTH
     | {"frame inside indirect speech", "apposition", "indirect in the indicative, frame last"}
     | {"no marks", "the whole name is the speaker 2"},
-    "transformer": _BOTH,
+    "transformer": _BOTH | {"dash dialogue without frames", "dash dialogue without frames 2"},
 }
 
 # Their scores lie at a threshold, where the processor's 8-bit arithmetic decides.

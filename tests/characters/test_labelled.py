@@ -133,14 +133,14 @@ def test_a_label_shows_its_speakers_gender(nlp):
     assert {character.name: character.gender for character in doc._.stwr_cast} == labels
 
 
-@pytest.mark.parametrize(("label", "asker"), [("SZ: ", ["SZ"]), ("", [])])
-def test_an_interviewee_is_one_character_though_questions_have_no_label(nlp, label, finder):
+@pytest.mark.parametrize(("label", "interviewer"), [("SZ: ", ["SZ"]), ("", [])])
+def test_an_interviewee_is_one_character_though_questions_have_no_label(nlp, label, interviewer):
     doc = nlp(
         f"{label}Wie geht es Ihnen?\n\nEva Kern: Gut.\n\nDas klingt nicht so.\n\n"
         "Kern: Doch. Wir bauen.\n\nTreten Sie wieder an?\n\nKern: Das weiß ich nicht."
     )
     speakers = [[c.name for c in span._.stwr_characters] for span in list_turns(doc)]
-    assert speakers == [finder, ["Eva Kern"]] * 3
+    assert speakers == [interviewer, ["Eva Kern"]] * 3
 
 
 def test_an_answer_around_a_subheading_is_one_utterance(nlp, tmp_path):
