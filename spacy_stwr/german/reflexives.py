@@ -3,6 +3,8 @@
 import re
 from collections.abc import Sequence
 
+# The number of words that are read, from the verb on.
+REACH = 8
 # A pronoun or a name may come between the verb and "sich". In "sagte er sich umwendend", the
 # pronoun belongs to the participle.
 _VERB = r"(sagte?|fragte?|frug|sagten|fragten)"
@@ -15,6 +17,6 @@ _REFLEXIVE = re.compile(
 
 def is_said_to_oneself(forms: Sequence[str], cue: int) -> bool:
     """Whether the word at `cue` is a reflexive "sagen" or "fragen". The corpus calls it thought."""
-    clause = " ".join(forms[cue : cue + 8])
+    clause = " ".join(forms[cue : cue + REACH])
     follows_i = cue > 0 and forms[cue - 1].lower() == "ich"
     return bool(_REFLEXIVE.match(clause) or (follows_i and _REFLEXIVE.match(f"ich {clause}")))

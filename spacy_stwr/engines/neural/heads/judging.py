@@ -15,7 +15,7 @@ from spacy_stwr.engines.neural.shape import MEDIA, ROLES, TYPES
 from spacy_stwr.engines.neural.tagged import Stretches, Tagged
 from spacy_stwr.engines.protocol import Candidate, Files, Gold, TrainingExample, Verdict
 from spacy_stwr.german.lexicon import Lexicon
-from spacy_stwr.german.reflexives import is_said_to_oneself
+from spacy_stwr.german.reflexives import REACH, is_said_to_oneself
 from spacy_stwr.pairing import pair_extents
 from spacy_stwr.schema import CUES, THOUGHT, Extent
 
@@ -41,8 +41,11 @@ def _find_partners(proposed: Sequence[Candidate], gold: Sequence[Gold]) -> list[
 
 def _hint_at_medium(tagged: Tagged, cues: list[Extent], lexicon: Lexicon) -> list[float]:
     """Factors for MEDIA. Direct thought and writing are rare, so the head undervalues cues."""
-    if any(is_said_to_oneself(tagged.forms, start) for start, _ in cues):
-        return [float(medium == THOUGHT) for medium in MEDIA]
+    for cue, _ in cues:
+        # In a batch, the words of other texts must not count.
+        first, last = max(tagged.bounds[0][cue], cue - 1), min(tagged.bounds[1][cue], cue + REACH)
+        if is_said_to_oneself(tagged.forms[first:last], cue - first):
+            return [float(medium == THOUGHT) for medium in MEDIA]
     named = _name_media(tuple(form for cue in cues for form in tagged.forms[slice(*cue)]), lexicon)
     return [_HINT if medium in named else 1.0 for medium in MEDIA]
 
