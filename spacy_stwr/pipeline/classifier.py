@@ -231,7 +231,7 @@ def _load(files: Files, *, origin: object) -> storage.Weights:
     weights = storage.load_weights(files, origin=origin)
     try:
         return replace(weights, decoding=asdict(read_decoding(weights.decoding)))
-    except TypeError as error:
+    except (KeyError, TypeError) as error:
         raise PipelineError(f"{origin}: the decoder's settings are damaged: {error}") from error
 
 

@@ -103,6 +103,9 @@ def test_the_decoder_follows_the_rules_of_the_card(nlp, tmp_path):
     edit(folder / "engine.json", "longest_interruption", "longest_break")
     with pytest.raises(PipelineError, match=r"settings are damaged.*longest_break"):
         spacy_stwr.load(folder)(text)
+    edit(folder / "engine.json", '"rules"', '"rule"')
+    with pytest.raises(PipelineError, match=r"settings are damaged.*rules"):
+        spacy_stwr.load(folder)(text)
 
 
 def test_training_takes_derived_lists_once_there_are_any(tmp_path):
