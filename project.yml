@@ -58,8 +58,8 @@ workflows:
   characters: [get-novels, get-books, get-news, fit-characters, evaluate-characters]
   distil: [download, convert, label, fit-student]
   release:
-    [download, convert, get-novels, get-books, get-news, release-data, release-teacher,
-     release-student, release-characters, release-scores]
+    [download, convert, get-novels, get-books, get-news, release-teacher, release-student,
+     release-characters]
   features-lexicon: [download, convert, derive-lexicon, train-vectors]
   features-tables: [download, convert, rerun-tables]
   crf-tables: [download, convert, crf-experiments]
@@ -109,6 +109,7 @@ commands:
     script:
       - "python -m spacy_stwr download '${vars.novels_split}' assets/novels-source --source '${vars.novels_source}' --commit ${vars.novels_commit}"
       - "python -m spacy_stwr convert '${vars.novels_split}' assets/novels-source assets/novels --kind novels"
+      - "python -m spacy_stwr convert '${vars.novels_split}' assets/novels-source assets/voices --kind voices"
 
   - name: get-books
     help: "Fetch and verify the two further collections, and join them with their labels"
@@ -151,45 +152,37 @@ commands:
       - "python -m spacy_stwr tune training/student/model-last assets/corpus/dev"
       - "python -m spacy_stwr evaluate assets/corpus/${vars.evaluate_on} --engine training/student/model-last"
 
-  - name: release-data
-    help: "Convert the novels' voices, the news with their speakers, and the books to read"
+  - name: release-teacher
+    help: "Train transformer, or what is left of its run, and tune and score it"
+    outputs: [training/release/teacher/model-last]
     script:
-      - "python -m spacy_stwr convert '${vars.novels_split}' assets/novels-source assets/voices --kind voices"
+      - "python -m spacy_stwr convert '${vars.news_split}' assets/news-source assets/news --kind news --links"
+      - "python -m spacy_stwr train configs/release/teacher.cfg -o training/release/teacher --gpu-id ${vars.gpu} --finish"
+      - "python -m spacy_stwr tune training/release/teacher/model-last assets/corpus/dev assets/voices/dev.jsonl assets/news/dev.jsonl --name transformer-${vars.release_number}"
+      - "python -m spacy_stwr evaluate assets/corpus/${vars.evaluate_on} --engine training/release/teacher/model-last"
+      - "python -m spacy_stwr evaluate assets/voices/${vars.evaluate_on}.jsonl --engine training/release/teacher/model-last"
+      - "python -m spacy_stwr evaluate assets/news/${vars.evaluate_on}.jsonl --engine training/release/teacher/model-last"
+
+  - name: release-student
+    help: "Train compact on gold and on the teacher's labels, or what is left of its run, and tune and score it"
+    outputs: [training/release/student/model-last]
+    script:
       - "python -m spacy_stwr convert '${vars.news_split}' assets/news-source assets/news --kind news --links"
       - "python -m spacy_stwr convert '${vars.novels_split}' assets/novels-source assets/texts --kind texts"
       - "python -m spacy_stwr convert '${vars.swiss_split}' assets/swiss-source assets/texts --kind texts"
       - "python -m spacy_stwr convert '${vars.classics_split}' assets/classics-source assets/texts --kind texts"
-
-  - name: release-teacher
-    help: "Train transformer, or what is left of its run, and tune it on all of dev"
-    outputs: [training/release/teacher/model-last]
-    script:
-      - "python -m spacy_stwr train configs/release/teacher.cfg -o training/release/teacher --gpu-id ${vars.gpu} --finish"
-      - "python -m spacy_stwr tune training/release/teacher/model-last assets/corpus/dev assets/voices/dev.jsonl assets/news/dev.jsonl --name transformer-${vars.release_number}"
-
-  - name: release-student
-    help: "Train compact on gold and on the teacher's labels, or what is left of its run, and tune it"
-    outputs: [training/release/student/model-last]
-    script:
       - "python -m spacy_stwr train configs/release/student.cfg -o training/release/student --paths.teacher '${vars.release_teacher}' --gpu-id ${vars.gpu} --finish"
       - "python -m spacy_stwr tune training/release/student/model-last assets/corpus/dev assets/voices/dev.jsonl assets/news/dev.jsonl --name compact-${vars.release_number}"
+      - "python -m spacy_stwr evaluate assets/corpus/${vars.evaluate_on} --engine training/release/student/model-last"
+      - "python -m spacy_stwr evaluate assets/voices/${vars.evaluate_on}.jsonl --engine training/release/student/model-last"
+      - "python -m spacy_stwr evaluate assets/news/${vars.evaluate_on}.jsonl --engine training/release/student/model-last"
 
   - name: release-characters
-    help: "Train stwr_characters on the new compact engine's stretches"
+    help: "Train stwr_characters on the new compact engine's stretches, and score it on the books"
     deps: [training/release/student/model-last]
     outputs: [training/release/characters/model-last]
     script:
       - "python -m spacy_stwr train-characters '${vars.characters_config}' -o training/release/characters --run.engine training/release/student/model-last --run.name characters-${vars.release_number}"
-
-  - name: release-scores
-    help: "Score both engines on all three corpora, and the characters on the books"
-    script:
-      - "python -m spacy_stwr evaluate assets/corpus/${vars.evaluate_on} --engine '${vars.release_teacher}'"
-      - "python -m spacy_stwr evaluate assets/voices/${vars.evaluate_on}.jsonl --engine '${vars.release_teacher}'"
-      - "python -m spacy_stwr evaluate assets/news/${vars.evaluate_on}.jsonl --engine '${vars.release_teacher}'"
-      - "python -m spacy_stwr evaluate assets/corpus/${vars.evaluate_on} --engine training/release/characters/model-last"
-      - "python -m spacy_stwr evaluate assets/voices/${vars.evaluate_on}.jsonl --engine training/release/characters/model-last"
-      - "python -m spacy_stwr evaluate assets/news/${vars.evaluate_on}.jsonl --engine training/release/characters/model-last"
       - "python -m spacy_stwr evaluate assets/books/${vars.evaluate_on} --engine training/release/characters/model-last"
 
   - name: derive-lexicon

@@ -9,13 +9,7 @@ MISSES = {
     "compact": _BOTH
     | {"frame inside indirect speech", "apposition", "indirect in the indicative, frame last"}
     | {"no marks", "the whole name is the speaker 2"},
-    "transformer": _BOTH | {"dash dialogue without frames", "dash dialogue without frames 2"},
-}
-
-# Their scores lie at a threshold, where the processor's 8-bit arithmetic decides.
-UNDECIDED = {
-    ("transformer", "the narrator's own exclamation"),
-    ("transformer", "the whole name is the speaker 2"),
+    "transformer": set(),
 }
 
 
@@ -35,7 +29,6 @@ def name(number):
         )
         for engine, misses in MISSES.items()
         for number, case in enumerate(CASES)
-        if (engine, name(number)) not in UNDECIDED
     ],
 )
 def test_case(shipped, engine, case):

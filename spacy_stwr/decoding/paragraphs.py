@@ -6,12 +6,16 @@ from operator import itemgetter
 
 from spacy_stwr.decoding.settings import Rules
 from spacy_stwr.engines.protocol import Candidate
+from spacy_stwr.german.layout.headings import is_mere_number
 from spacy_stwr.german.words import Words
 from spacy_stwr.schema import DIRECT, Extent
 
 
 def cut_at_headings(extent: Extent, words: Words) -> list[Extent]:
-    """The parts of an extent beside the headings. One that lies in a heading stays whole."""
+    """The parts of an extent beside the headings.
+
+    One that lies in a heading stays whole, unless the heading only numbers a division.
+    """
     (start, end), parts = extent, []
     for number in range(
         bisect_right(words.headings, start, key=itemgetter(1)), len(words.headings)
@@ -20,7 +24,8 @@ def cut_at_headings(extent: Extent, words: Words) -> list[Extent]:
         if first >= end:
             break
         if first <= extent[0] and end <= last:
-            return [extent]
+            title = words.text[slice(*words.characters(first, last))]
+            return [] if is_mere_number(title) else [extent]
         parts.append((start, first))
         start = last
     return [(a, b) for a, b in [*parts, (start, end)] if a < b]

@@ -33,6 +33,12 @@ def tidied(marked):
             "[direct »Ich ging.\n\nKapitel 2\n\nEs tagte.«]",
             "[direct »Ich ging.]\n\nKapitel 2\n\n[direct Es tagte.«]",
         ),
+        ("[indirect Erstes Kapitel]\n\nEs tagte.", "Erstes Kapitel\n\nEs tagte."),
+        ("## [direct XII.]\n\nEs tagte.", "## XII.\n\nEs tagte."),
+        (
+            "Kapitel 2: [reported Rat lobt Plan]\n\nEs tagte.",
+            "Kapitel 2: [reported Rat lobt Plan]\n\nEs tagte.",
+        ),
         ("## [reported Rat lobt Plan]\n\nEs tagte.", "## [reported Rat lobt Plan]\n\nEs tagte."),
         (
             "[direct „Wir gingen.]\n\n[direct „Es schneite.]\n\n[direct „Aus.“] Er schwieg.",

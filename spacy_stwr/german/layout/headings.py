@@ -23,7 +23,7 @@ _CARDINAL = r"\w*(?:eins|zwei|drei|vier|fünf|sechs|sieben|acht|neun|zehn|elf|zw
 _ROMAN = r"(?-i:(?=[IVXL])(?:XL|L?X{0,3})(?:IX|IV|V?I{0,3}))"
 _NUMBER = rf"(?:\d{{1,3}}|{_ROMAN})"
 _WORD = "|".join(f"(?P<{kind}>{words})" for kind, words in KINDS.items())
-_TITLE = r"(?:\.|\s*[.:–—-]\s+\S.*)?"
+_TITLE = r"(?:\.|\s*[.:–—-]\s+(?P<title>\S.*))?"
 _NAMED = (
     re.compile(rf"(?:(?:Das|Der|Die)\s+)?(?:{_ORDINAL}|{_NUMBER}\.?)\s+(?:{_WORD}){_TITLE}", re.I),
     re.compile(rf"(?:{_WORD})\s+(?:{_NUMBER}|{_CARDINAL}){_TITLE}", re.I),
@@ -33,10 +33,22 @@ MARKDOWN = re.compile(r"(#{1,6})\s+(\S.*)")
 _LONGEST = 100
 
 
+def _match(title: str) -> re.Match[str] | None:
+    title = title.replace("ſ", "s")
+    return next(filter(None, (pattern.fullmatch(title) for pattern in _NAMED)), None)
+
+
 def named_kind(title: str) -> str:
     """The one of KINDS that a title such as "Erstes Kapitel" names, or the empty string."""
-    title = title.replace("ſ", "s")
-    return next((m.lastgroup or "" for pattern in _NAMED if (m := pattern.fullmatch(title))), "")
+    match = _match(title)
+    return next(kind for kind in KINDS if match[kind]) if match else ""
+
+
+def is_mere_number(heading: str) -> bool:
+    """Whether a heading only counts, as "Erstes Kapitel" and "XII." do, and has no title."""
+    heading = heading.strip("#_*= ")
+    match = _match(heading)
+    return not match["title"] if match else bool(BARE.fullmatch(heading))
 
 
 def _is_named(title: str) -> bool:
