@@ -4,13 +4,7 @@ import pytest
 from cases import CASES, differences
 
 # A second case of one kind is "KIND 2".
-_BOTH = {"addressee before the speaker", "a narrator's first sentence is narration"}
-MISSES = {
-    "compact": _BOTH
-    | {"frame inside indirect speech", "apposition", "indirect in the indicative, frame last"}
-    | {"no marks", "the whole name is the speaker 2"},
-    "transformer": set(),
-}
+MISSES = {"compact": {"report that runs on", "apposition"}, "transformer": set()}
 
 
 def name(number):
