@@ -12,7 +12,6 @@ KNOWN_MISSES = {
     "a relative in the news is the person named before",
     "two first-person narrators in turn",
     "a role noun is the person named before",
-    "an action gives the source in the news",
     "a frame's nameless speaker is not the hero",
 }
 CASES = [
