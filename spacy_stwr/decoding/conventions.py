@@ -12,9 +12,10 @@ from spacy_stwr.arrays import Bools, Floats, Ints, logit, sigmoid
 from spacy_stwr.decoding.settings import Rules
 from spacy_stwr.engines.protocol import Prediction
 from spacy_stwr.german.context import find_quote_depth, sum_nearby
+from spacy_stwr.german.sentences import find_sentence_starts
 from spacy_stwr.german.spelling import DASH
 from spacy_stwr.german.words import Words
-from spacy_stwr.schema import DIRECT, FRAMES, TYPES, Extent
+from spacy_stwr.schema import DIRECT, FRAMES, INDIRECT, TYPES, Extent
 
 _DASHES = frozenset({DASH, "-"})
 
@@ -84,8 +85,13 @@ def _paragraph_edges(words: Words, quoted: Bools) -> list[int]:
     ]
 
 
+def _sentence_edges(words: Words) -> list[int]:
+    parts = zip(words.parts, words.edges, strict=False)
+    return [edge + start for part, edge in parts for start in find_sentence_starts(part)[1:]]
+
+
 def apply_conventions(prediction: Prediction, words: Words, rules: Rules) -> Prediction:
-    """A copy that doubts unmarked speech and splits stretches at paragraphs. It needs edges."""
+    """A copy that doubts unmarked speech and splits stretches that run on. It needs edges."""
     weighed = replace(prediction, scores=prediction.scores.copy())
     starts, ends = weighed.channel(f"{DIRECT}_start"), weighed.channel(f"{DIRECT}_end")
     direct, frames = weighed.channel(DIRECT), weighed.channel(FRAMES)
@@ -103,9 +109,14 @@ def apply_conventions(prediction: Prediction, words: Words, rules: Rules) -> Pre
         )
     if rules.inner_speech:
         _raise_inner_speech(words, depth, weighed, direct, rules)
-    first = numpy.array(_paragraph_edges(words, quoted), dtype=int)
-    for name in (name for name in TYPES if len(first) and name in weighed.channels):
-        cover = weighed.scores[:, weighed.channels.index(name)]
+    paragraphs = _paragraph_edges(words, quoted)
+    for name in (name for name in TYPES if name in weighed.channels):
+        # The corpora make a new stretch of each sentence that an indirect report runs on for.
+        places = paragraphs + (_sentence_edges(words) if name == INDIRECT else [])
+        first, cover = (
+            numpy.array(places, dtype=int),
+            weighed.scores[:, weighed.channels.index(name)],
+        )
         for suffix, rows in [("_start", first), ("_end", first - 1)]:
             if (edges := weighed.channel(name + suffix)) is not None:
                 edges[rows] = numpy.maximum(edges[rows], rules.edge_at_paragraph * cover[rows])

@@ -26,6 +26,7 @@ class Rules:
     trust: float = 3.5
     # The probability that an inner quotation after a colon or with end punctuation is speech.
     inner_speech: float = 0.9
+    # The probability that a stretch is split at a paragraph, and an indirect one at a sentence.
     edge_at_paragraph: float = 0.9
     # How much the evidence for an edge counts against that of the words between the edges.
     edge_weight: float = 0.5

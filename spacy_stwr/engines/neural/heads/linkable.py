@@ -7,6 +7,7 @@ import numpy
 from spacy_stwr.arrays import Floats, Ints
 from spacy_stwr.engines.neural.shape import COLUMN, TYPES
 from spacy_stwr.engines.neural.tagged import Stretches, Tagged
+from spacy_stwr.german.appositions import is_apposition
 from spacy_stwr.schema import CUES, DIRECT, FRAMES, SPEAKERS
 
 # For each role: the mentions tried before a stretch and from its start on, and their reach.
@@ -54,6 +55,20 @@ def find_mentions(tagged: Tagged, role: str) -> Mentions:
     for number in (ends - starts > 1).nonzero()[0]:
         heads[number] += scores[starts[number] : ends[number]].argmax()
     return Mentions(starts, ends, heads, scores[heads])
+
+
+def skip_apposition(tagged: Tagged, mentions: Mentions, number: int) -> int:
+    """The mention that this one is an apposition to, or else itself.
+
+    An engine prefers "Arzt" in "Klein, ein Arzt, sagte" if it does not know the name as one.
+    """
+    start, end = mentions.starts[number], mentions.ends[number]
+    gap = mentions.ends[number - 1] if number else 0
+    if not tagged.bounds[0][start] < gap <= start < end < tagged.bounds[1][start]:
+        return number
+    forms = tagged.forms
+    is_set_off = is_apposition(forms[gap:start], forms[end : end + 1])
+    return number - (is_set_off and _may_be_in_name(forms[gap - 1]))
 
 
 def choose_pairs(mentions: Mentions, stretches: Stretches, role: str) -> Ints:

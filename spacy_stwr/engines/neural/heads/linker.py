@@ -43,7 +43,7 @@ class Linking:
         mentions: linkable.Mentions,
     ) -> None:
         self._mentions, self._stretches = mentions, stretches
-        self._role, self._forms = role, tagged.forms
+        self._role, self._tagged = role, tagged
         self._grid: Ints = numpy.full((len(stretches), 1), -1)
         if len(mentions.heads):
             self._grid = linkable.choose_pairs(mentions, stretches, role)
@@ -85,21 +85,22 @@ class Linking:
             return [[] for _ in choice]
         top = choice.max(axis=1, keepdims=True)
         chosen = ((choice == top) | (self._belongs > _FURTHER)) & (top > _BEST)
-        numbers = self._grid[chosen]
-        starts, ends = self._mentions.starts[numbers], self._mentions.ends[numbers]
-        links: list[list[Extent]] = [[] for _ in choice]
-        for row, start, end in numpy.array([chosen.nonzero()[0], starts, ends]).T.tolist():
-            links[row].append((start, end))
-        if self._role == SPEAKERS and (several := [n for n, own in enumerate(links) if own[1:]]):
-            heads, _ = self.best()
-            for row in several:
-                links[row] = [e for e in links[row] if self._is_joined(e, heads[row])]
-        return links
+        links: list[list[int]] = [[] for _ in choice]
+        for row, number in zip(chosen.nonzero()[0], self._grid[chosen].tolist(), strict=True):
+            links[row].append(number)
+        if self._role == SPEAKERS:
+            links = list(map(self._choose_speakers, links, self.best()[0].tolist()))
+        starts, ends = self._mentions.starts, self._mentions.ends
+        return [[(int(starts[n]), int(ends[n])) for n in numbers] for numbers in links]
 
-    def _is_joined(self, mention: Extent, best: int) -> bool:
+    def _choose_speakers(self, numbers: list[int], best: int) -> list[int]:
+        joined = [n for n in numbers if len(numbers) == 1 or self._is_joined(n, best)]
+        return sorted({linkable.skip_apposition(self._tagged, self._mentions, n) for n in joined})
+
+    def _is_joined(self, number: int, best: int) -> bool:
         """Joint speakers are named together: "Anna und ihr Bruder", and not "Anna zu Karl"."""
-        start, end = mention
-        between = self._forms[min(end, best + 1) : max(start, best)]
+        start, end = self._mentions.starts[number], self._mentions.ends[number]
+        between = self._tagged.forms[min(end, best + 1) : max(start, best)]
         return start <= best < end or (len(between) < 6 and not _AND.isdisjoint(between))
 
     def find_right(self, gold: Sequence[list[Extent] | None]) -> Bools:
