@@ -113,10 +113,8 @@ def apply_conventions(prediction: Prediction, words: Words, rules: Rules) -> Pre
     for name in (name for name in TYPES if name in weighed.channels):
         # The corpora make a new stretch of each sentence that an indirect report runs on for.
         places = paragraphs + (_sentence_edges(words) if name == INDIRECT else [])
-        first, cover = (
-            numpy.array(places, dtype=int),
-            weighed.scores[:, weighed.channels.index(name)],
-        )
+        first = numpy.array(places, dtype=int)
+        cover = weighed.scores[:, weighed.channels.index(name)]
         for suffix, rows in [("_start", first), ("_end", first - 1)]:
             if (edges := weighed.channel(name + suffix)) is not None:
                 edges[rows] = numpy.maximum(edges[rows], rules.edge_at_paragraph * cover[rows])

@@ -1,6 +1,6 @@
 import pytest
 
-from spacy_stwr.german.appositions import is_apposition
+from spacy_stwr.german.appositions import count_opening
 
 
 @pytest.mark.parametrize(
@@ -15,7 +15,7 @@ from spacy_stwr.german.appositions import is_apposition
     ],
 )
 def test_an_apposition_has_an_article_and_two_commas(before, after, expected):
-    assert is_apposition(before.split(), [after]) is expected
+    assert count_opening(["Berg", *before.split()], [after]) == expected * len(before.split())
 
 
 @pytest.mark.parametrize("name", ["Lang", "Öztürk", "Meier"])

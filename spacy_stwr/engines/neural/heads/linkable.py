@@ -7,8 +7,8 @@ import numpy
 from spacy_stwr.arrays import Floats, Ints
 from spacy_stwr.engines.neural.shape import COLUMN, TYPES
 from spacy_stwr.engines.neural.tagged import Stretches, Tagged
-from spacy_stwr.german.appositions import is_apposition
-from spacy_stwr.schema import CUES, DIRECT, FRAMES, SPEAKERS
+from spacy_stwr.german.appositions import LONGEST_OPENING, count_opening
+from spacy_stwr.schema import CUES, DIRECT, FRAMES, SPEAKERS, Extent
 
 # For each role: the mentions tried before a stretch and from its start on, and their reach.
 _SEARCH = {FRAMES: (2, 3, 40), CUES: (4, 7, 60), SPEAKERS: (10, 6, 400)}
@@ -57,18 +57,23 @@ def find_mentions(tagged: Tagged, role: str) -> Mentions:
     return Mentions(starts, ends, heads, scores[heads])
 
 
-def skip_apposition(tagged: Tagged, mentions: Mentions, number: int) -> int:
-    """The mention that this one is an apposition to, or else itself.
+def skip_apposition(tagged: Tagged, mentions: Mentions, number: int) -> Extent:
+    """The name that a mention is an apposition to, or else the mention itself.
 
     An engine prefers "Arzt" in "Klein, ein Arzt, sagte" if it does not know the name as one.
     """
-    start, end = mentions.starts[number], mentions.ends[number]
-    gap = mentions.ends[number - 1] if number else 0
-    if not tagged.bounds[0][start] < gap <= start < end < tagged.bounds[1][start]:
-        return number
-    forms = tagged.forms
-    is_set_off = is_apposition(forms[gap:start], forms[end : end + 1])
-    return number - (is_set_off and _may_be_in_name(forms[gap - 1]))
+    start, end = int(mentions.starts[number]), int(mentions.ends[number])
+    floor, ceiling = (int(bound[start]) for bound in tagged.bounds)
+    before = tagged.forms[max(start - LONGEST_OPENING - 1, floor) : start]
+    comma = start - count_opening(before, tagged.forms[end : min(end + 1, ceiling)])
+    if comma == start or not _may_be_in_name(tagged.forms[comma - 1]):
+        return start, end
+    if number and mentions.ends[number - 1] == comma:
+        return int(mentions.starts[number - 1]), comma
+    # Alone before the apposition and the cue, a word can only be the subject.
+    is_alone = comma - 1 == floor or tagged.ends_sentence[comma - 2]
+    is_cued = end + 1 < ceiling and tagged.channel(CUES)[end + 1] > _LIKELY
+    return (comma - 1, comma) if is_alone and is_cued else (start, end)
 
 
 def choose_pairs(mentions: Mentions, stretches: Stretches, role: str) -> Ints:

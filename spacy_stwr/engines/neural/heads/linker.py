@@ -89,11 +89,11 @@ class Linking:
         for row, number in zip(chosen.nonzero()[0], self._grid[chosen].tolist(), strict=True):
             links[row].append(number)
         if self._role == SPEAKERS:
-            links = list(map(self._choose_speakers, links, self.best()[0].tolist()))
+            return list(map(self._choose_speakers, links, self.best()[0].tolist()))
         starts, ends = self._mentions.starts, self._mentions.ends
         return [[(int(starts[n]), int(ends[n])) for n in numbers] for numbers in links]
 
-    def _choose_speakers(self, numbers: list[int], best: int) -> list[int]:
+    def _choose_speakers(self, numbers: list[int], best: int) -> list[Extent]:
         joined = [n for n in numbers if len(numbers) == 1 or self._is_joined(n, best)]
         return sorted({linkable.skip_apposition(self._tagged, self._mentions, n) for n in joined})
 
