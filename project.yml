@@ -47,7 +47,7 @@ vars:
   # The engine that teaches compact, and the number in the names of the new weights.
   release_teacher: "training/release/teacher/model-last"
   release_number: 4
-  version: "0.2.0"
+  version: "0.3.0"
 
 directories: ["assets", "training", "packages"]
 

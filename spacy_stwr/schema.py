@@ -7,7 +7,7 @@ from typing import Any
 from spacy_stwr.cast import Character
 from spacy_stwr.fields import Kind, describe, list_fields
 
-VERSION = "0.2.0"
+VERSION = "0.3.0"
 
 DIRECT, INDIRECT, FREE_INDIRECT, REPORTED = TYPES = (
     "direct",

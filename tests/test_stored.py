@@ -1,6 +1,7 @@
 """What a release stored opens, whole, in every later one. Never change the files in stored/."""
 
 import json
+import shutil
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
@@ -8,6 +9,7 @@ from pathlib import Path
 import pytest
 import spacy
 from markup import to_markup
+from reviewing import edit, reviewed
 from spacy.tokens import DocBin
 
 import spacy_stwr
@@ -15,11 +17,16 @@ from spacy_stwr.formats import read_records
 from spacy_stwr.records import get_stretches
 from spacy_stwr.schema import CAST_LAYERS, ROLES
 
-RELEASES = sorted(Path(__file__).with_name("stored").iterdir())
+STORED = Path(__file__).with_name("stored")
 # What the first release did not store, and the character whom later ones were given with --cast.
 ADDED, GIVEN = {"characters": [], "character_score": None, "addressees": []}, "anna-holt"
 near = partial(pytest.approx, abs=0.01)
-pytestmark = pytest.mark.parametrize("release", RELEASES, ids=lambda folder: folder.name)
+
+
+def releases_with(name):
+    folders = sorted(path.parent for path in STORED.glob(f"*/{name}"))
+    assert folders
+    return pytest.mark.parametrize("release", folders, ids=lambda folder: folder.name)
 
 
 def stored(release):
@@ -46,6 +53,7 @@ def describe(span):
     )
 
 
+@releases_with("story.jsonl")
 @pytest.mark.parametrize("name", ["story.jsonl", "story.spacy"])
 def test_results_open_whole(release, name, nlp, tmp_path):
     spacy_stwr.write(spacy_stwr.read(release / name, nlp), tmp_path / "again.jsonl")
@@ -53,6 +61,7 @@ def test_results_open_whole(release, name, nlp, tmp_path):
     assert {key: again[key] for key in stored(release)} == stored(release)
 
 
+@releases_with("story.spacy")
 def test_spacy_alone_opens_the_docbin(release):
     (doc,) = DocBin().from_disk(release / "story.spacy").get_docs(spacy.blank("de").vocab)
     expected = [ADDED | span for span in stored(release)["spans"]]
@@ -62,6 +71,7 @@ def test_spacy_alone_opens_the_docbin(release):
     ]
 
 
+@releases_with("story.xml")
 def test_tei_keeps_its_stretches_and_cast(release):
     (record,), (original,) = (read_records(release / f"story.{s}") for s in ("xml", "jsonl"))
     assert to_markup(record).split() == to_markup(original).split()
@@ -69,6 +79,30 @@ def test_tei_keeps_its_stretches_and_cast(release):
     assert [s.characters for s in record.stretches] == [s.characters for s in original.stretches]
 
 
+@releases_with("story.tsv")
+def test_tsv_keeps_its_stretches(release):
+    def list_stretches(record):
+        """A table of tokens does not say where the spaces were."""
+        return [
+            (s.type, s.medium, record.text[slice(*s.extent)].replace(" ", ""))
+            for s in record.stretches
+        ]
+
+    (record,), (original,) = (read_records(release / f"story.{s}") for s in ("tsv", "jsonl"))
+    assert list_stretches(record) == list_stretches(original)
+
+
+@releases_with("story.review.jsonl")
+def test_a_review_continues_with_all_its_corrections(release, tmp_path):
+    saved = json.loads((release / "story.review.jsonl").read_bytes())
+    path = shutil.copy(release / "story.review.jsonl", tmp_path)
+    edit(reviewed(path), "rename", id="karl", name="Karl Holt")
+    again = json.loads(Path(path).read_bytes())
+    assert again["cast"][1:] == saved["cast"][1:]
+    assert all(again[key] == saved[key] for key in ("text", "spans", "checked", "deleted"))
+
+
+@releases_with("pipeline")
 @pytest.mark.filterwarnings("ignore:.*are from release 0.2", "ignore:.*decoding rules")
 @pytest.mark.parametrize("load", [spacy.load, spacy_stwr.load])
 def test_a_trained_pipeline_gives_what_it_gave(release, load):
@@ -79,6 +113,11 @@ def test_a_trained_pipeline_gives_what_it_gave(release, load):
     found = get_stretches(doc := nlp(doc))
     if not record.cast:
         found = [replace(stretch, **ADDED) for stretch in found]
-    found, expected = (list(map(without_rebuilt, own)) for own in (found, record.stretches))
-    assert found == [replace(stretch, score=near(stretch.score)) for stretch in expected]
+    expected = [
+        replace(s, score=near(s.score), character_score=near(s.character_score))
+        for s in record.stretches
+    ]
+    if release.name == "0.2.0":
+        found, expected = (list(map(without_rebuilt, own)) for own in (found, expected))
+    assert found == expected
     assert doc.spans["stwr"].attrs["provenance"]["weights"] == record.provenance["weights"]

@@ -32,7 +32,7 @@ def test_smoke_trains_a_model_and_package_makes_its_wheel(tmp_path, capsys):
     subprocess.run([*run, "package", tmp_path, "--vars.config", "smoke"], check=True)
     (wheel,) = tmp_path.glob("packages/*/dist/*.whl")
     shutil.unpack_archive(wheel, tmp_path / "unpacked", "zip")
-    packaged = spacy.load(tmp_path / "unpacked/de_stwr_smoke/de_stwr_smoke-0.2.0")
+    packaged = spacy.load(tmp_path / "unpacked/de_stwr_smoke/de_stwr_smoke-0.3.0")
     doc = packaged("»Hol die Laterne!« befahl er.")
     assert doc.spans["stwr"][0].label_ == "direct"
 
