@@ -40,7 +40,7 @@ function goOn() {
   if (left.every((stretch) => skipped.has(stretch))) skipped.clear();
   const next = left.find((stretch) => !skipped.has(stretch));
   if (next) choose(next);
-  else end("Nothing doubtful is left among the stretches that are shown.");
+  else end("No uncertain stretch is left among those that are shown.");
 }
 
 async function confirmAndGoOn() {

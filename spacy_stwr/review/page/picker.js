@@ -40,7 +40,7 @@ function pick(ids, name) {
   const [{ layer }, { checked: isJoining }] = [picker.dataset, one("[type=checkbox]", picker)];
   picker.close();
   if (stops !== stopsAtOpening)
-    return tell("Nobody was set, because the page stopped at the edit before. Choose again.");
+    return tell("Nobody was set, because the page stopped after your previous edit. Choose again.");
   perform(onMark(() => setPeople(layer, [...(isJoining ? current[layer] : []), ...ids], name)));
 }
 

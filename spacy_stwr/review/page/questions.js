@@ -9,16 +9,16 @@ const skippedQuestions = new Set();
 function wordQuestion({ kind, id, candidates }) {
   const [name, other] = [id, candidates[0]].map((each) => `“${book.byId.get(each)?.name}”`);
   if (kind === "narrator") return ["Who is the narrator?", "None of these"];
-  if (kind === "person") return [`Is ${name} a person?`, "Yes, a person of their own"];
+  if (kind === "person") return [`Is ${name} a person?`, "Yes, a separate person"];
   const whom = candidates.length > 1 ? "one of these" : other;
-  return [`Is ${name} the same person as ${whom}?`, "No, a person of their own"];
+  return [`Is ${name} the same person as ${whom}?`, "No, a different person"];
 }
 
 function drawQuestion() {
   const [words, distinct] = wordQuestion(question);
   one("strong", questionDialog).textContent = words;
   one("#stake").textContent =
-    `Question ${round.length + 1} of at most ${ROUND} · ${count(question.words)} words at stake`;
+    `Question ${round.length + 1} of at most ${ROUND} · affects ${count(question.words)} words`;
   one("#passages").replaceChildren(
     ...question.passages.map(({ start, parts }) =>
       make(

@@ -6,7 +6,7 @@ parameters.set("document", documentNumber);
 history.replaceState(null, "", `?${parameters}${location.hash}`);
 
 const STOPPED = "The review has stopped. Run the same command again, and open the link it prints.";
-const ELSEWHERE = "This text was changed in another tab. Reload to go on.";
+const ELSEWHERE = "This text was changed in another tab. Reload to continue.";
 const notice = one("#notice");
 
 function tell(message, { reload = false } = {}) {

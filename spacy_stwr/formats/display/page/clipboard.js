@@ -44,6 +44,6 @@ one("#link").addEventListener("click", async ({ target }) => {
     await navigator.clipboard.writeText(address);
     target.textContent = "Copied";
   } catch {
-    prompt("The browser keeps its clipboard closed. This is the link:", address);
+    prompt("The browser does not allow copying. Copy the link from here:", address);
   }
 });
