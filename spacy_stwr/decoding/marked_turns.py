@@ -11,8 +11,11 @@ from spacy_stwr.schema import DIRECT, FREE_INDIRECT, SPEECH, Stretch, in_text_or
 Turn = Sequence[Sequence[int]]
 
 
-def _may_be_title(stretch: Stretch) -> bool:
-    return stretch.type in (DIRECT, FREE_INDIRECT) and not stretch.frames
+def _may_be_title(stretch: Stretch, turns: Ranges, text: str) -> bool:
+    """A title has no frame, and does not share a line with a turn."""
+    if stretch.type not in (DIRECT, FREE_INDIRECT) or stretch.frames:
+        return False
+    return not turns.touching(text.rfind("\n", 0, stretch.start_char) + 1, stretch.end_char)
 
 
 def _lies_inside(stretch: Stretch, turn: Turn, text: str) -> bool:
@@ -34,7 +37,7 @@ def add_turns(found: list[Stretch], turns: Sequence[Turn], text: str) -> list[St
     ranges = Ranges([(turn[0][0], turn[0][1]) for turn in turns])
     # Titles between the turns of a play or an interview may look like speech.
     if 2 * sum(turn[0][1] - turn[0][0] for turn in turns) > len(text):
-        found = [s for s in found if ranges.touching(*s.extent) or not _may_be_title(s)]
+        found = [s for s in found if not _may_be_title(s, ranges, text)]
     stretches = [
         replace(s, utterance=s.utterance and len(turns) + s.utterance)
         for s in found

@@ -44,6 +44,13 @@ def test_a_title_beside_the_turns_is_no_speech_but_a_framed_quotation_is():
     assert [stretch.start_char for stretch in found] == [quoted.start_char, start]
 
 
+def test_a_quotation_on_the_line_of_a_turn_is_no_title():
+    record = from_markup("Anna: »Geh doch endlich fort von hier!« Sie weint. [direct »Geh!«]")
+    end = record.text.index(" Sie")
+    found = add_turns(record.stretches, [[[0, end], [6, end]]], record.text)
+    assert [stretch.extent for stretch in found] == [(6, end), record.stretches[0].extent]
+
+
 def test_an_sp_with_only_a_stage_direction_is_no_utterance():
     silent = "<sp><speaker>KARL</speaker><stage>geht ab.</stage></sp></body>"
     record = read_one(PLAY.replace("</body>", silent), "a.xml")

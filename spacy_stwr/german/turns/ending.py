@@ -7,8 +7,10 @@ from itertools import pairwise
 
 from spacy_stwr.german.layout.headings import BARE, named_kind
 from spacy_stwr.german.layout.lines import Line, looks_like_title
+from spacy_stwr.german.turns.asides import find_asides
 from spacy_stwr.german.turns.labels import OPENS_QUOTATION, Label, is_heading
 from spacy_stwr.german.turns.speakers import is_same
+from spacy_stwr.german.words import split_words
 from spacy_stwr.schema import Extent
 
 _CLOSE = re.compile(
@@ -18,6 +20,7 @@ _CLOSE = re.compile(
 )
 # A turn in quotation marks ends with them.
 _CLOSES = re.compile(r'[«»“”"]\.?$')
+_WORD = re.compile(r"\w")
 _FIRST_PERSON = re.compile(
     r'[^„»«“"]*?\b(?:ich|mi(?:r|ch)|meine?[mnrs]?|wir|uns(?:er\w*)?)\b', re.I
 )
@@ -58,6 +61,18 @@ def _find_sequels(text: str, parts: Sequence[Sequence[Paragraph]]) -> Iterator[E
             yield extents[0][0], ends[-1]
 
 
+def _find_quoted_end(text: str, start: int, end: int) -> int:
+    """Where narration follows the quotations with which a turn begins. Asides are not narration."""
+    words = split_words(text[start:end])
+    quoted = [(start + words.starts[a], start + words.ends[b - 1]) for a, b in words.quotations]
+    last = start
+    for first, stop in sorted([*quoted, *find_asides(text, start, end)]):
+        if _WORD.search(text, last, first):
+            break
+        last = max(last, int(stop))
+    return last if last > start else end
+
+
 def find_ranges(
     text: str, labels: Sequence[Label], lines: Sequence[Line], headings: set[int]
 ) -> Iterator[tuple[Label, list[Extent], int]]:
@@ -67,6 +82,8 @@ def find_ranges(
     # Notes may follow an interview. Where every other turn is one paragraph, so is the last.
     if not labels[-1].is_alone and all(len(parts[0]) == 1 for parts in split[:-1]):
         del split[-1][0][1:]
+    # In a play, a turn may begin with a quotation and go on. In a report, the marks show its end.
+    quoted = sum(bool(OPENS_QUOTATION.match(text, label.end_char)) for label in labels)
     scene = 0
     for index, (label, (paragraphs, *rest)) in enumerate(zip(labels, split, strict=True)):
         if is_quoted := OPENS_QUOTATION.match(text, label.end_char):
@@ -78,5 +95,7 @@ def find_ranges(
             comes_back = any(is_same(label.name, own.name) for own in labels[index + 1 : index + 5])
             sequels = list(_find_sequels(text, rest)) if comes_back else []
         end = max(paragraphs[-1][-1].end_char, label.end_char)
+        if is_quoted and 2 * quoted > len(labels):
+            end = _find_quoted_end(text, label.end_char, end)
         yield label, [(label.end_char, end), *sequels], scene
         scene += len(rest) > len(sequels)

@@ -100,6 +100,30 @@ def test_a_turn_in_quotation_marks_ends_with_them():
     assert spoken(text)[0] == ("Anna", "»Kommst du?«")
 
 
+@pytest.mark.parametrize("marks", ["»«", "„“", '""'])
+@pytest.mark.parametrize(
+    ("turn", "expected"),
+    [
+        ("»Nein.« – Der Wirt tritt vor und schweigt.", ["»Nein.«"]),
+        ("»Nein.«\nDer Wirt tritt vor und schweigt.", ["»Nein.«"]),
+        ("»Nein.« – Zuruf eines Gastes: »Lüge!«", ["»Nein.«"]),
+        ("»Nein.« –", ["»Nein.«"]),
+        ("»Nein.« (Unruhe) »Niemals.« Er setzt sich.", ["»Nein.«", "»Niemals.«"]),
+        ("»Er rief ›Halt‹ und ging.« Man lacht.", ["»Er rief ›Halt‹ und ging.«"]),
+        ("»Nein. Ich war fort.", ["»Nein. Ich war fort."]),
+    ],
+)
+def test_narration_after_a_quoted_turn_is_not_spoken(turn, expected, marks):
+    table = str.maketrans("»«", marks)
+    text = f"Anna: »Kommst du?«\n\nKarl: {turn}\n\nAnna: »Schade!«\n\nKarl: »Ja.«"
+    assert spoken(text.translate(table))[1] == ("Karl", *(s.translate(table) for s in expected))
+
+
+def test_a_turn_of_a_play_may_begin_with_a_quotation():
+    text = "Anna: Was steht da?\n\nKarl: »Zu spät«, mehr nicht.\n\nAnna: Schade!\n\nKarl: Ja."
+    assert spoken(text)[1] == ("Karl", "»Zu spät«, mehr nicht.")
+
+
 def test_a_record_has_offices_parties_and_several_events_in_one_bracket():
     text = (
         "Präsidentin Ute Lorenz:\nIch gebe Ihnen das Wort.\n\n"
