@@ -34,8 +34,11 @@ def stored(release):
 
 
 def without_rebuilt(stretch):
-    """Format 2 had no networks for the score of a character, or for a stretch inside another."""
-    people = {} if stretch.type == "direct" else {"characters": [], "addressees": []}
+    """Format 2 had no networks for the score of a character, or for a stretch inside another.
+
+    A speaker mention follows its character.
+    """
+    people = {} if stretch.type == "direct" else {layer: [] for layer in (*CAST_LAYERS, "speakers")}
     return replace(stretch, character_score=None, **people)
 
 

@@ -21,6 +21,8 @@ def roles(doc):
         ("»Komm herein«, sagte ich.", "Erzähler", ""),
         ("Anna sah Berta an, und dann sagte sie: »Komm herein.«", "Anna", ""),
         ("Karl stand an der Tür, und dann sagte sie: »Komm herein.«", "", ""),
+        ("Als Helene das Fenster schloß, fragte er: »Friert dich?«", "", ""),
+        ("Als Helene wieder zu sich kam, fragte sie: »Wo bin ich?«", "Helene", ""),
         ("»Anna kommt gleich«, sagte sie.", "", ""),
         ("»Komm herein, Karl!«", "", ""),
         ("Der Sprecher des Amtes, Karl Wessel, sagte: »Wir prüfen das.«", "Karl Wessel", ""),

@@ -95,7 +95,10 @@ def decide(found: Candidates, first: Network, second: Network) -> Decisions:
     speaker = (speaks * (candidates >= FIRST)).argmax(axis=1)
     probs, hears = speaks[rows, speaker], scores.pairs[rows, speaker]
     addressee = (hears * (candidates >= FIRST)).argmax(axis=1)
-    is_known = (candidates[rows, speaker] >= FIRST) & (probs > _OPEN * speaks[:, STRANGER])
+    # Someone who does not fit the frame's "er" or "sie" must be likelier than a stranger.
+    fit = found.timelines.fit_pronoun(dialogue.pronoun, candidates[rows, speaker], dialogue.start)
+    least = numpy.where(dialogue.is_framed & (fit < -0.5), 1.0, _OPEN)
+    is_known = (candidates[rows, speaker] >= FIRST) & (probs > least * speaks[:, STRANGER])
     is_heard = sigmoid(scores.for_all[:, -1]) * hears[rows, addressee] > _HEARD * probs
     is_heard &= ~dialogue.features["is_thought"] & ~dialogue.features["to_oneself"]
     is_heard &= is_known & (candidates[rows, addressee] >= FIRST)
