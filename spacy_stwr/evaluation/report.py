@@ -86,10 +86,15 @@ def _f1(scores: dict[str, Any], name: str) -> float | str:
     return scores[name]["f1"] if name in scores and scores[name]["gold"] else "-"
 
 
+def _list_scores(found: Row) -> list[object]:
+    """A share of nothing is a dash, because 0.000 would look like a failure."""
+    totals = {"precision": found["predicted"], "recall": found["gold"], "f1": found["gold"]}
+    return [*(found[name] if total else "-" for name, total in totals.items()), found["gold"]]
+
+
 def format_report(report: dict[str, Any]) -> str:
     """The report as plain tables. For the medium, all three figures are its accuracy."""
-    columns = ("precision", "recall", "f1", "gold")
-    scores = [[name, *(found[c] for c in columns)] for name, found in report["scores"].items()]
+    scores = [[name, *_list_scores(found)] for name, found in report["scores"].items()]
     tables: list[list] = [[["score", "precision", "recall", "F1", "gold"], *scores]] * bool(scores)
     if characters := report.get("characters"):
         rows = [[name, s["accuracy"], s["gold"]] for name, s in characters["scores"].items()]

@@ -4,6 +4,7 @@ from markup import from_markup
 from spacy_stwr.evaluation.calibration import measure_calibration
 from spacy_stwr.evaluation.comparison import Comparison
 from spacy_stwr.evaluation.mistakes import find_mistakes
+from spacy_stwr.evaluation.report import format_report, make_report
 from spacy_stwr.evaluation.scores import Tally, tally
 from spacy_stwr.pairing import pair_extents
 from spacy_stwr.schema import Stretch
@@ -18,6 +19,14 @@ def test_tokens_count_punctuation_and_spans_do_not():
     assert scores["direct"] == Tally(right=2, predicted=2, gold=5)
     assert scores["quotation_rule"] == Tally(5, 5, 5)
     assert scores["span"] == scores["exact_span"] == Tally(1, 1, 1)
+
+
+def test_a_share_of_nothing_is_printed_as_a_dash():
+    pair = compare("Er sagte, [indirect es sei spät].", "[reported Er sagte], es sei spät.")
+    rows = [line.split() for line in format_report(make_report([pair])).splitlines()]
+    assert ["indirect", "-", "0.000", "0.000", "3"] in rows
+    assert ["reported", "0.000", "-", "-", "0"] in rows
+    assert ["free_indirect", "-", "-", "-", "0"] in rows
 
 
 def test_stretches_pair_once_and_from_half_of_their_words():
