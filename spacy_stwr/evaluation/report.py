@@ -82,19 +82,16 @@ def format_markdown(tables: Mapping[str, Sequence[Row]]) -> str:
     return "\n\n".join(blocks)
 
 
-def _f1(scores: dict[str, Any], name: str) -> float | str:
-    return scores[name]["f1"] if name in scores and scores[name]["gold"] else "-"
-
-
-def _list_scores(found: Row) -> list[object]:
+def _show(scores: dict[str, Any], name: str, measure: str = "f1") -> float | str:
     """A share of nothing is a dash, because 0.000 would look like a failure."""
-    totals = {"precision": found["predicted"], "recall": found["gold"], "f1": found["gold"]}
-    return [*(found[name] if total else "-" for name, total in totals.items()), found["gold"]]
+    total = "predicted" if measure == "precision" else "gold"
+    return scores[name][measure] if name in scores and scores[name][total] else "-"
 
 
 def format_report(report: dict[str, Any]) -> str:
     """The report as plain tables. For the medium, all three figures are its accuracy."""
-    scores = [[name, *_list_scores(found)] for name, found in report["scores"].items()]
+    found, measures = report["scores"], ("precision", "recall", "f1")
+    scores = [[n, *(_show(found, n, m) for m in measures), found[n]["gold"]] for n in found]
     tables: list[list] = [[["score", "precision", "recall", "F1", "gold"], *scores]] * bool(scores)
     if characters := report.get("characters"):
         rows = [[name, s["accuracy"], s["gold"]] for name, s in characters["scores"].items()]
@@ -102,7 +99,7 @@ def format_report(report: dict[str, Any]) -> str:
             rows.append(["gap of stwr_character_score", gap, ""])
         tables.append([["who speaks", "accuracy", "gold"], *rows])
     for key, groups in report["breakdowns"].items():
-        rows = [[v, g["documents"], *(_f1(g, n) for n in HEADLINES)] for v, g in groups.items()]
+        rows = [[v, g["documents"], *(_show(g, n) for n in HEADLINES)] for v, g in groups.items()]
         tables.append([[f"F1 by {key}", "documents", *HEADLINES], *rows])
     if calibration := report["calibration"]:
         rows = [

@@ -82,11 +82,12 @@ def find_ranges(
     # Notes may follow an interview. Where every other turn is one paragraph, so is the last.
     if not labels[-1].is_alone and all(len(parts[0]) == 1 for parts in split[:-1]):
         del split[-1][0][1:]
+    quoted = [bool(OPENS_QUOTATION.match(text, label.end_char)) for label in labels]
     # In a play, a turn may begin with a quotation and go on. In a report, the marks show its end.
-    quoted = sum(bool(OPENS_QUOTATION.match(text, label.end_char)) for label in labels)
+    is_report = 2 * sum(quoted) > len(labels)
     scene = 0
     for index, (label, (paragraphs, *rest)) in enumerate(zip(labels, split, strict=True)):
-        if is_quoted := OPENS_QUOTATION.match(text, label.end_char):
+        if is_quoted := quoted[index]:
             ends = (n for n, own in enumerate(paragraphs, 1) if _CLOSES.search(own[-1].text[-3:]))
             del paragraphs[next(ends, len(paragraphs)) :]
         sequels = []
@@ -95,7 +96,7 @@ def find_ranges(
             comes_back = any(is_same(label.name, own.name) for own in labels[index + 1 : index + 5])
             sequels = list(_find_sequels(text, rest)) if comes_back else []
         end = max(paragraphs[-1][-1].end_char, label.end_char)
-        if is_quoted and 2 * quoted > len(labels):
+        if is_quoted and is_report:
             end = _find_quoted_end(text, label.end_char, end)
         yield label, [(label.end_char, end), *sequels], scene
         scene += len(rest) > len(sequels)
