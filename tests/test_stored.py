@@ -9,6 +9,7 @@ from pathlib import Path
 import pytest
 import spacy
 from markup import to_markup
+from packaging.version import Version
 from reviewing import edit, reviewed
 from spacy.tokens import DocBin
 
@@ -23,9 +24,8 @@ ADDED, GIVEN = {"characters": [], "character_score": None, "addressees": []}, "a
 near = partial(pytest.approx, abs=0.01)
 
 
-def releases_with(name):
-    folders = sorted(path.parent for path in STORED.glob(f"*/{name}"))
-    assert folders
+def releases_from(first):
+    folders = [own for own in sorted(STORED.iterdir()) if Version(own.name) >= Version(first)]
     return pytest.mark.parametrize("release", folders, ids=lambda folder: folder.name)
 
 
@@ -56,7 +56,7 @@ def describe(span):
     )
 
 
-@releases_with("story.jsonl")
+@releases_from("0.1.0")
 @pytest.mark.parametrize("name", ["story.jsonl", "story.spacy"])
 def test_results_open_whole(release, name, nlp, tmp_path):
     spacy_stwr.write(spacy_stwr.read(release / name, nlp), tmp_path / "again.jsonl")
@@ -64,7 +64,7 @@ def test_results_open_whole(release, name, nlp, tmp_path):
     assert {key: again[key] for key in stored(release)} == stored(release)
 
 
-@releases_with("story.spacy")
+@releases_from("0.1.0")
 def test_spacy_alone_opens_the_docbin(release):
     (doc,) = DocBin().from_disk(release / "story.spacy").get_docs(spacy.blank("de").vocab)
     expected = [ADDED | span for span in stored(release)["spans"]]
@@ -74,7 +74,7 @@ def test_spacy_alone_opens_the_docbin(release):
     ]
 
 
-@releases_with("story.xml")
+@releases_from("0.1.0")
 def test_tei_keeps_its_stretches_and_cast(release):
     (record,), (original,) = (read_records(release / f"story.{s}") for s in ("xml", "jsonl"))
     assert to_markup(record).split() == to_markup(original).split()
@@ -82,7 +82,7 @@ def test_tei_keeps_its_stretches_and_cast(release):
     assert [s.characters for s in record.stretches] == [s.characters for s in original.stretches]
 
 
-@releases_with("story.tsv")
+@releases_from("0.2.0")
 def test_tsv_keeps_its_stretches(release):
     def list_stretches(record):
         """A table of tokens does not say where the spaces were."""
@@ -95,7 +95,7 @@ def test_tsv_keeps_its_stretches(release):
     assert list_stretches(record) == list_stretches(original)
 
 
-@releases_with("story.review.jsonl")
+@releases_from("0.3.0")
 def test_a_review_continues_with_all_its_corrections(release, tmp_path):
     saved = json.loads((release / "story.review.jsonl").read_bytes())
     path = shutil.copy(release / "story.review.jsonl", tmp_path)
@@ -105,7 +105,7 @@ def test_a_review_continues_with_all_its_corrections(release, tmp_path):
     assert all(again[key] == saved[key] for key in ("text", "spans", "checked", "deleted"))
 
 
-@releases_with("pipeline")
+@releases_from("0.1.0")
 @pytest.mark.filterwarnings("ignore:.*are from release 0.2", "ignore:.*decoding rules")
 @pytest.mark.parametrize("load", [spacy.load, spacy_stwr.load])
 def test_a_trained_pipeline_gives_what_it_gave(release, load):
@@ -123,4 +123,6 @@ def test_a_trained_pipeline_gives_what_it_gave(release, load):
     if release.name == "0.2.0":
         found, expected = (list(map(without_rebuilt, own)) for own in (found, expected))
     assert found == expected
+    linked = get_stretches(nlp(record.text, disable=["stwr_characters"]))
+    assert [s.speakers for s in linked] == [s.speakers for s in record.stretches]
     assert doc.spans["stwr"].attrs["provenance"]["weights"] == record.provenance["weights"]

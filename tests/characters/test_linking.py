@@ -97,10 +97,10 @@ def test_pronouns_and_places_are_no_characters(nlp):
     assert cast in ([("Anna", "female")], [("Anna", "female"), ("Karl", "male")])
 
 
-@pytest.mark.xfail(strict=True, reason="Karl is the likeliest addressee, but not likely enough")
+@pytest.mark.xfail(raises=AssertionError, strict=True, reason="Karl is not quite likely enough")
 def test_someone_who_has_just_been_met_is_addressed(nlp):
-    (span,) = annotate(nlp, MEETING).spans["stwr"]
-    assert [character.name for character in span._.stwr_addressees] == ["Karl"]
+    doc = annotate(nlp, MEETING)
+    assert [(c.name, c.gender) for c in doc._.stwr_cast] == [("Anna", "female"), ("Karl", "male")]
 
 
 def test_the_narrator_is_a_character(nlp):
